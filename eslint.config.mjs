@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
@@ -6,7 +8,7 @@ import ts from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "**/testing/**", "e2e/**", "test/**"];
 
-const PURE = ["lib/contracts", "lib/scoring"];
+const PURE = ["lib/exports", "lib/boards", "lib/contracts", "lib/scoring"];
 const STORES = ["lib/db", "lib/blobs", "lib/queue", "lib/mail"];
 const OUTSIDE = ["lib/client", "lib/formats", "lib/env", ...PURE];
 
@@ -21,6 +23,8 @@ const LAYERS = {
   ...Object.fromEntries(STORES.map((store) => [store, PURE])),
   "lib/client": ["lib/formats", ...PURE],
   "lib/formats": PURE,
+  "lib/exports": ["lib/boards", "lib/contracts", "lib/scoring"],
+  "lib/boards": ["lib/contracts", "lib/scoring"],
   "lib/contracts": ["lib/scoring"],
   "lib/scoring": [],
   runner: OUTSIDE,
@@ -29,15 +33,19 @@ const LAYERS = {
 
 const MAY_USE_NEXT = ["app", "components", "lib/http", "lib/auth"];
 const TOP_FOLDERS =
-  "app|components|lib|runner|cli|auth|blobs|client|contracts|db|env|formats|http|mail|queue|scoring|server|services";
+  "app|components|lib|runner|cli|auth|blobs|boards|client|contracts|db|env|exports|formats|http|mail|queue|scoring|server|services";
 
 function importRule(layer, allowed, files = [`${layer}/**`]) {
+  // A layer's own folder may share its name with another layer.
+  const others = TOP_FOLDERS.split("|").filter(
+    (name) => !existsSync(path.join(import.meta.dirname, layer, name)),
+  );
   const patterns = [
     {
       regex: `^@/(?!(${[layer, ...allowed].join("|")})(/|$))`,
       message: `${layer} may import only from: ${allowed.join(", ") || "itself"}.`,
     },
-    { regex: `^(\\.\\./)+(${TOP_FOLDERS})(/|$)`, message: "Import another layer by its @/ path." },
+    { regex: `^(\\.\\./)+(${others.join("|")})(/|$)`, message: "Import another layer by its @/ path." },
   ];
   if (!MAY_USE_NEXT.includes(layer)) {
     patterns.push({ regex: "^next/", message: `next/* stays in ${MAY_USE_NEXT.join(", ")}.` });
@@ -45,7 +53,7 @@ function importRule(layer, allowed, files = [`${layer}/**`]) {
   if (layer !== "lib/auth") {
     patterns.push({ regex: "^(next-auth|@auth)(/|$)", message: "next-auth stays in lib/auth." });
   }
-  if (layer === "lib/scoring") patterns.push({ regex: "^node:", message: "Scoring is pure: no I/O." });
+  if (PURE.includes(layer)) patterns.push({ regex: "^node:", message: `${layer} is pure: no I/O.` });
   return { files, ignores: TESTS, rules: { "no-restricted-imports": ["error", { patterns }] } };
 }
 

@@ -1,23 +1,28 @@
 import { Command } from "commander";
 import { version } from "../package.json";
 import { addCancel } from "./commands/cancel";
+import { addImport } from "./commands/import";
 import { addLogin } from "./commands/login";
 import { addLogout } from "./commands/logout";
 import { addLogs } from "./commands/logs";
+import { addRubric } from "./commands/rubric";
 import { addRunner } from "./commands/runner";
 import { addRunnerAdd } from "./commands/runner-add";
 import { addRunnerList } from "./commands/runner-list";
 import { addRunnerRevoke } from "./commands/runner-revoke";
 import { addRunnerRotate } from "./commands/runner-rotate";
+import { addScore } from "./commands/score";
 import { addServe } from "./commands/serve";
 import { addStatus } from "./commands/status";
 import { addSubmit } from "./commands/submit";
+import { addVerify } from "./commands/verify";
 import { addWhoami } from "./commands/whoami";
 import { examples } from "./terminal/help";
 import { complain } from "./terminal/output";
 
 const GROUPS = {
   "Submissions:": [addSubmit, addStatus, addLogs, addCancel],
+  "Results:": [addScore, addImport, addVerify, addRubric],
   "Account:": [addLogin, addLogout, addWhoami],
   "For maintainers:": [addServe, addRunner, addRunnerAdd, addRunnerList, addRunnerRotate, addRunnerRevoke],
 };
@@ -31,7 +36,9 @@ Exit codes: 0 on success, 2 for bad input, 1 for anything else.`;
 
 export function createProgram(): Command {
   const program = new Command("assay")
-    .description("Submit research agents to an Assay portal and follow their runs, or run a portal.")
+    .description(
+      "Submit research agents to an Assay portal and follow their runs, score results, or run a portal.",
+    )
     .version(version)
     .exitOverride()
     .addHelpText("after", REFERENCE)

@@ -1,10 +1,12 @@
+import { formatBudget } from "@/lib/boards/format";
 import { formatBytes } from "@/lib/contracts/amounts";
 import type { TrackView } from "@/lib/contracts/api/shared";
 import { counted, formatDuration } from "../ui/format";
 
 export const formatMegabytes = (mb: number) => formatBytes(mb * 2 ** 20);
 
-export function describeTrack({ name, limits }: TrackView): string {
+export function describeTrack({ name, limits, budget }: TrackView): string {
+  if (!limits) return `${name}: ${formatBudget(budget) ?? "budget undisclosed"}`;
   const parts = [
     `${formatDuration(limits.timeSec * 1000)} a run`,
     counted(limits.cpus, "CPU"),

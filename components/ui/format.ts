@@ -1,17 +1,11 @@
-export const NONE = "–";
+import { NONE } from "@/lib/boards/format";
 
-const fixed = (signDisplay: "negative" | "exceptZero") =>
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: 3, maximumFractionDigits: 3, signDisplay });
-const SCORE = fixed("negative");
-const DIFFERENCE = fixed("exceptZero");
+export { formatDifference, formatScore, NONE } from "@/lib/boards/format";
+
 const RAW = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 });
 
-const shown = (format: Intl.NumberFormat) => (value: number | null) =>
-  value === null ? NONE : format.format(value).replace("-", "−");
-
-export const formatScore = shown(SCORE);
-export const formatDifference = shown(DIFFERENCE);
-export const formatRaw = shown(RAW);
+export const formatRaw = (value: number | null) =>
+  value === null ? NONE : RAW.format(value).replace("-", "−");
 
 /** Only all is 100% and only none is 0%. */
 export function formatShare(share: number | null): string {

@@ -43,7 +43,7 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
         endpoint.query && !endpoint.upload
           ? parseInput(endpoint.query, fieldsOf(new URL(request.url).searchParams))
           : undefined,
-      body: endpoint.body && parseInput(endpoint.body, await readJson(body)),
+      body: endpoint.body && parseInput(endpoint.body, await readJson(body, endpoint.maxBodyBytes)),
       upload: endpoint.upload && uploadOf(request, body),
     } as Call<E>);
     // Parsing the reply drops whatever its schema does not declare, so that no column leaks by accident.

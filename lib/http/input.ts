@@ -25,8 +25,8 @@ export function fieldsOf(pairs: Iterable<[string, string]>): Record<string, stri
   return Object.fromEntries(fields);
 }
 
-export async function readJson(body: RequestBody): Promise<unknown> {
-  const bytes = await body.bytes(MAX_JSON_BYTES);
+export async function readJson(body: RequestBody, maxBytes = MAX_JSON_BYTES): Promise<unknown> {
+  const bytes = await body.bytes(maxBytes);
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (cause) {

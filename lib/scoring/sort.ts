@@ -1,15 +1,19 @@
-export const SORT_KEYS = ["score", "mean", "completion", "improvementRate"] as const;
+export const SORT_KEYS = ["score", "mean", "completion", "improvementRate", "runs", "costUsd"] as const;
 
 export type SortKey = (typeof SORT_KEYS)[number];
 export type SortOrder = "asc" | "desc";
 
-type Sortable = Record<SortKey, number | null> & { rank: number | null; hasResult?: boolean };
+type Sortable<Key extends string> = Record<Key, number | null> & { rank: number | null; hasResult?: boolean };
 
 /**
  * A sorted copy, with ties left in the order given. In both orders, rows with no valid result follow
  * those with one, then come rows with no value in this column, and unranked rows are last.
  */
-export function sortRows<Row extends Sortable>(rows: readonly Row[], by: SortKey, order: SortOrder): Row[] {
+export function sortRows<Key extends string, Row extends Sortable<Key>>(
+  rows: readonly Row[],
+  by: Key,
+  order: SortOrder,
+): Row[] {
   const sign = order === "asc" ? 1 : -1;
   const lastIf = (test: (row: Row) => boolean, a: Row, b: Row) => Number(test(a)) - Number(test(b));
   const byValue = (a: Row, b: Row) => {

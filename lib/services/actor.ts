@@ -62,11 +62,11 @@ export async function labsOf({ db }: Context, actor: Actor) {
     .orderBy(labs.slug);
 }
 
-export async function roleIn(ctx: Context, actor: Actor, labId: string): Promise<Role | null> {
+export async function roleIn(ctx: Context, actor: Actor, labId: string | null): Promise<Role | null> {
   return (await labsOf(ctx, actor)).find((lab) => lab.id === labId)?.role ?? null;
 }
 
 /** Whether the actor sees what is private to a lab. */
-export async function canManage(ctx: Context, actor: Actor, labId: string): Promise<boolean> {
+export async function canManage(ctx: Context, actor: Actor, labId: string | null): Promise<boolean> {
   return isMaintainer(actor) || (await roleIn(ctx, actor, labId)) !== null;
 }

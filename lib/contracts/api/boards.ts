@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { INTERVAL_METHODS } from "@/lib/scoring";
+import { INTERVAL_METHODS, SORT_KEYS } from "@/lib/scoring";
 import { statSchema } from "../benchmark";
 import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
+import { aboutSchema, budgetSchema, claimSchema, humanResultSchema, sourceSchema } from "../published";
+import { OUTSIDE_STATUSES } from "../results";
 import { PROVENANCES, RUN_STATUSES, VISIBILITIES } from "../status";
 import { REFERENCE_KINDS, taskSpecSchema } from "../task";
 import { figure, namedSchema, trackViewSchema } from "./shared";
@@ -14,6 +16,9 @@ export const benchmarkViewSchema = namedSchema.extend({
   edition: z.int(),
   normalization: z.enum(["ratio", "gap", "none"]),
   floor: figure,
+  /** Whether this portal holds its tasks' files. Without them it takes imported results and no agents. */
+  runnable: z.boolean(),
+  about: aboutSchema,
   /** The first is the default. */
   tracks: z.array(trackViewSchema),
   tasks: z.array(
@@ -47,7 +52,32 @@ export const boardQuerySchema = z.object({
 });
 export type BoardQuery = z.infer<typeof boardQuerySchema>;
 
-const comparisonSchema = z
+/** These choose and order the rows that are shown. They never change a figure or a rank. */
+export const boardFilterSchema = z.object({
+  /** Words that an entry's name, lab or model must hold. */
+  q: z.string().max(200).optional(),
+  provenance: z.enum(PROVENANCES).optional(),
+  model: z.string().max(200).optional(),
+  /** A category of tasks: keeps the entries that have a figure on it. */
+  category: z.string().max(200).optional(),
+  /** `category` is the figure on the chosen category. */
+  sort: z.enum([...SORT_KEYS, "category"]).optional(),
+  order: z.enum(["asc", "desc"]).optional(),
+});
+export type BoardFilter = z.infer<typeof boardFilterSchema>;
+
+export const filteredBoardQuerySchema = boardQuerySchema.extend(boardFilterSchema.shape);
+export type FilteredBoardQuery = z.infer<typeof filteredBoardQuerySchema>;
+
+const intervalFields = {
+  low: figure,
+  high: figure,
+  intervalNote: z.string().nullable(),
+  intervalMethod: z.enum([...INTERVAL_METHODS, "wilson"]).nullable(),
+  rough: z.boolean(),
+};
+
+export const comparisonSchema = z
   .object({
     difference: z.number(),
     low: figure,
@@ -59,7 +89,7 @@ const comparisonSchema = z
   .nullable();
 
 export const boardEntrySchema = z.object({
-  id: idSchema,
+  id: z.string(),
   entry: z.string(),
   /** Null only where the provenance is not `runner`, as are the track, the agent's hash and the seeds. */
   lab: namedSchema.nullable(),
@@ -72,11 +102,7 @@ export const boardEntrySchema = z.object({
   /** Why it has no rank. */
   unranked: z.string().nullable(),
   score: figure,
-  low: figure,
-  high: figure,
-  intervalNote: z.string().nullable(),
-  intervalMethod: z.enum([...INTERVAL_METHODS, "wilson"]).nullable(),
-  rough: z.boolean(),
+  ...intervalFields,
   mean: figure,
   completion: figure,
   improvementRate: figure,
@@ -86,6 +112,41 @@ export const boardEntrySchema = z.object({
   hasResult: z.boolean(),
   /** The runs behind its figures. */
   runs: z.int(),
+  /** Means over its runs. Null unless every run states one, as an unknown cost is not $0. */
+  costUsd: figure,
+  hours: figure,
+  budget: budgetSchema,
+  /** The day its results were published, or last added to. */
+  date: z.iso.date().nullable(),
+  /** Set for timed attempts by people. */
+  people: z.object({ n: z.int().nullable() }).nullable(),
+  source: sourceSchema.nullable(),
+  notes: z.array(z.string()),
+  /** Set where it has a paper's aggregates in place of runs: its score under each statistic that the paper gives. */
+  aggregates: z
+    .object({
+      runsPerTask: z.int().nullable(),
+      scores: z.array(z.object({ stat: z.string(), score: z.number() })),
+    })
+    .nullable(),
+  /** Totals that its source states, beside what its own rows give. */
+  claims: z.array(
+    claimSchema
+      .pick({ stat: true, spread: true })
+      .extend({ claimed: z.number(), computed: figure, difference: figure, differs: z.boolean() }),
+  ),
+  /** The same statistic on each category of tasks. */
+  categories: z.array(z.object({ category: z.string(), score: z.number(), ...intervalFields })),
+  /** Its figures for the panels: computed from its runs as the score is, or else as published. */
+  measures: z.array(
+    z.object({
+      measure: z.string(),
+      score: z.number(),
+      ...intervalFields,
+      spread: figure,
+      computed: z.boolean(),
+    }),
+  ),
   /** Its submissions that are still under way, whose runs do not count yet. */
   pending: z.object({ runs: z.int(), final: z.int() }).nullable(),
   tasks: z.array(
@@ -112,15 +173,34 @@ export const boardSchema = z.object({
     level: z.number(),
     unit: z.enum(["tasks", "runs"]),
   }),
-  /** `baseline` is the method handed to the agent; any other kind is a reference. */
+  unit: aboutSchema.shape.unit,
+  tasks: z.array(
+    z.object({
+      task: z.string(),
+      title: z.string(),
+      category: z.string().nullable(),
+      /** On the board's scale. */
+      baseline: figure,
+      reference: figure,
+    }),
+  ),
+  /** The lines to read it against, which cover every task. `baseline` is the method handed to the agent. */
   baselines: z.array(
     z.object({
+      /** What to call it in a comparison: `baseline`, `reference`, an entry's id or a human result's slug. */
+      id: z.string(),
       kind: z.enum(["baseline", ...REFERENCE_KINDS]),
       label: z.string(),
       score: z.number(),
       tasks: z.array(z.string()),
+      human: z.boolean(),
+      sources: z.array(sourceSchema),
+      n: z.int().nullable(),
+      hours: figure,
     }),
   ),
+  /** Every published human result. `apart` says why it is no line on this board, and is null where it is one. */
+  humanResults: z.array(humanResultSchema.extend({ apart: z.string().nullable() })),
   entries: z.array(boardEntrySchema),
 });
 export type Board = z.infer<typeof boardSchema>;
@@ -150,6 +230,49 @@ export const entryViewSchema = z.object({
       counted: z.boolean(),
     }),
   ),
+  /** The runs that it made elsewhere, imported or published. */
+  outsideRuns: z.array(
+    z.object({
+      task: z.string(),
+      run: z.string(),
+      status: z.enum(OUTSIDE_STATUSES),
+      score: figure,
+      costUsd: figure,
+      hours: figure,
+    }),
+  ),
   submissions: z.array(z.object({ id: idSchema, createdAt: timeSchema, finishedAt: timeSchema.nullable() })),
 });
 export type EntryView = z.infer<typeof entryViewSchema>;
+
+const scoredValues = z.object({
+  score: figure,
+  completion: figure,
+  subtasks: z.array(
+    z.object({
+      subtask: z.string(),
+      score: figure,
+      metrics: z.array(z.object({ metric: z.string(), raw: figure, normalized: figure })),
+    }),
+  ),
+});
+
+export const entryTaskSchema = z.object({
+  entry: boardEntrySchema.pick({ id: true, entry: true, lab: true, provenance: true, source: true }),
+  /** Holds each metric's baseline and reference. */
+  task: taskViewSchema.omit({ instruction: true }),
+  unit: aboutSchema.shape.unit,
+  /** `id` is null for a run made elsewhere, which has no page. */
+  runs: z.array(
+    scoredValues.extend({
+      id: idSchema.nullable(),
+      run: z.string(),
+      status: z.enum(RUN_STATUSES),
+      counted: z.boolean(),
+      measures: z.record(z.string(), z.number()),
+    }),
+  ),
+  /** For an entry with no runs: the published score under each statistic, and what any printed raw values give. */
+  aggregates: z.array(z.object({ stat: z.string(), published: figure, raw: scoredValues.nullable() })),
+});
+export type EntryTask = z.infer<typeof entryTaskSchema>;

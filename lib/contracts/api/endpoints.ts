@@ -2,26 +2,16 @@ import { z } from "zod";
 import { idSchema } from "../common";
 import * as account from "./accounts";
 import * as board from "./boards";
+import { comparisonEndpoints } from "./comparisons";
+import type { Endpoint } from "./endpoint";
+import { exportEndpoints } from "./exports";
+import { importEndpoints } from "./imports";
 import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
 import * as submission from "./submissions";
 
 export const API_ROOT = "/api/v1";
 
-export interface Endpoint {
-  method: "GET" | "POST" | "PATCH" | "DELETE";
-  path: string;
-  summary: string;
-  /** `public` needs no sign-in to be asked. The services decide who may do and see what. */
-  access: "public" | "signed-in" | "maintainer";
-  params?: z.ZodObject;
-  query?: z.ZodObject;
-  body?: z.ZodObject;
-  /** Its body is an agent's archive, bare or as the `agent` part of a form whose other fields are its query. */
-  upload?: true;
-  status?: 201;
-  /** Absent where the reply is a file. */
-  response?: z.ZodType;
-}
+export type { Endpoint };
 
 const inLab = bySlug.extend({ id: idSchema });
 
@@ -64,9 +54,12 @@ export const endpoints = {
     summary: "A benchmark's board, computed from its public entries' runs",
     access: "public",
     params: bySlug,
-    query: board.boardQuerySchema,
+    query: board.filteredBoardQuerySchema,
     response: board.boardSchema,
   },
+  ...comparisonEndpoints,
+  ...exportEndpoints,
+  ...importEndpoints,
   getEntry: {
     method: "GET",
     path: "/entries/{id}",
@@ -75,6 +68,14 @@ export const endpoints = {
     params: byId,
     query: board.boardQuerySchema,
     response: board.entryViewSchema,
+  },
+  getEntryTask: {
+    method: "GET",
+    path: "/entries/{id}/tasks/{task}",
+    summary: "An entry's raw values on one task, with each metric's baseline and reference",
+    access: "public",
+    params: byId.extend({ task: bySlug.shape.slug }),
+    response: board.entryTaskSchema,
   },
   publishEntry: {
     method: "POST",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { idSchema } from "../common";
 import { limitsSchema } from "../protocol";
+import { budgetSchema } from "../published";
 
 /** RFC 9457. */
 export const problemSchema = z.object({
@@ -30,7 +31,11 @@ export const bySlug = z.object({ slug: z.string().regex(/^[a-z0-9_-]{1,64}$/) })
 
 export const figure = z.number().nullable();
 export const namedSchema = z.object({ slug: z.string(), name: z.string() });
-export const trackViewSchema = namedSchema.extend({ limits: limitsSchema });
+export const trackViewSchema = namedSchema.extend({
+  /** Null for a track that only published results were run on. */
+  limits: limitsSchema.nullable(),
+  budget: budgetSchema,
+});
 export type TrackView = z.infer<typeof trackViewSchema>;
 
 export const doneSchema = z.object({ done: z.literal(true) });

@@ -5,6 +5,8 @@ import { agentEndSchema, LOG_SOURCES, SANDBOXES, timingsSchema, usageSchema } fr
 import { ATTEMPT_STATES, RUN_STATUSES, SUBMISSION_STATUSES, VISIBILITIES } from "../status";
 import { figure, namedSchema, pagingSchema, trackViewSchema } from "./shared";
 
+const runTrackSchema = trackViewSchema.extend({ limits: trackViewSchema.shape.limits.unwrap() });
+
 const flag = z.stringbool({ error: "must be true or false" }).default(false);
 
 /** Strict, so that a mistyped `private` cannot publish a result. */
@@ -28,7 +30,7 @@ export const submissionCheckSchema = z.object({
   files: z.array(z.object({ path: z.string(), bytes: z.int() })),
   lab: namedSchema,
   benchmark: namedSchema,
-  track: trackViewSchema,
+  track: runTrackSchema,
   runCount: z.int(),
   visibility: z.enum(VISIBILITIES),
   sandboxed: z.boolean(),
@@ -71,7 +73,7 @@ const runSummarySchema = z.object({
 });
 
 export const submissionViewSchema = submissionSummarySchema.extend({
-  track: trackViewSchema,
+  track: runTrackSchema,
   /** Whether the caller belongs to its lab or is a maintainer: only they see logs and the bundle. */
   canManage: z.boolean(),
   /** Why its queued runs cannot start, if no runner can take them. */

@@ -1,5 +1,6 @@
 import {
   bigint,
+  boolean,
   doublePrecision,
   integer,
   jsonb,
@@ -10,6 +11,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import type { Limits } from "@/lib/contracts/protocol";
+import type { About, Budget } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { Normalization, Stat } from "@/lib/scoring";
 import { id, time } from "./columns";
@@ -32,6 +34,8 @@ export const benchmarks = pgTable("benchmarks", {
   summary: text().notNull(),
   defaultStat: text().$type<Stat>().notNull(),
   runsPerTask: integer().notNull(),
+  /** Null where nothing is published. */
+  about: jsonb().$type<About>(),
   /** The catalog folder that it was last loaded from and the tasks that gave, so that they are built once. */
   catalog: jsonb().$type<{ sourceHash: string; taskHashes: string[] }>(),
   createdAt: time().notNull(),
@@ -55,7 +59,10 @@ export const taskVersions = pgTable(
     taskId: uuid()
       .notNull()
       .references(() => tasks.id),
-    hash: bundleHash().notNull(),
+    /** Its bundle's, or that of its spec where it is not runnable. */
+    hash: text().notNull(),
+    /** False for a task that is only described, with no files to run. */
+    runnable: boolean().notNull().default(true),
     spec: jsonb().$type<TaskSpec>().notNull(),
     instruction: text().notNull(),
     createdAt: time().notNull(),
@@ -102,7 +109,9 @@ export const tracks = pgTable(
     slug: text().notNull(),
     name: text().notNull(),
     position: integer().notNull(),
-    limits: jsonb().$type<Limits>().notNull(),
+    /** Null for a track that only published results were run on. Such a track has a budget instead. */
+    limits: jsonb().$type<Limits>(),
+    budget: jsonb().$type<Budget>(),
   },
   (t) => [unique().on(t.benchmarkId, t.slug)],
 );

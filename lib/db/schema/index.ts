@@ -10,6 +10,8 @@ export {
 } from "./accounts";
 export { benchmarks, bundles, editions, editionTasks, tasks, taskVersions, tracks } from "./benchmarks";
 export { auditLog, milestones, rateLimits } from "./housekeeping";
+export { imports, outsideRuns } from "./outside";
 export { attempts, entries, grades, logChunks, runs, submissions, workspaces } from "./results";
 export { runners } from "./runners";
+export { snapshots } from "./snapshots";
 export { deliveries, messages, receipts } from "./traffic";

@@ -3,6 +3,7 @@ import {
   bigint,
   bigserial,
   boolean,
+  check,
   index,
   integer,
   jsonb,
@@ -14,9 +15,10 @@ import {
 } from "drizzle-orm/pg-core";
 import type { AgentManifest } from "@/lib/contracts/agent";
 import { LOG_SOURCES, SANDBOXES, type AgentEnd, type Timings, type Usage } from "@/lib/contracts/protocol";
+import type { Outside } from "@/lib/contracts/published";
 import { ATTEMPT_STATES, PROVENANCES, RUN_STATUSES, VISIBILITIES } from "@/lib/contracts/status";
 import type { RawResults } from "@/lib/scoring";
-import { labId, users } from "./accounts";
+import { labId, labs, users } from "./accounts";
 import { benchmarkId, bundleHash, editionId, taskVersionId, tracks } from "./benchmarks";
 import { id, time } from "./columns";
 import { runnerId } from "./runners";
@@ -27,11 +29,13 @@ export const entries = pgTable(
   {
     id: id(),
     benchmarkId: benchmarkId(),
-    trackId: uuid()
-      .notNull()
-      .references(() => tracks.id),
-    labId: labId(),
-    agentHash: bundleHash().notNull(),
+    // Only an entry that ran here is sure to have these three.
+    trackId: uuid().references(() => tracks.id),
+    labId: uuid().references(() => labs.id),
+    agentHash: bundleHash(),
+    /** For any other: what tells it from the rest of its benchmark's, so that loading it twice finds it. */
+    outsideKey: text(),
+    outside: jsonb().$type<Outside>(),
     /** Empty for an agent that names no model. */
     model: text().notNull(),
     sandboxed: boolean().notNull(),
@@ -43,7 +47,13 @@ export const entries = pgTable(
   },
   (t) => [
     unique("entries_identity").on(t.labId, t.trackId, t.agentHash, t.model, t.sandboxed),
+    unique().on(t.benchmarkId, t.outsideKey),
     index().on(t.benchmarkId),
+    check(
+      "entries_origin",
+      sql`case when ${t.provenance} = 'runner' then num_nulls(${t.trackId}, ${t.labId}, ${t.agentHash}) = 0
+        else num_nulls(${t.outsideKey}, ${t.outside}) = 0 end`,
+    ),
   ],
 );
 

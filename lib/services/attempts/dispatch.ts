@@ -91,7 +91,7 @@ async function fillSlots(ctx: Transaction, runnerId: string): Promise<void> {
     .for("no key update", { of: runs, skipLocked: true });
 
   const { leaseSec } = ctx.policy;
-  for (const { spec, trackLimits, ...request } of waiting) {
+  for (const { spec, trackLimits, agent, ...request } of waiting) {
     const runId = request.run;
     const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
     const attempt = only(
@@ -109,10 +109,18 @@ async function fillSlots(ctx: Transaction, runnerId: string): Promise<void> {
         .returning(),
     );
     await ctx.db.update(runs).set({ dueAt: null }).where(eq(runs.id, runId));
-    const limits = effectiveLimits(trackLimits, spec);
+    // A submission is taken only with an agent, and on a track with limits.
+    const limits = effectiveLimits(trackLimits!, spec);
     await enqueueMessage(ctx, runnerId, {
       type: "run.requested",
-      data: { ...request, attempt: attempt.id, limits, leaseSec, workspace: workspace?.hash ?? null },
+      data: {
+        ...request,
+        agent: agent!,
+        attempt: attempt.id,
+        limits,
+        leaseSec,
+        workspace: workspace?.hash ?? null,
+      },
     });
   }
 }

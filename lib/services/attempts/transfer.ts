@@ -48,7 +48,7 @@ export async function fetchBundle(
   kind: string,
 ): Promise<Archive> {
   const held = await holdLease(ctx, request, attemptId);
-  if (kind === "agent" || kind === "task") return openBundle(ctx, held[kind]);
+  if (kind === "agent" || kind === "task") return openBundle(ctx, held[kind]!);
   if (kind === "workspace" && held.workspace) return openArchive(ctx, held.workspace);
   throw new Refusal("not-found", "The attempt has no such bundle.");
 }

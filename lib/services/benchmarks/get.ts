@@ -2,13 +2,14 @@ import { eq } from "drizzle-orm";
 import type { BenchmarkView, TaskView } from "@/lib/contracts/api/boards";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
+import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { benchmarks, only, taskVersions } from "@/lib/db";
 import { baselineScore, referenceScore, type BoardRules } from "@/lib/scoring";
 import type { Context } from "../context";
 import { paged } from "../paging";
-import { describeTrack, loadBenchmark, type PinnedTask } from "./load";
+import { describeTrack, isRunnable, loadBenchmark, type PinnedTask } from "./load";
 
-function describeTask(task: PinnedTask, rules: BoardRules): BenchmarkView["tasks"][number] {
+export function describeTask(task: PinnedTask, rules: BoardRules): BenchmarkView["tasks"][number] {
   const { title, summary, category, isolation, baseline, reference, data, subtasks } = task.spec;
   return {
     slug: task.slug,
@@ -20,7 +21,8 @@ function describeTask(task: PinnedTask, rules: BoardRules): BenchmarkView["tasks
 }
 
 export async function getBenchmark(ctx: Context, slug: string): Promise<BenchmarkView> {
-  const { name, summary, defaultStat, runsPerTask, edition, tracks } = await loadBenchmark(ctx, slug);
+  const benchmark = await loadBenchmark(ctx, slug);
+  const { name, summary, defaultStat, runsPerTask, edition, tracks } = benchmark;
   return {
     slug,
     name,
@@ -29,6 +31,8 @@ export async function getBenchmark(ctx: Context, slug: string): Promise<Benchmar
     runsPerTask,
     edition: edition.number,
     ...edition.rules,
+    runnable: isRunnable(benchmark),
+    about: benchmark.about ?? NOTHING_PUBLISHED,
     tracks: tracks.map(describeTrack),
     tasks: edition.tasks.map((task) => describeTask(task, edition.rules)),
   };

@@ -1,13 +1,16 @@
 import { desc, eq } from "drizzle-orm";
+import type { TrackView } from "@/lib/contracts/api/shared";
+import { UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { Refusal } from "@/lib/contracts/errors";
 import { benchmarks, editions, editionTasks, only, tasks, taskVersions, tracks } from "@/lib/db";
 import type { BoardRules, TaskRule } from "@/lib/scoring";
-import type { Context } from "../context";
+import { HOUR_SEC, type Context } from "../context";
 
 export interface PinnedTask extends TaskRule {
   versionId: string;
   hash: string;
+  runnable: boolean;
   spec: TaskSpec;
 }
 
@@ -66,6 +69,7 @@ export async function loadEdition({ db }: Context, id: string): Promise<Edition>
       slug: tasks.slug,
       versionId: taskVersions.id,
       hash: taskVersions.hash,
+      runnable: taskVersions.runnable,
       spec: taskVersions.spec,
     })
     .from(editionTasks)
@@ -92,4 +96,20 @@ export function chooseTrack(benchmark: Benchmark, slug: string | undefined): Tra
   throw new Refusal("invalid", `${benchmark.name} has no track "${slug}". Choose from: ${known}.`);
 }
 
-export const describeTrack = ({ slug, name, limits }: Track) => ({ slug, name, limits });
+function budgetOf({ limits, budget }: Track): Budget {
+  if (!limits) return budget ?? UNKNOWN_BUDGET;
+  const [count, unit] = limits.gpus > 0 ? [limits.gpus, "GPU"] : [limits.cpus, "CPU"];
+  const hardware = budget?.hardware ?? `${count} ${unit}${count === 1 ? "" : "s"}`;
+  return { hours: limits.timeSec / HOUR_SEC, usd: limits.budgetUsd, hardware };
+}
+
+export function describeTrack(track: Track): TrackView {
+  return { slug: track.slug, name: track.name, limits: track.limits, budget: budgetOf(track) };
+}
+
+/** Whether agents can be run on it here. */
+export const isRunnable = ({ edition, tracks }: Benchmark) =>
+  edition.tasks.every((task) => task.runnable) && tracks.some((track) => track.limits !== null);
+
+/** For the track of a submission, which always has limits. */
+export const describeRunTrack = (track: Track) => ({ ...describeTrack(track), limits: track.limits! });

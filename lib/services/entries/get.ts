@@ -1,10 +1,11 @@
 import { and, eq, ne } from "drizzle-orm";
+import { buildBoard } from "@/lib/boards/build";
 import type { BoardQuery, EntryView } from "@/lib/contracts/api/boards";
-import { entries, only, runs, submissions } from "@/lib/db";
+import { entries, runs, submissions } from "@/lib/db";
 import { notFound, type Actor } from "../actor";
 import { describeTrack, loadBenchmark, loadEdition, type Edition } from "../benchmarks/load";
-import { computeRows, entersStatistics } from "../boards/compute";
-import { isListed } from "../boards/get";
+import { entersStatistics, loadBoardData } from "../boards/data";
+import { getBoard, settingsFor } from "../boards/get";
 import type { Context } from "../context";
 import { describeRun, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
@@ -17,12 +18,9 @@ export async function getEntry(
 ): Promise<EntryView> {
   const { entry, benchmarkSlug, listed, canManage } = await openEntry(ctx, actor, id);
   const benchmark = await loadBenchmark(ctx, benchmarkSlug);
-  const { entries: rows, ...board } = await computeRows(
-    ctx,
-    benchmark,
-    query,
-    listed ? isListed(ctx) : eq(entries.id, id),
-  );
+  const { entries: rows, ...board } = listed
+    ? await getBoard(ctx, benchmarkSlug, query)
+    : buildBoard(await loadBoardData(ctx, benchmark, eq(entries.id, id)), settingsFor(benchmark, query));
   const row = rows.find((row) => row.id === id);
   if (!row) throw notFound("entry on that track");
 
@@ -57,10 +55,11 @@ export async function getEntry(
     visibility: entry.visibility,
     createdAt: entry.createdAt.toISOString(),
     canManage,
-    track: describeTrack(only(benchmark.tracks.filter((track) => track.id === entry.trackId))),
+    track: benchmark.tracks.filter((track) => track.id === entry.trackId).map(describeTrack)[0] ?? null,
     board,
     row: listed ? row : { ...row, rank: null, rankRange: null, unranked: row.unranked ?? "It is private." },
     runs: described,
+    outsideRuns: [],
     submissions: history.map(({ id, createdAt, finishedAt }) => ({
       id,
       createdAt: createdAt.toISOString(),

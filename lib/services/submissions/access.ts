@@ -57,6 +57,6 @@ export function summarizeSubmission(row: SubmissionRow): SubmissionSummary {
     finishedAt: submission.finishedAt?.toISOString() ?? null,
     benchmark,
     lab,
-    entry: { id, name, model: model || null, agentHash, visibility, sandboxed },
+    entry: { id, name, model: model || null, agentHash: agentHash!, visibility, sandboxed },
   };
 }

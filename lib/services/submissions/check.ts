@@ -1,6 +1,6 @@
 import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
 import { requireUser, type Actor } from "../actor";
-import { describeTrack } from "../benchmarks/load";
+import { describeRunTrack } from "../benchmarks/load";
 import type { Context } from "../context";
 import { planSubmission } from "./plan";
 import { receiveAgent, type AgentUpload } from "./receive";
@@ -23,7 +23,7 @@ export async function checkSubmission(
       files: files.slice(0, FILES_SHOWN).map(({ path, bytes }) => ({ path, bytes })),
       lab: { slug: target.lab.slug, name: target.lab.name },
       benchmark: { slug: target.benchmark.slug, name: target.benchmark.name },
-      track: describeTrack(target.track),
+      track: describeRunTrack(target.track),
       runCount: plan.tasks.length * plan.runsPerTask,
       visibility: plan.visibility,
       sandboxed: plan.identity.sandboxed,

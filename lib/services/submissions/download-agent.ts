@@ -6,5 +6,5 @@ import { findSubmission } from "./access";
 export async function downloadAgent(ctx: Context, actor: Actor, id: string): Promise<Archive> {
   const found = await findSubmission(ctx, actor, id);
   if (!found?.canManage) throw notFound("agent");
-  return openBundle(ctx, found.entry.agentHash);
+  return openBundle(ctx, found.entry.agentHash!);
 }

@@ -3,7 +3,7 @@ import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { submissions } from "@/lib/db";
 import { baselineScore, referenceScore } from "@/lib/scoring";
 import type { Actor } from "../actor";
-import { describeTrack, loadEdition } from "../benchmarks/load";
+import { describeRunTrack, loadEdition } from "../benchmarks/load";
 import type { Context } from "../context";
 import { whyNoRunner } from "../runners/availability";
 import { describeRun, runsWithResults } from "../runs/results";
@@ -18,7 +18,7 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
   const tasks = edition.tasks.filter((task) => runs.some((run) => run.task === task.slug));
   return {
     ...summarizeSubmission(found),
-    track: describeTrack(found.track),
+    track: describeRunTrack(found.track),
     canManage: found.canManage,
     waiting: runs.some((run) => run.status === "queued")
       ? await whyNoRunner(ctx, found.entry.sandboxed)

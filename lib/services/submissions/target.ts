@@ -1,7 +1,7 @@
 import type { SubmitOptions } from "@/lib/contracts/api/submissions";
 import { Refusal } from "@/lib/contracts/errors";
 import { labsOf, type UserActor } from "../actor";
-import { chooseTrack, loadBenchmark, type Benchmark, type Track } from "../benchmarks/load";
+import { chooseTrack, isRunnable, loadBenchmark, type Benchmark, type Track } from "../benchmarks/load";
 import type { Context } from "../context";
 
 /** Where a submission goes: all that can be checked before its agent is read. */
@@ -15,16 +15,30 @@ export interface Target {
 
 export async function resolveTarget(ctx: Context, user: UserActor, options: SubmitOptions): Promise<Target> {
   const benchmark = await loadBenchmark(ctx, options.benchmark);
+  const lab = await chooseLab(ctx, user, options.lab);
+  if (!isRunnable(benchmark)) {
+    throw new Refusal(
+      "invalid",
+      `This portal holds ${benchmark.name}'s results and not its tasks' files, so it cannot run agents on it. Bring results of your own with \`assay import\`.`,
+    );
+  }
+  const track = chooseTrack(benchmark, options.track ?? benchmark.tracks.find(({ limits }) => limits)?.slug);
+  if (!track.limits)
+    throw new Refusal("invalid", `The track "${track.slug}" holds only results from elsewhere.`);
   return {
-    lab: await chooseLab(ctx, user, options.lab),
+    lab,
     benchmark,
-    track: chooseTrack(benchmark, options.track),
+    track,
     private: options.private,
     smoke: options.smoke,
   };
 }
 
-async function chooseLab(ctx: Context, user: UserActor, slug: string | undefined): Promise<Target["lab"]> {
+export async function chooseLab(
+  ctx: Context,
+  user: UserActor,
+  slug: string | undefined,
+): Promise<Target["lab"]> {
   const own = await labsOf(ctx, user);
   if (own.length === 0) {
     throw new Refusal(

@@ -1,0 +1,73 @@
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
+import { UNKNOWN_BUDGET } from "@/lib/contracts/published";
+import { computeBoard, LEVEL, mean, rankRows, Summariser, type BoardRow, type View } from "@/lib/scoring";
+import { checkClaims } from "./claims";
+import { describeLines, placeHumanResults } from "./lines";
+import { reportedRow } from "./reported";
+import { categoriesOf, categoryFigures, measureFigures } from "./side-figures";
+
+export interface BoardSettings extends View {
+  /** Null for all tracks. */
+  track: string | null;
+}
+
+/** The one way from stored results to a board: the portal, `assay score` and `assay verify` all take it. */
+export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): Board {
+  const entries = new Map(
+    data.entries.filter((entry) => track === null || entry.track === track).map((entry) => [entry.id, entry]),
+  );
+  const computed = computeBoard({
+    ...view,
+    tasks: data.tasks,
+    rules: data.rules,
+    entries: [...entries.values()],
+  });
+  const tasks = computed.tasks.map((marks, index) => {
+    const { title, category } = data.tasks[index]!;
+    return { ...marks, title, category };
+  });
+  const summariser = new Summariser(view);
+  const categories = categoriesOf(tasks);
+
+  const describe = (row: BoardRow): BoardEntry => {
+    const entry = entries.get(row.id)!;
+    const { lab, model, track, provenance, sandboxed, pending, outside } = entry;
+    const figures = outside?.reported
+      ? reportedRow(row, outside.reported, { tasks, categories, rules: data.rules, summariser })
+      : { ...row, aggregates: null, categories: categoryFigures(row.tasks, categories, summariser) };
+    return {
+      ...figures,
+      ...{ lab, model, track, provenance, sandboxed, pending },
+      costUsd: outside?.reported?.costUsd ?? perRun(entry, "costUsd"),
+      hours: outside?.reported?.hours ?? perRun(entry, "hours"),
+      budget: outside?.budget ?? data.tracks.find(({ slug }) => slug === track)?.budget ?? UNKNOWN_BUDGET,
+      date: outside?.date ?? entry.updatedAt?.slice(0, 10) ?? null,
+      people: outside?.people ? { n: outside.people.n } : null,
+      source: outside?.source ?? null,
+      notes: outside?.notes ?? [],
+      claims: checkClaims(outside?.claims ?? [], figures),
+      measures: measureFigures(entry, data, summariser),
+    };
+  };
+
+  const rows = rankRows(computed.entries.map(describe));
+  const humanResults = placeHumanResults(data, view.stat);
+  const vouched = rows.filter((row) => entries.get(row.id)!.outside?.people?.vouched);
+  return {
+    benchmark: data.benchmark,
+    stat: view.stat,
+    track,
+    interval: { method: view.interval, level: LEVEL, unit: view.interval === "runs" ? "runs" : "tasks" },
+    unit: data.about.unit,
+    tasks,
+    baselines: describeLines(data, computed, humanResults, vouched),
+    humanResults,
+    entries: rows,
+  };
+}
+
+function perRun({ runs }: DataEntry, field: "costUsd" | "hours"): number | null {
+  const known = runs.length > 0 && runs.every((run) => run[field] !== undefined);
+  return known ? mean(runs.map((run) => run[field]!)) : null;
+}

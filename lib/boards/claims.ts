@@ -1,0 +1,28 @@
+import type { BoardEntry } from "@/lib/contracts/api/boards";
+import type { Claim } from "@/lib/contracts/published";
+import { aggregate, parseStat, statK, TIE } from "@/lib/scoring";
+
+type Figures = Pick<BoardEntry, "aggregates" | "tasks">;
+
+/** A row's score under any statistic, whichever one its board shows. Null where it would be unranked. */
+export function scoreUnder(name: string, { aggregates, tasks }: Figures): number | null {
+  const stat = parseStat(name);
+  if (stat === null) return null;
+  if (aggregates) return aggregates.scores.find((given) => sameStat(given.stat, stat))?.score ?? null;
+  const runs = tasks.map((task) => task.runScores);
+  const whole = runs.length > 0 && runs.every((scores) => scores.length >= (statK(stat) ?? 1));
+  return whole ? aggregate(runs, stat) : null;
+}
+
+const canonical = (stat: string) => (stat === "best@1" ? "mean" : stat);
+
+export const sameStat = (a: string, b: string) => canonical(a) === canonical(b);
+
+export function checkClaims(claims: readonly Claim[], row: Figures): BoardEntry["claims"] {
+  return claims.map(({ stat, score: claimed, spread, precision, recomputed }) => {
+    const computed = recomputed ?? scoreUnder(stat, row);
+    const difference = computed === null ? null : computed - claimed;
+    const differs = difference !== null && Math.abs(difference) > Math.max(precision - TIE, TIE);
+    return { stat, claimed, spread, computed, difference, differs };
+  });
+}

@@ -1,0 +1,46 @@
+import type { Budget, Unit } from "@/lib/contracts/published";
+
+export const NONE = "–";
+
+function formatter(signDisplay: "negative" | "exceptZero") {
+  const digits = (count: number) => ({
+    minimumFractionDigits: count,
+    maximumFractionDigits: count,
+    signDisplay,
+  });
+  // Made on first use: each costs milliseconds, which a short command would feel.
+  const made: Partial<Record<Unit, Intl.NumberFormat>> = {};
+  return (value: number | null, unit: Unit = "score"): string => {
+    if (value === null) return NONE;
+    made[unit] ??= new Intl.NumberFormat(
+      "en-US",
+      unit === "percent" ? { style: "percent", ...digits(1) } : digits(3),
+    );
+    return made[unit].format(value).replace("-", "−");
+  };
+}
+
+export const formatScore = formatter("negative");
+export const formatDifference = formatter("exceptZero");
+
+const plain = (value: number, digits: number) =>
+  value.toLocaleString("en-US", { maximumFractionDigits: digits });
+
+export function formatUsd(usd: number | null): string {
+  if (usd === null) return NONE;
+  if (usd > 0 && usd < 0.005) return "<$0.01";
+  const digits = Number.isInteger(usd) ? 0 : 2;
+  return `$${usd.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
+}
+
+export function formatHours(hours: number | null): string {
+  if (hours === null) return NONE;
+  if (hours >= 1) return `${plain(hours, 1)}\u00a0h`;
+  return hours >= 1 / 60 ? `${plain(hours * 60, 1)}\u00a0min` : `${plain(hours * 3600, 1)}\u00a0s`;
+}
+
+/** Null where nothing is disclosed. */
+export function formatBudget({ hours, usd, hardware }: Budget): string | null {
+  const parts = [hours !== null && formatHours(hours), usd !== null && formatUsd(usd), hardware];
+  return parts.filter(Boolean).join(", ") || null;
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { timeSchema } from "./common";
+import { aboutSchema, budgetSchema, outsideSchema } from "./published";
+import { PROVENANCES } from "./status";
+import { taskSpecSchema } from "./task";
+
+const figure = z.number().nullable();
+const named = z.object({ slug: z.string(), name: z.string() });
+
+// Names are free text here, as a table's own tasks and metrics need not be slugs.
+const taskSchema = taskSpecSchema.pick({ baseline: true, reference: true }).extend({
+  slug: z.string(),
+  title: z.string(),
+  category: z.string().nullable(),
+  subtasks: z.array(
+    z.object({
+      slug: z.string(),
+      primary: z.boolean(),
+      metrics: z.array(
+        z.object({
+          slug: z.string(),
+          direction: z.enum(["higher", "lower"]),
+          baseline: figure,
+          reference: figure,
+          scored: z.boolean(),
+          cap: figure,
+          meanOf: z.array(z.string()).nullable(),
+        }),
+      ),
+    }),
+  ),
+});
+export type DataTask = z.infer<typeof taskSchema>;
+
+/** A run that enters the statistics. */
+const runSchema = z.object({
+  task: z.string(),
+  /** Null for one that failed or was disqualified. */
+  results: z.record(z.string(), z.record(z.string(), figure)).nullable(),
+  costUsd: z.number().optional(),
+  hours: z.number().optional(),
+  /** Its values for the measures of the benchmark's panels. */
+  measures: z.record(z.string(), z.number()).optional(),
+});
+export type DataRun = z.infer<typeof runSchema>;
+
+const entrySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  lab: named.nullable(),
+  model: z.string().nullable(),
+  track: z.string().nullable(),
+  provenance: z.enum(PROVENANCES),
+  sandboxed: z.boolean(),
+  /** When its latest counted results reached this portal. */
+  updatedAt: timeSchema.nullable(),
+  pending: z.object({ runs: z.int(), final: z.int() }).nullable(),
+  /** Null for an entry that ran here. */
+  outside: outsideSchema.nullable(),
+  runs: z.array(runSchema),
+});
+export type DataEntry = z.infer<typeof entrySchema>;
+
+/** Everything that a board is computed from, and nothing computed. Snapshots store it, so it is a stored format. */
+export const boardDataSchema = z.object({
+  benchmark: named.extend({ edition: z.int() }),
+  rules: z.object({ normalization: z.enum(["ratio", "gap", "none"]), floor: figure }),
+  about: aboutSchema,
+  tracks: z.array(named.extend({ budget: budgetSchema })),
+  tasks: z.array(taskSchema),
+  entries: z.array(entrySchema),
+});
+export type BoardData = z.infer<typeof boardDataSchema>;
