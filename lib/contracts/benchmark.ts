@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseStat } from "@/lib/scoring";
 import { lineSchema, slugSchema, textSchema } from "./common";
+import type { TaskSpec } from "./task";
 
 export const BENCHMARK_MANIFEST = "benchmark.toml";
 
@@ -62,3 +63,17 @@ export const benchmarkManifestSchema = z
   }));
 
 export type BenchmarkManifest = z.infer<typeof benchmarkManifestSchema>;
+
+type Described = Pick<TaskSpec, "title" | "subtasks"> &
+  Partial<Pick<TaskSpec, "summary" | "category" | "baseline" | "reference">>;
+
+/** The spec of a task with no files. Nothing runs it, so its settings for running are the least that are valid. */
+export function describedSpec(task: Described): TaskSpec {
+  const { title, summary = null, category = null, baseline = null, reference = null, subtasks } = task;
+  return {
+    ...{ title, summary, category, baseline, reference, subtasks, data: [] },
+    ...{ isolation: "shared", setup: null, execute: null, image: null },
+    ...{ agentTimeoutSec: null, verifierTimeoutSec: 1, setupTimeoutSec: 1 },
+    ...{ cpus: null, memoryMb: null, storageMb: null, gpus: 0 },
+  };
+}

@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, inArray } from "drizzle-orm";
+import { Refusal } from "@/lib/contracts/errors";
+import type { TaskSpec } from "@/lib/contracts/task";
+import { editions, editionTasks, only, tasks, taskVersions } from "@/lib/db";
+import { sha256 } from "@/lib/formats/signature";
+import { checkRules, checkTask, type BoardRules } from "@/lib/scoring";
+import { audit } from "../audit";
+import type { Transaction } from "../context";
+import type { Edition } from "./load";
+
+export interface TaskVersion {
+  slug: string;
+  hash: string;
+  runnable: boolean;
+  spec: TaskSpec;
+  instruction: string;
+}
+
+type Specified = Pick<TaskVersion, "slug" | "spec">;
+
+/** A task with no files. What describes it is all that tells one version from another. */
+export function describedVersion({ slug, spec }: Specified): TaskVersion {
+  return { slug, hash: sha256(JSON.stringify(spec)), runnable: false, spec, instruction: spec.summary ?? "" };
+}
+
+export function refuseUnscorable(slug: string, rules: BoardRules, specified: readonly Specified[]): void {
+  const problems = [
+    ...(specified.length === 0 ? ["It has no tasks."] : []),
+    ...checkRules(rules),
+    ...specified.flatMap(({ slug, spec }) => checkTask({ slug, subtasks: spec.subtasks }, rules)),
+  ];
+  if (problems.length > 0)
+    throw new Refusal("invalid", `The benchmark "${slug}" cannot be scored. ${problems.join(" ")}`);
+}
+
+/** Pins these rules and versions, unless `current` already does. Returns the number of the edition that holds them. */
+export async function pinEdition(
+  ctx: Transaction,
+  by: { userId: string } | null,
+  { id: benchmarkId, edition: current }: { id: string; edition?: Edition },
+  rules: BoardRules,
+  versions: readonly TaskVersion[],
+): Promise<number> {
+  const content = (pinned: readonly Pick<TaskVersion, "slug" | "hash">[]) =>
+    pinned.map(({ slug, hash }) => [slug, hash]);
+  if (current && isDeepStrictEqual([current.rules, content(current.tasks)], [rules, content(versions)]))
+    return current.number;
+
+  const versionIds = await storeVersions(ctx, benchmarkId, versions);
+  const number = (current?.number ?? 0) + 1;
+  const { id: editionId } = only(
+    await ctx.db
+      .insert(editions)
+      .values({ benchmarkId, number, ...rules, createdAt: ctx.clock.now() })
+      .returning(),
+  );
+  await ctx.db
+    .insert(editionTasks)
+    .values(versionIds.map((taskVersionId, position) => ({ editionId, taskVersionId, position })));
+  await audit(ctx, by, "benchmark.edition-pinned", benchmarkId, { number });
+  return number;
+}
+
+/** Every task that the benchmark has ever had, by slug. */
+export async function taskIdsOf({ db }: Transaction, benchmarkId: string): Promise<Map<string, string>> {
+  const found = await db.select().from(tasks).where(eq(tasks.benchmarkId, benchmarkId));
+  return new Map(found.map(({ slug, id }) => [slug, id]));
+}
+
+export async function storeVersions(
+  ctx: Transaction,
+  benchmarkId: string,
+  versions: readonly TaskVersion[],
+): Promise<string[]> {
+  await ctx.db
+    .insert(tasks)
+    .values(versions.map(({ slug }) => ({ benchmarkId, slug })))
+    .onConflictDoNothing();
+  const taskIds = await taskIdsOf(ctx, benchmarkId);
+  const createdAt = ctx.clock.now();
+  const rows = versions.map(({ slug, ...version }) => ({
+    ...version,
+    taskId: taskIds.get(slug)!,
+    createdAt,
+  }));
+  await ctx.db.insert(taskVersions).values(rows).onConflictDoNothing();
+  const stored = await ctx.db
+    .select({ id: taskVersions.id, taskId: taskVersions.taskId, hash: taskVersions.hash })
+    .from(taskVersions)
+    .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
+    .where(
+      and(
+        eq(tasks.benchmarkId, benchmarkId),
+        inArray(taskVersions.hash, [...new Set(versions.map(({ hash }) => hash))]),
+      ),
+    );
+  const ids = new Map(stored.map(({ id, taskId, hash }) => [taskId + hash, id]));
+  return rows.map(({ taskId, hash }) => ids.get(taskId + hash)!);
+}
