@@ -144,6 +144,7 @@ test("a log is followed while its run goes on, and cancelling says what it costs
 
 test("a submission's page says why it waits, and carries on after the portal restarts", async ({ page }) => {
   const dataDir = scratchFolder();
+  await seedEmptyDatabase(dataDir);
   let portal = await startEmptyPortal({ ASSAY_LOCAL_RUNNER: "false" }, dataDir);
   try {
     await startLab(page, portal, "patient");

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import { seedEmptyDatabase } from "@/lib/db/testing/empty-database";
 import { consoleMailer } from "@/lib/mail/mailers";
 import { Closers } from "@/lib/server/closers";
 import { openStores } from "@/lib/server/stores";
@@ -62,6 +63,7 @@ export function usePortal() {
     closers.add(() => rmSync(dataDir, { recursive: true, force: true }));
     const log = pino({ level: "warn" }, { write: (line) => portal.logged.push(JSON.parse(line)) });
     const databaseUrl = await testDatabaseUrl(closers);
+    if (!databaseUrl) await seedEmptyDatabase(dataDir);
     const stores = await openStores({ dataDir, databaseUrl, deliveryRetrySec: 0, log }, closers);
     const api = await serveApi();
     closers.add(api.close);
