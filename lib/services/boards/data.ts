@@ -5,11 +5,7 @@ import { isCounted, isFinal } from "@/lib/contracts/status";
 import { entries, labs, outsideRuns, runs, submissions, tasks, tracks } from "@/lib/db";
 import { describeTrack, pinnedTask, type Benchmark } from "../benchmarks/load";
 import type { Context } from "../context";
-import { runsWithResults, type RunWithResults } from "../runs/results";
-
-/** Half a submission would favour whichever runs end first, so none counts until the last has ended. */
-export const entersStatistics = (run: RunWithResults) =>
-  run.submissionFinishedAt !== null && isCounted(run.status);
+import { entersStatistics, runsWithResults } from "../runs/results";
 
 /** The raw results of the entries that match `which`, on the tasks that are pinned now. */
 export async function loadBoardData(ctx: Context, benchmark: Benchmark, which: SQL): Promise<BoardData> {

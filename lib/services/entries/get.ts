@@ -2,13 +2,15 @@ import { and, eq, ne } from "drizzle-orm";
 import { buildBoard } from "@/lib/boards/build";
 import type { BoardQuery, EntryView } from "@/lib/contracts/api/boards";
 import { entries, runs, submissions } from "@/lib/db";
+import { scoreRun } from "@/lib/scoring";
 import { notFound, type Actor } from "../actor";
 import { describeTrack, loadBenchmark, loadEdition, type Edition } from "../benchmarks/load";
-import { entersStatistics, loadBoardData } from "../boards/data";
+import { loadBoardData } from "../boards/data";
 import { getBoard, settingsFor } from "../boards/get";
 import type { Context } from "../context";
-import { describeRun, runsWithResults } from "../runs/results";
+import { describeRun, entersStatistics, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
+import { outsideRunsOf } from "./outside-runs";
 
 export async function getEntry(
   ctx: Context,
@@ -59,11 +61,21 @@ export async function getEntry(
     board,
     row: listed ? row : { ...row, rank: null, rankRange: null, unranked: row.unranked ?? "It is private." },
     runs: described,
-    outsideRuns: [],
+    outsideRuns: await describeOutsideRuns(ctx, id, benchmark.edition),
     submissions: history.map(({ id, createdAt, finishedAt }) => ({
       id,
       createdAt: createdAt.toISOString(),
       finishedAt: finishedAt?.toISOString() ?? null,
     })),
   };
+}
+
+/** A run on a task that the benchmark has since dropped is listed with no score. */
+async function describeOutsideRuns(ctx: Context, entryId: string, { tasks, rules }: Edition) {
+  const pinned = new Map(tasks.map((task) => [task.slug, task]));
+  return (await outsideRunsOf(ctx, entryId)).map(({ task, run, status, results, costUsd, hours }) => {
+    const rule = pinned.get(task);
+    const score = rule && results ? scoreRun(rule, results, rules).score : null;
+    return { task, run, status, score, costUsd, hours };
+  });
 }

@@ -1,4 +1,5 @@
 import { eq, sql, type SQL } from "drizzle-orm";
+import { isCounted } from "@/lib/contracts/status";
 import { grades, runs, submissions } from "@/lib/db";
 import { scoreRun, type RawResults } from "@/lib/scoring";
 import { pinnedTask, type Edition } from "../benchmarks/load";
@@ -32,6 +33,10 @@ export function runsWithResults({ db }: Context, where: SQL | undefined) {
 }
 
 export type RunWithResults = Awaited<ReturnType<typeof runsWithResults>>[number];
+
+/** Half a submission would favour whichever runs end first, so none counts until the last has ended. */
+export const entersStatistics = (run: RunWithResults) =>
+  run.submissionFinishedAt !== null && isCounted(run.status);
 
 /** `detail` may quote a runner or a grader, so it is for those who may read the log. */
 export function describeRun(run: RunWithResults, edition: Edition, withDetail: boolean) {

@@ -1,0 +1,88 @@
+import { and, eq, ne } from "drizzle-orm";
+import type { EntryTask } from "@/lib/contracts/api/boards";
+import { Refusal } from "@/lib/contracts/errors";
+import { NOTHING_PUBLISHED, type Reported } from "@/lib/contracts/published";
+import { isCounted } from "@/lib/contracts/status";
+import { runs, submissions, tasks } from "@/lib/db";
+import { own, scoreRun, type BoardRules, type RawResults } from "@/lib/scoring";
+import type { Actor } from "../actor";
+import { describeTask } from "../benchmarks/get";
+import { loadBenchmark, type PinnedTask } from "../benchmarks/load";
+import type { Context } from "../context";
+import { entersStatistics, runsWithResults } from "../runs/results";
+import { openEntry } from "./access";
+import { outsideRunsOf } from "./outside-runs";
+
+export async function getEntryTask(
+  ctx: Context,
+  actor: Actor,
+  id: string,
+  taskSlug: string,
+): Promise<EntryTask> {
+  const { entry, lab, benchmarkSlug } = await openEntry(ctx, actor, id);
+  const { slug, name, about, edition } = await loadBenchmark(ctx, benchmarkSlug);
+  const task = edition.tasks.find((task) => task.slug === taskSlug);
+  if (!task) throw new Refusal("not-found", `${name} has no task "${taskSlug}".`);
+
+  const found = await (entry.outside ? runsElsewhere : runsHere)(ctx, id, task);
+  return {
+    entry: {
+      id,
+      entry: entry.name,
+      lab,
+      provenance: entry.provenance,
+      source: entry.outside?.source ?? null,
+    },
+    task: { ...describeTask(task, edition.rules), benchmark: { slug, name } },
+    unit: (about ?? NOTHING_PUBLISHED).unit,
+    runs: found.map(({ results, ...run }) => ({ ...run, ...scoredValues(task, results, edition.rules) })),
+    aggregates: aggregatesOf(entry.outside?.reported?.stats ?? [], task, edition.rules),
+  };
+}
+
+/** Runs on an earlier version are left out: this version's baselines and references are not theirs. */
+async function runsHere(ctx: Context, entryId: string, task: PinnedTask) {
+  const found = await runsWithResults(
+    ctx,
+    and(
+      eq(submissions.entryId, entryId),
+      eq(submissions.smoke, false),
+      eq(runs.taskVersionId, task.versionId),
+      ne(runs.status, "cancelled"),
+    ),
+  );
+  return found.map((run, index) => {
+    const { id, status, results } = run;
+    return { id, run: String(index + 1), status, results, counted: entersStatistics(run), measures: {} };
+  });
+}
+
+async function runsElsewhere(ctx: Context, entryId: string, task: PinnedTask) {
+  const found = await outsideRunsOf(ctx, entryId, eq(tasks.slug, task.slug));
+  return found.map(({ run, status, results, measures }) => {
+    return { id: null, run, status, results, counted: isCounted(status), measures: measures ?? {} };
+  });
+}
+
+/** Only the statistics under which the source says something of this task. */
+function aggregatesOf(stats: Reported["stats"], task: PinnedTask, rules: BoardRules) {
+  return stats.flatMap((given) => {
+    const published = own(given.tasks, task.slug);
+    const raw = own(given.raw, task.slug);
+    if (published === undefined && !raw) return [];
+    return {
+      stat: given.stat,
+      published: published ?? null,
+      raw: raw ? scoredValues(task, raw, rules) : null,
+    };
+  });
+}
+
+function scoredValues(task: PinnedTask, results: RawResults | null, rules: BoardRules) {
+  const { score, completion, subtasks } = scoreRun(task, results, rules);
+  return {
+    score: results && score,
+    completion: results && completion,
+    subtasks: subtasks.map(({ subtask, score, metrics }) => ({ subtask, score: results && score, metrics })),
+  };
+}
