@@ -3,6 +3,8 @@ import { Link } from "./link";
 
 interface Props {
   title: string;
+  /** For the browser’s tab, where several pages share a heading. */
+  tabTitle?: string;
   /** The pages above this one, outermost first. */
   trail?: { href: string; label: string }[];
   marks?: ReactNode;
@@ -10,10 +12,10 @@ interface Props {
   children?: ReactNode;
 }
 
-export function PageHeader({ title, trail = [], marks, actions, children }: Props) {
+export function PageHeader({ title, tabTitle = title, trail = [], marks, actions, children }: Props) {
   return (
     <div>
-      <title>{`${title} · Assay`}</title>
+      <title>{`${tabTitle} · Assay`}</title>
       {trail.length > 0 && (
         <nav aria-label="Breadcrumb" className="mb-1.5 flex flex-wrap gap-x-2 text-sm text-muted">
           {trail.map(({ href, label }) => (

@@ -7,10 +7,12 @@ interface Props extends ComponentProps<"a"> {
   change: QueryChange;
   /** The id of what the change shows, which on a phone may be off the screen. */
   reveals?: string;
+  /** Whether the back button undoes it. */
+  step?: boolean;
 }
 
 /** Changes state that lives in the address without asking the server. With scripts off it is a plain link. */
-export function StateLink({ change, reveals, ...props }: Props) {
+export function StateLink({ change, reveals, step = false, ...props }: Props) {
   const href = useAddress()(change);
   return (
     <a
@@ -19,7 +21,7 @@ export function StateLink({ change, reveals, ...props }: Props) {
       onClick={(event) => {
         if (event.metaKey || event.ctrlKey || event.shiftKey) return;
         event.preventDefault();
-        history.replaceState(null, "", href);
+        history[step ? "pushState" : "replaceState"](null, "", href);
         if (reveals) document.getElementById(reveals)?.scrollIntoView({ block: "nearest" });
       }}
     />

@@ -1,14 +1,11 @@
+import { BoardFrame } from "@/components/board/board-frame";
 import { BoardHeadline } from "@/components/board/board-headline";
-import { Breakdown } from "@/components/board/breakdown";
 import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
-import { ViewSwitches } from "@/components/board/view-switches";
 import { TaskList } from "@/components/task/task-list";
-import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
-import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { boardQuerySchema } from "@/lib/contracts/api/boards";
 import { bySlug } from "@/lib/contracts/api/shared";
@@ -28,18 +25,12 @@ export default async function BoardPage(input: PageInput) {
 
   return (
     <>
-      <div className="space-y-3 sm:space-y-4">
-        <PageHeader
-          title={benchmark.name}
-          actions={
-            <Link href={submit} className="button button-primary max-sm:min-h-8">
-              Submit an agent
-            </Link>
-          }
-        />
-        <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:pb-2 sm:text-xl/snug" />
-        <ViewSwitches board={view} runsPerTask={benchmark.runsPerTask} tracks={benchmark.tracks} />
-        {entries.some(({ pending }) => pending) && <AutoRefresh />}
+      <BoardFrame
+        benchmark={benchmark}
+        board={board}
+        current="standings"
+        headline={<BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />}
+      >
         {entries.length > 0 ? (
           <Standings benchmark={benchmark} board={board} />
         ) : (
@@ -50,8 +41,7 @@ export default async function BoardPage(input: PageInput) {
             . Its row appears at once, and is ranked when its runs end.
           </Empty>
         )}
-      </div>
-      <Breakdown benchmark={benchmark} board={board} />
+      </BoardFrame>
       <Section id="tasks" title="Tasks" about={benchmark.summary}>
         <TaskList benchmark={benchmark} />
       </Section>

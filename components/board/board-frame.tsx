@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { viewsOf } from "@/lib/boards/views";
+import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
+import { AutoRefresh } from "../ui/auto-refresh";
+import { Link } from "../ui/link";
+import { PageHeader } from "../ui/page-header";
+import { BoardTabs } from "./board-tabs";
+import { choicesOf } from "./choices";
+import { statOf } from "./view";
+import { ViewSwitches } from "./view-switches";
+
+interface Props {
+  benchmark: BenchmarkView;
+  /** Unfiltered, as its rows decide what there is to choose. */
+  board: Board;
+  /** `standings`, `compare` or a view's slug. */
+  current: string;
+  headline?: ReactNode;
+  children: ReactNode;
+}
+
+/** What every page of a board shares: its title, its tabs and the switches that change its figures. */
+export function BoardFrame({ benchmark, board, current, headline, children }: Props) {
+  const { slug, name, runnable, tracks } = benchmark;
+  const path = `/benchmarks/${slug}`;
+  const tabs = [
+    { slug: "standings", title: "Standings", path },
+    ...viewsOf(benchmark, board).map(({ slug, title }) => ({ slug, title, path: `${path}/views/${slug}` })),
+    { slug: "compare", title: "Compare", path: `${path}/compare` },
+  ];
+  const tab = current === "standings" ? undefined : tabs.find((tab) => tab.slug === current);
+
+  return (
+    <div className="space-y-3 sm:space-y-4">
+      <PageHeader
+        title={name}
+        tabTitle={tab && `${tab.title} · ${name}`}
+        actions={
+          <>
+            <Link
+              href={`/import?benchmark=${slug}`}
+              aria-label="Import results"
+              className="button max-sm:min-h-8 max-sm:px-2.5"
+            >
+              <span>
+                Import<span className="max-sm:hidden"> results</span>
+              </span>
+            </Link>
+            {runnable && (
+              <Link
+                href={`/submit?benchmark=${slug}`}
+                className="button button-primary max-sm:min-h-8 max-sm:px-2.5"
+              >
+                Submit an agent
+              </Link>
+            )}
+          </>
+        }
+      />
+      {headline}
+      <BoardTabs tabs={tabs} current={current} />
+      <ViewSwitches
+        {...choicesOf(benchmark, board)}
+        stat={statOf(board)}
+        method={board.interval.method}
+        track={board.track}
+        tracks={tracks.map(({ slug, name }) => ({ slug, name }))}
+      />
+      {board.entries.some(({ pending }) => pending) && <AutoRefresh />}
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { BenchmarkView, Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { checkView, INTERVAL_METHODS, MAX_K, parseStat, statK, type Stat } from "@/lib/scoring";
+import { statOf } from "./view";
+
+const AVERAGES: Stat[] = ["mean", "median", "iqm"];
+
+/** Best@1 is the mean, so it is never offered beside it. */
+function statsUpTo(runs: number): Stat[] {
+  if (runs < 1) return [];
+  const ks = Array.from({ length: Math.min(runs, MAX_K) - 1 }, (_, index) => index + 2);
+  return [...AVERAGES, ...ks.map((k): Stat => `best@${k}`)];
+}
+
+/** The statistics under which a row has a rank. */
+export function statsRanking({ aggregates, tasks }: Pick<BoardEntry, "aggregates" | "tasks">): Stat[] {
+  if (aggregates) {
+    return aggregates.scores.flatMap(({ stat }) => (stat === "best@1" ? "mean" : (parseStat(stat) ?? [])));
+  }
+  return tasks.length === 0 ? [] : statsUpTo(Math.min(...tasks.map(({ runScores }) => runScores.length)));
+}
+
+/** Offers only the statistics that would rank someone, and only the intervals that could change a figure. */
+export function choicesOf(benchmark: BenchmarkView, board: Board) {
+  const stat = statOf(board);
+  const ranking = board.entries.flatMap(statsRanking);
+  const offered = new Set([
+    stat,
+    benchmark.defaultStat as Stat,
+    ...(ranking.length > 0 ? ranking : statsUpTo(benchmark.runsPerTask)),
+  ]);
+  const hasRuns = board.entries.some(({ aggregates }) => !aggregates) || board.entries.length === 0;
+  const hasTasks = hasRuns || board.entries.some(({ tasks }) => tasks.some(({ score }) => score !== null));
+  const ks = [...offered].flatMap((choice) => statK(choice) ?? []).sort((a, b) => a - b);
+  return {
+    ks,
+    /** The k that the Best@k switch stands at. */
+    k: statK(stat) ?? ks.find((k) => k === benchmark.runsPerTask) ?? ks.at(-1),
+    averages: AVERAGES.filter((choice) => offered.has(choice)),
+    methods: INTERVAL_METHODS.filter(
+      (method) =>
+        method === board.interval.method ||
+        (checkView(stat, method) === null && (method === "runs" ? hasRuns : hasTasks)),
+    ),
+  };
+}

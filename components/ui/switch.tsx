@@ -1,0 +1,86 @@
+"use client";
+
+import { useId, type ReactNode } from "react";
+import { Link } from "./link";
+import { Term } from "./term";
+import { useAddress, type QueryChange } from "./use-address";
+
+export interface Choice {
+  label: string;
+  current: boolean;
+  change: QueryChange;
+  /** Others of its kind, too many to set side by side. */
+  menu?: { label: string; choices: Choice[] };
+}
+
+const SEGMENT = "truncate px-2.5 py-1 hover:text-ink";
+
+/** Links that set a parameter of the address. */
+export function Switch({ name, means, choices }: { name: string; means: ReactNode; choices: Choice[] }) {
+  const addressWith = useAddress();
+  return (
+    <nav aria-label={name} className="flex min-w-0 items-center gap-2 text-[0.8125rem] text-muted">
+      <span className="shrink-0 max-sm:min-w-13">
+        <Term means={means}>{name}</Term>
+      </span>
+      <span className="flex min-w-0 flex-wrap rounded-md bg-well p-0.5">
+        {choices.map(({ label, current, change, menu }) => (
+          <span
+            key={label}
+            className={`flex min-w-0 rounded-[5px] ${current ? "bg-card font-semibold text-ink ring-1 ring-edge/50" : ""}`}
+          >
+            {menu && choices.length === 1 ? (
+              <Menu {...menu} face={label} />
+            ) : (
+              <>
+                <Link
+                  href={addressWith(change)}
+                  scroll={false}
+                  aria-current={current || undefined}
+                  className={`${SEGMENT} ${menu ? "pr-0" : ""}`}
+                >
+                  {label}
+                </Link>
+                {menu && <Menu {...menu} />}
+              </>
+            )}
+          </span>
+        ))}
+      </span>
+    </nav>
+  );
+}
+
+function Menu({ label, choices, face }: NonNullable<Choice["menu"]> & { face?: string }) {
+  const id = useId();
+  const addressWith = useAddress();
+  return (
+    <>
+      <button
+        type="button"
+        popoverTarget={id}
+        aria-label={face ? `${face}. ${label}` : label}
+        className="flex min-w-0 items-center hover:text-ink"
+      >
+        {face && <span className={`${SEGMENT} pr-0`}>{face}</span>}
+        <svg aria-hidden viewBox="-6 0 24 12" className="h-3 shrink-0 fill-none stroke-current">
+          <path d="M2 4l4 4 4-4" strokeWidth="1.6" />
+        </svg>
+      </button>
+      <span id={id} popover="auto" className="term-note max-h-72 p-1">
+        {choices.map(({ label, current, change }) => (
+          <Link
+            key={label}
+            href={addressWith(change)}
+            scroll={false}
+            aria-current={current || undefined}
+            className="block rounded px-3 py-1.5 hover:bg-well aria-[current]:font-semibold"
+            onClick={(event) => event.currentTarget.parentElement?.hidePopover()}
+          >
+            {label}
+          </Link>
+        ))}
+      </span>
+    </>
+  );
+}
