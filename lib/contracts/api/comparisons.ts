@@ -31,12 +31,14 @@ export const comparedSchema = z.object({
     z.object({
       a: z.string(),
       b: z.string(),
-      /** Null where they share no task. */
+      /** Null where they share no task with a figure. The sentence says why. */
       comparison: comparisonSchema,
       sentence: z.string(),
       tasks: z.array(z.object({ task: z.string(), a: z.number(), b: z.number(), difference: z.number() })),
     }),
   ),
+  /** What limits the verdicts, such as unequal budgets or testing several pairs. */
+  notes: z.array(z.string()),
 });
 export type Compared = z.infer<typeof comparedSchema>;
 

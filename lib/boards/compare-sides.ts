@@ -1,0 +1,93 @@
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { MAX_COMPARED, type Compared } from "@/lib/contracts/api/comparisons";
+import { Refusal } from "@/lib/contracts/errors";
+import type { Summariser, TaskRuns } from "@/lib/scoring";
+import { labelsOf } from "./labels";
+
+type Shown = Compared["sides"][number];
+
+export interface Side extends Shown {
+  /** What the paired test resamples. */
+  runs: TaskRuns[];
+  row?: BoardEntry;
+  result?: Board["humanResults"][number];
+}
+
+export type Choice = Pick<Shown, "id" | "label" | "kind" | "human">;
+
+/** Everything on a board that can be compared. */
+export function choicesOf(board: Board): Choice[] {
+  const labels = labelsOf(board.entries);
+  const mark = (id: "baseline" | "reference", label: string): Choice[] => {
+    const line = board.baselines.find((each) => each.id === id);
+    const given = board.tasks.some((task) => task[id] !== null);
+    return given ? [{ id, kind: id, label: line?.label ?? label, human: line?.human ?? false }] : [];
+  };
+  return [
+    ...board.entries.map(({ id, people }): Choice => ({
+      id,
+      kind: "entry",
+      label: labels.get(id)!,
+      human: people !== null,
+    })),
+    ...mark("reference", "Reference"),
+    ...mark("baseline", "Baseline"),
+    ...board.humanResults.map(({ slug, label }): Choice => ({
+      id: slug,
+      kind: "human-result",
+      label,
+      human: true,
+    })),
+  ];
+}
+
+export const splitIds = (list: string) => [...new Set(list.split(/[\s,]+/).filter(Boolean))];
+
+export function sidesOf(board: Board, ids: readonly string[], summariser: Summariser): Side[] {
+  if (ids.length < 2 || ids.length > MAX_COMPARED) {
+    throw new Refusal(
+      "invalid",
+      `A comparison takes 2 to ${MAX_COMPARED} different entries, and this names ${ids.length}.`,
+    );
+  }
+  const choices = choicesOf(board);
+  return ids.map((id) => {
+    const choice = choices.find((each) => each.id === id);
+    if (choice) return { ...choice, ...figuresOf(choice, board, summariser) };
+    const others = choices.filter(({ kind }) => kind !== "entry").map((each) => each.id);
+    throw new Refusal(
+      "not-found",
+      `${board.benchmark.name} has nothing called "${id}" to compare. Use the id of a public entry on its board${
+        others.length > 0 ? `, or one of: ${others.join(", ")}` : ""
+      }.`,
+    );
+  });
+}
+
+function figuresOf({ id, kind }: Choice, board: Board, summariser: Summariser): Omit<Side, keyof Choice> {
+  const known = (tasks: { task: string; score: number | null }[]) =>
+    tasks.flatMap(({ task, score }) => (score === null ? [] : [{ task, score }]));
+  const constant = (tasks: Shown["tasks"]) => ({
+    tasks,
+    runs: tasks.map(({ task, score }) => summariser.constant(task, score)),
+  });
+
+  if (kind === "entry") {
+    const row = board.entries.find((each) => each.id === id)!;
+    const { score, low, high } = row;
+    const tasks = known(row.tasks);
+    return { row, score, low, high, ...(row.aggregates ? constant(tasks) : { tasks, runs: row.tasks }) };
+  }
+  const line = {
+    score: board.baselines.find((each) => each.id === id)?.score ?? null,
+    low: null,
+    high: null,
+  };
+  if (kind !== "human-result") {
+    return {
+      ...line,
+      ...constant(known(board.tasks.map((task) => ({ task: task.task, score: task[kind] })))),
+    };
+  }
+  return { ...line, ...constant([]), result: board.humanResults.find(({ slug }) => slug === id)! };
+}
