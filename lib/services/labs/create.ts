@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
+import { slugOf } from "@/lib/contracts/slug";
 import { labs, memberships } from "@/lib/db";
 import { requireFullAccess, type Actor } from "../actor";
 import { audit } from "../audit";
@@ -31,12 +32,4 @@ export async function createLab(ctx: Context, actor: Actor, { name }: { name: st
     await audit(ctx, user, "lab.created", lab.id, { name });
     return { slug: lab.slug, name: lab.name };
   });
-}
-
-function slugOf(name: string): string {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, 48)
-    .replace(/^-|-$/g, "");
 }

@@ -1,12 +1,13 @@
 import type { SubmitOptions } from "@/lib/contracts/api/submissions";
 import { Refusal } from "@/lib/contracts/errors";
-import { labsOf, type UserActor } from "../actor";
+import type { UserActor } from "../actor";
 import { chooseTrack, isRunnable, loadBenchmark, type Benchmark, type Track } from "../benchmarks/load";
 import type { Context } from "../context";
+import { chooseLab, type ChosenLab } from "../labs/choose";
 
 /** Where a submission goes: all that can be checked before its agent is read. */
 export interface Target {
-  lab: { id: string; slug: string; name: string; unlimited: boolean };
+  lab: ChosenLab;
   benchmark: Benchmark;
   track: Track;
   private: boolean;
@@ -32,26 +33,4 @@ export async function resolveTarget(ctx: Context, user: UserActor, options: Subm
     private: options.private,
     smoke: options.smoke,
   };
-}
-
-export async function chooseLab(
-  ctx: Context,
-  user: UserActor,
-  slug: string | undefined,
-): Promise<Target["lab"]> {
-  const own = await labsOf(ctx, user);
-  if (own.length === 0) {
-    throw new Refusal(
-      "forbidden",
-      "Agents are submitted by labs. Create a lab, or accept an invitation to one.",
-    );
-  }
-  const [lab, ...others] = own.filter((lab) =>
-    slug === undefined ? user.tokenLabId === null || lab.id === user.tokenLabId : lab.slug === slug,
-  );
-  if (lab && others.length === 0) return lab;
-  const choices = `Set lab to one of: ${own.map((lab) => lab.slug).join(", ")}.`;
-  throw lab
-    ? new Refusal("invalid", `You belong to several labs. ${choices}`)
-    : new Refusal("forbidden", `You cannot submit for the lab "${slug}". ${choices}`);
 }
