@@ -1,0 +1,66 @@
+import { categoryFigure } from "@/lib/boards/filter";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { oneLine, type ExportOptions } from "./wording";
+
+type Cell = string | number | boolean | null | undefined;
+type Columns = Record<string, (row: BoardEntry) => Cell>;
+
+const columnsOf = (board: Board): Columns => ({
+  rank: (row) => row.rank,
+  entry: (row) => row.entry,
+  lab: (row) => row.lab?.name,
+  model: (row) => row.model,
+  provenance: (row) => row.provenance,
+  score: (row) => row.score,
+  low: (row) => row.low,
+  high: (row) => row.high,
+  mean: (row) => row.mean,
+  completion: (row) => row.completion,
+  improvement_rate: (row) => row.improvementRate,
+  rank_best: (row) => row.rankRange?.[0],
+  rank_worst: (row) => row.rankRange?.[1],
+  unranked: (row) => row.unranked,
+  runs: (row) => row.runs,
+  cost_usd: (row) => row.costUsd,
+  hours: (row) => row.hours,
+  track: (row) => row.track,
+  budget_hours: (row) => row.budget.hours,
+  budget_usd: (row) => row.budget.usd,
+  hardware: (row) => row.budget.hardware,
+  sandboxed: (row) => (row.provenance === "runner" ? row.sandboxed : null),
+  date: (row) => row.date,
+  source: (row) => row.source?.url ?? row.source?.label,
+  stat: () => board.stat,
+  interval_method: (row) => row.intervalMethod ?? board.interval.method,
+  interval_unit: (row) => (row.intervalMethod === "wilson" ? "tasks" : board.interval.unit),
+  interval_level: () => board.interval.level,
+  interval_note: (row) => row.intervalNote,
+  shown_as: () => board.unit,
+  id: (row) => row.id,
+});
+
+const categoryColumns = (category: string): Columns => ({
+  category: (row) => categoryFigure(row, category)?.category,
+  category_score: (row) => categoryFigure(row, category)?.score,
+  category_low: (row) => categoryFigure(row, category)?.low,
+  category_high: (row) => categoryFigure(row, category)?.high,
+});
+
+// Some spreadsheets trim a cell before they read it, and some take the full-width signs too.
+const FORMULA = /^\s*[=+\-@＝＋－＠]/;
+
+function field(cell: Cell): string {
+  if (typeof cell !== "string") return String(cell ?? "");
+  const line = oneLine(cell);
+  const text = FORMULA.test(line) ? `'${line}` : line;
+  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** One line a row, with every figure as the JSON has it: in full, and a fraction even where shown in percent. */
+export function boardCsv(board: Board, { category }: ExportOptions = {}): string {
+  const columns = { ...columnsOf(board), ...(category !== undefined && categoryColumns(category)) };
+  const rows = board.entries.map((row) => Object.values(columns).map((cell) => field(cell(row))));
+  const text = [Object.keys(columns), ...rows].map((cells) => `${cells.join(",")}\n`).join("");
+  // Excel needs the mark to read UTF-8. Plain ASCII goes without, as it trips simpler readers.
+  return /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text;
+}

@@ -1,0 +1,109 @@
+import { categoryFigure } from "@/lib/boards/filter";
+import { formatScore, NONE } from "@/lib/boards/format";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { latexText } from "./latex-text";
+import {
+  boardTitle,
+  caveats,
+  detailsOn,
+  levelName,
+  lineName,
+  markedBounds,
+  methodName,
+  provenanceName,
+  statName,
+  type ExportOptions,
+} from "./wording";
+
+/** About as many characters as the column of names holds in a one-column article. */
+const NAME_CHARS = 26;
+/** A float cannot break, so a longer board becomes several tables. */
+const LINES_A_PAGE = 36;
+
+interface Column {
+  head: string;
+  cell: (row: BoardEntry) => string;
+}
+
+function figureColumns(board: Board, { category }: ExportOptions): Column[] {
+  const figure = (head: string, of: (row: BoardEntry) => number | null): Column => ({
+    head,
+    cell: (row) => formatScore(of(row), board.unit),
+  });
+  return [
+    figure(statName(board), (row) => row.score),
+    { head: `${levelName(board)} interval`, cell: (row) => markedBounds(row, board.unit) },
+    ...(board.stat === "mean" ? [] : [figure("Mean", (row) => row.mean)]),
+    ...(category === undefined
+      ? []
+      : [figure(category, (row) => categoryFigure(row, category)?.score ?? null)]),
+  ];
+}
+
+/** A box in the cell, since a `p` column cannot be ragged without another package. */
+const nameCell = (name: string) =>
+  name.length > NAME_CHARS
+    ? `\\parbox[t]{0.34\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
+    : latexText(name);
+
+const tableRow = (cells: string[]) => `    ${cells.join(" & ")} \\\\`;
+
+function paginate(rows: { text: string; lines: number }[]): string[][] {
+  const pages: string[][] = [[]];
+  let used = 0;
+  for (const { text, lines } of rows) {
+    if (used > 0 && used + lines > LINES_A_PAGE) [pages[pages.length], used] = [[], 0];
+    pages.at(-1)!.push(text);
+    used += lines;
+  }
+  return pages;
+}
+
+/** A table for a paper. It needs booktabs and no other package. */
+export function boardLatex(board: Board, options: ExportOptions = {}): string {
+  const columns = figureColumns(board, options);
+  const details = detailsOn(board);
+  const rows = board.entries.map((row) => {
+    const name = details(row).length > 0 ? `${row.entry} (${details(row).join(", ")})` : row.entry;
+    const cells = [
+      latexText(String(row.rank ?? NONE)),
+      nameCell(row.unranked === null ? name : `${name}. Unranked: ${row.unranked}`),
+      ...columns.map(({ cell }) => latexText(cell(row))),
+      provenanceName(row),
+    ];
+    const length = name.length + (row.unranked?.length ?? 0);
+    return { text: tableRow(cells), lines: Math.ceil(length / NAME_CHARS) };
+  });
+  const lines = board.baselines.map((line) =>
+    tableRow([
+      "",
+      `\\itshape ${nameCell(lineName(line))}`,
+      latexText(formatScore(line.score, board.unit)),
+      ...columns.map(() => ""),
+    ]),
+  );
+  const notes = caveats(board);
+  const method = notes.some((note) => note.includes(methodName(board)))
+    ? []
+    : [`Interval method: ${methodName(board)}.`];
+  const label = `${board.benchmark.slug}-${board.stat}`.replace(/[^a-z0-9]+/gi, "-");
+
+  const tables = paginate(rows).map((page, index) => [
+    ...(index > 0 ? ["\\clearpage"] : []),
+    "\\begin{table}[tbp]",
+    "  \\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}",
+    index === 0
+      ? `  \\caption{${latexText([`${boardTitle(board)}.`, ...method, ...notes].join(" "))}}\n  \\label{tab:${label}}`
+      : `  \\caption{${latexText(boardTitle(board))} (continued).}`,
+    `  \\begin{tabular}{@{}rl${"r".repeat(columns.length)}l@{}}`,
+    "    \\toprule",
+    tableRow(["Rank", "Entry", ...columns.map(({ head }) => latexText(head)), "Provenance"]),
+    "    \\midrule",
+    ...page,
+    ...(lines.length > 0 ? ["    \\midrule", ...lines] : []),
+    "    \\bottomrule",
+    "  \\end{tabular}",
+    "\\end{table}",
+  ]);
+  return ["% Needs \\usepackage{booktabs}", ...tables.flat(), ""].join("\n");
+}

@@ -1,0 +1,83 @@
+import { formatScore, NONE } from "@/lib/boards/format";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import type { Unit } from "@/lib/contracts/published";
+import type { Stat } from "@/lib/scoring";
+import { statLabel } from "@/lib/scoring/view";
+
+export interface ExportOptions {
+  /** Adds each row's figure on this category of tasks. */
+  category?: string | undefined;
+}
+
+const METHODS = {
+  expanded: "expanded bootstrap",
+  percentile: "percentile bootstrap",
+  runs: "stratified bootstrap",
+};
+
+// What XML forbids, a terminal obeys, or turns the neighbouring text around.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu;
+
+export const oneLine = (text: string) => text.replace(UNPRINTABLE, " ");
+
+export const statName = ({ stat }: { stat: string }) => statLabel(stat as Stat);
+
+export const levelName = ({ interval }: Pick<Board, "interval">) => `${Math.round(interval.level * 100)}%`;
+
+export const methodName = ({ interval }: Pick<Board, "interval">) =>
+  `${METHODS[interval.method]} over ${interval.unit}`;
+
+export function boardTitle({ benchmark, stat, track, tasks }: Board): string {
+  const count = `${tasks.length} ${tasks.length === 1 ? "task" : "tasks"}`;
+  return `${benchmark.name}: ${statName({ stat })} on ${count}${track === null ? "" : `, track ${track}`}`;
+}
+
+export const formatBounds = ({ low, high }: Pick<BoardEntry, "low" | "high">, unit: Unit) =>
+  low === null || high === null ? NONE : `[${formatScore(low, unit)}, ${formatScore(high, unit)}]`;
+
+export function provenanceName({ provenance, sandboxed }: BoardEntry): string {
+  if (provenance !== "runner") return provenance;
+  return sandboxed ? "portal-run" : "portal-run, unsandboxed";
+}
+
+/** Gives what tells a row from others of the same name: its lab, its model and, among several, its track. */
+export function detailsOn({ entries }: Board): (row: BoardEntry) => string[] {
+  const mixed = new Set(entries.map(({ track }) => track)).size > 1;
+  return ({ entry, lab, model, track }) =>
+    [lab?.name, model && !entry.includes(model) && model, mixed && track && `track ${track}`].filter(
+      (part): part is string => Boolean(part),
+    );
+}
+
+export const lineName = ({ label, human }: Board["baselines"][number]) =>
+  human && !/human|people/i.test(label) ? `${label} (human)` : label;
+
+const PROVENANCE_NOTES = {
+  runner: "Portal-run: run and graded by the portal's runners.",
+  "self-reported": "Self-reported: computed from runs that their owner supplied.",
+  reported: "Reported: from a publication's figures.",
+};
+
+/** What a reader who has only the table or the figure must know to weigh it. */
+export function caveats(board: Board): string[] {
+  const { entries, tasks } = board;
+  const ranked = entries.filter(({ rank }) => rank !== null);
+  const drawn = ranked.filter(({ low }) => low !== null);
+  const wilson = drawn.filter(({ intervalMethod }) => intervalMethod === "wilson");
+  const missing = new Set(ranked.flatMap(({ low, intervalNote }) => (low === null && intervalNote) || []));
+  return [
+    wilson.length < drawn.length && `Intervals: ${levelName(board)}, ${methodName(board)}.`,
+    wilson.length > 0 && `† Wilson's ${levelName(board)} interval for a pass rate over tasks (approximate).`,
+    drawn.some(({ rough }) => rough) && `With only ${tasks.length} tasks, the intervals are rough.`,
+    ...[...missing].map((note) => `Where there is no interval: ${note}`),
+    ranked.some(({ rank }) => rank! > ranked.length) && "Ranks count entries that are not shown.",
+    new Set(entries.map(({ budget }) => JSON.stringify(budget))).size > 1 && "The entries' budgets differ.",
+    ...Object.entries(PROVENANCE_NOTES).map(
+      ([kind, note]) => entries.some(({ provenance }) => provenance === kind) && note,
+    ),
+  ].filter((note) => note !== false);
+}
+
+/** A row's interval, marked where it is not of the board's own method. */
+export const markedBounds = (row: BoardEntry, unit: Unit) =>
+  formatBounds(row, unit) + (row.intervalMethod === "wilson" ? "†" : "");
