@@ -10,6 +10,7 @@ import {
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { CatalogContent } from "@/lib/contracts/catalog";
 import type { Limits } from "@/lib/contracts/protocol";
 import type { About, Budget } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
@@ -36,8 +37,8 @@ export const benchmarks = pgTable("benchmarks", {
   runsPerTask: integer().notNull(),
   /** Null where nothing is published. */
   about: jsonb().$type<About>(),
-  /** The catalog folder that it was last loaded from and the tasks that gave, so that they are built once. */
-  catalog: jsonb().$type<{ sourceHash: string; taskHashes: string[] }>(),
+  /** The catalog folder that it was last loaded from and the bundles that gave, so that they are built once. */
+  catalog: jsonb().$type<{ sourceHash: string; taskHashes: string[]; position?: number }>(),
   createdAt: time().notNull(),
 });
 
@@ -115,3 +116,11 @@ export const tracks = pgTable(
   },
   (t) => [unique().on(t.benchmarkId, t.slug)],
 );
+
+/** What the catalog last said of a benchmark. Whatever is stored otherwise is a maintainer's edit. */
+export const catalogLoads = pgTable("catalog_loads", {
+  benchmarkId: benchmarkId().primaryKey(),
+  content: jsonb().$type<CatalogContent>().notNull(),
+  /** The last edition that the catalog pinned. Any later one is a maintainer's. */
+  edition: integer().notNull(),
+});

@@ -8,7 +8,16 @@ export {
   signInLinks,
   users,
 } from "./accounts";
-export { benchmarks, bundles, editions, editionTasks, tasks, taskVersions, tracks } from "./benchmarks";
+export {
+  benchmarks,
+  bundles,
+  catalogLoads,
+  editions,
+  editionTasks,
+  tasks,
+  taskVersions,
+  tracks,
+} from "./benchmarks";
 export { auditLog, milestones, rateLimits } from "./housekeeping";
 export { imports, outsideRuns } from "./outside";
 export { attempts, entries, grades, logChunks, runs, submissions, workspaces } from "./results";
