@@ -7,7 +7,7 @@ export { noInterval } from "./interval";
 export { floorOf, normalize } from "./normalize";
 export { compareText } from "./order";
 export { rankRows } from "./rank";
-export { baselineScore, own, referenceScore, scoreRun } from "./run";
+export { baselineScore, own, referenceScore, scoreRun, TaskScorer } from "./run";
 export { SORT_KEYS, type SortKey, type SortOrder, sortRows } from "./sort";
 export { bestAtK, iqm, aggregate, mean, median, taskScore } from "./statistics";
 export { compareEntries, Summariser } from "./summary";
