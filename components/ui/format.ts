@@ -1,6 +1,7 @@
 import { NONE } from "@/lib/boards/format";
 
 export { formatDifference, formatScore, NONE } from "@/lib/boards/format";
+export { counted } from "@/lib/contracts/amounts";
 
 const RAW = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 });
 
@@ -19,6 +20,3 @@ export function formatDuration(ms: number): string {
   const [size, unit] = ms < 60_000 ? [1000, "s"] : ms < 3_600_000 ? [60_000, "min"] : [3_600_000, "h"];
   return `${Number((ms / size).toFixed(1))}\u00a0${unit}`;
 }
-
-export const counted = (count: number, one: string, many = `${one}s`) =>
-  `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`;

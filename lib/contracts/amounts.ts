@@ -1,5 +1,8 @@
 export const formatCount = (count: number) => count.toLocaleString("en-US");
 
+export const counted = (count: number, one: string, many = `${one}s`) =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+
 export function formatBytes(bytes: number): string {
   const units = ["bytes", "KB", "MB", "GB"];
   let power = 0;
