@@ -4,7 +4,7 @@ export { DEFAULT_CAP, DEFAULT_SEED, LEVEL, MAX_K, MIN_TASKS_FOR_INTERVAL, RESAMP
 export { wilson } from "./distributions";
 export { ScoringError } from "./errors";
 export { noInterval } from "./interval";
-export { floorOf, normalize } from "./normalize";
+export { floorOf, normalize, scaleProblems } from "./normalize";
 export { compareText } from "./order";
 export { rankRows } from "./rank";
 export { baselineScore, own, referenceScore, scoreRun, TaskScorer } from "./run";
