@@ -25,7 +25,7 @@ export function buildCommand() {
       rmSync(path.join(root, "dist"), { recursive: true, force: true });
       await build({
         absWorkingDir: root,
-        entryPoints: { assay: "cli/main.ts" },
+        entryPoints: { assay: "cli/main.ts", worker: "lib/server/worker.ts" },
         outdir: "dist",
         outExtension: { ".js": ".mjs" },
         bundle: true,

@@ -2,6 +2,7 @@ import { pino } from "pino";
 import { localUrl } from "@/lib/contracts/address";
 import type { PortalSettings } from "@/lib/env";
 import { consoleMailer, smtpMailer } from "@/lib/mail/mailers";
+import { createCaches } from "@/lib/services/cache/caches";
 import type { Context } from "@/lib/services/context";
 import { welcomeFirstMaintainer } from "@/lib/services/maintainers/welcome";
 import { deliverMessage } from "@/lib/services/messages/deliver";
@@ -12,9 +13,11 @@ import { freezeExampleAgents, loadCatalog } from "./catalog";
 import { Closers } from "./closers";
 import { openDataFolder } from "./data-folder";
 import { startLocalRunner } from "./local-runner";
+import { ownPath } from "./root";
 import { openStores } from "./stores";
 import { startUpkeep } from "./upkeep";
 import { listen } from "./web";
+import { startWorkers } from "./workers";
 
 interface Options {
   /** Compiles pages on demand, in place of serving the build. */
@@ -38,6 +41,8 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
     const bundled = new Set<string>();
     const ctx: Context = {
       ...stores,
+      calculator: startWorkers(ownPath("dist", "worker.mjs"), log, closers),
+      caches: createCaches(stores.db),
       log,
       fetch,
       clock: { now: () => new Date() },

@@ -3,6 +3,8 @@ import type { BlobStore } from "@/lib/blobs";
 import type { Db } from "@/lib/db";
 import type { Mailer } from "@/lib/mail";
 import type { DeliveryQueue } from "@/lib/queue";
+import type { Caches } from "./cache/caches";
+import type { Calculator } from "./jobs/calculator";
 
 export interface Clock {
   now(): Date;
@@ -25,6 +27,9 @@ export interface Context {
   blobs: BlobStore;
   queue: DeliveryQueue;
   mailer: Mailer;
+  calculator: Calculator;
+  /** They read through the outer database, so they are not for use in a transaction. */
+  caches: Caches;
   clock: Clock;
   fetch: typeof fetch;
   log: Logger;
@@ -36,6 +41,8 @@ export interface Context {
 export interface Transaction extends Context {
   afterCommit(action: () => void): void;
 }
+
+export const isTransaction = (ctx: Context) => "afterCommit" in ctx;
 
 /**
  * Name the callback's argument `ctx` too. That hides the outer database, which would deadlock PGlite if it

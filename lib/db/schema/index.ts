@@ -18,6 +18,7 @@ export {
   taskVersions,
   tracks,
 } from "./benchmarks";
+export { changes } from "./changes";
 export { auditLog, milestones, rateLimits } from "./housekeeping";
 export { imports, outsideRuns } from "./outside";
 export { attempts, entries, grades, logChunks, runs, submissions, workspaces } from "./results";

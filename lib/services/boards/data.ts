@@ -1,38 +1,21 @@
-import { and, eq, inArray, type SQL } from "drizzle-orm";
+import { and, eq, gt, inArray } from "drizzle-orm";
 import type { BoardData, DataEntry, DataRun } from "@/lib/contracts/board-data";
 import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { isCounted, isFinal } from "@/lib/contracts/status";
-import { entries, labs, outsideRuns, runs, submissions, tasks, tracks } from "@/lib/db";
-import { describeTrack, pinnedTask, type Benchmark } from "../benchmarks/load";
-import type { Context } from "../context";
+import { entries, outsideRuns, runs, submissions } from "@/lib/db";
+import { describeTrack, pinnedTask, type Benchmark, type Edition } from "../benchmarks/load";
+import { HOUR_SEC, type Context } from "../context";
+import { outsideRunsOf } from "../entries/outside-runs";
 import { entersStatistics, runsWithResults } from "../runs/results";
+import type { ListedEntry } from "./listing";
 
-/** The raw results of the entries that match `which`, on the tasks that are pinned now. */
-export async function loadBoardData(ctx: Context, benchmark: Benchmark, which: SQL): Promise<BoardData> {
+const ROWS_A_QUERY = 500;
+
+type Pause = () => Promise<void>;
+type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;
+
+export function dataHead(benchmark: Benchmark): Omit<BoardData, "entries"> {
   const { slug, name, edition } = benchmark;
-  const listed = await ctx.db
-    .select({ entry: entries, lab: { slug: labs.slug, name: labs.name }, track: tracks.slug })
-    .from(entries)
-    .leftJoin(labs, eq(labs.id, entries.labId))
-    .leftJoin(tracks, eq(tracks.id, entries.trackId))
-    .where(and(eq(entries.benchmarkId, benchmark.id), which))
-    .orderBy(entries.id);
-  const loaded: DataEntry[] = [];
-  for (const { entry, lab, track } of listed) {
-    const { id, name, provenance, sandboxed, outside } = entry;
-    const results = await (outside ? loadOutsideRuns : loadOwnRuns)(ctx, benchmark, id);
-    loaded.push({
-      id,
-      name,
-      lab,
-      model: entry.model || null,
-      track,
-      provenance,
-      sandboxed,
-      outside,
-      ...results,
-    });
-  }
   return {
     benchmark: { slug, name, edition: edition.number },
     rules: edition.rules,
@@ -41,29 +24,76 @@ export async function loadBoardData(ctx: Context, benchmark: Benchmark, which: S
     tasks: edition.tasks.map(({ slug, subtasks, spec: { title, category, baseline, reference } }) => ({
       ...{ slug, title, category, baseline, reference, subtasks },
     })),
-    entries: loaded,
   };
 }
 
-type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;
+/** An entry's raw results on the tasks that are pinned now. It takes several queries, which a write can fall between. */
+export async function loadEntry(
+  ctx: Context,
+  edition: Edition,
+  { id, lab, track }: ListedEntry,
+  pause: Pause,
+): Promise<DataEntry | undefined> {
+  const [entry] = await ctx.db.select().from(entries).where(eq(entries.id, id));
+  if (!entry) return undefined;
+  const { name, model, provenance, sandboxed, outside } = entry;
+  // Only an agent that could reach nothing is known to have spent nothing.
+  const free = sandboxed && track?.limits?.network === "none" && track.limits.budgetUsd === 0;
+  const results = await (outside
+    ? loadOutsideRuns(ctx, edition, id, pause)
+    : loadOwnRuns(ctx, edition, id, free, pause));
+  return {
+    id,
+    name,
+    lab,
+    model: model || null,
+    track: track?.slug ?? null,
+    provenance,
+    sandboxed,
+    outside,
+    ...results,
+  };
+}
+
+async function inPieces<Row extends { position: number }>(
+  after: (position: number) => { limit(rows: number): PromiseLike<Row[]> },
+  pause: Pause,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (;;) {
+    const piece = await after(rows.at(-1)?.position ?? 0).limit(ROWS_A_QUERY);
+    rows.push(...piece);
+    await pause();
+    if (piece.length < ROWS_A_QUERY) return rows;
+  }
+}
 
 const latest = (times: Date[]) =>
   times.reduce<Date | null>((a, b) => (a && a > b ? a : b), null)?.toISOString() ?? null;
 
-async function loadOwnRuns(ctx: Context, { edition }: Benchmark, entryId: string): Promise<Results> {
+async function loadOwnRuns(
+  ctx: Context,
+  edition: Edition,
+  entryId: string,
+  free: boolean,
+  pause: Pause,
+): Promise<Results> {
   const versions = edition.tasks.map((task) => task.versionId);
-  const found = await runsWithResults(
-    ctx,
-    and(
-      eq(submissions.entryId, entryId),
-      eq(submissions.smoke, false),
-      inArray(runs.taskVersionId, versions),
-    ),
+  const ranked = and(
+    eq(submissions.entryId, entryId),
+    eq(submissions.smoke, false),
+    inArray(runs.taskVersionId, versions),
   );
+  const found = await inPieces((last) => runsWithResults(ctx, and(ranked, gt(runs.position, last))), pause);
   const counted = found.filter(entersStatistics);
   const pending = found.filter((run) => run.submissionFinishedAt === null);
   return {
-    runs: counted.map((run) => ({ task: pinnedTask(edition, run.taskVersionId).slug, results: run.results })),
+    runs: counted.map(({ taskVersionId, results, agentMs }): DataRun => ({
+      task: pinnedTask(edition, taskVersionId).slug,
+      results,
+      ...(free && { costUsd: 0 }),
+      ...(agentMs !== null && { hours: agentMs / 1000 / HOUR_SEC }),
+    })),
     pending:
       pending.length > 0
         ? { runs: pending.length, final: pending.filter((run) => isFinal(run.status)).length }
@@ -72,24 +102,24 @@ async function loadOwnRuns(ctx: Context, { edition }: Benchmark, entryId: string
   };
 }
 
-async function loadOutsideRuns({ db }: Context, { edition }: Benchmark, entryId: string): Promise<Results> {
+async function loadOutsideRuns(
+  ctx: Context,
+  edition: Edition,
+  entryId: string,
+  pause: Pause,
+): Promise<Results> {
   const pinned = new Set(edition.tasks.map((task) => task.slug));
-  const found = await db
-    .select({ run: outsideRuns, task: tasks.slug })
-    .from(outsideRuns)
-    .innerJoin(tasks, eq(tasks.id, outsideRuns.taskId))
-    .where(eq(outsideRuns.entryId, entryId))
-    .orderBy(outsideRuns.id);
-  const counted = found.filter(({ run, task }) => pinned.has(task) && isCounted(run.status));
+  const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
+  const counted = found.filter(({ task, status }) => pinned.has(task) && isCounted(status));
   return {
-    runs: counted.map(({ task, run: { status, results, costUsd, hours, measures } }): DataRun => ({
+    runs: counted.map(({ task, results, costUsd, hours, measures }): DataRun => ({
       task,
-      results: status === "graded" ? results : null,
+      results,
       ...(costUsd !== null && { costUsd }),
       ...(hours !== null && { hours }),
       ...(measures && { measures }),
     })),
     pending: null,
-    updatedAt: latest(counted.map(({ run }) => run.createdAt)),
+    updatedAt: latest(counted.map((run) => run.createdAt)),
   };
 }

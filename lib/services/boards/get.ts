@@ -1,5 +1,5 @@
-import { and, eq, exists, ne, or, type SQL } from "drizzle-orm";
-import { buildBoard, type BoardSettings } from "@/lib/boards/build";
+import type { SQL } from "drizzle-orm";
+import type { BoardSettings } from "@/lib/boards/build";
 import { filterRows } from "@/lib/boards/filter";
 import {
   boardFilterSchema,
@@ -7,29 +7,16 @@ import {
   type BoardQuery,
   type FilteredBoardQuery,
 } from "@/lib/contracts/api/boards";
-import type { BoardData } from "@/lib/contracts/board-data";
+import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { Refusal } from "@/lib/contracts/errors";
-import { entries, runs, submissions } from "@/lib/db";
 import { checkView } from "@/lib/scoring";
-import { chooseTrack, loadBenchmark, type Benchmark } from "../benchmarks/load";
-import type { Context } from "../context";
-import { loadBoardData } from "./data";
-
-/** An entry that has only smoke runs, or only runs cancelled in the queue, has not yet taken part. */
-export function hasTakenPart({ db }: Context): SQL {
-  return exists(
-    db
-      .select({ id: runs.id })
-      .from(submissions)
-      .innerJoin(runs, eq(runs.submissionId, submissions.id))
-      .where(
-        and(eq(submissions.entryId, entries.id), eq(submissions.smoke, false), ne(runs.status, "cancelled")),
-      ),
-  );
-}
-
-export const isListed = (ctx: Context) =>
-  and(eq(entries.visibility, "public"), or(ne(entries.provenance, "runner"), hasTakenPart(ctx)))!;
+import { chooseTrack, type Benchmark } from "../benchmarks/load";
+import { isTransaction, type Context } from "../context";
+import { parseEach } from "../jobs/pace";
+import { joinPieces } from "./board-text";
+import { computeBoardFrom } from "./compute";
+import { isListed } from "./listing";
+import { loadSource } from "./source";
 
 export function settingsFor(benchmark: Benchmark, query: BoardQuery): BoardSettings {
   const { stat = benchmark.defaultStat, interval = "expanded" } = query;
@@ -42,21 +29,60 @@ export function settingsFor(benchmark: Benchmark, query: BoardQuery): BoardSetti
   };
 }
 
+/** A board of the entries that match `which`. No cache sees it, so they may be private. */
+export async function computeUncached(ctx: Context, slug: string, which: SQL, query: BoardQuery) {
+  const { benchmark, data } = await loadSource(ctx, slug, which);
+  const settings = settingsFor(benchmark, query);
+  return { ...(await computeBoardFrom(ctx, data, settings)), settings };
+}
+
+async function currentSource(ctx: Context, slug: string) {
+  const version = (await ctx.caches.versions()).of(slug);
+  const source = await ctx.caches.sources.get(slug, version, (stale) =>
+    loadSource(ctx, slug, isListed(ctx), stale),
+  );
+  return { ...source, version };
+}
+
+async function currentBoard(ctx: Context, slug: string, query: BoardQuery) {
+  // What a transaction sees may never be committed.
+  if (isTransaction(ctx)) return computeUncached(ctx, slug, isListed(ctx), query);
+  const { benchmark, version } = await currentSource(ctx, slug);
+  const settings = settingsFor(benchmark, query);
+  const computed = await ctx.caches.boards.get(JSON.stringify([slug, settings]), version, async (stale) =>
+    computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, stale),
+  );
+  return { ...computed, settings };
+}
+
+function shownRows({ entries }: Board, query: FilteredBoardQuery) {
+  const filtered = boardFilterSchema.keyof().options.some((name) => query[name] !== undefined);
+  return filtered ? filterRows(entries, query) : entries;
+}
+
+/**
+ * The same for everyone: private entries are on no board, not even for their own lab. Other requests hold the same
+ * rows, so none may be changed.
+ */
+export async function getBoard(ctx: Context, slug: string, query: FilteredBoardQuery): Promise<Board> {
+  const { board } = await currentBoard(ctx, slug, query);
+  return { ...board, entries: shownRows(board, query) };
+}
+
+/** The same as JSON. Checking and writing out megabytes for each request would hold up the others. */
+export async function getBoardJson(ctx: Context, slug: string, query: FilteredBoardQuery): Promise<string> {
+  const { board, text } = await currentBoard(ctx, slug, query);
+  const texts = new Map(board.entries.map(({ id }, index) => [id, text.entries[index]!]));
+  return joinPieces({ head: text.head, entries: shownRows(board, query).map(({ id }) => texts.get(id)!) });
+}
+
 /** A board with the very data that it was computed from. */
 export async function getBoardWithData(
   ctx: Context,
   slug: string,
   query: BoardQuery,
 ): Promise<{ board: Board; data: BoardData; settings: BoardSettings }> {
-  const benchmark = await loadBenchmark(ctx, slug);
-  const settings = settingsFor(benchmark, query);
-  const data = await loadBoardData(ctx, benchmark, isListed(ctx));
-  return { board: buildBoard(data, settings), data, settings };
-}
-
-/** The same for everyone: private entries are on no board, not even for their own lab. */
-export async function getBoard(ctx: Context, slug: string, query: FilteredBoardQuery): Promise<Board> {
-  const { board } = await getBoardWithData(ctx, slug, query);
-  const filtered = boardFilterSchema.keyof().options.some((name) => query[name] !== undefined);
-  return filtered ? { ...board, entries: filterRows(board.entries, query) } : board;
+  const { board, data, settings } = await currentBoard(ctx, slug, query);
+  const head = JSON.parse(data.head) as Omit<BoardData, "entries">;
+  return { board, data: { ...head, entries: await parseEach<DataEntry>(data.entries) }, settings };
 }

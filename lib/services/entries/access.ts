@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { benchmarks, entries, labs } from "@/lib/db";
 import { canManage, notFound, type Actor } from "../actor";
-import { isListed } from "../boards/get";
+import { isListed } from "../boards/listing";
 import type { Context } from "../context";
 
 export async function openEntry(ctx: Context, actor: Actor, id: string) {

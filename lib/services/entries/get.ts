@@ -1,12 +1,10 @@
 import { and, eq, ne } from "drizzle-orm";
-import { buildBoard } from "@/lib/boards/build";
 import type { BoardQuery, EntryView } from "@/lib/contracts/api/boards";
 import { entries, runs, submissions } from "@/lib/db";
 import { scoreRun } from "@/lib/scoring";
 import { notFound, type Actor } from "../actor";
 import { describeTrack, loadBenchmark, loadEdition, type Edition } from "../benchmarks/load";
-import { loadBoardData } from "../boards/data";
-import { getBoard, settingsFor } from "../boards/get";
+import { computeUncached, getBoard } from "../boards/get";
 import type { Context } from "../context";
 import { describeRun, entersStatistics, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
@@ -22,7 +20,7 @@ export async function getEntry(
   const benchmark = await loadBenchmark(ctx, benchmarkSlug);
   const { entries: rows, ...board } = listed
     ? await getBoard(ctx, benchmarkSlug, query)
-    : buildBoard(await loadBoardData(ctx, benchmark, eq(entries.id, id)), settingsFor(benchmark, query));
+    : (await computeUncached(ctx, benchmarkSlug, eq(entries.id, id), query)).board;
   const row = rows.find((row) => row.id === id);
   if (!row) throw notFound("entry on that track");
 

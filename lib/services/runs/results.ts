@@ -1,6 +1,6 @@
 import { eq, sql, type SQL } from "drizzle-orm";
 import { isCounted } from "@/lib/contracts/status";
-import { grades, runs, submissions } from "@/lib/db";
+import { attempts, grades, runs, submissions } from "@/lib/db";
 import { scoreRun, type RawResults } from "@/lib/scoring";
 import { pinnedTask, type Edition } from "../benchmarks/load";
 import type { Context } from "../context";
@@ -10,11 +10,18 @@ const currentResults: SQL<RawResults | null> = sql`case when ${runs.status} = 'g
   select ${grades.results} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
 ) end`.mapWith(grades.results);
 
+// An attempt that was lost sent no timings, but may have said when its agent ended.
+const agentMs: SQL<number | null> = sql`(
+  select coalesce(${attempts.timings} ->> 'agentMs', ${attempts.agentEnd} ->> 'durationMs') from ${attempts}
+  where ${attempts.runId} = ${runs.id} and not ${attempts.gradeOnly} order by ${attempts.number} desc limit 1
+)`.mapWith(Number);
+
 /** Runs in the order they were submitted, each with the raw values that count for it. */
 export function runsWithResults({ db }: Context, where: SQL | undefined) {
   return db
     .select({
       id: runs.id,
+      position: runs.position,
       number: runs.number,
       seed: runs.seed,
       status: runs.status,
@@ -25,6 +32,7 @@ export function runsWithResults({ db }: Context, where: SQL | undefined) {
       editionId: submissions.editionId,
       submissionFinishedAt: submissions.finishedAt,
       results: currentResults,
+      agentMs,
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))

@@ -3,7 +3,7 @@ import type { SubmissionSummary } from "@/lib/contracts/api/submissions";
 import type { SubmissionStatus } from "@/lib/contracts/status";
 import { benchmarks, entries, labs, runs, submissions, tracks } from "@/lib/db";
 import { canManage, notFound, type Actor } from "../actor";
-import { isListed } from "../boards/get";
+import { isListed } from "../boards/listing";
 import type { Context } from "../context";
 
 export function selectSubmissions(ctx: Context) {

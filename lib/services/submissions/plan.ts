@@ -3,7 +3,7 @@ import type { AgentManifest } from "@/lib/contracts/agent";
 import { Refusal } from "@/lib/contracts/errors";
 import { entries } from "@/lib/db";
 import type { FrozenBundle } from "@/lib/formats/bundle";
-import { hasTakenPart } from "../boards/get";
+import { hasTakenPart } from "../boards/listing";
 import type { Context } from "../context";
 import { missingSandbox } from "../runners/availability";
 import type { Target } from "./target";

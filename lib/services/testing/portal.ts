@@ -9,7 +9,10 @@ import { Closers } from "@/lib/server/closers";
 import { openStores } from "@/lib/server/stores";
 import { openSession } from "../accounts/sessions";
 import { createUser } from "../accounts/users";
+import { createCaches } from "../cache/caches";
 import { newToken } from "../crypto";
+import { Calculator } from "../jobs/calculator";
+import { runJob } from "../jobs/jobs";
 import { deliverMessage } from "../messages/deliver";
 import { setPortal } from "../portal";
 import { setAdminToken } from "../tokens/set-admin-token";
@@ -54,7 +57,10 @@ export function usePortal() {
     /** All that is kept, for showing that something changed nothing. Counters and last-use times are left out. */
     async stored(except = []) {
       const files = readdirSync(path.join(dataDir, "blobs"), { recursive: true }).sort();
-      return { files, ...(await dumpTables(portal.ctx.db, ["rate_limits", "api_tokens", ...except])) };
+      return {
+        files,
+        ...(await dumpTables(portal.ctx.db, ["changes", "rate_limits", "api_tokens", ...except])),
+      };
     },
   };
 
@@ -68,6 +74,7 @@ export function usePortal() {
     const api = await serveApi();
     closers.add(api.close);
 
+    portal.databaseUrl = databaseUrl;
     portal.url = api.url;
     portal.visitor = caller(api.url);
     portal.ctx = {
@@ -92,6 +99,8 @@ export function usePortal() {
     await Promise.allSettled(inFlight);
     await emptyTables(portal.ctx.db);
     portal.logged.length = portal.mails.length = 0;
+    portal.ctx.caches = createCaches(portal.ctx.db);
+    portal.ctx.calculator = new Calculator(runJob);
     portal.ctx.policy = {
       publicUrl: portal.url,
       allowHttp: false,

@@ -1,0 +1,25 @@
+import { availableParallelism } from "node:os";
+import type { Logger } from "pino";
+import { Piscina } from "piscina";
+import { Calculator } from "@/lib/services/jobs/calculator";
+import type { Job, JobOutcome } from "@/lib/services/jobs/jobs";
+import type { Closers } from "./closers";
+
+const IDLE_MS = 10 * 60 * 1000;
+const HEAP_MB = 2048;
+
+/** `filename` is the built worker.ts. A thread that dies fails only its own job, and another takes its place. */
+export function startWorkers(filename: string, log: Logger, closers: Closers): Calculator {
+  const pool = new Piscina<Job, JobOutcome>({
+    filename,
+    minThreads: 0,
+    // At least two, so that one long job does not hold up every other board.
+    maxThreads: Math.max(2, Math.min(availableParallelism() - 1, 4)),
+    idleTimeout: IDLE_MS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    recordTiming: false,
+  });
+  pool.on("error", (err) => log.error({ err }, "A worker thread failed"));
+  closers.add(() => pool.destroy());
+  return new Calculator((job) => pool.run(job));
+}
