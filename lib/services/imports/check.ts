@@ -1,0 +1,14 @@
+import type { ImportReport, ImportRequest } from "@/lib/contracts/api/imports";
+import { requireUser, type Actor } from "../actor";
+import type { Context } from "../context";
+import { spend } from "../rate-limit";
+import { planImport } from "./plan";
+import { reportImport } from "./report";
+
+export async function checkImport(ctx: Context, actor: Actor, request: ImportRequest): Promise<ImportReport> {
+  const user = requireUser(actor);
+  if (!user.maintainer) await spend(ctx, "importChecks", user.userId);
+  const report = await reportImport(await planImport(ctx, user, request));
+  const entries = report.entries.map((entry) => (entry.isNew ? { ...entry, id: null } : entry));
+  return { ...report, id: null, entries };
+}

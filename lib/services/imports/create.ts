@@ -1,0 +1,25 @@
+import { sql } from "drizzle-orm";
+import type { ImportReport, ImportRequest } from "@/lib/contracts/api/imports";
+import { requireUser, type Actor } from "../actor";
+import { transact, type Context } from "../context";
+import { spend } from "../rate-limit";
+import { planImport } from "./plan";
+import { recordImport } from "./record";
+import { reportImport } from "./report";
+
+export async function createImport(
+  ctx: Context,
+  actor: Actor,
+  request: ImportRequest,
+): Promise<ImportReport> {
+  const user = requireUser(actor);
+  // Outside the transaction, so that a refused import counts too: it costs as much to read.
+  if (!user.maintainer) await spend(ctx, "imports", user.userId);
+  const { plan, id } = await transact(ctx, async (ctx) => {
+    // One at a time for a benchmark, so that a repeat always finds the first. It may have no row to lock yet.
+    await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${`import:${request.benchmark}`}))`);
+    const plan = await planImport(ctx, user, request);
+    return { plan, id: await recordImport(ctx, user, plan) };
+  });
+  return { ...(await reportImport(plan)), id };
+}

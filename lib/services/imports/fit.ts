@@ -1,0 +1,122 @@
+import { counted } from "@/lib/contracts/amounts";
+import { Refusal } from "@/lib/contracts/errors";
+import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import type { OutsideStatus, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
+import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
+import type { RawResults } from "@/lib/scoring";
+import { NameIndex } from "./names";
+import { TaskSlots } from "./slots";
+import type { Target } from "./target";
+
+/** A run under the benchmark's own names, as it is stored. */
+export interface FittedRun {
+  task: string;
+  key: string;
+  status: OutsideStatus;
+  /** Only the valid ones. */
+  results: RawResults;
+  costUsd: number | null;
+  hours: number | null;
+}
+
+export type FittedEntry = Omit<ResultEntry, "runs"> & { runs: FittedRun[] };
+
+export const runId = ({ task, key }: Pick<FittedRun, "task" | "key">) => `${task}\n${key}`;
+
+export const describeRun = (entry: { name: string }, { task, key }: Pick<FittedRun, "task" | "key">) =>
+  `Run ${quote(key)} of ${quote(entry.name)} on ${quote(task)}`;
+
+export const taskIndex = (tasks: Target["benchmark"]["tasks"]) =>
+  new NameIndex(tasks.map(({ slug, spec }) => new TaskSlots(slug, spec)));
+
+export function fitResults({ benchmark }: Target, results: Results) {
+  const cells =
+    results.entries.length * benchmark.tasks.reduce((sum, { spec }) => sum + spec.subtasks.length, 0);
+  if (cells > IMPORT_LIMITS.cells) {
+    throw new Refusal(
+      "too-large",
+      `Entries times the benchmark's sub-tasks may be at most ${formatCount(IMPORT_LIMITS.cells)} in one import, and here it is ${formatCount(cells)}. Import fewer entries at a time.`,
+    );
+  }
+  const index = taskIndex(benchmark.tasks);
+  const names = new Set(results.entries.flatMap(({ runs }) => runs.map(({ task }) => task)));
+  const unknown = [...names].filter((name) => !index.find(name));
+  if (unknown.length > 0) throw unknownTasks(benchmark.name, unknown, index);
+
+  const derived = new Set<string>();
+  let emptied = 0;
+  const entries = results.entries.map((entry): FittedEntry => {
+    const seen = new Set<string>();
+    const runs = entry.runs.map((given) => {
+      const run = fitRun(entry, given, index.find(given.task)!, derived);
+      if (seen.has(runId(run)))
+        throw new Refusal(
+          "invalid",
+          `${describeRun(entry, run)} is given twice. Give each run its own name.`,
+        );
+      seen.add(runId(run));
+      if (run.status !== given.status) emptied++;
+      return run;
+    });
+    return { ...entry, runs };
+  });
+
+  const notices = [
+    derived.size > 0 &&
+      `The values for ${quoteAll([...derived])} were not taken: the board works out a mean of other metrics itself.`,
+    emptied > 0 && `Taken as failed, for having no valid value: ${counted(emptied, "run")}.`,
+  ];
+  return { entries, notices: notices.filter((notice) => notice !== false) };
+}
+
+function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: Set<string>): FittedRun {
+  const { costUsd, hours } = given;
+  const named = { task: task.slug, key: given.run };
+  const bySubtask = new Map<string, Map<string, number>>();
+  let parts: string[] | null = null;
+  for (const { value, ...names } of given.values) {
+    // A run that left nothing is often written with no sub-task or metric at all.
+    if (value === null && names.subtask === null && names.metric === null) continue;
+    const { subtask, metric } = task.find(names.subtask, names.metric);
+    if (value === null) continue;
+    if (metric.meanOf) {
+      derived.add(metric.slug);
+      parts = metric.meanOf;
+      continue;
+    }
+    const values = bySubtask.get(subtask.slug) ?? new Map<string, number>();
+    if (values.has(metric.slug)) {
+      throw new Refusal(
+        "invalid",
+        `${describeRun(entry, named)} has two values for ${quote(metric.slug)} in ${quote(subtask.slug)}. Keep one.`,
+      );
+    }
+    // The database has no −0, and the run must equal itself when it is read back.
+    bySubtask.set(subtask.slug, values.set(metric.slug, value + 0));
+  }
+
+  const empty = bySubtask.size === 0 && given.status === "graded";
+  if (empty && parts) {
+    throw new Refusal(
+      "invalid",
+      `${describeRun(entry, named)} has only a total, and totals are never taken on trust. Give the values of ${quoteAll(parts)}.`,
+    );
+  }
+  const results = Object.fromEntries([...bySubtask].map(([slug, own]) => [slug, Object.fromEntries(own)]));
+  return { ...named, status: empty ? "failed" : given.status, results, costUsd, hours };
+}
+
+function unknownTasks(benchmark: string, names: string[], index: NameIndex<TaskSlots>): Refusal {
+  const hints = names.slice(0, 5).flatMap((name) => {
+    const nearest = index.nearest(name);
+    return nearest ? [`to ${quote(name)} is ${quote(nearest)}`] : [];
+  });
+  const advice =
+    hints.length > 0
+      ? `The nearest ${hints.join(", and ")}`
+      : `It has ${quoteAll(index.items.map(({ slug }) => slug))}`;
+  return new Refusal(
+    "invalid",
+    `${benchmark} has no ${names.length === 1 ? "task" : "tasks"} ${quoteAll(names)}. ${advice}. Rename them, leave them out, or choose another benchmark.`,
+  );
+}

@@ -1,0 +1,125 @@
+import { randomUUID } from "node:crypto";
+import type { ImportRequest } from "@/lib/contracts/api/imports";
+import { Refusal } from "@/lib/contracts/errors";
+import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import type { Outside } from "@/lib/contracts/published";
+import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
+import type { UserActor } from "../actor";
+import type { Context } from "../context";
+import { inBatches } from "./batches";
+import { newRunsOf } from "./difference";
+import { fitResults, type FittedEntry, type FittedRun } from "./fit";
+import { describeOutside } from "./outside";
+import { checkScale } from "./scale";
+import { loadStored, outsideKeyOf, type StoredEntry } from "./stored";
+import { resolveTarget, type Target } from "./target";
+
+export interface PlannedEntry {
+  id: string;
+  key: string;
+  given: FittedEntry;
+  stored: StoredEntry | undefined;
+  added: FittedRun[];
+  visibility: StoredEntry["visibility"];
+  outside: Outside;
+}
+
+export interface Plan {
+  target: Target;
+  format: ImportRequest["results"]["format"];
+  entries: PlannedEntry[];
+  addedRuns: number;
+  notices: string[];
+}
+
+/** What importing would do. The preview shows it and the import follows it, so the two cannot disagree. */
+export async function planImport(ctx: Context, user: UserActor, request: ImportRequest): Promise<Plan> {
+  const target = await resolveTarget(ctx, user, request);
+  const fitted = fitResults(target, request.results);
+  const byKey = new Map<string, FittedEntry>();
+  for (const entry of fitted.entries) {
+    const key = outsideKeyOf(target, entry);
+    if (byKey.has(key)) {
+      throw new Refusal(
+        "invalid",
+        `Two entries are named ${quote(entry.name)} and have the same model. Join their runs, or rename one.`,
+      );
+    }
+    byKey.set(key, entry);
+  }
+
+  const held = await loadStored(ctx, target, new Set(byKey.keys()));
+  const entries: PlannedEntry[] = [];
+  for await (const batch of inBatches([...byKey], 20)) {
+    for (const [key, given] of batch) {
+      const stored = held.byKey.get(key);
+      const added = newRunsOf(given, stored);
+      if (request.private && stored?.visibility === "public" && added.length > 0) {
+        throw new Refusal(
+          "conflict",
+          `Your lab's entry ${quote(given.name)} is already public, and new runs are added to it, so they cannot be private.`,
+        );
+      }
+      entries.push({
+        ...{ id: stored?.id ?? randomUUID(), key, given, stored, added },
+        visibility: stored?.visibility ?? (request.private ? "private" : "public"),
+        outside: describeOutside(user, request.source, { given, stored, added }),
+      });
+    }
+  }
+
+  const addedRuns = entries.reduce((total, { added }) => total + added.length, 0);
+  refuseBeyond(IMPORT_LIMITS.labRuns, "runs", held.runCount + addedRuns);
+  refuseBeyond(IMPORT_LIMITS.labEntries, "entries", held.entryCount + entries.length - held.byKey.size);
+  const newRuns = entries.map(({ given, added }) => ({ ...given, runs: added }));
+  const notices = [
+    ...target.notices,
+    ...fitted.notices,
+    ...checkScale(target, newRuns),
+    ...describeEntries(request, target, entries),
+  ];
+  return { target, format: request.results.format, entries, addedRuns, notices };
+}
+
+function refuseBeyond(limit: number, what: string, total: number): void {
+  if (total <= limit) return;
+  throw new Refusal(
+    "too-large",
+    `A lab may import ${formatCount(limit)} ${what} to one benchmark, and these would make ${formatCount(total)}.`,
+  );
+}
+
+function describeEntries(request: ImportRequest, { benchmark, track }: Target, entries: PlannedEntry[]) {
+  const about = (which: (entry: PlannedEntry) => unknown, sentence: (names: string) => string) => {
+    const names = entries.filter(which).map(({ given }) => given.name);
+    return names.length > 0 ? [sentence(quoteAll(names))] : [];
+  };
+  const exceeds = ({ outside }: PlannedEntry) =>
+    (["hours", "usd"] as const).some(
+      (limit) => (outside.budget?.[limit] ?? 0) > (track?.budget[limit] ?? Infinity),
+    );
+  return [
+    ...about(
+      ({ visibility }) => visibility === "private" && !request.private,
+      (names) => `Still private, until your lab publishes it on the entry's page: ${names}.`,
+    ),
+    ...about(
+      ({ visibility }) => visibility === "public" && request.private,
+      (names) => `Public already, which cannot be undone: ${names}.`,
+    ),
+    ...about(
+      ({ outside }) => outside.people?.vouched === false,
+      (names) => `Listed as people, and drawn as a line only if a maintainer imports them: ${names}.`,
+    ),
+    ...about(
+      ({ outside }) => request.source !== undefined && outside.source?.url !== request.source,
+      (names) => `The source given earlier is kept for ${names}.`,
+    ),
+    ...about(exceeds, (names) => `The budget of ${names} is above that of the track ${track?.name}.`),
+    ...(!benchmark.tracks.length || track || entries.every(({ stored }) => stored)
+      ? []
+      : [
+          `No track was chosen, so these entries show only under all tracks. ${benchmark.name} has ${quoteAll(benchmark.tracks.map(({ slug }) => slug))}.`,
+        ]),
+  ];
+}
