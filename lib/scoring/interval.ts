@@ -9,9 +9,12 @@ export function noInterval(intervalNote: string | null): Interval {
 }
 
 function withinScores([low, high]: Bounds, { tasks }: Sample) {
-  const scores = tasks.flat();
-  const least = scores.reduce((a, b) => Math.min(a, b));
-  const most = scores.reduce((a, b) => Math.max(a, b));
+  let least = Infinity;
+  let most = -Infinity;
+  for (const runs of tasks) {
+    least = runs.reduce((a, b) => Math.min(a, b), least);
+    most = runs.reduce((a, b) => Math.max(a, b), most);
+  }
   return { low: clamp(low, least, most), high: clamp(high, least, most) };
 }
 

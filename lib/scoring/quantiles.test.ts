@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { interpolatedQuantile, weightedQuantile } from "./quantiles";
+import { interpolatedQuantile, tailQuantiles, weightedQuantile } from "./quantiles";
 
 const value = fc.integer({ min: -8, max: 8 });
 const level = fc.integer({ min: 1, max: 64 }).map((n) => n / 64);
@@ -15,6 +15,25 @@ test("selection finds the quantile that sorting does", () => {
       expect(interpolatedQuantile(Float64Array.from(values), p)).toBeCloseTo(expected, 12);
     }),
     { seed: 2, numRuns: 500 },
+  );
+});
+
+test("the tails are found alike in values that are shuffled, sorted or mostly tied", () => {
+  const values = fc.oneof(
+    ...[3, 1000].map((max) => fc.array(fc.nat(max), { minLength: 1, maxLength: 2000, size: "max" })),
+  );
+  const order = fc.constantFrom(
+    () => 0,
+    numeric,
+    (a, b) => b - a,
+  );
+  fc.assert(
+    fc.property(values, order, fc.constantFrom(0.001, 0.025, 0.3), (all, compare, tail) => {
+      const given = Float64Array.from(all.toSorted(compare));
+      const expected = [tail, 1 - tail].map((p) => interpolatedQuantile(given.slice(), p));
+      expect(tailQuantiles(given, tail)).toEqual(expected);
+    }),
+    { seed: 7, numRuns: 200 },
   );
 });
 

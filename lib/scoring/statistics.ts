@@ -4,12 +4,24 @@ import { statK } from "./view";
 
 export type RunsByTask = readonly (readonly number[])[];
 
+/** Most lists are one task's runs. For so few, the built-in sort takes longer to start than insertion to finish. */
+const FEW = 12;
+
 /** Floating-point sums depend on their order, so everything here adds in ascending order. */
 export function ascending(values: readonly number[]): number[] {
-  const invalid = values.findIndex((value) => !Number.isFinite(value));
-  if (invalid >= 0) throw new ScoringError(`A score must be a finite number, not ${values[invalid]}.`);
+  for (const value of values) {
+    if (!Number.isFinite(value)) throw new ScoringError(`A score must be a finite number, not ${value}.`);
+  }
   if (values.length === 0) throw new ScoringError("There are no scores to summarise.");
-  return values.length === 1 ? [values[0]!] : values.toSorted((a, b) => a - b);
+  if (values.length > FEW) return Array.from(Float64Array.from(values).sort());
+  const sorted = values.slice();
+  for (let i = 1; i < sorted.length; i++) {
+    const value = sorted[i]!;
+    let at = i;
+    for (; at > 0 && sorted[at - 1]! > value; at--) sorted[at] = sorted[at - 1]!;
+    sorted[at] = value;
+  }
+  return sorted;
 }
 
 /** Rounding can carry an average just past its inputs. Adding 0 turns -0 into 0. */
@@ -18,12 +30,14 @@ export function clamp(value: number, least: number, most: number): number {
 }
 
 export function mean(values: readonly number[]): number {
+  if (values.length === 1 && Number.isFinite(values[0])) return values[0]! + 0;
   const sorted = ascending(values);
-  const total = sorted.reduce((sum, value) => sum + value, 0);
+  let total = 0;
+  for (const value of sorted) total += value;
   const average = Number.isFinite(total)
     ? total / sorted.length
     : sorted.reduce((sum, value) => sum + value / sorted.length, 0);
-  return clamp(average, sorted[0]!, sorted.at(-1)!);
+  return clamp(average, sorted[0]!, sorted[sorted.length - 1]!);
 }
 
 export function median(values: readonly number[]): number {
@@ -44,7 +58,7 @@ export function bestAtK(scores: readonly number[], k: number): number | null {
     total += weight * sorted[i]!;
     weight *= (i - k + 1) / i;
   }
-  return clamp(total, sorted[k - 1]!, sorted.at(-1)!);
+  return clamp(total, sorted[k - 1]!, sorted[sorted.length - 1]!);
 }
 
 /** The interquartile mean of all runs, with every task weighing the same however many runs it has. */
@@ -74,10 +88,11 @@ export function taskScore(scores: readonly number[], stat: Stat): number | null 
 }
 
 export function taskScores(tasks: RunsByTask, stat: Stat): number[] {
+  const k = runsNeeded(stat);
   return tasks.map((scores) => {
-    const score = taskScore(scores, stat);
+    const score = bestAtK(scores, k);
     if (score !== null) return score;
-    throw new ScoringError(`A task has ${scores.length} of the ${runsNeeded(stat)} runs that ${stat} needs.`);
+    throw new ScoringError(`A task has ${scores.length} of the ${k} runs that ${stat} needs.`);
   });
 }
 
