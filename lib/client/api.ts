@@ -70,8 +70,8 @@ export function createApi({ url = "", token }: { url?: string; token?: string | 
     });
 
     const type = response.headers.get("content-type") ?? "";
-    if (response.ok && type.startsWith("application/json")) return (await response.json()) as Output<R>;
     if (response.ok && response.headers.has("content-disposition")) return response as Output<R>;
+    if (response.ok && type.startsWith("application/json")) return (await response.json()) as Output<R>;
     if (type.startsWith("application/problem+json")) {
       const { detail, code } = (await response.json()) as Problem;
       throw new ApiError(response.status, detail, code);

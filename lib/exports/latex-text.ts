@@ -7,12 +7,13 @@ const GREEK = `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda m
 
 // Only what LaTeX has with no package, in any font encoding.
 const SPELLINGS = new Map([
-  ...[..."#$%&_{}"].map((character): [string, string] => [character, `\\${character}`]),
+  ...[..."#$%&_"].map((character): [string, string] => [character, `\\${character}`]),
   // At the start of a row, these would be read as arguments of the line break before them.
   ...[..."[]*"].map((character): [string, string] => [character, `{${character}}`]),
+  // Braces are among these because BibTeX counts one even after a backslash.
   ...pairs(
-    "\\~^<>|`",
-    "backslash asciitilde asciicircum less greater bar quoteleft",
+    "{}\\~^<>|`",
+    "braceleft braceright backslash asciitilde asciicircum less greater bar quoteleft",
     (name) => `\\text${name}{}`,
   ),
   ...pairs("ßæÆœŒøØłŁı…†§", "ss ae AE oe OE o O l L i dots dag S", (name) => `\\${name}{}`),

@@ -16,7 +16,7 @@ import {
 } from "./wording";
 
 /** About as many characters as the column of names holds in a one-column article. */
-const NAME_CHARS = 26;
+const NAME_CHARS = 24;
 /** A float cannot break, so a longer board becomes several tables. */
 const LINES_A_PAGE = 36;
 
@@ -40,11 +40,17 @@ function figureColumns(board: Board, { category }: ExportOptions): Column[] {
   ];
 }
 
+/** Under pdfTeX, a character of another script is spelled out as its code point. */
+const lengthOf = (text: string) => text.replace(/[^\p{ASCII}\p{Script=Latin}]/gu, "U+000").length;
+
 /** A box in the cell, since a `p` column cannot be ragged without another package. */
 const nameCell = (name: string) =>
-  name.length > NAME_CHARS
-    ? `\\parbox[t]{0.34\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
+  lengthOf(name) > NAME_CHARS
+    ? `\\parbox[t]{0.3\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
     : latexText(name);
+
+const provenanceCell = (row: BoardEntry) =>
+  provenanceName(row).replace(/(.+,) (.+)/, "\\begin{tabular}[t]{@{}l@{}}$1\\\\$2\\end{tabular}");
 
 const tableRow = (cells: string[]) => `    ${cells.join(" & ")} \\\\`;
 
@@ -52,7 +58,10 @@ function paginate(rows: { text: string; lines: number }[]): string[][] {
   const pages: string[][] = [[]];
   let used = 0;
   for (const { text, lines } of rows) {
-    if (used > 0 && used + lines > LINES_A_PAGE) [pages[pages.length], used] = [[], 0];
+    if (used > 0 && used + lines > LINES_A_PAGE) {
+      pages.push([]);
+      used = 0;
+    }
     pages.at(-1)!.push(text);
     used += lines;
   }
@@ -69,9 +78,9 @@ export function boardLatex(board: Board, options: ExportOptions = {}): string {
       latexText(String(row.rank ?? NONE)),
       nameCell(row.unranked === null ? name : `${name}. Unranked: ${row.unranked}`),
       ...columns.map(({ cell }) => latexText(cell(row))),
-      provenanceName(row),
+      provenanceCell(row),
     ];
-    const length = name.length + (row.unranked?.length ?? 0);
+    const length = lengthOf(name) + (row.unranked?.length ?? 0);
     return { text: tableRow(cells), lines: Math.ceil(length / NAME_CHARS) };
   });
   const lines = board.baselines.map((line) =>

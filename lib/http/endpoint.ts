@@ -2,12 +2,11 @@ import type { z } from "zod";
 import type { Endpoint } from "@/lib/contracts/api/endpoints";
 import { Refusal } from "@/lib/contracts/errors";
 import { requireUser, type Actor } from "@/lib/services/actor";
-import type { Archive } from "@/lib/services/bundles";
 import type { Context } from "@/lib/services/context";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import { actorOfRequest } from "./actor";
 import { fieldsOf, parseInput, readJson } from "./input";
-import { download, json, route } from "./respond";
+import { download, json, route, type FileReply, type RouteArguments } from "./respond";
 import { uploadOf } from "./upload";
 
 type Parsed<E, Part extends string> = E extends Record<Part, z.ZodType> ? z.output<E[Part]> : undefined;
@@ -22,11 +21,15 @@ interface Call<E extends Endpoint> {
   upload: E extends { upload: true } ? AgentUpload : undefined;
 }
 
-type Reply<E> = E extends { response: z.ZodType } ? z.output<E["response"]> : Archive;
+type Reply<E> = E extends { response: z.ZodType } ? z.output<E["response"]> : FileReply;
+
+/** Boards are the same for everyone. Other public routes show a lab its own, so they stay with this origin. */
+const isOpenToOtherSites = ({ method, access, path }: Endpoint) =>
+  method === "GET" && access === "public" && /^\/(benchmarks|snapshots)\b/.test(path);
 
 /** Makes a route of an endpoint: it parses by the endpoint's schemas and makes one call. */
 export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => Promise<Reply<E>>) {
-  return route(async ({ ctx, request, body, params }) => {
+  const respond = route(async ({ ctx, request, body, params }) => {
     const actor = await actorOfRequest(ctx, request);
     // The service would refuse too. This only puts the 401 ahead of any complaint about the input.
     if (endpoint.access !== "public") requireUser(actor);
@@ -47,6 +50,15 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
       upload: endpoint.upload && uploadOf(request, body),
     } as Call<E>);
     // Parsing the reply drops whatever its schema does not declare, so that no column leaks by accident.
-    return endpoint.response ? json(endpoint.response.parse(reply), endpoint.status) : download(reply);
+    return endpoint.response
+      ? json(endpoint.response.parse(reply), endpoint.status)
+      : download(reply, endpoint.file);
   });
+  if (!isOpenToOtherSites(endpoint)) return respond;
+  return async (request: Request, routeArguments: RouteArguments) => {
+    const response = await respond(request, routeArguments);
+    // Under `*`, a browser lets no script read a reply to a request that carried cookies.
+    response.headers.set("access-control-allow-origin", "*");
+    return response;
+  };
 }

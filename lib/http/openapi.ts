@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ARCHIVE, type FileKind } from "@/lib/contracts/api/endpoint";
 import { API_ROOT, endpoints, type Endpoint } from "@/lib/contracts/api/endpoints";
 import { doneSchema, problemSchema } from "@/lib/contracts/api/shared";
 import {
@@ -27,7 +28,7 @@ function toJson(schema: z.ZodType, io: "input" | "output"): JsonSchema {
 }
 
 const BINARY = { type: "string", format: "binary" };
-const ARCHIVE = { "application/gzip": { schema: BINARY } };
+const fileContent = ({ mediaType }: FileKind) => ({ [mediaType]: { schema: BINARY } });
 const jsonContent = (schema: z.ZodType, io: "input" | "output") => ({
   "application/json": { schema: toJson(schema, io) },
 });
@@ -39,9 +40,9 @@ const text = (name: string, where: string, required = true) => ({
   schema: { type: "string" },
 });
 
-function responses(schema: z.ZodType | undefined, status = 200) {
+function responses(schema: z.ZodType | undefined, status = 200, file = ARCHIVE) {
   return {
-    [status]: { description: "Success", content: schema ? jsonContent(schema, "output") : ARCHIVE },
+    [status]: { description: "Success", content: schema ? jsonContent(schema, "output") : fileContent(file) },
     default: { $ref: "#/components/responses/Problem" },
   };
 }
@@ -69,7 +70,7 @@ function uploadBody(options: z.ZodObject | undefined) {
 }
 
 function operation(operationId: string, endpoint: Endpoint) {
-  const { summary, access, params, query, body, upload, response, status } = endpoint;
+  const { summary, access, params, query, body, upload, response, status, file } = endpoint;
   return {
     operationId,
     summary,
@@ -81,7 +82,7 @@ function operation(operationId: string, endpoint: Endpoint) {
       ...(endpoint === endpoints.createSubmission ? [text("Idempotency-Key", "header", false)] : []),
     ],
     requestBody: upload ? uploadBody(query) : body && jsonBody(body),
-    responses: responses(response, status),
+    responses: responses(response, status, file),
   };
 }
 
@@ -137,7 +138,7 @@ function runnerPaths() {
         doneSchema,
         {
           required: true,
-          content: ARCHIVE,
+          content: fileContent(ARCHIVE),
         },
       ),
     },

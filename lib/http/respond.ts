@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import type { Archive } from "@/lib/services/bundles";
+import { ARCHIVE, type FileKind } from "@/lib/contracts/api/endpoint";
 import type { Context } from "@/lib/services/context";
 import { currentPortal } from "@/lib/services/portal";
 import { RequestBody } from "./body";
@@ -34,12 +34,23 @@ export function route(respond: (incoming: Incoming) => Promise<Response>) {
 export const json = (value: unknown, status = 200) =>
   Response.json(value, { status, headers: { "cache-control": "no-store" } });
 
-export function download({ name, bytes, stream }: Archive): Response {
-  return new Response(Readable.toWeb(stream) as ReadableStream, {
+export type FileReply = { name: string } & ({ text: string } | { stream: Readable; bytes?: number });
+
+// Opened at its own address, an SVG file is a page of this origin.
+const INERT = "default-src 'none'; frame-ancestors 'none'; sandbox";
+
+export function download(file: FileReply, { mediaType, inline }: FileKind = ARCHIVE): Response {
+  const [body, bytes] =
+    "text" in file
+      ? [file.text, Buffer.byteLength(file.text)]
+      : [Readable.toWeb(file.stream) as ReadableStream, file.bytes];
+  const name = file.name.replace(/[^\w.-]+/g, "-");
+  return new Response(body, {
     headers: {
-      "content-type": "application/gzip",
-      "content-length": String(bytes),
-      "content-disposition": `attachment; filename="${name}"`,
+      "content-type": mediaType.startsWith("text/") ? `${mediaType}; charset=utf-8` : mediaType,
+      ...(bytes !== undefined && { "content-length": String(bytes) }),
+      "content-disposition": `${inline ? "inline" : "attachment"}; filename="${name}"`,
+      "content-security-policy": INERT,
       "cache-control": "no-store",
     },
   });

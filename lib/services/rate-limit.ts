@@ -14,6 +14,7 @@ export const RATES = {
   submissions: { count: 30, perSec: HOUR_SEC, what: "submissions an hour for one lab" },
   importChecks: { count: 300, perSec: HOUR_SEC, what: "previews of imports an hour for one person" },
   imports: { count: 100, perSec: HOUR_SEC, what: "imports an hour for one person" },
+  snapshots: { count: 30, perSec: HOUR_SEC, what: "snapshots an hour for one person" },
   labs: { count: 10, perSec: DAY_SEC, what: "new labs a day for one person" },
   invitations: { count: 50, perSec: DAY_SEC, what: "invitations a day from one person" },
   tokens: { count: 50, perSec: DAY_SEC, what: "new tokens a day for one person" },

@@ -1,5 +1,13 @@
 import type { z } from "zod";
 
+export interface FileKind {
+  mediaType: string;
+  /** Whether a browser shows it rather than saves it. */
+  inline?: true;
+}
+
+export const ARCHIVE: FileKind = { mediaType: "application/gzip" };
+
 export interface Endpoint {
   method: "GET" | "POST" | "PATCH" | "DELETE";
   path: string;
@@ -16,4 +24,6 @@ export interface Endpoint {
   status?: 201;
   /** Absent where the reply is a file. */
   response?: z.ZodType;
+  /** What kind of file the reply is, if not an archive. */
+  file?: FileKind;
 }

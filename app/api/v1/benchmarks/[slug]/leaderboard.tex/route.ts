@@ -1,0 +1,7 @@
+import { endpoints } from "@/lib/contracts/api/endpoints";
+import { serve } from "@/lib/http/endpoint";
+import { exportBoard } from "@/lib/services/exports/board";
+
+export const GET = serve(endpoints.getBoardLatex, ({ ctx, params, query }) =>
+  exportBoard(ctx, params.slug, query, "tex"),
+);

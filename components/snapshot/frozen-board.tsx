@@ -1,0 +1,80 @@
+import { formatBudget, formatScore, NONE } from "@/lib/boards/format";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { caveats, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
+import { EntryMarks } from "../board/entry-marks";
+import { IntervalLegend } from "../board/interval-legend";
+import { AxisHead } from "../charts/axis-head";
+import { IntervalStrip } from "../charts/interval-strip";
+import { scaleFor } from "../charts/scale";
+import { Table } from "../ui/table";
+
+/** Nothing here links to an entry's page, whose figures move on. */
+export function FrozenBoard({ board }: { board: Board }) {
+  const { entries, unit } = board;
+  const scale = scaleFor(entries, board.baselines, unit);
+  const details = detailsOn(board);
+  const hasMean = board.stat !== "mean";
+  const about = (row: BoardEntry) => [...details(row), formatBudget(row.budget)].filter(Boolean).join(" · ");
+  const lines = board.baselines.map(({ label, score }) => `${label}: ${formatScore(score, unit)}.`);
+
+  return (
+    <div className="space-y-3">
+      <Table label="Standings">
+        <thead>
+          <tr>
+            <th scope="col" className="w-px max-sm:pr-0">
+              Rank
+            </th>
+            <th scope="col">Entry</th>
+            <th scope="col" className="w-[36%] px-6 pb-0 max-md:hidden">
+              <span className="sr-only">Score and interval</span>
+              <AxisHead {...scale} />
+            </th>
+            <th scope="col" className="text-right whitespace-nowrap max-sm:pl-0">
+              {statName(board)}
+              <span className="block font-normal">{levelName(board)} interval</span>
+            </th>
+            {hasMean && (
+              <th scope="col" className="text-right max-sm:pl-0">
+                Mean
+              </th>
+            )}
+            <th scope="col" className="text-right max-sm:hidden">
+              Runs
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {entries.map((row) => (
+            <tr key={row.id}>
+              <td>{row.rank ?? NONE}</td>
+              <th scope="row" className="wrap-anywhere">
+                <span className="block font-medium">{row.entry}</span>
+                {about(row) && <span className="text-xs text-muted">{about(row)} · </span>}
+                <EntryMarks {...row} />
+                {row.unranked && <span className="block text-xs text-muted">Unranked: {row.unranked}</span>}
+              </th>
+              <td className="relative max-md:hidden">
+                <div className="absolute inset-x-6 inset-y-0">
+                  <IntervalStrip row={row.score === null ? { ...row, mean: null } : row} scale={scale} />
+                </div>
+              </td>
+              <td className="text-right whitespace-nowrap max-sm:pl-0">
+                <span className="font-semibold">{formatScore(row.score, unit)}</span>
+                {row.low !== null && (
+                  <span className="block text-xs text-muted">{markedBounds(row, unit)}</span>
+                )}
+              </td>
+              {hasMean && <td className="text-right max-sm:pl-0">{formatScore(row.mean, unit)}</td>}
+              <td className="text-right max-sm:hidden">{row.aggregates ? NONE : row.runs}</td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      <div className="max-md:hidden">
+        <IntervalLegend board={board} rows={entries} />
+      </div>
+      <p className="max-w-4xl text-xs text-muted">{[...lines, ...caveats(board)].join(" ")}</p>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import { Markup } from "./markup";
+
+const LIGHT =
+  "color-scheme: light; --paper: #fff; --line: #e3e0d8; --ink: #191c20; --muted: #595f68; --accent: #0a6682";
+const DARK =
+  "color-scheme: dark; --paper: #171b1f; --line: #2b3138; --ink: #e9eaeb; --muted: #a2aab4; --accent: #62c3df";
+
+export const EMBED_STYLE = new Markup(`
+:root { ${LIGHT} }
+:root[data-theme="dark"] { ${DARK} }
+@media (prefers-color-scheme: dark) { :root:not([data-theme]) { ${DARK} } }
+body { margin: 0; padding: 12px 14px; background: var(--paper); color: var(--ink); overflow-wrap: anywhere;
+  font: 14px/1.35 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Noto Sans", Arial, sans-serif;
+  font-variant-numeric: tabular-nums }
+h1 { margin: 0 0 4px; font-size: 15px }
+p, ul { margin: 8px 0 0; padding: 0 }
+a { color: inherit; text-decoration: none }
+a:hover, p a { color: var(--accent); text-decoration: underline }
+table { width: 100%; border-collapse: collapse }
+th, td { padding: 5px 0 5px 12px; text-align: right; font-weight: normal; white-space: nowrap }
+tbody tr { border-top: 1px solid var(--line) }
+tbody { border-bottom: 1px solid var(--line) }
+tr > :first-child { padding-left: 0; width: 1%; text-align: left }
+thead, small, p, ul { color: var(--muted); font-size: 12px }
+small { display: block }
+li { display: inline-block; margin-right: 14px }
+.entry { text-align: left; white-space: normal }
+.plot { position: relative; width: 34%; padding: 0 }
+.plot svg { position: absolute; inset: 0 16px 0 24px; width: calc(100% - 40px); height: 100%; overflow: visible }
+@media (max-width: 540px) { .plot, li svg { display: none } }
+`);
