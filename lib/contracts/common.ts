@@ -15,7 +15,7 @@ export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 
 export const timeSchema = z.iso.datetime({ offset: true });
 
 // Control characters, halves of surrogate pairs, and the marks that reorder the text around them.
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u;
+export const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u;
 
 /** One line that a person typed and others will read. */
 export const lineSchema = (max: number) =>
