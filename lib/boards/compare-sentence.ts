@@ -1,13 +1,11 @@
 import type { Board } from "@/lib/contracts/api/boards";
-import { OWN_SCORE, type About, type Unit } from "@/lib/contracts/published";
+import { OWN_SCORE, type About } from "@/lib/contracts/published";
 import { MIN_TASKS_FOR_INTERVAL, statLabel, TIE, type Comparison, type Stat } from "@/lib/scoring";
 import { scoreUnder } from "./claims";
 import type { Side } from "./compare-sides";
-import { formatDifference, formatScore } from "./format";
+import { formatDifference, formatGap, formatScore } from "./format";
 
-/** A difference of two percentages is in points: "3%" would read as a ratio. */
-export const formatGap = (value: number | null, unit: Unit) =>
-  formatDifference(value, unit).replace("%", "\u00a0points");
+export { formatGap };
 
 const nameOf = ({ kind, label }: Side) =>
   kind === "baseline" || kind === "reference" ? `the ${label.toLowerCase()}` : label;

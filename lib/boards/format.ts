@@ -23,6 +23,10 @@ function formatter(signDisplay: "negative" | "exceptZero") {
 export const formatScore = formatter("negative");
 export const formatDifference = formatter("exceptZero");
 
+/** A difference of two percentages is in points: "3%" would read as a ratio. */
+export const formatGap = (value: number | null, unit: Unit) =>
+  formatDifference(value, unit).replace("%", "\u00a0points");
+
 const plain = (value: number, digits: number) =>
   value.toLocaleString("en-US", { maximumFractionDigits: digits });
 
