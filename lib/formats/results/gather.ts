@@ -1,0 +1,153 @@
+import { isRefusal, Refusal } from "@/lib/contracts/errors";
+import type { ReadResults, ResultFormat } from "@/lib/contracts/results";
+import { fieldsOf, listOf, parseJson, type Fields } from "../json";
+import { decodeText } from "../text";
+import { tarMembers } from "./archive/tar";
+import { zipMembers } from "./archive/zip";
+import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
+import type { InputFile, Part } from "./input";
+import { isLog, logInZip, logOf, type Log } from "./inspect-files";
+import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
+import { isMetrRun, metrLines, readMetr } from "./metr";
+import { mayHoldResults, namedAsLog, shapeOf, type Packing } from "./sniff";
+import { readTable } from "./table";
+
+/** What one file turned out to be. One with no format holds no results, for the reason given. */
+export type Found = { path: string } & (
+  | { format: "harbor"; job?: Job; trial?: Trial }
+  | { format: "inspect"; log: Log }
+  | { format: "metr"; parts: Part[]; notices: string[] }
+  | { format: "table"; table: ReadResults }
+  | { format: null; reason: Refusal; meantAsTable?: boolean }
+);
+
+interface Place {
+  depth: number;
+  allowance: Allowance | null;
+  format: ResultFormat | undefined;
+}
+
+const isHarborName = ({ path }: InputFile) => /(^|\/)results?\.json$/i.test(path);
+const foldersAbove = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** Opens the files that may hold results, and the archives among them. */
+export async function gather(files: InputFile[], place: Place): Promise<Found[]> {
+  const rank = (file: InputFile) => (isHarborName(file) ? file.path.split("/").length : Infinity);
+  const wanted = files
+    .filter(({ path }) => files.length === 1 || mayHoldResults(path))
+    .map((file) => ({ file, rank: rank(file) }))
+    .sort((a, b) => (a.rank === b.rank ? (a.file.path < b.file.path ? -1 : 1) : a.rank - b.rank));
+
+  const found: Found[][] = [];
+  const [trialFolders, jobFolders] = [new Set<string>(), new Set<string>()];
+  for (const { file } of wanted) {
+    // What else lies in a trial's folder was written by the agent, and is never taken for a result.
+    const above = foldersAbove(file.path);
+    const own = above.at(-1);
+    if (above.some((folder) => trialFolders.has(folder) || (jobFolders.has(folder) && !isHarborName(file))))
+      continue;
+    const items = await open(file, place);
+    const [first] = items;
+    if (first?.format === "harbor" && first.path === file.path && own !== undefined && isHarborName(file)) {
+      (first.job ? jobFolders : trialFolders).add(own);
+    }
+    found.push(items);
+  }
+  return found.flat();
+}
+
+async function open(file: InputFile, place: Place): Promise<Found[]> {
+  const { path } = file;
+  checkSize(path, file.size, MAX_ARCHIVE_BYTES);
+  const bytes = await file.read();
+  const shape = shapeOf(bytes);
+  if (shape === "zip" || shape === "gzip" || shape === "tar") return openArchive(bytes, shape, path, place);
+  if (shape === "table" && namedAsLog(path) && place.format !== "table") return [misnamed(bytes, path)];
+  if (shape === "table" || (place.format === "table" && shape === "metr")) return [asTable(bytes, path)];
+
+  checkSize(path, bytes.length, MAX_TEXT_BYTES);
+  const { text } = decodeText(bytes, path);
+  if (shape === "metr") return [asMetr(metrLines(text, path), path)];
+  return [fromJson(parseJson(text, path), path) ?? asTable(bytes, path)];
+}
+
+async function openArchive(
+  bytes: Uint8Array,
+  packing: Packing,
+  path: string,
+  place: Place,
+): Promise<Found[]> {
+  if (place.depth >= MAX_ARCHIVE_DEPTH) {
+    throw new Refusal(
+      "too-large",
+      `${path} lies inside ${MAX_ARCHIVE_DEPTH} other archives, which is too deep. Unpack the outer ones.`,
+    );
+  }
+  const allowance = place.allowance ?? new Allowance(path, bytes.length);
+  const inside = { ...place, depth: place.depth + 1, allowance };
+  if (packing !== "zip") return gather(await tarMembers(bytes, path, allowance), inside);
+  const members = zipMembers(bytes, path, allowance);
+  const log = await logInZip(members, path);
+  if (log) return [{ path, format: "inspect", log }];
+  if (/\.(xlsx|ods)$/i.test(path)) return [nothing(path, "is a spreadsheet. Save it as CSV.")];
+  return gather(members, inside);
+}
+
+/** Null for what may be rows of a table. */
+function fromJson(value: unknown, path: string): Found | null {
+  const rows = Array.isArray(value) ? listOf(value) : [value];
+  if (isMetrRun(rows[0])) {
+    return asMetr(
+      rows.map((value, index) => ({ place: `run ${index + 1}`, value })),
+      path,
+    );
+  }
+  const file = fieldsOf(value);
+  if (isTrial(file)) return { path, format: "harbor", trial: trialOf(file, path) };
+  if (isJob(file)) return { path, format: "harbor", job: jobOf(file, path) };
+  if (isLog(file)) return { path, format: "inspect", log: logOf(file, listOf(file.samples), path) };
+  const isRow = Object.keys(fieldsOf(rows[0])).some((key) => /^\s*(entry|score)\s*$/i.test(key));
+  return isRow && !("sub_tasks" in file) ? null : nothing(path, describe(file));
+}
+
+function describe(file: Fields): string {
+  if (typeof file.schema_version === "string" && file.schema_version.startsWith("ATIF")) {
+    return "is an ATIF trajectory, which holds no score. Give the folder of its Harbor job or trial.";
+  }
+  if ("sub_tasks" in file) return `is a rubric tree. "assay rubric score" reads those.`;
+  if ("jobs_dir" in file || "trials_dir" in file) {
+    return "is a Harbor configuration, which holds no score. Give the folder that it is in.";
+  }
+  return "is JSON, but not a Harbor result, an Inspect log, METR runs or rows of a table of runs.";
+}
+
+const nothing = (path: string, reason: string): Found => ({
+  path,
+  format: null,
+  reason: new Refusal("invalid", `${path} ${reason}`),
+});
+
+/** Among other files, an emptied log must stop the reading rather than be passed over. */
+function misnamed(bytes: Uint8Array, path: string): Found {
+  const found = asTable(bytes, path);
+  if (found.format) return found;
+  const fault = bytes.length === 0 ? "is empty" : "is damaged: its content is not what its name says";
+  throw new Refusal(
+    "invalid",
+    `${path} ${fault}. Copy it again, once the program that writes it has finished.`,
+  );
+}
+
+function asMetr(rows: Parameters<typeof readMetr>[0], path: string): Found {
+  const notices: string[] = [];
+  return { path, format: "metr", parts: readMetr(rows, path, notices), notices };
+}
+
+function asTable(bytes: Uint8Array, path: string): Found {
+  try {
+    return { path, format: "table", table: readTable(bytes, path) };
+  } catch (reason) {
+    if (!isRefusal(reason)) throw reason;
+    return { path, format: null, reason, meantAsTable: true };
+  }
+}

@@ -1,0 +1,31 @@
+import type { ResultEntry, ResultFormat } from "@/lib/contracts/results";
+
+/** A file on disk, in a browser or in an archive. `read` is called only if its content is needed. */
+export interface InputFile {
+  /** With `/` between folders. Messages name the file by it. */
+  path: string;
+  size: number;
+  read(): Promise<Uint8Array>;
+}
+
+export interface ReadOptions {
+  /** A name for the one entry that the files hold. */
+  entry?: string | undefined;
+  /** Reads this format alone. */
+  format?: ResultFormat | undefined;
+  /** Which reward or scorer is the score, where Harbor or Inspect recorded several. */
+  metric?: string | undefined;
+}
+
+/** One entry's runs from one job, log or file, with the totals that it states for just those runs. */
+export interface Part {
+  path: string;
+  entry: ResultEntry;
+}
+
+export const FORMAT_NAMES: Record<ResultFormat, string> = {
+  table: "a table of runs",
+  harbor: "a Harbor result",
+  inspect: "an Inspect log",
+  metr: "a file of METR runs",
+};
