@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { seedEmptyDatabase } from "../lib/db/testing/empty-database";
 import { lacksSandbox, ROOT, scratchFolder } from "../test/support/portal";
 import { agentFiles, chooseAgent, confirmSubmission, HAND_IN_BASELINE, zipOf } from "./support/agents";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
