@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseStat } from "@/lib/scoring";
 import { lineSchema, slugSchema, textSchema } from "./common";
+import { budgetSchema } from "./published";
 import type { TaskSpec } from "./task";
 
 export const BENCHMARK_MANIFEST = "benchmark.toml";
@@ -11,7 +12,10 @@ export const statSchema = z.string().transform((text, context) => {
   return stat ?? z.NEVER;
 });
 
-const trackSchema = z
+/** TOML has no null, so what is left out is unknown. */
+export const orNull = <Schema extends z.ZodType>(schema: Schema) => schema.nullable().default(null);
+
+const runTrackSchema = z
   .strictObject({
     slug: slugSchema,
     name: lineSchema(80),
@@ -37,29 +41,50 @@ const trackSchema = z
       gpus,
       network,
     },
+    budget: null,
   }));
 
-/** A benchmark.toml. The first track is the default one. */
+/** What results from elsewhere were allowed. */
+const publishedTrackSchema = z
+  .strictObject({
+    slug: slugSchema,
+    name: lineSchema(80),
+    hours: orNull(budgetSchema.shape.hours),
+    usd: orNull(budgetSchema.shape.usd),
+    hardware: orNull(budgetSchema.shape.hardware),
+  })
+  .transform(({ slug, name, ...budget }) => ({ slug, name, limits: null, budget }));
+
+/** A benchmark.toml. The first track is the default one, and those that agents run on come first. */
 export const benchmarkManifestSchema = z
   .strictObject({
     name: lineSchema(80),
     summary: textSchema(1000),
+    position: z.int32().optional(),
     normalization: z.enum(["ratio", "gap", "none"]),
     floor: z.number().optional(),
     default_stat: statSchema.default("best@3"),
     runs_per_task: z.int().min(1).max(20).default(3),
     submit_examples: z.boolean().default(false),
-    tracks: z.array(trackSchema).min(1),
+    tracks: z.array(runTrackSchema).default([]),
+    published_tracks: z.array(publishedTrackSchema).default([]),
   })
-  .transform(({ name, summary, normalization, floor, tracks, ...manifest }) => ({
+  .superRefine(({ tracks, published_tracks }, context) => {
+    const slugs = [...tracks, ...published_tracks].map(({ slug }) => slug);
+    const twice = slugs.find((slug, at) => slugs.indexOf(slug) !== at);
+    if (twice) context.addIssue(`two tracks have the slug "${twice}"`);
+    if (slugs.length === 0) context.addIssue("it needs at least one of [[tracks]] or [[published_tracks]]");
+  })
+  .transform(({ name, summary, position, normalization, floor, ...manifest }) => ({
     name,
     summary,
+    position,
     // Without a floor, one negative score and one failed run would leave a board that cannot be computed.
     rules: { normalization, floor: floor ?? (normalization === "gap" ? null : 0) },
     defaultStat: manifest.default_stat,
     runsPerTask: manifest.runs_per_task,
     submitExamples: manifest.submit_examples,
-    tracks,
+    tracks: [...manifest.tracks, ...manifest.published_tracks],
   }));
 
 export type BenchmarkManifest = z.infer<typeof benchmarkManifestSchema>;

@@ -1,17 +1,18 @@
-import { existsSync } from "node:fs";
-import { cp, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { cp, mkdtemp, rm } from "node:fs/promises";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
-import { BENCHMARK_MANIFEST, benchmarkManifestSchema } from "@/lib/contracts/benchmark";
 import { AGENT_LIMITS, TASK_LIMITS } from "@/lib/contracts/bundle-limits";
+import { slugSchema } from "@/lib/contracts/common";
 import { TASK_MANIFEST } from "@/lib/contracts/task";
 import { freezeFolder, type FrozenBundle } from "@/lib/formats/bundle";
+import { readCatalogFolder, readManifest, type CatalogFolder } from "@/lib/formats/catalog";
 import { parseFields } from "@/lib/formats/fields";
-import { sha256 } from "@/lib/formats/signature";
-import { readToml } from "@/lib/formats/toml";
-import { installBenchmark, type BenchmarkSource } from "@/lib/services/benchmarks/install";
-import { findBenchmark } from "@/lib/services/benchmarks/load";
+import { readBundledTask, type BundledTask } from "@/lib/services/benchmarks/install";
+import { catalogOrigins, loadCatalogBenchmark } from "@/lib/services/benchmarks/load-catalog";
+import { describedVersion } from "@/lib/services/benchmarks/pin";
 import { hasBundle } from "@/lib/services/bundles";
 import type { Context } from "@/lib/services/context";
 import { Closers } from "./closers";
@@ -20,69 +21,92 @@ import { ownPath } from "./root";
 /** A catalog folder's prepare.mjs writes data into a copy of each task, so that no data set is kept in git. */
 type Prepare = (slug: string, dir: string) => Promise<void>;
 
-async function foldersIn(dir: string): Promise<string[]> {
-  const found = await readdir(dir, { withFileTypes: true });
-  return found
-    .filter((item) => item.isDirectory())
+const PREPARE = "prepare.mjs";
+
+function foldersIn(dir: string): string[] {
+  return readdirSync(dir, { withFileTypes: true })
+    .filter((item) => item.isDirectory() && !item.name.startsWith("."))
     .map((item) => item.name)
     .sort();
 }
 
-/** Installs the benchmarks that come with Assay. A folder that has not changed is not built again. */
-export async function loadCatalog(ctx: Context) {
+export function openCatalogFolder(dir: string): CatalogFolder {
+  const names = readdirSync(dir, { recursive: true, withFileTypes: true })
+    .filter((item) => item.isFile() && !item.name.startsWith("."))
+    .map((item) => path.relative(dir, path.join(item.parentPath, item.name)).replaceAll(path.sep, "/"));
+  return {
+    path: dir,
+    files: new Map(names.sort().map((name) => [name, readFileSync(path.join(dir, name))])),
+  };
+}
+
+/** Tasks' data come from packages, and the readers from this version, so package.json is part of the source. */
+function hashSource({ files }: CatalogFolder): string {
+  const hash = createHash("sha256").update(readFileSync(ownPath("package.json")));
+  for (const [name, bytes] of files) hash.update(`${name}\0${bytes.length}\0`).update(bytes);
+  return hash.digest("hex");
+}
+
+/**
+ * Loads the benchmarks that come with Assay, and gives those of them that agents can run on. A folder that has not
+ * changed is not built again, and one whose slug a maintainer has taken is passed over.
+ */
+export async function loadCatalog(ctx: Context, root = ownPath("catalog")) {
+  let origins = await catalogOrigins(ctx);
   const loaded = [];
-  for (const slug of await foldersIn(ownPath("catalog"))) {
-    const dir = ownPath("catalog", slug);
-    const file = path.join(dir, BENCHMARK_MANIFEST);
-    const manifest = parseFields(benchmarkManifestSchema, readToml(await readFile(file), file), file);
-    const sourceHash = await hashSource(ctx, dir);
-    if (!(await isBuilt(ctx, slug, sourceHash))) await build(ctx, dir, { slug, manifest, sourceHash });
-    const taskHashes = (await findBenchmark(ctx, slug))?.catalog?.taskHashes ?? [];
-    loaded.push({ slug, taskHashes, submitExamples: manifest.submitExamples });
+  for (const name of foldersIn(root)) {
+    const folder = openCatalogFolder(path.join(root, name));
+    const slug = parseFields(slugSchema, name, `The name of ${folder.path}`);
+    const sourceHash = hashSource(folder);
+    const origin = origins.get(slug);
+    if (origin === null) continue;
+    if (origin?.sourceHash !== sourceHash || !(await hasBundles(ctx, origin.taskHashes))) {
+      await build(ctx, folder, slug, sourceHash);
+      origins = await catalogOrigins(ctx);
+    }
+    const taskHashes = origins.get(slug)?.taskHashes ?? [];
+    if (taskHashes.length > 0)
+      loaded.push({ slug, taskHashes, submitExamples: readManifest(folder).submitExamples });
   }
   return loaded;
 }
 
-async function isBuilt(ctx: Context, slug: string, sourceHash: string): Promise<boolean> {
-  const built = (await findBenchmark(ctx, slug))?.catalog;
-  if (built?.sourceHash !== sourceHash) return false;
-  return (await Promise.all(built.taskHashes.map((hash) => hasBundle(ctx, hash)))).every(Boolean);
-}
+const hasBundles = async (ctx: Context, hashes: string[]) =>
+  (await Promise.all(hashes.map((hash) => hasBundle(ctx, hash)))).every(Boolean);
 
-/** The data come from packages, so their versions are part of the source. */
-async function hashSource({ blobs: { scratchDir } }: Context, dir: string): Promise<string> {
-  const folder = await freezeFolder(dir, { scratchDir, limits: TASK_LIMITS, manifest: BENCHMARK_MANIFEST });
-  await folder.dispose();
-  return sha256(folder.hash + (await readFile(ownPath("package.json"), "utf8")));
-}
-
-async function build(ctx: Context, dir: string, source: Omit<BenchmarkSource, "tasks">): Promise<void> {
-  const { scratchDir } = ctx.blobs;
-  const script = path.join(dir, "prepare.mjs");
-  const prepare = existsSync(script)
-    ? ((await import(pathToFileURL(script).href)) as { default: Prepare }).default
-    : null;
+async function build(ctx: Context, folder: CatalogFolder, slug: string, sourceHash: string): Promise<void> {
   const closers = new Closers();
   try {
-    const tasks = [];
-    for (const slug of await foldersIn(path.join(dir, "tasks"))) {
-      const copy = await mkdtemp(path.join(scratchDir, "task-"));
-      closers.add(() => rm(copy, { recursive: true, force: true }));
-      await cp(path.join(dir, "tasks", slug), copy, { recursive: true, verbatimSymlinks: true });
-      await prepare?.(slug, copy);
-      const bundle = await freezeFolder(copy, { scratchDir, limits: TASK_LIMITS, manifest: TASK_MANIFEST });
-      closers.add(() => bundle.dispose());
-      tasks.push({ slug, bundle });
-    }
-    await installBenchmark(ctx, { ...source, tasks });
+    const runnable = await bundleTasks(ctx, folder, closers);
+    const { described, ...read } = readCatalogFolder(folder, runnable);
+    const tasks = [...runnable, ...described.map(describedVersion)];
+    await loadCatalogBenchmark(ctx, { ...read, slug, sourceHash, tasks });
   } finally {
     await closers.close();
   }
 }
 
+async function bundleTasks({ blobs: { scratchDir } }: Context, folder: CatalogFolder, closers: Closers) {
+  if (!foldersIn(folder.path).includes("tasks")) return [];
+  const prepare = folder.files.has(PREPARE)
+    ? ((await import(pathToFileURL(path.join(folder.path, PREPARE)).href)) as { default: Prepare }).default
+    : null;
+  const tasks: BundledTask[] = [];
+  for (const slug of foldersIn(path.join(folder.path, "tasks"))) {
+    const copy = await mkdtemp(path.join(scratchDir, "task-"));
+    closers.add(() => rm(copy, { recursive: true, force: true }));
+    await cp(path.join(folder.path, "tasks", slug), copy, { recursive: true, verbatimSymlinks: true });
+    await prepare?.(slug, copy);
+    const bundle = await freezeFolder(copy, { scratchDir, limits: TASK_LIMITS, manifest: TASK_MANIFEST });
+    closers.add(() => bundle.dispose());
+    tasks.push(await readBundledTask(slug, bundle));
+  }
+  return tasks;
+}
+
 /** The caller disposes of them. */
-export async function freezeExampleAgents({ blobs: { scratchDir } }: Context): Promise<FrozenBundle[]> {
+export function freezeExampleAgents({ blobs: { scratchDir } }: Context): Promise<FrozenBundle[]> {
   const dir = ownPath("examples", "agents");
   const options = { scratchDir, limits: AGENT_LIMITS, manifest: AGENT_MANIFEST };
-  return Promise.all((await foldersIn(dir)).map((name) => freezeFolder(path.join(dir, name), options)));
+  return Promise.all(foldersIn(dir).map((name) => freezeFolder(path.join(dir, name), options)));
 }

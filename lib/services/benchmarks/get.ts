@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { BenchmarkView, TaskView } from "@/lib/contracts/api/boards";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
@@ -38,9 +38,15 @@ export async function getBenchmark(ctx: Context, slug: string): Promise<Benchmar
   };
 }
 
+// Null, which sorts last, for any benchmark that the catalog does not place.
+const catalogPosition = sql`(${benchmarks.catalog} ->> 'position')::int`;
+
 export async function listBenchmarks(ctx: Context, paging: Paging): Promise<Page<BenchmarkView>> {
   const page = await paged(
-    ctx.db.select({ slug: benchmarks.slug }).from(benchmarks).orderBy(benchmarks.createdAt, benchmarks.slug),
+    ctx.db
+      .select({ slug: benchmarks.slug })
+      .from(benchmarks)
+      .orderBy(catalogPosition, benchmarks.createdAt, benchmarks.slug),
     paging,
   );
   return { ...page, items: await Promise.all(page.items.map(({ slug }) => getBenchmark(ctx, slug))) };

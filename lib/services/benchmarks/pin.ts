@@ -79,8 +79,8 @@ export async function storeVersions(
     .onConflictDoNothing();
   const taskIds = await taskIdsOf(ctx, benchmarkId);
   const createdAt = ctx.clock.now();
-  const rows = versions.map(({ slug, ...version }) => ({
-    ...version,
+  const rows = versions.map(({ slug, hash, runnable, spec, instruction }) => ({
+    ...{ hash, runnable, spec, instruction },
     taskId: taskIds.get(slug)!,
     createdAt,
   }));

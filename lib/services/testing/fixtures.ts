@@ -47,7 +47,7 @@ export async function addBenchmark(ctx, { slug = "bench", tasks = { only: taskFi
   try {
     for (const [slug, files] of Object.entries(tasks))
       frozen.push({ slug, bundle: await freeze(ctx, files, "task.toml") });
-    await installBenchmark(ctx, { slug, manifest, tasks: frozen, sourceHash: null });
+    await installBenchmark(ctx, { slug, manifest, tasks: frozen });
     return frozen.map(({ bundle }) => bundle.hash);
   } finally {
     for (const { bundle } of frozen) await bundle.dispose();
