@@ -44,7 +44,10 @@ async function filesOf(stream: ReadableStream<Uint8Array>, path: string, allowan
       if (header.type === "file" && mayHoldResults(name)) {
         checkSize(name, header.size, MAX_ARCHIVE_BYTES);
         files.push(held(name, await collect(body)));
-      } else await body.cancel();
+      } else {
+        // In modern-tar, cancelling one file's body can cut off the next file's, which then never ends.
+        await body.pipeTo(new WritableStream());
+      }
     }
   } finally {
     await entries.cancel().catch(() => undefined);
