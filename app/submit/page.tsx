@@ -1,7 +1,8 @@
 import { CreateLabForm } from "@/components/lab/create-lab-form";
 import { SubmitForm } from "@/components/submit/submit-form";
 import { SubmitGuide } from "@/components/submit/submit-guide";
-import { Empty } from "@/components/ui/notice";
+import { Link } from "@/components/ui/link";
+import { Empty, Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { signedInPage } from "@/lib/http/page";
@@ -15,15 +16,31 @@ export default async function SubmitPage(input: PageInput) {
     wanted ? `/submit?${new URLSearchParams({ benchmark: wanted })}` : "/submit",
   );
   const { labs } = await getMe(ctx, actor);
-  const { items } = await listBenchmarks(ctx, LONGEST_PAGE);
+  const { items: all } = await listBenchmarks(ctx, LONGEST_PAGE);
+  const items = all.filter(({ runnable }) => runnable);
+  const described = all.find(({ slug, runnable }) => slug === wanted && !runnable);
   const benchmark = items.find(({ slug }) => slug === wanted) ?? items[0];
   const first = benchmark && { benchmark: benchmark.slug, lab: labs[0]?.slug, private: false, smoke: false };
 
   return (
     <div className="space-y-6">
       <PageHeader title="Submit an agent" />
+      {described && (
+        <Notice>
+          <p>
+            This portal does not hold the files of {described.name}’s tasks, so it cannot run an agent on
+            them. Run it yourself and{" "}
+            <Link href={`/import?benchmark=${described.slug}`} className="link">
+              import the results
+            </Link>
+            .
+          </p>
+        </Notice>
+      )}
       {!first ? (
-        <Empty>No benchmark is installed, so there is nothing to submit to. Ask a maintainer.</Empty>
+        <Empty>
+          No benchmark here has its tasks’ files, so there is nothing to submit to. Ask a maintainer.
+        </Empty>
       ) : labs.length > 0 ? (
         <SubmitForm
           first={first}

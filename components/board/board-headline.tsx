@@ -1,6 +1,6 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import { Link } from "../ui/link";
-import { headline } from "./headline";
+import { caveats, headline, withoutHumanLine } from "./headline";
 import { entryAddress } from "./view";
 
 export function BoardHeadline({ board, className }: { board: Board; className: string }) {
@@ -13,6 +13,23 @@ export function BoardHeadline({ board, className }: { board: Board; className: s
         </Link>
       )}{" "}
       {text}
+    </p>
+  );
+}
+
+export function BoardCaveats({ board, hasNotes }: { board: Board; hasNotes: boolean }) {
+  const sentences = [withoutHumanLine(board) ?? [], caveats(board)].flat();
+  return (
+    <p className="max-w-4xl text-[0.8125rem] text-muted empty:hidden sm:text-sm">
+      {sentences.join(" ")}
+      {hasNotes && (
+        <>
+          {" "}
+          <a href="#notes" className="link whitespace-nowrap">
+            What to know
+          </a>
+        </>
+      )}
     </p>
   );
 }

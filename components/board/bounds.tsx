@@ -1,18 +1,26 @@
+import { formatScore } from "@/lib/boards/format";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { formatScore } from "../ui/format";
 import { Term } from "../ui/term";
-import { nameInterval, type BoardView } from "./view";
+import { nameInterval, type Shown } from "./view";
+
+export type Interval = Pick<BoardEntry, "low" | "high" | "intervalMethod" | "intervalNote">;
+
+/** Wilson's interval for a paper's rounded rate assumes what the paper does not say: one try at each task. */
+export const isApproximate = (row: Pick<BoardEntry, "intervalMethod" | "aggregates">) =>
+  row.intervalMethod === "wilson" && row.aggregates !== null;
 
 interface Props {
-  board: BoardView;
-  row: Pick<BoardEntry, "low" | "high" | "intervalMethod" | "intervalNote">;
+  board: Shown;
+  row: Interval;
+  approximate?: boolean;
 }
 
-export function Bounds({ board, row: { low, high, intervalMethod, intervalNote } }: Props) {
+export function Bounds({ board, row: { low, high, intervalMethod, intervalNote }, approximate }: Props) {
   if (low === null || !intervalMethod) return intervalNote && <Term means={intervalNote}>no interval</Term>;
+  const from = formatScore(low, board.unit).replace("%", "");
   return (
     <Term means={`${nameInterval(board, intervalMethod)}. ${intervalNote ?? ""}`}>
-      {`${formatScore(low)}${low < 0 ? " to " : "–"}${formatScore(high)}`}
+      {`${approximate ? "≈ " : ""}${from}${low < 0 ? " to " : "–"}${formatScore(high, board.unit)}`}
     </Term>
   );
 }

@@ -1,23 +1,30 @@
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import { Badge } from "../ui/badge";
 import { Term } from "../ui/term";
+import { TERMS } from "./glossary";
+import { PROVENANCES } from "./provenances";
+import { Cited } from "./source-link";
 
-const PROVENANCES = {
-  runner: { name: "run here", means: "This portal’s own runners ran and graded every run." },
-  "self-reported": {
-    name: "self-reported",
-    means: "The lab ran the agent itself and uploaded the raw results.",
-  },
-  reported: { name: "reported", means: "Figures taken from a publication. Nothing was run here." },
-};
+type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people">;
 
-export function EntryMarks({ provenance, sandboxed }: Pick<BoardEntry, "provenance" | "sandboxed">) {
+export function EntryMarks({ provenance, sandboxed, source, people }: Marked) {
   const { name, means } = PROVENANCES[provenance];
+  const explained = (
+    <>
+      {means}
+      {source && (
+        <span className="mt-2 block">
+          Source: <Cited source={source} />
+        </span>
+      )}
+    </>
+  );
   return (
     <>
       <span className="text-xs text-muted">
-        <Term means={means}>{name}</Term>
+        <Term means={explained}>{name}</Term>
       </span>{" "}
+      {people && <Badge means={TERMS.people}>{(people.n ?? 0) > 1 ? `${people.n} people` : "people"}</Badge>}
       {provenance === "runner" && !sandboxed && <UnsandboxedMark />}
     </>
   );

@@ -21,7 +21,13 @@ export const TERMS = {
     "The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks.",
   improved:
     "The improvement rate: the share of runs that scored above their task’s baseline. A run with no result does not improve.",
-  runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again.",
+  runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again. Where a source publishes only totals, this is what it says it ran.",
+  cost: "What a run cost on average, over the budget that it was allowed. A cost that is not disclosed is unknown, never $0.",
+  people: "Timed attempts by people, scored like an agent’s runs. They are a row, and never the best agent.",
+  claim:
+    "The total that its source states differs from what its own results give. The board ranks by the recomputed figure.",
+  approximate:
+    "Only a pass rate is published, so the interval treats each task as one independent try. It is marked ≈.",
   verdict:
     "A paired test of the per-task differences. An entry is ahead or behind only when the whole interval of the difference is on one side of zero.",
   rough:
@@ -51,7 +57,8 @@ export const INTERVALS = {
   },
   wilson: {
     name: "Wilson’s method",
-    means: "An interval for a pass rate, used when every task has the same one.",
+    means:
+      "An interval for a pass rate, used where only the rate is published or every task has the same score.",
   },
 };
 

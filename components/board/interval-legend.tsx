@@ -4,8 +4,9 @@ import { Key, Legend } from "../charts/legend";
 import { MEAN_MARK, SCORE_MARK } from "../charts/marks";
 import { lineStyle } from "../charts/scale";
 import { Term } from "../ui/term";
+import { isApproximate } from "./bounds";
 import { explainStat, INTERVALS, LINES, TERMS } from "./glossary";
-import { nameInterval, statOf, type BoardView } from "./view";
+import { nameInterval, nameLine, statOf, type BoardView } from "./view";
 
 export function IntervalLegend({ board, rows }: { board: BoardView; rows: BoardEntry[] }) {
   const stat = statOf(board);
@@ -15,12 +16,14 @@ export function IntervalLegend({ board, rows }: { board: BoardView; rows: BoardE
       <Key mark={SCORE_MARK}>
         <Term means={explainStat(stat)}>{statLabel(stat)}</Term>
       </Key>
-      <Key mark={<g transform="translate(0 -11)">{MEAN_MARK}</g>}>
-        <Term means={explainStat("mean")}>Mean</Term>
-      </Key>
+      {stat !== "mean" && rows.some(({ mean }) => mean !== null) && (
+        <Key mark={<g transform="translate(0 -11)">{MEAN_MARK}</g>}>
+          <Term means={explainStat("mean")}>Mean</Term>
+        </Key>
+      )}
       {board.baselines.map((line) => (
-        <Key key={line.kind} mark={<line y1="-8" y2="8" {...lineStyle(line)} />}>
-          <Term means={LINES[line.kind]}>{line.label}</Term>
+        <Key key={line.id} mark={<line y1="-8" y2="8" {...lineStyle(line)} />}>
+          <Term means={LINES[line.kind]}>{nameLine(line)}</Term>
         </Key>
       ))}
       {[...methods].map((method) => (
@@ -29,7 +32,13 @@ export function IntervalLegend({ board, rows }: { board: BoardView; rows: BoardE
           mark={<path d="M-7-4v8M7-4v8M-7 0h14" strokeWidth="1.5" className="stroke-accent" />}
         >
           <Term means={INTERVALS[method].means}>{nameInterval(board, method)}</Term>
-          {rows.some(({ rough }) => rough) && (
+          {method === "wilson" && rows.some(isApproximate) && (
+            <>
+              {" · "}
+              <Term means={TERMS.approximate}>approximate</Term>
+            </>
+          )}
+          {rows.some((row) => row.rough && row.intervalMethod === method) && (
             <>
               {" · "}
               <Term means={TERMS.rough}>rough</Term>

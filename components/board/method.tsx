@@ -1,36 +1,36 @@
-import type { BenchmarkView } from "@/lib/contracts/api/boards";
+import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { MIN_TASKS_FOR_INTERVAL, statLabel } from "@/lib/scoring";
 import { Fact, Facts } from "../ui/facts";
 import { counted } from "../ui/format";
-import { explainStat, INTERVALS, NORMALIZATIONS } from "./glossary";
+import { Link } from "../ui/link";
+import { isApproximate } from "./bounds";
+import { explainStat, INTERVALS, NORMALIZATIONS, TERMS } from "./glossary";
 import { describeTrack } from "./track-limits";
-import { nameInterval, statOf, type BoardView } from "./view";
+import { nameInterval, statOf, viewQuery } from "./view";
 
-export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: BoardView }) {
+export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const stat = statOf(board);
-  const { method, unit } = board.interval;
-  const query = new URLSearchParams({ stat, interval: method, ...(board.track && { track: board.track }) });
+  const query = viewQuery(board) + (board.track ? `&track=${board.track}` : "");
   return (
-    <div className="max-w-4xl">
+    <div className="max-w-4xl space-y-3">
       <Facts>
         <Fact name="Scores">
           {NORMALIZATIONS[benchmark.normalization]} A missing result scores {benchmark.floor ?? 0}.
         </Fact>
         <Fact name={statLabel(stat)}>{explainStat(stat)}</Fact>
-        <Fact name="Intervals">
-          {unit === "tasks" && benchmark.tasks.length < MIN_TASKS_FOR_INTERVAL
-            ? `None: an interval over tasks needs at least ${MIN_TASKS_FOR_INTERVAL} of them.`
-            : `${nameInterval(board)}. ${INTERVALS[method].means}`}
-        </Fact>
+        <Fact name="Intervals">{explainIntervals(board)}</Fact>
         <Fact name="Runs">
-          A submission makes {counted(benchmark.runsPerTask, "run")} on each task. Submitting the same agent
-          again adds runs and never replaces them.
+          {benchmark.runnable
+            ? `A submission makes ${counted(benchmark.runsPerTask, "run")} on each task. Submitting the same agent again adds runs and never replaces them.`
+            : "This portal does not hold the tasks’ files, so it runs no agent on them. Every row was published or imported."}
         </Fact>
-        <Fact name="Limits">
-          {benchmark.tracks.map((track) => (
-            <p key={track.slug}>{describeTrack(track)}.</p>
-          ))}
-        </Fact>
+        {benchmark.tracks.length > 0 && (
+          <Fact name="Limits">
+            {benchmark.tracks.map((track) => (
+              <p key={track.slug}>{describeTrack(track)}.</p>
+            ))}
+          </Fact>
+        )}
         <Fact name="Data">
           <a href={`/api/v1/benchmarks/${benchmark.slug}/leaderboard?${query}`} className="link">
             This board as JSON
@@ -38,6 +38,21 @@ export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: 
           , edition {benchmark.edition} of its tasks and rules.
         </Fact>
       </Facts>
+      <Link href="/method" className="link inline-block text-sm">
+        Each figure, with a worked example
+      </Link>
     </div>
   );
+}
+
+function explainIntervals(board: Board): string {
+  const { interval, tasks, entries } = board;
+  const approximate = entries.filter(isApproximate).length;
+  const wilson = approximate > 0 && `${nameInterval(board, "wilson")}. ${TERMS.approximate}`;
+  if (wilson && approximate === entries.length) return wilson;
+  const own =
+    interval.unit === "tasks" && tasks.length < MIN_TASKS_FOR_INTERVAL
+      ? `None: an interval over tasks needs at least ${MIN_TASKS_FOR_INTERVAL} of them.`
+      : `${nameInterval(board)}. ${INTERVALS[interval.method].means}`;
+  return wilson ? `${own} For a published pass rate: ${wilson}` : own;
 }

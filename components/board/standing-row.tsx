@@ -1,76 +1,89 @@
-import type { BoardEntry } from "@/lib/contracts/api/boards";
+import { memo } from "react";
+import { categoryFigure } from "@/lib/boards/filter";
+import { formatScore, NONE } from "@/lib/boards/format";
+import type { Stat } from "@/lib/scoring";
+import { statK } from "@/lib/scoring/view";
 import { IntervalStrip } from "../charts/interval-strip";
 import type { Scale } from "../charts/scale";
-import { Badge } from "../ui/badge";
-import { formatScore, formatShare, NONE } from "../ui/format";
+import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
+import { Term } from "../ui/term";
+import { useAddress } from "../ui/use-address";
 import { Bounds } from "./bounds";
-import { EntryMarks } from "./entry-marks";
+import { COMPARE_FORM } from "./compare-bar";
 import { PendingRuns } from "./pending-runs";
+import { Cost, describeSourceRuns, ShortBudget } from "./spending";
+import type { Columns, Standing } from "./standing";
+import { StandingName } from "./standing-name";
 import { Verdict } from "./verdict";
-import { entryAddress, type BoardView } from "./view";
+import { entryAddress, statWord, type Shown } from "./view";
 
-export type Standing = Omit<BoardEntry, "tasks"> & {
-  /** Set where the table mixes tracks. */
-  trackName: string | null;
-};
+interface Props {
+  board: Shown;
+  row: Standing;
+  scale: Scale;
+  columns: Columns;
+  category: string | undefined;
+  picked: boolean;
+  onPick: (id: string, picked: boolean) => void;
+}
 
-export function StandingRow({ board, row, scale }: { board: BoardView; row: Standing; scale: Scale }) {
-  const opensRuns = (text: string, look = "") => (
-    <Link href={entryAddress(board, row.id, "runs")} className={`quiet-link ${look}`}>
-      {text}
-    </Link>
-  );
+/** Remembered, so that a key pressed in the search draws no row again. */
+export const StandingRow = memo(function StandingRow(props: Props) {
+  const { board, row, scale, columns, category, picked, onPick } = props;
+  // A plain anchor: a long board has a thousand of these, and each of the router's costs time to start.
+  const opensRuns = (text: string, look = "quiet-link") =>
+    text === NONE ? (
+      NONE
+    ) : (
+      <a href={entryAddress(board, row.id, "runs")} className={look}>
+        {text}
+      </a>
+    );
   const [best, worst] = row.rankRange ?? [];
+  const within = categoryFigure(row, category);
 
   return (
     <tr>
+      <td className="pick">
+        <label>
+          <input
+            type="checkbox"
+            form={COMPARE_FORM}
+            name="entries"
+            value={row.id}
+            aria-label={`Compare ${row.entry}`}
+            checked={picked}
+            onChange={(event) => onPick(row.id, event.target.checked)}
+          />
+        </label>
+      </td>
       <td className="rank">
-        <span className="block text-lg leading-6 font-semibold">{row.rank ?? NONE}</span>
+        <span className="lead block">{row.rank ?? NONE}</span>
         {row.rankRange && (
-          <span className="block text-xs/4.5 whitespace-nowrap text-muted">
+          <span className="under">
             <span className="sr-only">range </span>
             {best === worst ? best : `${best}–${worst}`}
           </span>
         )}
       </td>
-      <th scope="row" className="entry wrap-anywhere">
-        <Link
-          href={entryAddress(board, row.id)}
-          className="quiet-link line-clamp-2 w-fit text-[0.9375rem] leading-6 font-semibold"
-        >
-          {row.entry}
-        </Link>
-        <span className="block text-xs/4.5 text-muted">
-          {[row.lab?.name, row.model, row.trackName].filter(Boolean).join(" · ")}&nbsp;·{" "}
-          <EntryMarks {...row} />{" "}
-          {row.rank !== null && !row.hasResult && (
-            <Badge
-              alarm
-              means="No run left anything valid to grade, so this is the score of a missing result."
-            >
-              no valid result
-            </Badge>
-          )}
-        </span>
-        {row.rank !== null && row.pending && <PendingRuns {...row.pending} />}
-      </th>
+      <StandingName row={row} href={entryAddress(board, row.id)} />
       <td className="score">
-        {row.score === null ? NONE : opensRuns(formatScore(row.score), "text-lg leading-6 font-semibold")}
-        <span className="block text-xs/4.5 whitespace-nowrap text-muted">
-          <Bounds board={board} row={row} />
+        {opensRuns(formatScore(row.score, board.unit), "lead quiet-link")}
+        <span className="under">
+          {row.score !== null && <Bounds board={board} row={row} approximate={row.approximate} />}
         </span>
       </td>
-      {board.stat !== "mean" && (
-        <td className="mean leading-6">
-          {opensRuns(formatScore(row.mean))}
-          <span className="block text-xs/4.5 text-muted wide:hidden">mean</span>
+      {columns.mean && (
+        <td className="mean">
+          {opensRuns(formatScore(row.mean, board.unit))}
+          <span className="under wide:hidden">mean</span>
         </td>
       )}
       <td className="plot">
         {row.score === null ? (
           <div className="text-[0.8125rem] text-muted max-wide:py-2">
-            Unranked. {row.unranked}
+            Unranked. {row.unranked} {row.ranksUnder && <RankedUnder stat={row.ranksUnder} />}
             {row.pending && <PendingRuns {...row.pending} />}
           </div>
         ) : (
@@ -79,18 +92,57 @@ export function StandingRow({ board, row, scale }: { board: BoardView; row: Stan
           </div>
         )}
       </td>
-      <td className="figure" data-label="Completion">
-        {opensRuns(formatShare(row.completion))}
-      </td>
-      <td className="figure" data-label="Improved">
-        {opensRuns(formatShare(row.improvementRate))}
-      </td>
+      {within && (
+        <td className="figure category" data-label={within.category}>
+          <span className="font-semibold">{formatScore(within.score, board.unit)}</span>
+          <span className="under">
+            <Bounds board={board} row={within} approximate={row.approximate} />
+          </span>
+        </td>
+      )}
+      {columns.completion && (
+        <td className="figure" data-label="Completion">
+          {opensRuns(formatShare(row.completion))}
+        </td>
+      )}
+      {columns.improvementRate && (
+        <td className="figure" data-label="Improved">
+          {opensRuns(formatShare(row.improvementRate))}
+        </td>
+      )}
       <td className="figure" data-label="Runs">
-        {opensRuns(String(row.runs))}
+        {row.aggregates ? <SourceRuns {...row.aggregates} /> : opensRuns(row.runs.toLocaleString("en-US"))}
       </td>
-      <td className="verdict" data-label="Against baseline">
-        <Verdict board={board} test={row.versusBaseline} />
+      <td className="figure" data-label="Cost and budget">
+        <Cost usd={row.costUsd} />
+        <span className="under">
+          <ShortBudget budget={row.budget} />
+        </span>
       </td>
+      {columns.against && (
+        <td className="verdict" data-label={`Against ${columns.against}`}>
+          <Verdict board={board} test={row.verdict} />
+        </td>
+      )}
     </tr>
+  );
+});
+
+function SourceRuns({ runsPerTask }: { runsPerTask: number | null }) {
+  return (
+    <span className={runsPerTask === null ? "text-muted" : undefined}>
+      <Term means={describeSourceRuns(runsPerTask)}>
+        {runsPerTask === null ? "unknown" : `${runsPerTask} a task`}
+      </Term>
+    </span>
+  );
+}
+
+function RankedUnder({ stat }: { stat: Stat }) {
+  const href = useAddress()({ stat, ...(statK(stat) !== null && { interval: null }) });
+  return (
+    <Link href={href} scroll={false} className="link whitespace-nowrap">
+      Rank by {statWord(stat)}
+    </Link>
   );
 }

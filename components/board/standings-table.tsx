@@ -1,90 +1,64 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
-import { SORT_KEYS, sortRows, type SortKey, type SortOrder } from "@/lib/scoring/sort";
-import { statLabel } from "@/lib/scoring/view";
-import { AxisHead } from "../charts/axis-head";
+import { useCallback, useState, type ReactNode } from "react";
+import { filterRows } from "@/lib/boards/filter";
 import type { Scale } from "../charts/scale";
-import { StateLink } from "../ui/state-link";
-import { Explain, Term } from "../ui/term";
-import { explainStat, TERMS } from "./glossary";
-import { StandingRow, type Standing } from "./standing-row";
-import { statOf, type BoardView } from "./view";
+import { BoardFilters } from "./board-filters";
+import { CompareBar } from "./compare-bar";
+import type { Columns, Standing } from "./standing";
+import { StandingRow } from "./standing-row";
+import { StandingsHead } from "./standings-head";
+import { useBoardFilter } from "./use-board-filter";
+import type { Shown } from "./view";
 
-function useSort(): { key: SortKey; order: SortOrder } {
-  const search = useSearchParams();
-  return {
-    key: SORT_KEYS.find((key) => key === search.get("sort")) ?? "score",
-    order: search.get("order") === "asc" ? "asc" : "desc",
-  };
+interface Props {
+  board: Shown;
+  rows: Standing[];
+  scale: Scale;
+  columns: Columns;
+  mostCompared: number;
+  /** Goes under the rows. */
+  children: ReactNode;
 }
 
-export function StandingsTable({ board, rows, scale }: { board: BoardView; rows: Standing[]; scale: Scale }) {
-  const { key, order } = useSort();
-  const stat = statOf(board);
-  return (
-    <table aria-label="Standings" className="standings">
-      <thead>
-        <tr>
-          <th scope="col" className="rank">
-            <Term means={TERMS.rank}>
-              Rank<span className="block font-normal max-wide:hidden">and range</span>
-            </Term>
-          </th>
-          <th scope="col" className="entry">
-            Entry
-          </th>
-          <SortHead by="score" name={statLabel(stat)} means={explainStat(stat)} className="score" />
-          {stat !== "mean" && <SortHead by="mean" name="Mean" means={explainStat("mean")} className="mean" />}
-          <th scope="col" className="plot">
-            <span className="sr-only">Score and interval</span>
-            <AxisHead {...scale} />
-          </th>
-          <SortHead by="completion" name="Completion" means={TERMS.completion} className="figure" />
-          <SortHead by="improvementRate" name="Improved" means={TERMS.improved} className="figure" />
-          <th scope="col" className="figure">
-            <Term means={TERMS.runs}>Runs</Term>
-          </th>
-          <th scope="col" className="verdict">
-            <Term means={TERMS.verdict}>Against baseline</Term>
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        {sortRows(rows, key, order).map((row) => (
-          <StandingRow key={row.id} board={board} row={row} scale={scale} />
-        ))}
-      </tbody>
-    </table>
+export function StandingsTable({ rows, mostCompared, children, ...shared }: Props) {
+  const filter = useBoardFilter();
+  const shown = filterRows(rows, filter);
+  const [picked, setPicked] = useState<string[]>([]);
+  const pick = useCallback(
+    (id: string, on: boolean) =>
+      setPicked((ids) => [...ids.filter((other) => other !== id), ...(on ? [id] : [])]),
+    [],
   );
-}
+  const hidden = picked.filter((id) => !shown.some((row) => row.id === id));
 
-function SortHead({
-  by,
-  name,
-  means,
-  className,
-}: {
-  by: SortKey;
-  name: string;
-  means: string;
-  className: string;
-}) {
-  const { key, order } = useSort();
-  const sorted = key === by ? order : null;
   return (
-    <th scope="col" aria-sort={sorted ? (`${sorted}ending` as const) : undefined} className={className}>
-      <span className="inline-flex items-center gap-0.5">
-        <StateLink
-          change={{ sort: by, order: sorted === "desc" ? "asc" : "desc" }}
-          aria-label={`Sort by ${name}`}
-          className={`quiet-link -my-1 py-1 ${sorted ? "font-semibold text-ink" : ""}`}
-        >
-          {sorted && (sorted === "asc" ? "↑ " : "↓ ")}
-          {name}
-        </StateLink>
-        <Explain what={name} means={means} />
-      </span>
-    </th>
+    <>
+      <BoardFilters rows={rows} shown={shown.length} />
+      <div className="card standings-card">
+        <table aria-label="Standings" className="standings">
+          <StandingsHead {...shared} />
+          <tbody>
+            {shown.map((row) => (
+              <StandingRow
+                key={row.id}
+                {...shared}
+                row={row}
+                category={filter.category}
+                picked={picked.includes(row.id)}
+                onPick={pick}
+              />
+            ))}
+          </tbody>
+        </table>
+        {shown.length === 0 && (
+          <p className="border-t border-line px-4 py-7 text-center text-sm text-muted">
+            No entry matches. Try fewer words, or clear the filters.
+          </p>
+        )}
+        <CompareBar board={shared.board} picked={picked.length} hidden={hidden} most={mostCompared} />
+        {children}
+      </div>
+    </>
   );
 }

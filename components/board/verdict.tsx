@@ -1,8 +1,9 @@
+import { formatGap, NONE } from "@/lib/boards/format";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { counted, formatDifference, NONE } from "../ui/format";
+import { counted } from "../ui/format";
 import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
-import { nameInterval, type BoardView } from "./view";
+import { nameInterval, type Shown } from "./view";
 
 const VERDICTS = {
   ahead: { sign: "▲", name: "Ahead", look: "font-medium text-accent" },
@@ -11,17 +12,17 @@ const VERDICTS = {
 };
 const UNTESTED = { sign: "", name: "Too few tasks", look: "text-muted" };
 
-export function Verdict({ board, test }: { board: BoardView; test: BoardEntry["versusBaseline"] }) {
+export function Verdict({ board, test }: { board: Shown; test: BoardEntry["versusBaseline"] }) {
   if (!test) return NONE;
   const { sign, name, look } = test.verdict ? VERDICTS[test.verdict] : UNTESTED;
   // Comparisons resample tasks even where the board's own intervals resample runs.
   const method = board.interval.method === "runs" ? "expanded" : board.interval.method;
-  const interval = nameInterval({ ...board, interval: { ...board.interval, method, unit: "tasks" } });
+  const interval = nameInterval({ interval: { ...board.interval, method, unit: "tasks" } });
   const bounds =
     test.low === null
       ? ""
-      : ` (${formatDifference(test.low)} to ${formatDifference(test.high)}: ${interval})`;
-  const means = `The difference is ${formatDifference(test.difference)} on ${counted(test.tasks, "task")}${bounds}. ${test.rough ? "With so few tasks it is rough. " : ""}${TERMS.verdict}`;
+      : ` (${formatGap(test.low, board.unit)} to ${formatGap(test.high, board.unit)}: ${interval})`;
+  const means = `The difference is ${formatGap(test.difference, board.unit)} on ${counted(test.tasks, "task")}${bounds}. ${test.rough ? "With so few tasks it is rough. " : ""}${TERMS.verdict}`;
   return (
     <span className={`inline-flex items-baseline leading-snug ${look}`}>
       <span aria-hidden className="mr-1 text-xs">

@@ -1,23 +1,46 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Stat } from "@/lib/scoring";
+import { statLabel } from "@/lib/scoring/view";
 import { formatShare } from "../ui/format";
 import { INTERVALS } from "./glossary";
 
 /** A board's settings and lines, without its rows. */
 export type BoardView = Omit<Board, "entries">;
 
-export const statOf = (board: BoardView) => board.stat as Stat;
+/** The little of a board that a figure needs, to be printed and explained. */
+export type Shown = Pick<Board, "stat" | "interval" | "unit">;
 
-export const referenceOf = (board: BoardView) => board.baselines.find(({ kind }) => kind !== "baseline");
+type Line = Board["baselines"][number];
+
+export const statOf = (board: Pick<Board, "stat">) => board.stat as Stat;
+
+/** As it reads inside a sentence. */
+export const statWord = (stat: string) =>
+  stat === "mean" || stat === "median" ? stat : statLabel(stat as Stat);
+
+/** The line to reach: what people achieved, or else the tasks' reference. */
+export const targetOf = ({ baselines }: BoardView) =>
+  baselines.find(({ human }) => human) ?? baselines.find(({ kind }) => kind !== "baseline");
+
+export const nameLine = ({ id, human, label }: Pick<Line, "id" | "human" | "label">) =>
+  id === "reference" && human ? "Human result" : label;
 
 export function nameInterval(
-  { interval }: BoardView,
+  { interval }: Pick<Board, "interval">,
   method: keyof typeof INTERVALS = interval.method,
 ): string {
-  return `${formatShare(interval.level)} interval, ${INTERVALS[method].name} over ${interval.unit}`;
+  const unit = method === "wilson" ? "tasks" : interval.unit;
+  return `${formatShare(interval.level)} interval, ${INTERVALS[method].name} over ${unit}`;
 }
 
-/** Carries the statistic and interval along, so that the page shows the number that was clicked. */
-export function entryAddress({ stat, interval }: BoardView, id: string, anchor?: string): string {
-  return `/entries/${id}?stat=${stat}&interval=${interval.method}${anchor ? `#${anchor}` : ""}`;
+/** Carried along by links, so that the next page shows the number that was clicked. */
+export const viewQuery = ({ stat, interval }: Pick<Board, "stat" | "interval">) =>
+  `stat=${stat}&interval=${interval.method}`;
+
+export function entryAddress(board: Pick<Board, "stat" | "interval">, id: string, anchor?: string): string {
+  return `/entries/${id}?${viewQuery(board)}${anchor ? `#${anchor}` : ""}`;
+}
+
+export function compareAddress(board: BoardView, ids: string[]): string {
+  return `/benchmarks/${board.benchmark.slug}/compare?entries=${ids.join(",")}&${viewQuery(board)}`;
 }

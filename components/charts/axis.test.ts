@@ -22,3 +22,12 @@ test("ticks share their decimals", () => {
   const axis = axisOver([0.45, 1.15]);
   expect(axis.ticks.map((tick) => formatTick(axis, tick))).toEqual(["0.4", "0.6", "0.8", "1.0", "1.2"]);
 });
+
+test("a percent axis has whole percents until its ticks need more", () => {
+  const ticksOver = (values) => {
+    const axis = axisOver(values);
+    return axis.ticks.map((tick) => formatTick(axis, tick, "percent"));
+  };
+  expect(ticksOver([0.02, 0.38])).toEqual(["0%", "10%", "20%", "30%", "40%"]);
+  expect(ticksOver([0.2, 0.22])).toEqual(["20.0%", "20.5%", "21.0%", "21.5%", "22.0%"]);
+});

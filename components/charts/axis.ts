@@ -1,4 +1,5 @@
 import { extent, nice, ticks } from "d3-array";
+import type { Unit } from "@/lib/contracts/published";
 
 export interface Axis {
   min: number;
@@ -17,9 +18,14 @@ export function axisOver(values: (number | null)[]): Axis {
 }
 
 /** With as many decimals as the step between ticks needs, so that they read as one series. */
-export function formatTick({ ticks: [first = 0, second = 1] }: Axis, tick: number): string {
-  const decimals = Math.max(0, Math.ceil(-Math.log10(second - first) - 1e-9));
-  return tick.toFixed(decimals).replace("-", "−");
+export function formatTick(
+  { ticks: [first = 0, second = 1] }: Axis,
+  tick: number,
+  unit: Unit = "score",
+): string {
+  const [factor, sign] = unit === "percent" ? [100, "%"] : [1, ""];
+  const decimals = Math.max(0, Math.ceil(-Math.log10((second - first) * factor) - 1e-9));
+  return (tick * factor).toFixed(decimals).replace("-", "−") + sign;
 }
 
 export const shareOf = ({ min, max }: Axis, value: number) => (value - min) / (max - min);

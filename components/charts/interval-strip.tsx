@@ -1,25 +1,26 @@
-import { formatScore } from "../ui/format";
+import { formatScore } from "@/lib/boards/format";
+import { TIE } from "@/lib/scoring/constants";
 import { positionOf } from "./axis";
 import { MEAN_MARK, SCORE_MARK } from "./marks";
 import { lineStyle, type Estimate, type Scale } from "./scale";
 
 /** One row's score, interval and mean, against the lines. It fills its parent. */
-export function IntervalStrip({ row, scale: { axis, lines } }: { row: Estimate; scale: Scale }) {
+export function IntervalStrip({ row, scale: { axis, lines, unit } }: { row: Estimate; scale: Scale }) {
   const { score, low, high, mean } = row;
   const x = (value: number) => positionOf(axis, value);
   const bounded = low !== null && high !== null;
-  const range = bounded ? `interval ${formatScore(low)} to ${formatScore(high)}` : "no interval";
+  const range = bounded ? `interval ${formatScore(low, unit)} to ${formatScore(high, unit)}` : "no interval";
   return (
     <svg
       role="img"
-      aria-label={`Score ${formatScore(score)}, ${range}`}
+      aria-label={`Score ${formatScore(score, unit)}, ${range}`}
       className="size-full overflow-visible"
     >
       {axis.ticks.map((tick) => (
         <line key={tick} x1={x(tick)} x2={x(tick)} y2="100%" className="stroke-line/70" />
       ))}
       {lines.map((line) => (
-        <line key={line.kind} x1={x(line.score)} x2={x(line.score)} y2="100%" {...lineStyle(line)} />
+        <line key={line.id} x1={x(line.score)} x2={x(line.score)} y2="100%" {...lineStyle(line)} />
       ))}
       <svg y="50%" className="overflow-visible">
         {bounded && (
@@ -30,7 +31,7 @@ export function IntervalStrip({ row, scale: { axis, lines } }: { row: Estimate; 
             <line x1={x(high)} x2={x(high)} y1="-5" y2="5" strokeWidth="2" />
           </g>
         )}
-        {mean !== null && (
+        {mean !== null && Math.abs(mean - (score ?? Infinity)) > TIE && (
           <svg x={x(mean)} className="overflow-visible">
             {MEAN_MARK}
           </svg>

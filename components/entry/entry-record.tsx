@@ -1,5 +1,8 @@
+import { formatBudget } from "@/lib/boards/format";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { TERMS } from "../board/glossary";
+import { PROVENANCES } from "../board/provenances";
+import { Cited } from "../board/source-link";
 import { describeTrack } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
 import { Link } from "../ui/link";
@@ -7,26 +10,46 @@ import { Term } from "../ui/term";
 import { Time } from "../ui/time";
 
 export function EntryRecord({ entry }: { entry: EntryView }) {
+  const { row, track, agentHash, submissions } = entry;
+  const ranHere = row.provenance === "runner";
   return (
     <Facts>
-      <Fact name={<Term means={TERMS.agentHash}>Agent hash</Term>}>
-        {entry.agentHash ? <code>{entry.agentHash}</code> : "Unknown"}
-      </Fact>
-      <Fact name="Model">{entry.row.model ?? "None declared"}</Fact>
-      <Fact name={<Term means={TERMS.track}>Track</Term>}>
-        {entry.track ? describeTrack(entry.track) : "Unknown"}
-      </Fact>
-      <Fact name="Submissions">
-        {entry.submissions.map(({ id, createdAt, finishedAt }) => (
-          <p key={id}>
-            <Link href={`/submissions/${id}`} className="link">
-              <Time at={createdAt} />
-            </Link>
-            {finishedAt === null && " (under way)"}
-          </p>
-        ))}
-        {entry.submissions.length === 0 && "Only smoke runs so far. They are listed on the lab’s page."}
-      </Fact>
+      <Fact name="Provenance">{PROVENANCES[row.provenance].means}</Fact>
+      {row.source && (
+        <Fact name="Source">
+          <Cited source={row.source} />
+        </Fact>
+      )}
+      {agentHash && (
+        <Fact name={<Term means={TERMS.agentHash}>Agent hash</Term>}>
+          <code>{agentHash}</code>
+        </Fact>
+      )}
+      {row.people ? (
+        <Fact name="People">{row.people.n ?? "Number not stated"}</Fact>
+      ) : (
+        <Fact name="Model">{row.model ?? "None declared"}</Fact>
+      )}
+      {track && (
+        <Fact name={<Term means={TERMS.track}>Track</Term>}>
+          {ranHere ? describeTrack(track) : track.name}
+        </Fact>
+      )}
+      {!ranHere && <Fact name="Budget">{formatBudget(row.budget) ?? "Unknown"}</Fact>}
+      {!ranHere && <Fact name="Date">{row.date ?? "Unknown"}</Fact>}
+      {ranHere && (
+        <Fact name="Submissions">
+          {submissions.map(({ id, createdAt, finishedAt }) => (
+            <p key={id}>
+              <Link href={`/submissions/${id}`} className="link">
+                <Time at={createdAt} />
+              </Link>
+              {finishedAt === null && " (under way)"}
+            </p>
+          ))}
+          {submissions.length === 0 && "Only smoke runs so far. They are listed on the lab’s page."}
+        </Fact>
+      )}
     </Facts>
   );
 }

@@ -1,3 +1,4 @@
+import { formatScore } from "@/lib/boards/format";
 import type { BenchmarkView, EntryView } from "@/lib/contracts/api/boards";
 import { isCounted } from "@/lib/contracts/status";
 import { statK, statLabel } from "@/lib/scoring";
@@ -5,7 +6,7 @@ import { TERMS } from "../board/glossary";
 import { statOf } from "../board/view";
 import { RunTile, tileLook } from "../run/run-tile";
 import { Badge } from "../ui/badge";
-import { formatScore, formatShare } from "../ui/format";
+import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
 
@@ -32,10 +33,7 @@ export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkVie
       <div className="space-y-3">
         <div>
           <h3 className="font-semibold">
-            <Link
-              href={`/benchmarks/${entry.board.benchmark.slug}/tasks/${task.slug}`}
-              className="quiet-link"
-            >
+            <Link href={`/entries/${entry.id}/tasks/${task.slug}`} className="quiet-link">
               {task.title}
             </Link>
           </h3>
@@ -43,7 +41,7 @@ export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkVie
             {[...figures].map(([name, value = null]) => (
               <div key={name} className="flex gap-1">
                 <dt className="text-muted">{name}</dt>
-                <dd className="font-medium">{formatScore(value)}</dd>
+                <dd className="font-medium">{formatScore(value, entry.board.unit)}</dd>
               </div>
             ))}
           </dl>
@@ -91,7 +89,7 @@ export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkVie
                   {primary && <Badge means={TERMS.primary}>primary</Badge>}
                 </th>
                 <td className="text-right">{formatShare(completion)}</td>
-                <td className="text-right">{formatScore(score)}</td>
+                <td className="text-right">{formatScore(score, entry.board.unit)}</td>
               </tr>
             );
           })}

@@ -1,23 +1,31 @@
+import { formatScore } from "@/lib/boards/format";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { BoardHeadline } from "../board/board-headline";
-import { UnsandboxedMark } from "../board/entry-marks";
+import { Bounds, isApproximate } from "../board/bounds";
+import { EntryMarks } from "../board/entry-marks";
+import { caveats, rankedAgents } from "../board/headline";
 import { IntervalLegend } from "../board/interval-legend";
+import { PendingRuns } from "../board/pending-runs";
 import { entryAddress } from "../board/view";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";
-import { counted, formatScore } from "../ui/format";
+import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 
 const SHOWN = 3;
-const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[12rem_minmax(0,1fr)]";
+const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[17rem_minmax(0,1fr)]";
 
 export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
-  const top = board.entries.filter(({ rank }) => rank !== null).slice(0, SHOWN);
-  const scale = scaleFor(top, board.baselines);
+  const top = rankedAgents(board).slice(0, SHOWN);
+  const running = board.entries.filter(({ pending, rank }) => pending && rank === null).slice(0, SHOWN);
+  const scale = scaleFor(top, board.baselines, board.unit);
   const href = `/benchmarks/${benchmark.slug}`;
   return (
-    <article className="card grid grid-cols-1 gap-x-12 gap-y-6 p-4 sm:p-6 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+    <article
+      id={`board-${benchmark.slug}`}
+      className="card grid grid-cols-1 gap-x-12 gap-y-5 p-4 sm:p-6 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]"
+    >
       <div className="space-y-3">
         <div>
           <h3 className="text-xl font-semibold tracking-tight">
@@ -27,39 +35,61 @@ export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; 
           </h3>
           <p className="text-[0.8125rem] text-muted">
             {counted(benchmark.tasks.length, "task")} · {counted(board.entries.length, "entry", "entries")}
+            {benchmark.runnable && " · takes agents"}
           </p>
         </div>
-        <BoardHeadline board={board} className="text-base" />
         <p className="text-sm text-muted">{benchmark.summary}</p>
+        <BoardHeadline board={board} className="text-base" />
+        <p className="text-sm text-muted empty:hidden">{caveats(board).join(" ")}</p>
         <Link href={href} aria-label={`Open the board: ${benchmark.name}`} className="button">
           Open the board
         </Link>
       </div>
       <div className="space-y-4 self-center">
         <div>
-          <div className={LINE}>
-            <div className="px-2 sm:col-start-2">
-              <AxisHead {...scale} />
+          {top.length + scale.lines.length > 0 && (
+            <div className={LINE}>
+              <div className="px-3 sm:col-start-2">
+                <AxisHead {...scale} />
+              </div>
             </div>
-          </div>
+          )}
           {top.map((row) => (
             <div key={row.id} className={`${LINE} border-t border-line`}>
-              <div className="self-center text-sm max-sm:pt-2">
-                <Link href={entryAddress(board, row.id)} className="quiet-link flex gap-2">
-                  <span className="text-muted">{row.rank}</span>
-                  <span className="mr-auto truncate font-medium">{row.entry}</span>
-                  <span className="font-semibold">{formatScore(row.score)}</span>
+              <div className="grid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-2 self-center pt-2 text-sm sm:pb-2">
+                <span className="row-span-2 text-muted">{row.rank}</span>
+                <Link
+                  href={entryAddress(board, row.id)}
+                  className="quiet-link line-clamp-2 font-medium wrap-anywhere"
+                >
+                  {row.entry}
                 </Link>
-                {row.provenance === "runner" && !row.sandboxed && <UnsandboxedMark />}
+                <span className="text-right font-semibold">{formatScore(row.score, board.unit)}</span>
+                <span className="text-xs/6">
+                  <EntryMarks {...row} />
+                </span>
+                <span className="text-right text-xs/6 text-muted">
+                  <Bounds board={board} row={row} approximate={isApproximate(row)} />
+                </span>
               </div>
-              <div className="h-9 px-2 sm:h-12">
-                <IntervalStrip row={row} scale={scale} />
+              <div className="relative min-h-9">
+                <div className="absolute inset-x-3 inset-y-0">
+                  <IntervalStrip row={row} scale={scale} />
+                </div>
               </div>
             </div>
           ))}
-          {top.length === 0 && (
+          {running.map(({ id, entry, pending }) => (
+            <div key={id} className="border-t border-line py-2 text-sm">
+              <Link href={entryAddress(board, id)} className="quiet-link block truncate font-medium">
+                {entry}
+              </Link>
+              {pending && <PendingRuns {...pending} />}
+            </div>
+          ))}
+          {top.length + running.length === 0 && (
             <p className="border-t border-line py-6 text-center text-sm text-muted">
-              Ranked entries are drawn here, against these lines.
+              Ranked entries are drawn here.
             </p>
           )}
         </div>

@@ -15,8 +15,14 @@ export function SiteHeader() {
           </svg>
           Assay
         </Link>
-        <Link href="/#benchmarks" className="quiet-link py-2">
+        <Link href="/#benchmarks" className="quiet-link py-2 max-sm:hidden">
           Benchmarks
+        </Link>
+        <Link href="/method" className="quiet-link py-2">
+          Method
+        </Link>
+        <Link href="/import" className="quiet-link py-2 max-sm:hidden">
+          Import
         </Link>
         <Link href="/submit" className="quiet-link py-2">
           Submit

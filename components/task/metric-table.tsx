@@ -27,7 +27,7 @@ interface Props<Metric> {
   columns?: Column<Metric>[];
 }
 
-const FIGURE = "text-right whitespace-nowrap max-sm:px-2";
+const FIGURE = "number max-sm:px-2";
 
 export function MetricTable<Metric extends Described>({ subtasks, columns = TARGET_COLUMNS }: Props<Metric>) {
   return (

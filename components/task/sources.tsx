@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
+import { formatScore } from "@/lib/boards/format";
 import type { TaskView } from "@/lib/contracts/api/boards";
+import type { Unit } from "@/lib/contracts/published";
 import { LINES } from "../board/glossary";
-import { formatScore } from "../ui/format";
+import { SourceLink } from "../board/source-link";
 import { Row, Rows } from "../ui/rows";
 import { Section } from "../ui/section";
 import { Term } from "../ui/term";
 
-export function Sources({ task }: { task: TaskView }) {
+export function Sources({ task, unit }: { task: Omit<TaskView, "instruction">; unit: Unit }) {
   const { baseline, reference, data } = task;
   return (
     <>
@@ -15,13 +17,13 @@ export function Sources({ task }: { task: TaskView }) {
           <Rows>
             {baseline && (
               <Source {...baseline}>
-                <Term means={LINES.baseline}>Baseline</Term>, scoring {formatScore(task.baselineScore)}
+                <Term means={LINES.baseline}>Baseline</Term>, scoring {formatScore(task.baselineScore, unit)}
               </Source>
             )}
             {reference && (
               <Source {...reference}>
                 <Term means={LINES[reference.kind]}>Reference</Term>, scoring{" "}
-                {formatScore(task.referenceScore)}
+                {formatScore(task.referenceScore, unit)}
               </Source>
             )}
           </Rows>
@@ -48,16 +50,9 @@ function Source({
   url,
   children,
 }: NonNullable<TaskView["baseline"]> & { children: ReactNode }) {
-  const title = url ? (
-    <a href={url} rel="noreferrer" className="link">
-      {label}
-    </a>
-  ) : (
-    label
-  );
   return (
     <Row
-      title={title}
+      title={<SourceLink label={label} url={url} />}
       detail={
         <>
           <p className="text-ink">{children}</p>

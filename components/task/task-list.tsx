@@ -5,7 +5,11 @@ import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
 
+/** More tasks than this are listed by name alone. */
+export const FEW_TASKS = 8;
+
 export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
+  if (benchmark.tasks.length > FEW_TASKS) return <TaskIndex benchmark={benchmark} />;
   return (
     <Rows>
       {benchmark.tasks.map(({ slug, title, summary, subtasks, isolation }) => (
@@ -17,16 +21,53 @@ export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
                 {title}
               </Link>{" "}
               <span className="inline-block text-xs font-normal text-muted">
-                {slug} · {counted(subtasks.length, "sub-task")}
+                {slug}
+                {subtasks.length > 1 && ` · ${counted(subtasks.length, "sub-task")}`}
               </span>
             </>
           }
           detail={summary}
         >
-          <IsolationMark isolation={isolation} />
+          {benchmark.runnable && <IsolationMark isolation={isolation} />}
         </Row>
       ))}
     </Rows>
+  );
+}
+
+function TaskIndex({ benchmark }: { benchmark: BenchmarkView }) {
+  const { tasks } = benchmark;
+  const categories = [...new Set(tasks.map(({ category }) => category))];
+  const groups =
+    categories.length > 1 && categories.length <= tasks.length / 2
+      ? categories.map((name) => ({
+          name: name ?? "Other",
+          members: tasks.filter(({ category }) => category === name),
+        }))
+      : [{ name: null, members: tasks }];
+  return (
+    <div className="card divide-y divide-line text-sm">
+      {groups.map(({ name, members }, index) => (
+        <div key={index} className="space-y-2 p-4">
+          {name && (
+            <h3 className="font-semibold">
+              {name}{" "}
+              <span className="ml-1 text-xs font-normal text-muted">{counted(members.length, "task")}</span>
+            </h3>
+          )}
+          <ul className="columns-3xs gap-x-8">
+            {members.map(({ slug, title, isolation }) => (
+              <li key={slug} className="break-inside-avoid py-1">
+                <a href={`/benchmarks/${benchmark.slug}/tasks/${slug}`} className="quiet-link text-accent">
+                  {title}
+                </a>{" "}
+                {benchmark.runnable && isolation === "shared" && <IsolationMark isolation={isolation} />}
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+    </div>
   );
 }
 

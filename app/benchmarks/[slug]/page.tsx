@@ -1,9 +1,14 @@
 import { BoardFrame } from "@/components/board/board-frame";
-import { BoardHeadline } from "@/components/board/board-headline";
+import { BoardCaveats, BoardHeadline } from "@/components/board/board-headline";
+import { BoardNotes, BoardSources, hasNotes } from "@/components/board/board-notes";
+import { withoutHumanLine } from "@/components/board/headline";
+import { HumanResults } from "@/components/board/human-results";
 import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
+import { TakeAway } from "@/components/export/take-away";
 import { TaskList } from "@/components/task/task-list";
 import { BadAddress } from "@/components/ui/bad-address";
+import { Columns } from "@/components/ui/columns";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -21,32 +26,61 @@ export default async function BoardPage(input: PageInput) {
   const board = await orRefusal(queryOf(boardQuerySchema, input).then((query) => getBoard(ctx, slug, query)));
   if ("refusal" in board) return <BadAddress reason={board.refusal} path={`/benchmarks/${slug}`} />;
   const { entries, ...view } = board;
-  const submit = `/submit?benchmark=${slug}`;
+  const both = { benchmark, board };
+  const noted = hasNotes(both);
+  const headline = (
+    <div className="space-y-1.5">
+      <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />
+      <BoardCaveats board={board} hasNotes={noted} />
+    </div>
+  );
 
   return (
     <>
-      <BoardFrame
-        benchmark={benchmark}
-        board={board}
-        current="standings"
-        headline={<BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />}
-      >
+      <BoardFrame {...both} current="standings" headline={headline}>
         {entries.length > 0 ? (
-          <Standings benchmark={benchmark} board={board} />
-        ) : (
+          <>
+            <Standings {...both} />
+            <TakeAway board={view} origin={ctx.policy.publicUrl} />
+          </>
+        ) : benchmark.runnable ? (
           <Empty>
-            <Link href={submit} className="link">
+            <Link href={`/submit?benchmark=${slug}`} className="link">
               Submit the first agent
             </Link>
             . Its row appears at once, and is ranked when its runs end.
           </Empty>
+        ) : (
+          <Empty>
+            <Link href={`/import?benchmark=${slug}`} className="link">
+              Import the first results
+            </Link>
+            , from a table of runs or an evaluation tool’s logs.
+          </Empty>
         )}
       </BoardFrame>
+      <Section
+        id="baselines"
+        title="Human results and baselines"
+        about={
+          board.humanResults.length === 0
+            ? withoutHumanLine(board)
+            : "A result is drawn across the standings only if it was measured the same way, on the same tasks."
+        }
+      >
+        <HumanResults {...both} />
+      </Section>
+      {(noted || benchmark.about.sources.length > 0) && (
+        <Columns>
+          {noted && <BoardNotes {...both} />}
+          {benchmark.about.sources.length > 0 && <BoardSources benchmark={benchmark} />}
+        </Columns>
+      )}
       <Section id="tasks" title="Tasks" about={benchmark.summary}>
         <TaskList benchmark={benchmark} />
       </Section>
       <Section id="method" title="Method">
-        <Method benchmark={benchmark} board={view} />
+        <Method {...both} />
       </Section>
     </>
   );

@@ -1,12 +1,20 @@
 import { EntryMarks, PrivateMark } from "@/components/board/entry-marks";
+import { SourceLink } from "@/components/board/source-link";
+import { compareAddress, viewQuery } from "@/components/board/view";
+import { EntryClaims } from "@/components/entry/entry-claims";
 import { EntryFigures } from "@/components/entry/entry-figures";
 import { EntryRecord } from "@/components/entry/entry-record";
+import { EntryTasks } from "@/components/entry/entry-tasks";
 import { PublishButton } from "@/components/entry/publish-button";
-import { TaskRuns } from "@/components/entry/task-runs";
+import { SideFigures } from "@/components/entry/side-figures";
+import { badgeMarkdown } from "@/components/export/snippets";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
+import { Columns } from "@/components/ui/columns";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
+import { Snippet } from "@/components/ui/snippet";
 import { boardQuerySchema } from "@/lib/contracts/api/boards";
 import { byId } from "@/lib/contracts/api/shared";
 import { orNotFound, personalPage } from "@/lib/http/page";
@@ -24,41 +32,62 @@ export default async function EntryPage(input: PageInput) {
   const { board, row } = entry;
   const benchmark = await getBenchmark(ctx, board.benchmark.slug);
   const isPrivate = entry.visibility === "private";
+  const onBoard = !isPrivate && (row.provenance !== "runner" || entry.runs.length > 0);
 
   return (
     <>
       <div className="space-y-5">
         <PageHeader
           title={entry.name}
-          trail={[{ href: `/benchmarks/${benchmark.slug}`, label: benchmark.name }]}
+          trail={[{ href: `/benchmarks/${benchmark.slug}?${viewQuery(board)}`, label: benchmark.name }]}
           marks={
             <>
               <EntryMarks {...row} />
               {isPrivate && <PrivateMark />}
             </>
           }
-          actions={isPrivate && entry.canManage && <PublishButton id={id} />}
+          actions={
+            onBoard ? (
+              <Link href={compareAddress(board, [id])} className="button">
+                Compare with…
+              </Link>
+            ) : (
+              isPrivate && entry.canManage && <PublishButton id={id} />
+            )
+          }
         >
-          <p>
-            <span className="font-medium text-ink">{row.lab?.name}</span>
-            {entry.description && ` · ${entry.description}`}
+          <p className="empty:hidden">
+            {row.lab && <span className="font-medium text-ink">{row.lab.name}</span>}
+            {row.lab && entry.description && " · "}
+            {entry.description}
           </p>
+          {row.source && (
+            <p className="text-sm">
+              Source: <SourceLink {...row.source} />
+            </p>
+          )}
         </PageHeader>
         {row.pending && <AutoRefresh />}
         <EntryFigures board={board} row={row} />
       </div>
-      <Section
-        id="runs"
-        title="Runs"
-        about="Each opens its raw values. ▲ is above the baseline and ▼ below it. A submission’s runs count together, once all have ended."
-      >
-        {benchmark.tasks.map((task) => (
-          <TaskRuns key={task.slug} entry={entry} task={task} />
-        ))}
-      </Section>
-      <Section title="Record">
-        <EntryRecord entry={entry} />
-      </Section>
+      <Columns>
+        <EntryClaims board={board} row={row} />
+        <SideFigures benchmark={benchmark} entry={entry} />
+      </Columns>
+      <EntryTasks benchmark={benchmark} entry={entry} />
+      <Columns>
+        <Section title="Record">
+          <EntryRecord entry={entry} />
+        </Section>
+        {onBoard && (
+          <Section
+            title="Badge"
+            about="For a README. It follows the entry’s score and rank as the board changes."
+          >
+            <Snippet label="Badge, in Markdown">{badgeMarkdown(ctx.policy.publicUrl, board, id)}</Snippet>
+          </Section>
+        )}
+      </Columns>
     </>
   );
 }

@@ -1,19 +1,29 @@
+import { BoardSources } from "@/components/board/board-notes";
 import { Instruction } from "@/components/task/instruction";
 import { MetricTable } from "@/components/task/metric-table";
 import { Sources } from "@/components/task/sources";
 import { IsolationMark } from "@/components/task/task-list";
+import { TaskResults } from "@/components/task/task-results";
 import { Badge } from "@/components/ui/badge";
+import { Column } from "@/components/ui/columns";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { orNotFound, publicPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
-import { getTask } from "@/lib/services/benchmarks/get";
+import { getBenchmark, getTask } from "@/lib/services/benchmarks/get";
+import { getBoard } from "@/lib/services/boards/get";
 
 export default async function TaskPage(input: PageInput) {
   const params = await paramsOf(endpoints.getTask.params, input);
   const { ctx } = await publicPage();
   const task = await orNotFound(getTask(ctx, params.slug, params.task));
+  const benchmark = await getBenchmark(ctx, params.slug);
+  const board = await getBoard(ctx, params.slug, {});
+  const { runnable } = benchmark;
+  const marked = task.subtasks.some(({ metrics }) =>
+    metrics.some((each) => (each.baseline ?? each.reference) !== null),
+  );
 
   return (
     <>
@@ -24,24 +34,39 @@ export default async function TaskPage(input: PageInput) {
         {task.summary && <p>{task.summary}</p>}
         <p className="flex flex-wrap gap-1.5">
           {task.category && <Badge>{task.category}</Badge>}
-          <IsolationMark isolation={task.isolation} />
-          <Badge
-            means={`The content hash of the task’s files, which every run is pinned to: ${task.version}`}
-          >
-            version {task.version.slice(0, 8)}
-          </Badge>
+          {runnable ? (
+            <>
+              <IsolationMark isolation={task.isolation} />
+              <Badge
+                means={`The content hash of the task’s files, which every run is pinned to: ${task.version}`}
+              >
+                version {task.version.slice(0, 8)}
+              </Badge>
+            </>
+          ) : (
+            <Badge means="This portal describes the task and runs no agent on it. Its instruction, files and grader stay with its authors.">
+              not run here
+            </Badge>
+          )}
         </p>
       </PageHeader>
       <div className="grid grid-cols-1 items-start gap-10 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-        <Section title="Instruction" about="What the agent is given, word for word.">
-          <Instruction markdown={task.instruction} />
-        </Section>
-        <div className="space-y-10">
-          <Section title="Sub-tasks" about="Raw values, in each metric’s own unit.">
-            <MetricTable subtasks={task.subtasks} />
+        <Column>
+          {runnable && (
+            <Section title="Instruction" about="What the agent is given, word for word.">
+              <Instruction markdown={task.instruction} />
+            </Section>
+          )}
+          <TaskResults board={board} task={task.slug} />
+          {!runnable && <Sources task={task} unit={board.unit} />}
+          {benchmark.about.sources.length > 0 && <BoardSources benchmark={benchmark} />}
+        </Column>
+        <Column>
+          <Section title="Sub-tasks" about={marked && "Raw values, in each metric’s own unit."}>
+            <MetricTable subtasks={task.subtasks} columns={marked ? undefined : []} />
           </Section>
-          <Sources task={task} />
-        </div>
+          {runnable && <Sources task={task} unit={board.unit} />}
+        </Column>
       </div>
     </>
   );

@@ -1,0 +1,20 @@
+import { formatBudget, formatUsd } from "@/lib/boards/format";
+import type { BoardEntry } from "@/lib/contracts/api/boards";
+import { Term } from "../ui/term";
+
+export const UNKNOWN = <span className="font-normal text-muted">unknown</span>;
+
+export const Cost = ({ usd }: { usd: number | null }) => (usd === null ? UNKNOWN : formatUsd(usd));
+
+/** The hardware's name is too long for a column, so it opens on demand. */
+export function ShortBudget({ budget }: Pick<BoardEntry, "budget">) {
+  const short = formatBudget({ ...budget, hardware: null });
+  if (budget.hardware === null) return short ?? "budget unknown";
+  return <Term means={`Each run was allowed ${formatBudget(budget)}.`}>{short ?? "hardware only"}</Term>;
+}
+
+/** For a row with no runs to count. */
+export function describeSourceRuns(runsPerTask: number | null): string {
+  const ran = runsPerTask === null ? "does not say how many it made" : `made ${runsPerTask} on each task`;
+  return `Its source publishes totals and not its runs. It ${ran}.`;
+}

@@ -1,0 +1,57 @@
+import { formatGap, formatScore } from "@/lib/boards/format";
+import type { EntryView } from "@/lib/contracts/api/boards";
+import { statLabel, type Stat } from "@/lib/scoring";
+import { claimVerb } from "../board/claim";
+import { Section } from "../ui/section";
+import { Table } from "../ui/table";
+
+/** The totals that its source states beside ours, and the notes that came with it. */
+export function EntryClaims({ board: { unit }, row }: Pick<EntryView, "board" | "row">) {
+  if (row.claims.length === 0 && row.notes.length === 0) return null;
+  return (
+    <Section
+      title="What to know"
+      about={
+        row.claims.length > 0 &&
+        "A stated total is checked against the results behind it, and is never ranked by."
+      }
+    >
+      {row.claims.length > 0 && (
+        <Table label="Stated totals">
+          <thead>
+            <tr>
+              <th scope="col">Statistic</th>
+              {[claimVerb(row.provenance), "Recomputed", "Difference"].map((head) => (
+                <th key={head} scope="col" className="number">
+                  {head}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {row.claims.map(({ stat, claimed, spread, computed, difference, differs }, index) => (
+              <tr key={index}>
+                <th scope="row">{statLabel(stat as Stat)}</th>
+                <td className="number">
+                  {formatScore(claimed, unit)}
+                  {Boolean(spread) && (
+                    <span className="text-muted max-sm:block"> ± {formatScore(spread, unit)}</span>
+                  )}
+                </td>
+                <td className="number font-semibold">{formatScore(computed, unit)}</td>
+                <td className={`number ${differs ? "font-medium text-alarm" : "text-muted"}`}>
+                  {differs ? formatGap(difference, unit) : computed === null ? "cannot be checked" : "agrees"}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      <ul className="notes empty:hidden">
+        {row.notes.map((note, index) => (
+          <li key={index}>{note}</li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

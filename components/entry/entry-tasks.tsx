@@ -1,0 +1,55 @@
+import { formatScore } from "@/lib/boards/format";
+import type { BenchmarkView, EntryView } from "@/lib/contracts/api/boards";
+import { statWord } from "../board/view";
+import { FEW_TASKS } from "../task/task-list";
+import { Empty } from "../ui/notice";
+import { Section } from "../ui/section";
+import { TaskRuns } from "./task-runs";
+import { TaskTable } from "./task-table";
+
+export function EntryTasks({ benchmark, entry }: { benchmark: BenchmarkView; entry: EntryView }) {
+  const { row, board } = entry;
+  if (row.aggregates) {
+    const given = row.aggregates.scores.map(
+      ({ stat, score }) => `${statWord(stat)} ${formatScore(score, board.unit)}`,
+    );
+    return (
+      <Section
+        id="runs"
+        title="Tasks"
+        about={`Its source publishes no single runs, so it ranks only under what the source gives: ${given.join(", ") || "no total"}.`}
+      >
+        {row.tasks.some(({ score, mean }) => (score ?? mean) !== null) ? (
+          <TaskTable entry={entry} />
+        ) : (
+          <Empty>No figure is published for any single task.</Empty>
+        )}
+      </Section>
+    );
+  }
+  if (row.provenance !== "runner") {
+    return (
+      <Section
+        id="runs"
+        title="Runs"
+        about="They were made elsewhere, and every figure above is computed from them. A task opens its raw values."
+      >
+        <TaskTable entry={entry} />
+      </Section>
+    );
+  }
+  const few = benchmark.tasks.length <= FEW_TASKS;
+  return (
+    <Section
+      id="runs"
+      title="Runs"
+      about={`Each opens its raw values. ${few ? "▲ is above the baseline and ▼ below it. " : ""}A submission’s runs count together, once all have ended.`}
+    >
+      {few ? (
+        benchmark.tasks.map((task) => <TaskRuns key={task.slug} entry={entry} task={task} />)
+      ) : (
+        <TaskTable entry={entry} />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,136 @@
+import { formatScore } from "@/lib/boards/format";
+import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
+import { OWN_SCORE } from "@/lib/contracts/published";
+import { statLabel, TIE } from "@/lib/scoring";
+import { Bounds, isApproximate } from "../board/bounds";
+import { EntryMarks } from "../board/entry-marks";
+import { LINES } from "../board/glossary";
+import { rankedAgents, withoutHumanLine } from "../board/headline";
+import { entryAddress, statOf } from "../board/view";
+import { counted } from "../ui/format";
+import { Link } from "../ui/link";
+import { Term } from "../ui/term";
+
+interface Summed {
+  benchmark: BenchmarkView;
+  board: Board;
+}
+
+/** Every benchmark on a line: its best agent, its baseline and its human result. */
+export function Summary({ boards }: { boards: Summed[] }) {
+  return (
+    <div className="card">
+      <table aria-label="Benchmarks" className="summary">
+        <thead>
+          <tr>
+            {["Benchmark", "Best agent", "Score and interval", "Baseline", "Human result"].map((head) => (
+              <th key={head} scope="col">
+                {head}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {boards.map(({ benchmark, board }) => (
+            <tr key={benchmark.slug}>
+              <th scope="row">
+                <Link
+                  href={`/benchmarks/${benchmark.slug}`}
+                  className="quiet-link text-base font-semibold text-accent"
+                >
+                  {benchmark.name}
+                </Link>
+                <span className="under">
+                  {counted(benchmark.tasks.length, "task")} ·{" "}
+                  {counted(board.entries.length, "entry", "entries")}
+                </span>
+              </th>
+              <BestAgent board={board} />
+              <td data-label="Baseline">
+                <Baseline board={board} />
+              </td>
+              <td data-label="Human result">
+                <Human board={board} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function BestAgent({ board }: { board: Board }) {
+  const [best, ...rest] = rankedAgents(board);
+  if (!best) {
+    return (
+      <td colSpan={2} className="text-muted">
+        {board.entries.some(({ pending }) => pending)
+          ? "Its first runs are under way."
+          : "No agent is ranked yet."}
+      </td>
+    );
+  }
+  const tied = rest.filter(({ rank }) => rank === best.rank).length;
+  return (
+    <>
+      <td>
+        <Link href={entryAddress(board, best.id)} className="quiet-link line-clamp-2 w-fit font-medium">
+          {best.entry}
+        </Link>
+        <span className="under">
+          {tied > 0 && `tied with ${counted(tied, "other")} · `}
+          <EntryMarks {...best} />
+        </span>
+      </td>
+      <td>
+        <span className="lead">{formatScore(best.score, board.unit)}</span>
+        <span className="under">
+          {statLabel(statOf(board))} · <Bounds board={board} row={best} approximate={isApproximate(best)} />
+        </span>
+      </td>
+    </>
+  );
+}
+
+function Baseline({ board }: { board: Board }) {
+  const line = board.baselines.find(({ id }) => id === "baseline");
+  if (!line) return <span className="text-muted">None</span>;
+  const best = rankedAgents(board)[0]?.score ?? Infinity;
+  return (
+    <>
+      <span className="lead">{formatScore(line.score, board.unit)}</span>
+      {line.score > best + TIE && <span className="under">above the best agent</span>}
+    </>
+  );
+}
+
+function Human({ board }: { board: Board }) {
+  const line = board.baselines.find(({ human }) => human);
+  if (line) {
+    return (
+      <>
+        <span className="lead">{formatScore(line.score, board.unit)}</span>
+        <span className="under">
+          <Term means={LINES[line.kind]}>{line.label}</Term>
+        </span>
+      </>
+    );
+  }
+  const [result] = board.humanResults;
+  if (!result && !board.entries.some(({ people }) => people))
+    return <span className="text-muted">None published</span>;
+  const own = board.humanResults.find(({ measure }) => measure === OWN_SCORE);
+  return (
+    <>
+      <Term means={withoutHumanLine(board)}>Not comparable</Term>
+      <span className="under">
+        {own
+          ? `${formatScore(own.score, board.unit)} on ${own.scope}`
+          : result
+            ? "measured another way"
+            : "see its row"}
+      </span>
+    </>
+  );
+}
