@@ -26,6 +26,10 @@ export function recompute(snapshot: UncheckedSnapshot): Recomputation {
   const inputs = snapshotInputsSchema.safeParse(snapshot);
   if (!inputs.success) return impossible(`${describeIssues(inputs.error)}.`);
   const { resamples, ...settings } = inputs.data.settings;
+  const { entries } = inputs.data.data;
+  // The later of the two would hide the other's results.
+  if (new Set(entries.map(({ id }) => id)).size < entries.length)
+    return impossible("two entries have one id.");
   let built: Board;
   try {
     built = buildBoard(inputs.data.data, settings);
@@ -47,7 +51,7 @@ export function recompute(snapshot: UncheckedSnapshot): Recomputation {
         ? []
         : [{ entry: null, field: "settings.resamples", stated: resamples, recomputed: RESAMPLES }]),
       // A snapshot holds only its own track's results, so that none of them goes unchecked.
-      ...inputs.data.data.entries
+      ...entries
         .filter(({ id }) => !listed.has(id))
         .map(({ name, track }) => ({
           entry: name,

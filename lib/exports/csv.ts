@@ -1,3 +1,4 @@
+import Papa from "papaparse";
 import { categoryFigure } from "@/lib/boards/filter";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { oneLine, type ExportOptions } from "./wording";
@@ -49,18 +50,20 @@ const categoryColumns = (category: string): Columns => ({
 // Some spreadsheets trim a cell before they read it, and some take the full-width signs too.
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 
-function field(cell: Cell): string {
-  if (typeof cell !== "string") return String(cell ?? "");
-  const line = oneLine(cell);
-  const text = FORMULA.test(line) ? `'${line}` : line;
-  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
+const WRITING = {
+  newline: "\n",
+  escapeFormulae: FORMULA,
+  // Where decimals take a comma, spreadsheets split lines at semicolons.
+  quotes: (cell: Cell) => typeof cell === "string" && cell.includes(";"),
+};
+
+const printable = (cell: Cell) => (typeof cell === "string" ? oneLine(cell) : cell);
 
 /** One line a row, with every figure as the JSON has it: in full, and a fraction even where shown in percent. */
 export function boardCsv(board: Board, { category }: ExportOptions = {}): string {
   const columns = { ...columnsOf(board), ...(category !== undefined && categoryColumns(category)) };
-  const rows = board.entries.map((row) => Object.values(columns).map((cell) => field(cell(row))));
-  const text = [Object.keys(columns), ...rows].map((cells) => `${cells.join(",")}\n`).join("");
+  const rows = board.entries.map((row) => Object.values(columns).map((cell) => printable(cell(row))));
+  const text = `${Papa.unparse([Object.keys(columns), ...rows], WRITING)}\n`;
   // Excel needs the mark to read UTF-8. Plain ASCII goes without, as it trips simpler readers.
   return /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text;
 }
