@@ -6,7 +6,7 @@ import type { Context } from "@/lib/services/context";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import { actorOfRequest } from "./actor";
 import { fieldsOf, parseInput, readJson } from "./input";
-import { download, json, route, type FileReply, type RouteArguments } from "./respond";
+import { download, json, jsonText, route, type FileReply, type RouteArguments } from "./respond";
 import { uploadOf } from "./upload";
 
 type Parsed<E, Part extends string> = E extends Record<Part, z.ZodType> ? z.output<E[Part]> : undefined;
@@ -21,7 +21,12 @@ interface Call<E extends Endpoint> {
   upload: E extends { upload: true } ? AgentUpload : undefined;
 }
 
-type Reply<E> = E extends { response: z.ZodType } ? z.output<E["response"]> : FileReply;
+/** JSON that has already been through the endpoint's schema, elsewhere than on this thread. */
+export class CheckedJson {
+  constructor(readonly text: string) {}
+}
+
+type Reply<E> = E extends { response: z.ZodType } ? z.output<E["response"]> | CheckedJson : FileReply;
 
 /** Boards are the same for everyone. Other public routes show a lab its own, so they stay with this origin. */
 const isOpenToOtherSites = ({ method, access, path }: Endpoint) =>
@@ -49,6 +54,7 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
       body: endpoint.body && parseInput(endpoint.body, await readJson(body, endpoint.maxBodyBytes)),
       upload: endpoint.upload && uploadOf(request, body),
     } as Call<E>);
+    if (reply instanceof CheckedJson) return jsonText(reply.text);
     // Parsing the reply drops whatever its schema does not declare, so that no column leaks by accident.
     return endpoint.response
       ? json(endpoint.response.parse(reply), endpoint.status)

@@ -31,8 +31,13 @@ export function route(respond: (incoming: Incoming) => Promise<Response>) {
   };
 }
 
-export const json = (value: unknown, status = 200) =>
-  Response.json(value, { status, headers: { "cache-control": "no-store" } });
+export const jsonText = (text: string, status = 200) =>
+  new Response(text, {
+    status,
+    headers: { "content-type": "application/json", "cache-control": "no-store" },
+  });
+
+export const json = (value: unknown, status = 200) => jsonText(JSON.stringify(value), status);
 
 export type FileReply = { name: string } & ({ text: string } | { stream: Readable; bytes?: number });
 

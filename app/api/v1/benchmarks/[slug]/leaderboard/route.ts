@@ -1,5 +1,8 @@
 import { endpoints } from "@/lib/contracts/api/endpoints";
-import { serve } from "@/lib/http/endpoint";
-import { getBoard } from "@/lib/services/boards/get";
+import { CheckedJson, serve } from "@/lib/http/endpoint";
+import { getBoardJson } from "@/lib/services/boards/get";
 
-export const GET = serve(endpoints.getBoard, ({ ctx, params, query }) => getBoard(ctx, params.slug, query));
+export const GET = serve(
+  endpoints.getBoard,
+  async ({ ctx, params, query }) => new CheckedJson(await getBoardJson(ctx, params.slug, query)),
+);
