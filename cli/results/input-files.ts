@@ -1,10 +1,11 @@
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
-import { isRefusal, Refusal } from "@/lib/contracts/errors";
-import type { InputFile } from "@/lib/formats/results";
-import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES } from "@/lib/formats/results/limits";
+import { Refusal } from "@/lib/contracts/errors";
+import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
+import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { mayHoldResults } from "@/lib/formats/results/sniff";
+import { decodeText } from "@/lib/formats/text";
 
 const HARBOR_RESULT = "result.json";
 /** Beside a result.json these are a trial's logs and outputs, which can run to many thousands of files. */
@@ -17,28 +18,32 @@ const REASONS = new Map([
   ["ELOOP", "is a link that leads back to itself."],
 ]);
 
-/** The file at a path, or those under a folder that may hold results. None is read yet, unless it is a pipe. */
+/** One file, which is not read yet unless it is a pipe. */
+export async function fileAt(target: string): Promise<InputFile> {
+  const name = path.basename(target);
+  const found = await explained(target, stat(target));
+  if (found.isDirectory()) throw new Refusal("invalid", `${target} is a folder. Give a file.`);
+  return found.isFile() ? onDisk(target, name, found.size) : explained(target, piped(target, name));
+}
+
+/** The file at a path, or those under a folder that may hold results. */
 export async function filesAt(target: string): Promise<InputFile[]> {
   const full = path.resolve(target);
-  const name = path.basename(full);
-  const found = await explained(target, stat(full));
-  if (found.isDirectory()) {
-    const files = await filesUnder(full, name);
+  if ((await explained(target, stat(target))).isDirectory()) {
+    const files = await filesUnder(full, path.basename(full));
     if (files.length > 0) return files;
-    throw new Refusal(
-      "invalid",
-      `There are no results in ${target}. Give a table of runs, a Harbor job's folder, Inspect logs or METR runs.`,
-    );
+    throw new Refusal("invalid", `There are no results in ${target}. ${WHAT_IS_READ}`);
   }
-  if (!found.isFile()) return [await explained(target, piped(full, name))];
-  if (name !== HARBOR_RESULT) return [onDisk(full, name, found.size)];
+  const file = await fileAt(target);
+  return file.path === HARBOR_RESULT ? withTrials(file, path.dirname(full)) : [file];
+}
 
-  // A Harbor job's own result.json has only totals. Its trials are in the folders beside it.
-  const folder = path.dirname(full);
+/** A Harbor job's own result.json has only totals. Its trials are in the folders beside it. */
+async function withTrials(file: InputFile, folder: string): Promise<InputFile[]> {
   const label = path.basename(folder);
-  const files = [onDisk(full, `${label}/${name}`, found.size)];
-  if (found.size > MAX_ARCHIVE_BYTES || !(await files[0]?.read())?.toString().includes("n_total_trials"))
-    return files;
+  const files = [{ ...file, path: `${label}/${HARBOR_RESULT}` }];
+  checkSize(file.path, file.size, MAX_TEXT_BYTES);
+  if (!decodeText(await file.read(), file.path).text.includes('"n_total_trials"')) return files;
   for (const trial of await explained(folder, readdir(folder))) {
     const result = path.join(folder, trial, HARBOR_RESULT);
     const size = (await stat(result).catch(() => null))?.size;
@@ -94,7 +99,7 @@ async function explained<Value>(shown: string, action: Promise<Value>): Promise<
   try {
     return await action;
   } catch (cause) {
-    const reason = isRefusal(cause) ? undefined : REASONS.get((cause as NodeJS.ErrnoException).code ?? "");
+    const reason = REASONS.get((cause as NodeJS.ErrnoException).code ?? "");
     throw reason ? new Refusal("invalid", `${shown} ${reason}`, { cause }) : cause;
   }
 }

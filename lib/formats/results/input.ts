@@ -29,3 +29,5 @@ export const FORMAT_NAMES: Record<ResultFormat, string> = {
   inspect: "an Inspect log",
   metr: "a file of METR runs",
 };
+
+export const WHAT_IS_READ = "Give a table of runs, a Harbor job's folder, Inspect logs or METR runs.";

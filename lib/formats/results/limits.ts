@@ -17,8 +17,7 @@ const ALWAYS_UNPACKED_BYTES = 32 * MB;
 
 export function checkSize(path: string, size: number, limit: number): void {
   if (size <= limit) return;
-  const fix =
-    "Split it, or leave out what is not results. An Inspect log is far smaller as .eval than as .json.";
+  const fix = "Split it, or leave out its transcripts and other long texts.";
   throw new Refusal(
     "too-large",
     `${path} is ${formatBytes(size)}, over the limit of ${formatBytes(limit)}. ${fix}`,

@@ -1,6 +1,7 @@
+import { recomputeClaim } from "@/lib/boards/from-results";
 import { Refusal } from "@/lib/contracts/errors";
 import type { ResultEntry, ResultRun } from "@/lib/contracts/results";
-import { mean } from "@/lib/scoring";
+import { compareText, TIE } from "@/lib/scoring";
 import { groupBy, laterDay, quoteNames } from "./figures";
 import type { Part } from "./input";
 import { checkRunCount } from "./limits";
@@ -8,13 +9,13 @@ import { checkRunCount } from "./limits";
 /** One entry for each name, in an order that does not depend on the order of the files. */
 export function mergeParts(parts: Part[], notices: string[]): ResultEntry[] {
   checkRunCount(parts.reduce((count, { entry }) => count + entry.runs.length, 0));
-  const groups = [...groupBy(parts, ({ entry }) => entry.name)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const groups = [...groupBy(parts, ({ entry }) => entry.name)].sort(([a], [b]) => compareText(a, b));
   return groups.map(([name, group]) => {
     const entries = group.map(({ entry }) => entry);
     const runs = distinctRuns(group);
     const whole = entries.find((entry) => entry.runs.length >= runs.length && entry.claims.length > 0);
     // A total over some of an entry's runs cannot stand beside the figure for all of them.
-    if (!whole) for (const part of group) notices.push(...disagreement(part));
+    if (!whole) for (const part of group) notices.push(...disagreements(part));
     const budgets = new Set(entries.map(({ budget }) => JSON.stringify(budget)));
     if (budgets.size > 1)
       notices.push(`${quoteNames([name])} ran under different limits, so it shows no budget.`);
@@ -47,7 +48,7 @@ function distinctRuns(parts: Part[]): ResultRun[] {
       seen.set(key, { path, run: { ...run, ...known } });
     }
   }
-  return [...seen].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, { run }]) => run);
+  return [...seen].sort(([a], [b]) => compareText(a, b)).map(([, { run }]) => run);
 }
 
 function agree(a: ResultRun, b: ResultRun): boolean {
@@ -59,14 +60,13 @@ function agree(a: ResultRun, b: ResultRun): boolean {
   );
 }
 
-function disagreement({ path, entry }: Part): string[] {
-  const stated = entry.claims.find(({ stat }) => stat === "mean")?.score;
-  if (stated === undefined) return [];
-  const scores = entry.runs.map(({ values }) =>
-    values.length ? mean(values.map(({ value }) => value ?? 0)) : 0,
-  );
-  const [theirs, ours] = [stated, mean(scores)].map((score) => Number(score.toPrecision(4)));
-  return theirs === ours
-    ? []
-    : [`${path} states a mean of ${theirs} for ${quoteNames([entry.name])}, but its runs give ${ours}.`];
+function disagreements({ path, entry }: Part): string[] {
+  return entry.claims.flatMap(({ stat, score, precision }) => {
+    const computed = recomputeClaim(stat, entry.runs);
+    if (computed === null || Math.abs(computed - score) <= Math.max(precision - TIE, TIE)) return [];
+    const [theirs, ours] = [score, computed].map((figure) => Number(figure.toPrecision(4)));
+    return [
+      `${path} states ${theirs} as the ${stat} of ${quoteNames([entry.name])}, but its runs give ${ours}.`,
+    ];
+  });
 }

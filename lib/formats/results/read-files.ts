@@ -4,7 +4,7 @@ import type { ReadResults, ResultEntry, ResultFormat } from "@/lib/contracts/res
 import { quoteNames } from "./figures";
 import { gather, type Found } from "./gather";
 import { readHarbor } from "./harbor";
-import { FORMAT_NAMES, type InputFile, type Part, type ReadOptions } from "./input";
+import { FORMAT_NAMES, WHAT_IS_READ, type InputFile, type Part, type ReadOptions } from "./input";
 import { readInspect } from "./inspect";
 import { checkFileCount } from "./limits";
 import { mergeParts } from "./merge";
@@ -54,7 +54,7 @@ function chooseFormat(found: Found[], files: InputFile[], wanted: ResultFormat |
   const roots = new Set(files.map(({ path }) => path.split("/")[0] ?? path));
   throw new Refusal(
     "invalid",
-    `There are no results in ${roots.size > 0 ? quoteNames(roots) : "an empty folder"}. Give a table of runs, a Harbor job's folder, Inspect logs or METR runs.`,
+    `There are no results in ${roots.size > 0 ? quoteNames(roots) : "an empty folder"}. ${WHAT_IS_READ}`,
   );
 }
 

@@ -1,0 +1,111 @@
+import type { RubricReport } from "@/lib/contracts/api/rubrics";
+import { Refusal } from "@/lib/contracts/errors";
+import {
+  leavesOf,
+  pruneRubric,
+  REQUIREMENT_TYPES,
+  scoreByType,
+  scoreRubric,
+  type RubricNode,
+} from "@/lib/scoring/rubric";
+import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "./json";
+import { formatCount, printable, quote, quoteAll } from "./wording";
+
+// PaperBench's largest rubric has about 2,500 nodes, and its deepest has 10 levels.
+export const MAX_RUBRIC_NODES = 50_000;
+export const MAX_RUBRIC_DEPTH = 50;
+const MAX_WEIGHT = 1e9;
+const MAX_LISTED = 100;
+
+/** Where PaperBench's own outputs keep the tree, from the outside in. */
+const WRAPPERS = ["paperbench_result", "judge_output", "grader_output", "graded_task_tree"];
+/** PaperBench's type for a part of the tree that was graded as one leaf. */
+const NO_TYPE = "subtree";
+
+/** Scores a graded tree from its leaves. `name` is what messages call it. */
+export function reportOnRubric(value: unknown, name: string, codeDev: boolean): RubricReport {
+  const top = WRAPPERS.reduce((outer, key) => fieldsOf(outer[key] ?? outer), fieldsOf(value));
+  const whole = readTree(top, name);
+  const root = codeDev ? pruneRubric(whole, "Code Development") : whole;
+  if (!root) {
+    throw new Refusal("invalid", `${name} has no "Code Development" leaf, so it has no Code-Dev score.`);
+  }
+  const ungraded = leavesOf(root).filter(({ grade }) => grade === null);
+  return {
+    ...scoreRubric(root),
+    codeDev,
+    stated: codeDev ? null : numberOf(top.score),
+    types: scoreByType(root),
+    ungraded: ungraded.slice(0, MAX_LISTED).map(({ path, id }) => ({ path, id })),
+  };
+}
+
+function readTree(top: Fields, name: string): RubricNode {
+  if (!Array.isArray(top.sub_tasks)) {
+    throw new Refusal("invalid", `${name} is not a rubric tree: its root has no "sub_tasks" list.`);
+  }
+  let nodes = 0;
+  let anyJudged = false;
+
+  const read = (value: unknown, path: string, depth: number): RubricNode => {
+    if (++nodes > MAX_RUBRIC_NODES || depth > MAX_RUBRIC_DEPTH) {
+      const limits = `${formatCount(MAX_RUBRIC_NODES)} nodes and ${MAX_RUBRIC_DEPTH} levels`;
+      throw new Refusal("too-large", `${name} is too large: a rubric may have ${limits}.`);
+    }
+    const node = fieldsOf(value);
+    const id = nameOf(node.id);
+    const refuse = (fault: string) =>
+      new Refusal(
+        "invalid",
+        `${name}, ${path ? `node ${path}` : "the root"}${id ? ` (${quote(id)})` : ""}: ${fault}.`,
+      );
+    if (!isFields(value)) throw refuse("a node must be an object");
+    if (!Array.isArray(node.sub_tasks ?? [])) throw refuse(`"sub_tasks" must be a list`);
+    const weight = path ? numberOf(node.weight) : 1;
+    if (weight === null || weight < 0 || weight > MAX_WEIGHT) {
+      throw refuse(`"weight" must be a number from 0 to ${formatCount(MAX_WEIGHT)}`);
+    }
+
+    const children = listOf(node.sub_tasks).map((child, at) =>
+      read(child, `${path}${path && "."}${at + 1}`, depth + 1),
+    );
+    const isLeaf = children.length === 0;
+    anyJudged ||= isLeaf && ((node.score ?? null) !== null || node.valid_score === false);
+    return {
+      path,
+      id: id && printable(id),
+      weight,
+      children,
+      type: isLeaf ? typeOf(node, refuse) : null,
+      grade: isLeaf ? gradeOf(node, refuse) : null,
+    };
+  };
+
+  const root = read(top, "", 1);
+  if (anyJudged) return root;
+  throw new Refusal(
+    "invalid",
+    `${name} is a rubric that has not been graded: no leaf has a "score". Give the judge's output for a submission.`,
+  );
+}
+
+type Refuse = (fault: string) => Refusal;
+
+function gradeOf({ score = null, valid_score = null }: Fields, refuse: Refuse): RubricNode["grade"] {
+  if (valid_score !== null && typeof valid_score !== "boolean")
+    throw refuse(`"valid_score" must be true or false`);
+  // PaperBench stores 0 for a leaf whose judge crashed.
+  if (valid_score === false || score === null) return null;
+  if (score === 1 || score === true) return 1;
+  if (score === 0 || score === false) return 0;
+  throw refuse(`a leaf's "score" must be 0 or 1, or null if it has no grade`);
+}
+
+function typeOf({ task_category }: Fields, refuse: Refuse): RubricNode["type"] {
+  const written = nameOf(task_category)?.toLowerCase() ?? NO_TYPE;
+  const type = REQUIREMENT_TYPES.find((known) => known.toLowerCase() === written);
+  if (type || written === NO_TYPE) return type ?? null;
+  throw refuse(
+    `"task_category" is ${quote(String(nameOf(task_category)))}; the types are ${quoteAll(REQUIREMENT_TYPES)}`,
+  );
+}
