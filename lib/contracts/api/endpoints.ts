@@ -6,6 +6,7 @@ import { comparisonEndpoints } from "./comparisons";
 import type { Endpoint } from "./endpoint";
 import { exportEndpoints } from "./exports";
 import { importEndpoints } from "./imports";
+import { rubricEndpoints } from "./rubrics";
 import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
 import * as submission from "./submissions";
 
@@ -60,6 +61,7 @@ export const endpoints = {
   ...comparisonEndpoints,
   ...exportEndpoints,
   ...importEndpoints,
+  ...rubricEndpoints,
   getEntry: {
     method: "GET",
     path: "/entries/{id}",
