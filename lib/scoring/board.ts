@@ -67,12 +67,13 @@ export function computeBoard(input: BoardInput): Board {
   const baseline = landmarkOf("baseline");
   const reference = landmarkOf("reference");
   const binaryScale = scorers.every((scorer) => scorer.keepsPassAndFail());
+  const k = runsNeeded(stat);
   const guard = floorOf(rules) === null ? floorGuard() : null;
 
   const rows = input.entries.map((entry): BoardRow => {
     const scored = scoreEntry(entry, scorers);
     guard?.(scored);
-    const tasks = scored.map((task) => summariseTask(task, stat));
+    const tasks = scored.map((task) => summariseTask(task, k));
     const unranked = whyUnranked(tasks, stat);
     const sample = unranked === null ? bootstrap.sample(bySlug(tasks).map((task) => task.runScores)) : null;
     return {

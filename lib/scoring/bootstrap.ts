@@ -28,6 +28,7 @@ export class Bootstrap {
   readonly #byTaskCount = new Map<number, { resamples: Resamples; tail: number }>();
   // Only the latest is kept, since every entry could have its own run counts.
   #byRuns: { shape: string; resamples: Resamples } | null = null;
+  #differences = new Float64Array(0);
 
   constructor(readonly view: View) {
     assertView(view);
@@ -51,9 +52,10 @@ export class Bootstrap {
 
   differenceBounds(a: Sample, b: Sample): Bounds {
     const { resamples, tail } = this.#overTasks(a.tasks.length);
-    const differences = a.resampled().slice();
-    const other = b.resampled();
-    for (let i = 0; i < differences.length; i++) differences[i]! -= other[i]!;
+    const [ours, theirs] = [a.resampled(), b.resampled()];
+    if (this.#differences.length !== ours.length) this.#differences = new Float64Array(ours.length);
+    const differences = this.#differences;
+    for (let i = 0; i < differences.length; i++) differences[i] = ours[i]! - theirs[i]!;
     return resamples.bounds(differences, tail);
   }
 

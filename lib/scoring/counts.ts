@@ -1,22 +1,24 @@
-/** Units are summed four at a time. A larger group has too many patterns of counts to be worth tabulating. */
-const GROUP = 4;
+/** A larger group of units has too many patterns of counts to be worth tabulating. */
+const MAX_GROUP = 5;
+const GROUPS_A_PASS = 8;
 
-interface Group {
-  /** The distinct patterns of counts that its units have, end to end. */
-  patterns: Uint8Array;
-  /** Which of them each resample has. */
-  ofRow: Uint16Array;
-  /** Room for each pattern's sum. */
-  sums: Float64Array;
+/** Eight groups of units, which one pass over the resamples adds up. */
+interface Pass {
+  /** Each group's units, and the distinct patterns of counts that they have, `MAX_GROUP` to a pattern. */
+  groups: { first: number; end: number; patterns: Uint8Array }[];
+  /** Room for the sum of every pattern of every group. */
+  table: Float64Array;
+  /** For each resample, its eight places in the table, two to a word. */
+  places: Int32Array;
 }
 
 /**
  * Resamples as rows of counts: in row r, unit u was picked `cells[r * units + u]` times.
- * A byte holds a count: one unit being picked 256 times has a probability below 1 / 256!.
+ * Six bits hold a count: one unit being picked 64 times has a probability below 1 / 64!.
  */
 export class Counts {
   readonly rows: number;
-  #groups: Group[] | undefined;
+  #passes: Pass[] | undefined;
 
   constructor(
     readonly cells: Uint8Array,
@@ -27,60 +29,80 @@ export class Counts {
 
   /**
    * For each resample, the sum of every unit's term times its count. This is where a large board's time goes.
-   * Among 10,000 resamples a group has only a few hundred patterns, so each is summed once and then looked up.
+   * Among 10,000 resamples a group has only about a thousand patterns, so each is summed once and then looked up.
    */
   sums(terms: Float64Array): Float64Array {
-    const groups = (this.#groups ??= Array.from({ length: Math.ceil(this.units / GROUP) }, (_, index) =>
-      this.#groupFrom(index * GROUP),
-    ));
-    groups.forEach((group, index) => sumPatterns(group, terms.subarray(index * GROUP)));
     const totals = new Float64Array(this.rows);
-    let at = 0;
-    for (; at + 3 < groups.length; at += 4)
-      addFour(totals, groups[at]!, groups[at + 1]!, groups[at + 2]!, groups[at + 3]!);
-    for (; at < groups.length; at++) addOne(totals, groups[at]!);
+    for (const pass of (this.#passes ??= this.#plan())) {
+      fillTable(pass, terms);
+      addUp(totals, pass.table, pass.places);
+    }
     return totals;
   }
 
-  #groupFrom(first: number): Group {
+  #plan(): Pass[] {
+    const passes = Math.ceil(this.units / (MAX_GROUP * GROUPS_A_PASS));
+    const edge = (group: number) => Math.floor((group * this.units) / (passes * GROUPS_A_PASS));
+    return Array.from({ length: passes }, (_, pass) => {
+      const places = new Int32Array((this.rows * GROUPS_A_PASS) / 2);
+      let size = 0;
+      const groups = Array.from({ length: GROUPS_A_PASS }, (_, slot) => {
+        const [first, end] = [edge(pass * GROUPS_A_PASS + slot), edge(pass * GROUPS_A_PASS + slot + 1)];
+        const patterns = this.#findPatterns(first, end, (row, pattern) => {
+          places[4 * row + (slot >> 1)]! |= (size + pattern) << (16 * (slot & 1));
+        });
+        size += patterns.length / MAX_GROUP;
+        return { first, end, patterns };
+      });
+      return { groups, table: new Float64Array(size), places };
+    });
+  }
+
+  #findPatterns(first: number, end: number, found: (row: number, pattern: number) => void): Uint8Array {
     const { cells, rows, units } = this;
-    const size = Math.min(GROUP, units - first);
     const known = new Map<number, number>();
     const patterns: number[] = [];
-    const ofRow = new Uint16Array(rows);
-    for (let row = 0, at = first; row < rows; row++, at += units) {
+    for (let row = 0, at = 0; row < rows; row++, at += units) {
       let key = 0;
-      for (let unit = 0; unit < size; unit++) key = (key << 8) | cells[at + unit]!;
+      for (let unit = first; unit < end; unit++) key = (key << 6) | cells[at + unit]!;
       let pattern = known.get(key);
       if (pattern === undefined) {
         known.set(key, (pattern = known.size));
-        for (let unit = 0; unit < GROUP; unit++) patterns.push(unit < size ? cells[at + unit]! : 0);
+        for (let unit = first; unit < first + MAX_GROUP; unit++)
+          patterns.push(unit < end ? cells[at + unit]! : 0);
       }
-      ofRow[row] = pattern;
+      found(row, pattern);
     }
-    return { patterns: Uint8Array.from(patterns), ofRow, sums: new Float64Array(known.size) };
+    return new Uint8Array(patterns);
   }
 }
 
-function sumPatterns({ patterns, sums }: Group, [a = 0, b = 0, c = 0, d = 0]: Float64Array): void {
-  for (let pattern = 0, at = 0; pattern < sums.length; pattern++, at += GROUP) {
-    sums[pattern] = patterns[at]! * a + patterns[at + 1]! * b + patterns[at + 2]! * c + patterns[at + 3]! * d;
+function fillTable({ groups, table }: Pass, terms: Float64Array): void {
+  let place = 0;
+  for (const { first, end, patterns: counts } of groups) {
+    const term = (index: number) => (first + index < end ? terms[first + index]! : 0);
+    const [a, b, c, d, e] = [term(0), term(1), term(2), term(3), term(4)];
+    for (let at = 0; at < counts.length; at += MAX_GROUP) {
+      table[place++] =
+        counts[at]! * a +
+        counts[at + 1]! * b +
+        counts[at + 2]! * c +
+        counts[at + 3]! * d +
+        counts[at + 4]! * e;
+    }
   }
 }
 
-function addOne(totals: Float64Array, { sums, ofRow }: Group): void {
-  for (let row = 0; row < totals.length; row++) totals[row]! += sums[ofRow[row]!]!;
-}
-
-/** As `addOne` four times, with a quarter of the passes over the totals. */
-function addFour(
-  totals: Float64Array,
-  { sums: a, ofRow: inA }: Group,
-  { sums: b, ofRow: inB }: Group,
-  { sums: c, ofRow: inC }: Group,
-  { sums: d, ofRow: inD }: Group,
-): void {
+/** Written out, and with two places to a word, this runs three times as fast as a loop over the groups. */
+function addUp(totals: Float64Array, table: Float64Array, places: Int32Array): void {
   for (let row = 0; row < totals.length; row++) {
-    totals[row]! += a[inA[row]!]! + b[inB[row]!]! + (c[inC[row]!]! + d[inD[row]!]!);
+    const at = row << 2;
+    const a = places[at]!;
+    const b = places[at | 1]!;
+    const c = places[at | 2]!;
+    const d = places[at | 3]!;
+    const left = table[a & 0xffff]! + table[a >>> 16]! + (table[b & 0xffff]! + table[b >>> 16]!);
+    const right = table[c & 0xffff]! + table[c >>> 16]! + (table[d & 0xffff]! + table[d >>> 16]!);
+    totals[row]! += left + right;
   }
 }

@@ -1,6 +1,6 @@
 import { ScoringError } from "./errors";
 import type { TaskScorer } from "./run";
-import { mean, runsNeeded, taskScore } from "./statistics";
+import { bestAtK, mean, runsNeeded } from "./statistics";
 import type { BoardEntry, BoardTask, RunScore, Stat } from "./types";
 import { statLabel } from "./view";
 
@@ -25,24 +25,22 @@ export function scoreEntry(entry: BoardEntry, scorers: readonly TaskScorer[]): S
 
 const meanOrNull = (values: readonly number[]) => (values.length > 0 ? mean(values) : null);
 
-export function summariseTask({ scorer, runs }: ScoredTask, stat: Stat): BoardTask {
+/** `k` is that of Best@k, and 1 under the other statistics. */
+export function summariseTask({ scorer, runs }: ScoredTask, k: number): BoardTask {
   const runScores = runs.map((run) => run.score);
-  return {
-    task: scorer.task.slug,
-    score: taskScore(runScores, stat),
-    mean: meanOrNull(runScores),
-    completion: meanOrNull(runs.map((run) => run.completion)),
-    runScores,
-    subtasks: scorer.subtasks.map(({ rule, primary }, index) => {
-      const scores = runs.map((run) => run.subtasks[index]!.score).filter((score) => score !== null);
-      return {
-        subtask: rule.slug,
-        primary,
-        completion: meanOrNull(runs.map((run) => Number(run.subtasks[index]!.complete))),
-        score: taskScore(scores, stat),
-      };
-    }),
-  };
+  const score = bestAtK(runScores, k);
+  const completion = meanOrNull(runs.map((run) => run.completion));
+  const subtasks = scorer.subtasks.map(({ rule, primary }, index) => {
+    if (scorer.subtasks.length === 1) return { subtask: rule.slug, primary, completion, score };
+    const scores = runs.map((run) => run.subtasks[index]!.score).filter((each) => each !== null);
+    return {
+      subtask: rule.slug,
+      primary,
+      completion: meanOrNull(runs.map((run) => Number(run.subtasks[index]!.complete))),
+      score: bestAtK(scores, k),
+    };
+  });
+  return { task: scorer.task.slug, score, mean: meanOrNull(runScores), completion, runScores, subtasks };
 }
 
 /** All null for an entry that lacks a task, which could otherwise gain by skipping the hard ones. */
@@ -50,14 +48,17 @@ export function secondaryFigures(scored: readonly ScoredTask[], tasks: readonly 
   if (scored.some(({ runs }) => runs.length === 0)) {
     return { mean: null, completion: null, improvementRate: null };
   }
-  const withBaseline = scored.filter(({ scorer }) => scorer.baseline !== null).flatMap(({ runs }) => runs);
+  let withBaseline = 0;
+  let improved = 0;
+  for (const { scorer, runs } of scored) {
+    if (scorer.baseline === null) continue;
+    withBaseline += runs.length;
+    for (const run of runs) if (run.improved) improved++;
+  }
   return {
     mean: meanOrNull(tasks.map((task) => task.mean!)),
     completion: meanOrNull(tasks.map((task) => task.completion!)),
-    improvementRate:
-      withBaseline.length > 0
-        ? withBaseline.filter((run) => run.improved).length / withBaseline.length
-        : null,
+    improvementRate: withBaseline > 0 ? improved / withBaseline : null,
   };
 }
 

@@ -55,7 +55,7 @@ function medianOfTaskMeans(tasks: RunsByTask): Estimator {
 export function overTasks(tasks: RunsByTask, stat: Stat): Estimator {
   if (stat === "iqm") return middleHalf(tasks, "task");
   const scores = taskScores(tasks, stat);
-  return stat === "median" ? medianOfUnits(scores) : weightedSum(Float64Array.from(scores), tasks.length);
+  return stat === "median" ? medianOfUnits(scores) : weightedSum(new Float64Array(scores), tasks.length);
 }
 
 /** The statistic where the units are the runs: task by task, and ascending within a task. */

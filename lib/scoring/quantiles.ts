@@ -40,6 +40,9 @@ export function interpolatedQuantile(values: Float64Array, level: number): numbe
 
 const SCOUTS = 400;
 
+// Allocating this anew would take longer than the pass that fills it.
+let ends = new Float64Array(0);
+
 /**
  * The interpolated quantiles `tail` and `1 - tail`. The first few values show roughly where the tails begin, so
  * that one pass can set aside the middle, and only the rest needs ranking. A wrong guess costs only time.
@@ -48,7 +51,7 @@ export function tailQuantiles(values: Float64Array, tail: number): [low: number,
   const scouts = values.slice(0, SCOUTS);
   const reach = Math.min(2 * tail + 0.01, 0.5);
   const [from, to] = [interpolatedQuantile(scouts, reach), interpolatedQuantile(scouts, 1 - reach)];
-  const ends = new Float64Array(values.length);
+  if (ends.length !== values.length) ends = new Float64Array(values.length);
   let lows = 0;
   let highs = values.length;
   for (let i = 0; i < values.length; i++) {

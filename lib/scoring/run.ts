@@ -6,6 +6,7 @@ import { mean } from "./statistics";
 import type {
   BoardRules,
   MetricRule,
+  MetricScore,
   RawResults,
   RunScore,
   SubtaskRule,
@@ -13,7 +14,7 @@ import type {
   TaskRule,
 } from "./types";
 
-type Read = (subtask: SubtaskRule, metric: MetricRule) => number | null;
+type Read = (raw: RawResults | null, subtask: SubtaskRule, metric: MetricRule) => number | null;
 
 /** A slug such as "constructor" must not find what every object inherits. */
 export function own<T>(record: Record<string, T> | null | undefined, key: string): T | undefined {
@@ -23,17 +24,20 @@ export function own<T>(record: Record<string, T> | null | undefined, key: string
 const valid = (value: unknown) => (isResult(value) ? value : null);
 const meanIfAll = (values: unknown[]) => (values.every(isResult) ? mean(values) : null);
 
-function readResults(raw: RawResults | null): Read {
-  return (subtask, metric) => {
-    const values = own(raw, subtask.slug);
-    // A value sent for a derived metric is a total, and totals are never taken on trust.
-    if (metric.meanOf) return meanIfAll(metric.meanOf.map((part) => own(values, part)));
-    return valid(own(values, metric.slug));
-  };
-}
+const readResult: Read = (raw, subtask, metric) => {
+  const values = own(raw, subtask.slug);
+  // A value sent for a derived metric is a total, and totals are never taken on trust.
+  return metric.meanOf ? meanOfParts(values, metric.meanOf) : valid(own(values, metric.slug));
+};
+
+const meanOfParts = (values: RawResults[string] | undefined, parts: string[]) =>
+  meanIfAll(parts.map((part) => own(values, part)));
+
+const hasRaw = (metric: MetricScore) => metric.raw !== null;
+const isEarned = (normalized: number | null) => normalized !== null;
 
 function readField(field: "baseline" | "reference"): Read {
-  return (subtask, { meanOf, [field]: stated }) => {
+  return (_, subtask, { meanOf, [field]: stated }) => {
     if (isResult(stated) || !meanOf) return valid(stated);
     return meanIfAll(subtask.metrics.filter((part) => meanOf.includes(part.slug)).map((part) => part[field]));
   };
@@ -41,9 +45,11 @@ function readField(field: "baseline" | "reference"): Read {
 
 /** A task checked once, for scoring many runs. */
 export class TaskScorer {
-  readonly baseline: number | null;
+  readonly baseline: number | null = null;
   readonly reference: number | null;
-  readonly subtasks: { rule: SubtaskRule; primary: boolean; scalable: boolean[] }[];
+  readonly subtasks: { rule: SubtaskRule; primary: boolean; scalable: boolean[]; scoredCount: number }[];
+  readonly #primaryCount: number;
+  readonly #countedAt: { s: number; m: number }[];
   readonly #floor: number | null;
 
   constructor(
@@ -61,30 +67,24 @@ export class TaskScorer {
       rule,
       primary: primaries.has(rule),
       scalable: rule.metrics.map((m) => m.scored && scaleProblems(m, rules.normalization).length === 0),
+      scoredCount: rule.metrics.filter((metric) => metric.scored).length,
     }));
+    this.#primaryCount = primaries.size;
+    this.#countedAt = this.subtasks.flatMap(({ primary, scalable }, s) =>
+      scalable.flatMap((counts, m) => (primary && counts ? { s, m } : [])),
+    );
     this.#floor = floorOf(rules);
     this.baseline = this.#scoreIfWhole(readField("baseline"));
     this.reference = this.#scoreIfWhole(readField("reference"));
   }
 
   score(raw: RawResults | null): RunScore {
-    const subtasks = this.#scoreSubtasks(readResults(raw));
-    const score = primaryMean(subtasks);
-    const earned = subtasks.some((s) => s.primary && s.metrics.some((m) => m.normalized !== null));
-    return {
-      score,
-      hasResult: subtasks.some((subtask) => subtask.metrics.some((metric) => metric.raw !== null)),
-      completion: subtasks.filter((subtask) => subtask.complete).length / subtasks.length,
-      improved: this.baseline === null ? null : earned && score > this.baseline + TIE,
-      subtasks,
-    };
+    return this.#score(readResult, raw);
   }
 
   /** The normalized values that a run's score is made of; null for each one that is missing. */
   counted(subtasks: readonly SubtaskScore[]): (number | null)[] {
-    return this.subtasks.flatMap(({ primary, scalable }, s) =>
-      primary ? subtasks[s]!.metrics.filter((_, m) => scalable[m]).map((metric) => metric.normalized) : [],
-    );
+    return this.#countedAt.map(({ s, m }) => subtasks[s]!.metrics[m]!.normalized);
   }
 
   /** Whether raw values of 0 and 1 score 0 and 1, as they do where a task is passed or failed. */
@@ -93,34 +93,47 @@ export class TaskScorer {
   }
 
   #scoreIfWhole(read: Read): number | null {
-    const subtasks = this.#scoreSubtasks(read);
-    return this.counted(subtasks).includes(null) ? null : primaryMean(subtasks);
+    const run = this.#score(read, null);
+    return this.counted(run.subtasks).includes(null) ? null : run.score;
   }
 
-  #scoreSubtasks(read: Read): SubtaskScore[] {
+  // A large board scores hundreds of thousands of runs, so this and the next keep to plain loops.
+  #score(read: Read, raw: RawResults | null): RunScore {
+    const subtasks = new Array<SubtaskScore>(this.subtasks.length);
+    const primaries = new Array<number>(this.#primaryCount);
+    let complete = 0;
+    let hasResult = false;
+    for (let s = 0, p = 0; s < subtasks.length; s++) {
+      const subtask = (subtasks[s] = this.#scoreSubtask(s, read, raw));
+      if (subtask.primary) primaries[p++] = subtask.score!;
+      if (subtask.complete) complete++;
+      hasResult ||= subtask.complete || subtask.metrics.some(hasRaw);
+    }
+    const score = mean(primaries);
+    const improved =
+      this.baseline === null ? null : score > this.baseline + TIE && this.counted(subtasks).some(isEarned);
+    return { score, hasResult, completion: complete / subtasks.length, improved, subtasks };
+  }
+
+  #scoreSubtask(index: number, read: Read, results: RawResults | null): SubtaskScore {
+    const { rule, primary, scalable, scoredCount } = this.subtasks[index]!;
     const floor = this.#floor;
-    return this.subtasks.map(({ rule, primary, scalable }) => {
-      const values: (number | null)[] = [];
-      const metrics = rule.metrics.map((metric, m) => {
-        const raw = read(rule, metric);
-        const scaled = raw !== null && scalable[m] ? scale(raw, metric, this.rules.normalization) : NaN;
-        const normalized = valid(Math.max(scaled, floor ?? -Infinity) + 0);
-        if (metric.scored) values.push(scalable[m] ? (normalized ?? floor ?? 0) : null);
-        return { metric: metric.slug, raw, normalized };
-      });
-      return {
-        subtask: rule.slug,
-        primary,
-        complete: metrics.every((metric) => metric.raw !== null),
-        score: values.length > 0 ? meanIfAll(values) : null,
-        metrics,
-      };
-    });
+    const metrics = new Array<MetricScore>(rule.metrics.length);
+    const values = new Array<number>(scoredCount);
+    let scaledCount = 0;
+    let complete = true;
+    for (let m = 0; m < metrics.length; m++) {
+      const metric = rule.metrics[m]!;
+      const raw = read(results, rule, metric);
+      const scaled = raw !== null && scalable[m] ? scale(raw, metric, this.rules.normalization) : NaN;
+      const normalized = valid(Math.max(scaled, floor ?? -Infinity) + 0);
+      if (scalable[m]) values[scaledCount++] = normalized ?? floor ?? 0;
+      complete &&= raw !== null;
+      metrics[m] = { metric: metric.slug, raw, normalized };
+    }
+    const score = scaledCount > 0 && scaledCount === scoredCount ? mean(values) : null;
+    return { subtask: rule.slug, primary, complete, score, metrics };
   }
-}
-
-function primaryMean(subtasks: readonly SubtaskScore[]): number {
-  return mean(subtasks.filter((subtask) => subtask.primary).map((subtask) => subtask.score!));
 }
 
 /** `raw` is null for a run that left no result. */

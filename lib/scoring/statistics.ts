@@ -13,7 +13,7 @@ export function ascending(values: readonly number[]): number[] {
     if (!Number.isFinite(value)) throw new ScoringError(`A score must be a finite number, not ${value}.`);
   }
   if (values.length === 0) throw new ScoringError("There are no scores to summarise.");
-  if (values.length > FEW) return Array.from(Float64Array.from(values).sort());
+  if (values.length > FEW) return [...new Float64Array(values).sort()];
   const sorted = values.slice();
   for (let i = 1; i < sorted.length; i++) {
     const value = sorted[i]!;

@@ -62,7 +62,6 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
   const subtasks = sheet.names("subtask");
   const metrics = sheet.names("metric");
   const models = sheet.names("model");
-  const parts = new PartCheck(sheet.file);
   const drafts = new Map<string, Draft>();
 
   const amount = (cell: string, column: "cost_usd" | "hours", line: number) => {
@@ -99,7 +98,6 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
       };
       draft.rows.push(row);
       tally.countRow(row);
-      parts.check(row.task, row);
 
       const modelName = models.optional(model, line);
       if (modelName !== null) {
@@ -115,6 +113,10 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
       }
     },
   );
+  if (!subtasks.isEmpty || !metrics.isEmpty) {
+    const parts = new PartCheck(sheet.file);
+    for (const { rows } of drafts.values()) for (const row of rows) parts.check(row.task, row);
+  }
   return [...drafts.values()].sort((a, b) => compareText(a.name, b.name));
 }
 

@@ -15,6 +15,9 @@ const tidy = (cell: string) =>
 export class Names {
   readonly #byCell = new Map<string, string>();
   readonly #byLowerCase = new Map<string, { name: string; line: number }>();
+  // Neighbouring rows mostly share their names, and comparing is quicker than looking up.
+  #lastCell = "";
+  #lastName: string | null = null;
   /** Set once two names differ only in case. */
   notice: string | null = null;
 
@@ -23,8 +26,16 @@ export class Names {
     readonly column: string,
   ) {}
 
+  get isEmpty(): boolean {
+    return this.#byCell.size === 0;
+  }
+
   optional(cell: string, line: number): string | null {
-    return cell === "" ? null : (this.#byCell.get(cell) ?? this.#add(cell, line)) || null;
+    if (cell !== this.#lastCell) {
+      this.#lastName = cell === "" ? null : (this.#byCell.get(cell) ?? this.#add(cell, line)) || null;
+      this.#lastCell = cell;
+    }
+    return this.#lastName;
   }
 
   required(cell: string, line: number): string {
