@@ -1,30 +1,36 @@
 import { Command } from "commander";
 import { version } from "../package.json";
-import { addCancel } from "./commands/cancel";
-import { addImport } from "./commands/import";
-import { addLogin } from "./commands/login";
-import { addLogout } from "./commands/logout";
-import { addLogs } from "./commands/logs";
-import { addRubric } from "./commands/rubric";
-import { addRunner } from "./commands/runner";
-import { addRunnerAdd } from "./commands/runner-add";
-import { addRunnerList } from "./commands/runner-list";
-import { addRunnerRevoke } from "./commands/runner-revoke";
-import { addRunnerRotate } from "./commands/runner-rotate";
-import { addScore } from "./commands/score";
-import { addServe } from "./commands/serve";
-import { addStatus } from "./commands/status";
-import { addSubmit } from "./commands/submit";
-import { addVerify } from "./commands/verify";
-import { addWhoami } from "./commands/whoami";
 import { examples } from "./terminal/help";
 import { complain } from "./terminal/output";
 
-const GROUPS = {
-  "Submissions:": [addSubmit, addStatus, addLogs, addCancel],
-  "Results:": [addScore, addImport, addVerify, addRubric],
-  "Account:": [addLogin, addLogout, addWhoami],
-  "For maintainers:": [addServe, addRunner, addRunnerAdd, addRunnerList, addRunnerRotate, addRunnerRevoke],
+type Load = () => Promise<(program: Command) => void>;
+
+const GROUPS: Record<string, Record<string, Load>> = {
+  "Submissions:": {
+    submit: async () => (await import("./commands/submit")).addSubmit,
+    status: async () => (await import("./commands/status")).addStatus,
+    logs: async () => (await import("./commands/logs")).addLogs,
+    cancel: async () => (await import("./commands/cancel")).addCancel,
+  },
+  "Results:": {
+    score: async () => (await import("./commands/score")).addScore,
+    import: async () => (await import("./commands/import")).addImport,
+    verify: async () => (await import("./commands/verify")).addVerify,
+    rubric: async () => (await import("./commands/rubric")).addRubric,
+  },
+  "Account:": {
+    login: async () => (await import("./commands/login")).addLogin,
+    logout: async () => (await import("./commands/logout")).addLogout,
+    whoami: async () => (await import("./commands/whoami")).addWhoami,
+  },
+  "For maintainers:": {
+    serve: async () => (await import("./commands/serve")).addServe,
+    runner: async () => (await import("./commands/runner")).addRunner,
+    "runner-add": async () => (await import("./commands/runner-add")).addRunnerAdd,
+    "runner-list": async () => (await import("./commands/runner-list")).addRunnerList,
+    "runner-rotate": async () => (await import("./commands/runner-rotate")).addRunnerRotate,
+    "runner-revoke": async () => (await import("./commands/runner-revoke")).addRunnerRevoke,
+  },
 };
 
 const REFERENCE = `
@@ -34,7 +40,8 @@ Settings:
 
 Exit codes: 0 on success, 2 for bad input, 1 for anything else.`;
 
-export function createProgram(): Command {
+/** Given a command's name, it loads only that one, which starts sooner. */
+export async function createProgram(asked = ""): Promise<Command> {
   const program = new Command("assay")
     .description(
       "Submit research agents to an Assay portal and follow their runs, score results, or run a portal.",
@@ -51,9 +58,12 @@ export function createProgram(): Command {
       ),
     );
 
+  const known = Object.values(GROUPS).some((commands) => Object.hasOwn(commands, asked));
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const add of commands) add(program);
+    for (const [name, load] of Object.entries(commands)) {
+      if (!known || name === asked) (await load())(program);
+    }
   }
 
   pointToHelp(program, "assay --help");

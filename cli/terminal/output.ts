@@ -10,7 +10,10 @@ export async function print(lines: string[]): Promise<void> {
   if (lines.length > 0) await write(process.stdout, `${lines.map(plain).join("\n")}\n`);
 }
 
-export const printJson = (value: unknown) => write(process.stdout, `${plainJson(value)}\n`);
+/** For a document whose writer has already made others' text harmless. */
+export const printDocument = (text: string) => write(process.stdout, text);
+
+export const printJson = (value: unknown) => printDocument(`${plainJson(value)}\n`);
 
 export const printResult = (json: boolean | undefined, value: unknown, lines: string[]) =>
   json ? printJson(value) : print(lines);

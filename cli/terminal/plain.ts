@@ -18,8 +18,8 @@ export const plain = (text: string) =>
   text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "").replaceAll("\n", " ");
 
 /** JSON allows some control characters to stand bare. Escaped, they mean the same and are harmless. */
-export const plainJson = (value: unknown) =>
-  JSON.stringify(value, null, 2).replace(
+export const plainJson = (value: unknown, indent = 2) =>
+  JSON.stringify(value, null, indent).replace(
     CONTROLS,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

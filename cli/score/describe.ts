@@ -1,0 +1,63 @@
+import { Help } from "commander";
+import { formatDifference, formatScore } from "@/lib/boards/format";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { levelName, methodName, statName } from "@/lib/exports/wording";
+import { countOf } from "@/lib/formats/table/layout";
+import { quote, quoteAll } from "@/lib/formats/wording";
+import { hasVerdicts, standings } from "./standings";
+
+/** A board for a terminal of this many columns. */
+export function describeBoard(board: Board, width: number): string[] {
+  const wrap = (text: string) => new Help().boxWrap(text, Math.min(width, 100)).split("\n");
+  const { lines, hidden } = standings(board, width);
+  const notes = [
+    ...board.baselines.map(({ label, score }) => `${label}: ${formatScore(score)}`),
+    ...methodNotes(board),
+    ...shared(board, ({ intervalNote }) => intervalNote, ""),
+    ...shared(board, ({ unranked }) => unranked, "Unranked, "),
+    ...shared(
+      board,
+      ({ hasResult, runs }) => (hasResult || runs === 0 ? null : "No run left a valid result."),
+      "",
+    ),
+    ...board.entries.flatMap(claimNotes),
+    ...(hidden.length > 0
+      ? [`Too narrow to show: ${hidden.join(", ")}. --csv and --json hold everything.`]
+      : []),
+  ];
+  const title = `${statName(board)} on ${countOf(board.tasks.length, "task")}`;
+  return [title, "", ...lines, "", ...notes.flatMap(wrap)];
+}
+
+function methodNotes(board: Board): string[] {
+  const methods = new Set(board.entries.map(({ intervalMethod }) => intervalMethod));
+  return [
+    methods.has(board.interval.method) && `Intervals: ${levelName(board)}, ${methodName(board)}.`,
+    methods.has("wilson") && `† Wilson's ${levelName(board)} interval over tasks.`,
+    board.entries.some(({ low }) => low !== null) && "Range: the ranks that the intervals allow.",
+    hasVerdicts(board) && "vs: a paired test over tasks. Unclear means that the two cannot be told apart.",
+  ].filter((note) => note !== false);
+}
+
+/** Each distinct note once, with the entries that it is about unless it is about all. */
+function shared({ entries }: Board, noteOf: (row: BoardEntry) => string | null, lead: string): string[] {
+  const names = new Map<string, string[]>();
+  for (const row of entries) {
+    const note = noteOf(row);
+    if (note === null) continue;
+    if (!names.has(note)) names.set(note, []);
+    names.get(note)!.push(row.entry);
+  }
+  return [...names].map(([note, about]) =>
+    about.length === entries.length && lead === "" ? note : `${lead}${quoteAll(about)}: ${note}`,
+  );
+}
+
+function claimNotes({ entry, claims }: BoardEntry): string[] {
+  return claims.map((claim) => {
+    const stated = `${quote(entry)} claims ${formatScore(claim.claimed)} (${statName(claim)})`;
+    if (claim.computed === null) return `${stated}, which its runs are too few to check.`;
+    const verdict = claim.differs ? `a difference of ${formatDifference(claim.difference)}` : "which agrees";
+    return `${stated}; its raw results give ${formatScore(claim.computed)}, ${verdict}.`;
+  });
+}
