@@ -96,6 +96,13 @@ test("another machine's last bits, and fields that boards have gained since, do 
   expect(check(older)).toMatchObject({ ok: true, unstated: expect.arrayContaining(["entries.measures"]) });
 });
 
+test("an explanation in other words is shown, but one that was dropped is a difference", () => {
+  const noted = (note) => check(forged(({ board }) => (board.entries[0].intervalNote = note)));
+  expect(noted("Few tasks.").ok).toBe(true);
+  expect(describeCheck(noted("Few tasks.")).join()).toContain('"Zoë", intervalNote: stated "Few tasks."');
+  expect(noted(null).ok).toBe(false);
+});
+
 test.each([
   ["", /not JSON/],
   ["rank,entry\n1,a", /not JSON/],

@@ -7,7 +7,7 @@ const MAX_LISTED = 1000;
 export function checkSnapshot(bytes: Uint8Array, name: string, cited?: string) {
   const snapshot = readSnapshot(bytes, name);
   const { id, hash } = identify(snapshot);
-  const { board, problem, differences, unstated, values } = recompute(snapshot);
+  const { board, problem, differences, reworded, unstated, values } = recompute(snapshot);
   const seals = [
     { entry: null, field: "id", stated: snapshot.id, recomputed: id },
     { entry: null, field: "hash", stated: snapshot.hash, recomputed: hash },
@@ -30,10 +30,11 @@ export function checkSnapshot(bytes: Uint8Array, name: string, cited?: string) {
     entries: board?.entries.length ?? null,
     /** Rows with a paper's aggregates in place of runs, which can only be carried over. */
     entriesWithoutRuns: board?.entries.filter(({ aggregates }) => aggregates).length ?? null,
-    valuesCompared: values,
+    valuesCompared: values - reworded.length,
     problems,
     differenceCount: seals.length + differences.length,
     differences: [...differences.slice(0, MAX_LISTED), ...seals],
+    reworded: reworded.slice(0, MAX_LISTED),
     unstated,
   };
 }

@@ -38,11 +38,17 @@ export function describeCheck(check: Check): string[] {
   if (!ok) return whyNot(check);
   return [
     `Verified: snapshot ${id}`,
-    `${benchmark!.name}, ${statName({ stat: stat! })}, ${entriesIn(entries!)}. All ${formatCount(valuesCompared)} values of its board follow from its raw results and settings.`,
+    `${benchmark!.name}, ${statName({ stat: stat! })}, ${entriesIn(entries!)}. ${formatCount(valuesCompared)} values of its board follow from its raw results and settings.`,
     ...(entriesWithoutRuns
       ? [`For ${entriesIn(entriesWithoutRuns)}, those results are a publication's aggregates, not runs.`]
       : []),
     ...(unstated.length > 0 ? [`It does not state ${quoteAll(unstated)}, which today's boards have.`] : []),
+    ...(check.reworded.length > 0
+      ? [
+          "This release words these explanations differently. Only the id vouches for them:",
+          ...check.reworded.slice(0, MAX_SHOWN).map(describeDifference),
+        ]
+      : []),
     cited === null
       ? "Compare this id with the one that was cited, or pass that as --id: anyone can make a consistent file, but not with the same id."
       : "It is the snapshot that was cited.",

@@ -27,6 +27,9 @@ const ALWAYS_HELD = [
   ),
 ];
 
+/** Sentences that Assay writes about a figure. A release may word one anew, but not add or drop it. */
+const EXPLANATIONS = /\.(unranked|intervalNote|apart)$/;
+
 const join = (path: string, key: string) => (path ? `${path}.${key}` : key);
 
 /** Collects kinds of field, such as `entries.tasks.score`. */
@@ -54,6 +57,7 @@ export function compareBoards(storedBoard: unknown, freshBoard: unknown) {
   const held = new Set(ALWAYS_HELD);
   collectKinds(storedBoard, "", held);
   const differences: Difference[] = [];
+  const reworded: Difference[] = [];
   const unstated = new Set<string>();
   let values = 0;
 
@@ -71,7 +75,9 @@ export function compareBoards(storedBoard: unknown, freshBoard: unknown) {
       }
     } else {
       values++;
-      if (!alike(stated, recomputed)) differences.push({ entry, field, stated, recomputed });
+      if (alike(stated, recomputed)) return;
+      const inWords = typeof stated === "string" && typeof recomputed === "string" && EXPLANATIONS.test(kind);
+      (inWords ? reworded : differences).push({ entry, field, stated, recomputed });
     }
   }
 
@@ -98,5 +104,5 @@ export function compareBoards(storedBoard: unknown, freshBoard: unknown) {
   }
 
   compare(storedBoard, freshBoard, "", null, "");
-  return { differences, unstated: [...unstated], values };
+  return { differences, reworded, unstated: [...unstated], values };
 }

@@ -10,6 +10,8 @@ export interface Recomputation {
   board: Board | null;
   problem: string | null;
   differences: Difference[];
+  /** Explanations that this release words another way. */
+  reworded: Difference[];
   /** Kinds of field that boards have gained since the snapshot was made. */
   unstated: string[];
   /** How many values were compared. */
@@ -17,7 +19,7 @@ export interface Recomputation {
 }
 
 const impossible = (reason: string): Recomputation => ({
-  ...{ board: null, differences: [], unstated: [], values: 0 },
+  ...{ board: null, differences: [], reworded: [], unstated: [], values: 0 },
   problem: `No board can be computed from its results and settings: ${reason}`,
 });
 

@@ -100,7 +100,7 @@ export function boardLatex(board: Board, options: ExportOptions = {}): string {
   const tables = paginate(rows).map((page, index) => [
     ...(index > 0 ? ["\\clearpage"] : []),
     "\\begin{table}[tbp]",
-    "  \\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}",
+    "  \\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\\setlength{\\belowcaptionskip}{6pt}",
     index === 0
       ? `  \\caption{${latexText([`${boardTitle(board)}.`, ...method, ...notes].join(" "))}}\n  \\label{tab:${label}}`
       : `  \\caption{${latexText(boardTitle(board))} (continued).}`,
