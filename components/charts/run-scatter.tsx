@@ -1,6 +1,6 @@
 "use client";
 
-import { extent, rollups } from "d3-array";
+import { extent } from "d3-array";
 import { useRouter } from "next/navigation";
 import {
   CartesianGrid,
@@ -8,165 +8,125 @@ import {
   ReferenceLine,
   Scatter,
   ScatterChart,
-  Symbols,
   Tooltip,
   XAxis,
   YAxis,
-  ZAxis,
 } from "recharts";
-import { formatScore } from "../ui/format";
-import { axisOver, formatTick } from "./axis";
-import { Key, Legend } from "./legend";
-import { SHAPES, type RunChartData } from "./run-series";
-import { LINE_STYLES } from "./scale";
+import { formatScore } from "@/lib/boards/format";
+import type { Unit } from "@/lib/contracts/published";
+import { axisOver } from "./axis";
+import { axisProps, labelBelow, Tip } from "./chart-parts";
+import { lineStyle, type Line } from "./scale";
+import { EDGE, GRID, lookOf, Mark } from "./symbols";
+import { TaskTick, useTaskWidth } from "./task-tick";
+
+export interface Runs {
+  unit: Unit;
+  tasks: { task: string; lines: Line[] }[];
+  /** `tasks` follows the order of the chart's. */
+  series: { name: string; tasks: { href: string; scores: number[] }[] }[];
+}
 
 interface Point {
   score: number;
   lane: number;
-  task: string;
-  entry: string;
+  about: string;
+  href: string;
 }
 
-const MARK_AREA = 52;
-const TICK = { fill: "var(--color-muted)", fontSize: 12 };
-
-/** The leader has the accent; shape tells the rest apart. */
-const paint = (index: number) => {
-  const colour = index === 0 ? "var(--color-accent)" : "var(--color-muted)";
-  return { stroke: colour, fill: colour, fillOpacity: index % 2 === 0 ? 0.55 : 0.08 };
-};
-
-export function RunScatter({ tasks, series }: RunChartData) {
+export function RunScatter({ unit, tasks, series }: Runs) {
   const router = useRouter();
+  const width = useTaskWidth(tasks.map(({ task }) => task));
   // Each task has a band one unit high, and each entry a lane in it.
-  const points = series.map(({ name, runs }, index) =>
-    tasks.flatMap(({ slug }, band) =>
-      (runs[slug] ?? []).map((score): Point => ({
-        score,
-        lane: band + (index + 1) / (series.length + 1),
-        task: slug,
-        entry: name,
-      })),
-    ),
+  const lanes = series.map(({ name, tasks: runs }, index) =>
+    runs.map(({ href, scores }, band) => {
+      const lane = band + (index + 1) / (series.length + 1);
+      const about = `${name} on ${tasks[band]!.task}`;
+      return [...new Set(scores)].map((score): Point => ({ score, lane, about, href }));
+    }),
   );
-  const spreads = rollups(
-    points.flat(),
-    (runs) => extent(runs, ({ score }) => score),
-    ({ lane }) => lane,
-  ).map(([lane, [from, to]]) => ({ lane, from, to }));
-  const lines = tasks.flatMap(({ baselineScore, referenceScore }, band) => [
-    ...(baselineScore === null ? [] : [{ band, kind: "baseline" as const, x: baselineScore }]),
-    ...(referenceScore === null ? [] : [{ band, kind: "reference" as const, x: referenceScore }]),
-  ]);
-  const axis = axisOver([...points.flat().map(({ score }) => score), ...lines.map(({ x }) => x)]);
+  const axis = axisOver([...lanes.flat(2), ...tasks.flatMap(({ lines }) => lines)].map(({ score }) => score));
 
   return (
-    <>
-      <Legend>
-        {series.map(({ id, name }, index) => (
-          <Key
-            key={id}
-            mark={<Symbols cx={0} cy={0} type={SHAPES[index]} size={MARK_AREA} {...paint(index)} />}
-          >
-            <span className="block max-w-48 truncate">{name}</span>
-          </Key>
-        ))}
-        <Key mark={<line y1="-8" y2="8" {...LINE_STYLES.baseline} />}>Baseline</Key>
-        <Key mark={<line y1="-8" y2="8" {...LINE_STYLES.reference} />}>Reference</Key>
-      </Legend>
-      <ScatterChart
-        responsive
-        aria-label="Run scores by task"
-        className="mt-3 min-h-0 w-full flex-1"
-        margin={{ right: 12 }}
-      >
-        {tasks.map(
-          ({ slug }, band) =>
-            band % 2 === 0 && (
-              <ReferenceArea
-                key={slug}
-                y1={band}
-                y2={band + 1}
-                fill="var(--color-well)"
-                fillOpacity={0.7}
-                zIndex={-200}
-              />
-            ),
-        )}
-        <CartesianGrid horizontal={false} syncWithTicks stroke="var(--color-line)" />
-        <XAxis
-          type="number"
-          dataKey="score"
-          domain={[axis.min, axis.max]}
-          ticks={axis.ticks}
-          tickFormatter={(tick: number) => formatTick(axis, tick)}
-          padding={{ left: 12, right: 12 }}
-          tick={TICK}
-          stroke="var(--color-edge)"
-        />
-        <YAxis
-          type="number"
-          dataKey="lane"
-          reversed
-          domain={[0, tasks.length]}
-          ticks={tasks.map((_, band) => band + 0.5)}
-          tickFormatter={(lane: number) => tasks[Math.floor(lane)]?.slug ?? ""}
-          interval={0}
-          width="auto"
-          tick={TICK}
-          tickLine={false}
-          axisLine={false}
-        />
-        <ZAxis range={[MARK_AREA, MARK_AREA]} />
-        {lines.map(({ band, kind, x }) => (
+    <ScatterChart responsive aria-label="Run scores by task" className="size-full" margin={{ right: 12 }}>
+      {tasks.map(
+        ({ task }, band) =>
+          band % 2 === 0 && (
+            <ReferenceArea
+              key={task}
+              y1={band}
+              y2={band + 1}
+              fill="var(--color-well)"
+              fillOpacity={0.7}
+              zIndex={-200}
+            />
+          ),
+      )}
+      <CartesianGrid horizontal={false} syncWithTicks stroke={GRID} />
+      <XAxis
+        {...axisProps(axis, unit)}
+        {...labelBelow("Run score")}
+        dataKey="score"
+        padding={{ left: 12, right: 12 }}
+      />
+      <YAxis
+        type="number"
+        dataKey="lane"
+        reversed
+        domain={[0, tasks.length]}
+        ticks={tasks.map((_, band) => band + 0.5)}
+        interval={0}
+        width={width}
+        tick={({ x, y, index }) => <TaskTick x={x} y={y} width={width} name={tasks[index]?.task ?? ""} />}
+        tickLine={false}
+        axisLine={false}
+      />
+      {tasks.flatMap(({ lines }, band) =>
+        lines.map((line) => (
           <ReferenceLine
-            key={`${band} ${kind}`}
+            key={`${band} ${line.id}`}
             segment={[
-              { x, y: band + 0.08 },
-              { x, y: band + 0.92 },
+              { x: line.score, y: band + 0.08 },
+              { x: line.score, y: band + 0.92 },
             ]}
-            {...LINE_STYLES[kind]}
+            {...lineStyle(line)}
           />
-        ))}
-        {spreads.map(({ lane, from, to }) => (
+        )),
+      )}
+      {lanes.flat().map((points) => {
+        if (points.length < 2) return null;
+        const [from, to] = extent(points, ({ score }) => score);
+        const y = points[0]!.lane;
+        return (
           <ReferenceLine
-            key={lane}
+            key={y}
             segment={[
-              { x: from, y: lane },
-              { x: to, y: lane },
+              { x: from, y },
+              { x: to, y },
             ]}
-            stroke="var(--color-edge)"
+            stroke={EDGE}
             strokeOpacity={0.45}
           />
-        ))}
-        <Tooltip
-          cursor={false}
+        );
+      })}
+      <Tooltip
+        cursor={false}
+        isAnimationActive={false}
+        content={({ payload }) => {
+          const point = payload[0]?.payload as Point | undefined;
+          return point && <Tip figure={formatScore(point.score, unit)}>{point.about}</Tip>;
+        }}
+      />
+      {lanes.map((points, index) => (
+        <Scatter
+          key={index}
+          data={points.flat()}
+          shape={({ cx, cy }) => <Mark look={lookOf(index)} x={cx} y={cy} />}
           isAnimationActive={false}
-          content={({ payload }) => <RunTip point={payload[0]?.payload as Point | undefined} />}
+          className="cursor-pointer"
+          onClick={({ payload }) => router.push((payload as Point).href)}
         />
-        {series.map(({ id }, index) => (
-          <Scatter
-            key={id}
-            data={points[index]}
-            shape={SHAPES[index]}
-            isAnimationActive={false}
-            cursor="pointer"
-            onClick={({ payload }) => router.push(`/entries/${id}#task-${(payload as Point).task}`)}
-            {...paint(index)}
-          />
-        ))}
-      </ScatterChart>
-    </>
-  );
-}
-
-function RunTip({ point }: { point: Point | undefined }) {
-  return (
-    point && (
-      <p className="card max-w-56 px-3 py-2 text-xs shadow-lg">
-        <strong className="block text-sm">{formatScore(point.score)}</strong>
-        {point.entry} on {point.task}
-      </p>
-    )
+      ))}
+    </ScatterChart>
   );
 }

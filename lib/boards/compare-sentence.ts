@@ -5,8 +5,6 @@ import { scoreUnder } from "./claims";
 import type { Side } from "./compare-sides";
 import { formatDifference, formatGap, formatScore } from "./format";
 
-export { formatGap };
-
 const nameOf = ({ kind, label }: Side) =>
   kind === "baseline" || kind === "reference" ? `the ${label.toLowerCase()}` : label;
 

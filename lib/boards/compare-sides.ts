@@ -21,7 +21,8 @@ export function choicesOf(board: Board): Choice[] {
   const mark = (id: "baseline" | "reference", label: string): Choice[] => {
     const line = board.baselines.find((each) => each.id === id);
     const given = board.tasks.some((task) => task[id] !== null);
-    return given ? [{ id, kind: id, label: line?.label ?? label, human: line?.human ?? false }] : [];
+    const human = line?.human ?? false;
+    return given ? [{ id, kind: id, label: human ? "Human result" : (line?.label ?? label), human }] : [];
   };
   return [
     ...board.entries.map(({ id, people }): Choice => ({
@@ -43,6 +44,14 @@ export function choicesOf(board: Board): Choice[] {
 
 export const splitIds = (list: string) => [...new Set(list.split(/[\s,]+/).filter(Boolean))];
 
+/** Fills up to two sides from the top of the board, and then from its human results and baselines. */
+export function completePair(ids: readonly string[], board: Board): string[] {
+  const choices = choicesOf(board).map(({ id }) => id);
+  const unranked = new Set(board.entries.filter(({ rank }) => rank === null).map(({ id }) => id));
+  const all = new Set([...ids, ...choices.filter((id) => !unranked.has(id)), ...unranked]);
+  return [...all].slice(0, Math.max(ids.length, 2));
+}
+
 export function sidesOf(board: Board, ids: readonly string[], summariser: Summariser): Side[] {
   if (ids.length < 2 || ids.length > MAX_COMPARED) {
     throw new Refusal(
@@ -57,7 +66,7 @@ export function sidesOf(board: Board, ids: readonly string[], summariser: Summar
     const others = choices.filter(({ kind }) => kind !== "entry").map((each) => each.id);
     throw new Refusal(
       "not-found",
-      `${board.benchmark.name} has nothing called "${id}" to compare. Use the id of a public entry on its board${
+      `${board.benchmark.name} has nothing called "${id.slice(0, 80)}" to compare. Use the id of a public entry on its board${
         others.length > 0 ? `, or one of: ${others.join(", ")}` : ""
       }.`,
     );

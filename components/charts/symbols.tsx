@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { lineStyle, type Line } from "./scale";
+
+/** Charts paint with these attributes and never with classes, so that a saved copy needs no style sheet. */
+export const INK = "var(--color-ink)";
+export const MUTED = "var(--color-muted)";
+export const ACCENT = "var(--color-accent)";
+export const CARD = "var(--color-card)";
+export const GRID = "var(--color-line)";
+export const EDGE = "var(--color-edge)";
+
+/** Keeps text legible where a line passes behind it. */
+export const HALO = { stroke: CARD, strokeWidth: 3, strokeLinejoin: "round", paintOrder: "stroke" } as const;
+
+const SHAPES = [
+  "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z",
+  "M-4-4h8v8h-8z",
+  "M0-5.5l5 9h-10z",
+  "M0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z",
+  "M0 5.5l5-9h-10z",
+];
+
+/** More series than this could be told apart only by colour. */
+export const MAX_SERIES = SHAPES.length * 2;
+
+export interface Look {
+  shape: number;
+  hollow: boolean;
+  colour: string;
+}
+
+/** The first has the accent; shape and fill tell the rest apart. */
+export const lookOf = (index: number): Look => ({
+  shape: index % SHAPES.length,
+  hollow: index % 2 === 1,
+  colour: index === 0 ? ACCENT : MUTED,
+});
+
+export const LEADING: Look = lookOf(0);
+export const TRAILING: Look = { shape: 0, hollow: true, colour: MUTED };
+export const humanLook = (index = 0): Look => ({ ...lookOf(index + 3), hollow: false, colour: INK });
+
+export function Mark({ look, x = 0, y = 0 }: { look: Look; x?: number | undefined; y?: number | undefined }) {
+  return (
+    <path
+      d={SHAPES[look.shape]}
+      transform={`translate(${x} ${y})`}
+      fill={look.hollow ? CARD : look.colour}
+      stroke={look.colour}
+      strokeWidth={1.5}
+      strokeLinejoin="round"
+    />
+  );
+}
+
+/** One item of a legend. `mark` is SVG, drawn around the origin. */
+export interface LegendKey {
+  mark: ReactNode;
+  label: string;
+}
+
+export const markKey = (look: Look, label: string): LegendKey => ({ mark: <Mark look={look} />, label });
+
+export const lineKey = (line: Line): LegendKey => ({
+  mark: <line x1="-8" x2="8" {...lineStyle(line)} />,
+  label: line.label,
+});
+
+export const intervalKey = (label: string, upright: boolean): LegendKey => ({
+  mark: upright ? (
+    <path d="M0-7v14" strokeWidth="3" stroke={ACCENT} strokeOpacity="0.3" />
+  ) : (
+    <path d="M-7-4v8M7-4v8M-7 0h14" strokeWidth="1.5" stroke={ACCENT} />
+  ),
+  label,
+});

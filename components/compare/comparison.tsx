@@ -1,0 +1,57 @@
+import type { ReactNode } from "react";
+import type { Board } from "@/lib/contracts/api/boards";
+import type { Compared } from "@/lib/contracts/api/comparisons";
+import { viewQuery } from "../board/view";
+import { Link } from "../ui/link";
+import { Matrix } from "./matrix";
+import { OwnScores } from "./own-scores";
+import { pairsWithSides } from "./pair";
+import { PairedInterval } from "./paired-interval";
+import { TaskDifferences } from "./task-differences";
+
+interface Props {
+  board: Board;
+  compared: Compared;
+  query: URLSearchParams;
+  picker: ReactNode;
+}
+
+export function Comparison({ board, compared, query, picker }: Props) {
+  const { sides, notes } = compared;
+  const pairs = pairsWithSides(compared);
+  const several = pairs.length > 1;
+  // With several, the first side's verdicts are spelt out, and the matrix holds the rest.
+  const spelt = pairs.slice(0, sides.length - 1);
+  const json = `/api/v1/benchmarks/${board.benchmark.slug}/compare?entries=${sides.map(({ id }) => id).join(",")}&${viewQuery(board)}`;
+  return (
+    <div className="space-y-10 pt-2">
+      <div className="space-y-4">
+        <section aria-label="Verdict" className="max-w-4xl space-y-2">
+          {spelt.map(({ b, sentence }) => (
+            <p key={b} className={several ? "" : "text-base/snug sm:text-xl/snug"}>
+              {sentence}
+            </p>
+          ))}
+          {notes.map((note) => (
+            <p key={note} className="text-sm text-muted">
+              {note}
+            </p>
+          ))}
+          <p className="flex gap-4 text-sm">
+            <Link href="/method#paired" className="link">
+              How the test works
+            </Link>
+            <a href={json} className="link">
+              This comparison as JSON
+            </a>
+          </p>
+        </section>
+        {picker}
+      </div>
+      {several && <Matrix compared={compared} />}
+      <PairedInterval board={compared.board} pairs={pairs} />
+      {!several && <TaskDifferences board={compared.board} pair={pairs[0]!} query={query} />}
+      <OwnScores board={board} sides={sides} />
+    </div>
+  );
+}

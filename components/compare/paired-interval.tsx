@@ -1,0 +1,71 @@
+import { formatGap, formatDifference, NONE } from "@/lib/boards/format";
+import type { Compared } from "@/lib/contracts/api/comparisons";
+import { nameInterval, statWord } from "../board/view";
+import { DotPlot } from "../charts/dot-plot";
+import { Figure } from "../charts/figure";
+import { intervalKey, LEADING, markKey } from "../charts/symbols";
+import { Table } from "../ui/table";
+import { Heads, NUMBER, RowHead } from "../views/parts";
+import type { Pair } from "./pair";
+
+const TITLE = "The paired difference";
+
+export function PairedInterval({ board, pairs }: { board: Compared["board"]; pairs: Pair[] }) {
+  const tested = pairs.flatMap((pair) => (pair.comparison ? [{ ...pair, ...pair.comparison }] : []));
+  if (tested.length === 0) return null;
+  const { unit, interval } = board;
+  const method = interval.method === "runs" ? "expanded" : interval.method;
+  const facets = [...new Set(tested.map(({ first }) => first))].map((first) => ({
+    title: first.label,
+    lines: [],
+    dots: tested
+      .filter((pair) => pair.first === first)
+      .map(({ second, difference, low, high }) => ({
+        label: `minus ${second.label}`,
+        score: difference,
+        low,
+        high,
+      })),
+  }));
+  const what =
+    "Each resample takes the same tasks for both sides, so a task’s difficulty cancels out. One side is ahead only if the whole interval is on its side of zero.";
+  return (
+    <Figure
+      title={TITLE}
+      about={what}
+      caption={`${board.benchmark.name}. ${pairs.length === 1 ? pairs[0]!.sentence : what}`}
+      legend={[
+        markKey(LEADING, "Difference"),
+        ...(tested.some(({ low }) => low !== null)
+          ? [intervalKey(nameInterval({ interval: { ...interval, method, unit: "tasks" } }), false)]
+          : []),
+      ]}
+      table={
+        <Table label={TITLE}>
+          <Heads first="Pair" names={["Difference", "Interval", "Shared tasks", "Verdict"]} />
+          <tbody>
+            {tested.map(({ first, second, difference, low, high, tasks, verdict, rough }, index) => (
+              <tr key={index}>
+                <RowHead label={`${first.label} minus ${second.label}`} />
+                <td className={NUMBER}>{formatGap(difference, unit)}</td>
+                <td className={NUMBER}>
+                  {low === null ? NONE : `${formatGap(low, unit)} to ${formatGap(high, unit)}`}
+                </td>
+                <td className={NUMBER}>{tasks}</td>
+                <td className={NUMBER}>{verdict ? `${verdict}${rough ? " (rough)" : ""}` : "none"}</td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      }
+    >
+      <DotPlot
+        facets={facets}
+        label={`Difference in ${statWord(board.stat)}${unit === "percent" ? ", in percentage points" : ""}`}
+        unit={unit}
+        origin={0}
+        format={formatDifference}
+      />
+    </Figure>
+  );
+}

@@ -1,0 +1,43 @@
+import { categoryFigure } from "@/lib/boards/filter";
+import { categoriesOf } from "@/lib/boards/side-figures";
+import { linesOver } from "@/lib/boards/views-lines";
+import { statOf, statWord } from "../board/view";
+import { counted } from "../ui/format";
+import { Nothing } from "./absences";
+import { Faceted, hasAny, type Aspect } from "./faceted";
+import { paged } from "./paging";
+import { named, scoreLabel, tasksOf, type Scope } from "./scope";
+
+const TITLE = "Scores by category";
+
+export function CategoriesView(scope: Scope) {
+  const { board, rows } = scope;
+  const chosen = new Set(tasksOf(scope).map(({ category }) => category));
+  const all = [...categoriesOf(board.tasks)].filter(([category]) => chosen.has(category));
+  const categories = paged(scope, all, { param: "categories", size: 6, of: "Categories" });
+  const aspects = categories.items.map(([category, tasks]): Aspect => ({
+    title: `${category} (${counted(tasks.size, "task")})`,
+    figureOf: (row) => categoryFigure(row, category),
+    lines: named(linesOver(board, [...tasks], statOf(board))),
+  }));
+  if (!rows.some(hasAny(aspects))) {
+    return (
+      <Nothing scope={scope} title={TITLE}>
+        {all.length === 0
+          ? "This benchmark’s tasks are not grouped in categories. Giving several tasks the same category would fill this."
+          : `No entry has a ${statWord(board.stat)} on every task of a category. Choose another statistic, or add runs.`}
+      </Nothing>
+    );
+  }
+  return (
+    <Faceted
+      scope={scope}
+      title={TITLE}
+      about={`Each entry’s ${statWord(board.stat)} on the tasks of each category. A category has fewer tasks than the board, so its intervals are wider.`}
+      aspects={aspects}
+      label={scoreLabel(board)}
+      unit={board.unit}
+      pager={categories.pager}
+    />
+  );
+}

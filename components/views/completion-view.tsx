@@ -1,0 +1,113 @@
+import { axisOver } from "../charts/axis";
+import { Figure } from "../charts/figure";
+import { HeatMap, heatKeys } from "../charts/heat-map";
+import { formatShare } from "../ui/format";
+import { LeftOut, Nothing } from "./absences";
+import { entryPages, paged, taskPages } from "./paging";
+import { captionOf, taskAddress, tasksOf, type Row, type Scope } from "./scope";
+
+const BY_TASK = "Completion by task";
+const BY_SUBTASK = "Completion by sub-task";
+const SHARES = { axis: axisOver([0, 1]), format: formatShare };
+const LEGEND = heatKeys(SHARES.axis, "percent", "Completion");
+
+const isKnown = (row: Row) => row.tasks.some(({ completion }) => completion !== null);
+
+/** Completion is no score, so no baseline or human result is set against it. */
+export function CompletionView(scope: Scope) {
+  const { board, rows } = scope;
+  const known = rows.filter(isKnown);
+  if (known.length === 0) {
+    return (
+      <Nothing scope={scope} title={BY_TASK}>
+        Completion is counted from runs, and no entry here has any, nor a source that states it.
+      </Nothing>
+    );
+  }
+  const entries = paged(scope, known, entryPages(25));
+  const tasks = paged(scope, tasksOf(scope), taskPages(20));
+  const what = "The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.";
+
+  return (
+    <>
+      <Figure
+        title={BY_TASK}
+        about={`${what} It says that a result exists, not that it is good.`}
+        caption={captionOf(scope, what + entries.part + tasks.part)}
+        legend={LEGEND}
+        controls={
+          <>
+            {entries.pager}
+            {tasks.pager}
+          </>
+        }
+        notes={
+          <LeftOut
+            rows={rows.filter((row) => !isKnown(row))}
+            why="with no runs and no published completion"
+          />
+        }
+      >
+        <HeatMap
+          label={BY_TASK}
+          {...SHARES}
+          total
+          columns={[{ label: "All tasks" }, ...tasks.items.map(({ task }) => ({ label: task }))]}
+          rows={entries.items.map(({ id, label, href, completion, tasks: results }) => {
+            const shares = new Map(results.map((result) => [result.task, result.completion]));
+            const cells = tasks.items.map(({ task }) => ({
+              value: shares.get(task) ?? null,
+              href: taskAddress(board, id, task),
+            }));
+            return { label, href, cells: [{ value: completion, href }, ...cells] };
+          })}
+        />
+      </Figure>
+      <BySubtask scope={scope} rows={entries.items} tasks={tasks.items.map(({ task }) => task)} />
+    </>
+  );
+}
+
+function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: string[] }) {
+  const { benchmark, board } = scope;
+  const divided = benchmark.tasks.filter(({ slug, subtasks }) => subtasks.length > 1 && tasks.includes(slug));
+  if (divided.length === 0) return null;
+  const counted = rows.filter(({ runs }) => runs > 0);
+  if (counted.length === 0) {
+    return (
+      <Nothing scope={scope} title={BY_SUBTASK}>
+        These entries’ sources give completion only for whole tasks. Their runs would fill this in.
+      </Nothing>
+    );
+  }
+  const columns = paged(
+    scope,
+    divided.flatMap((task) => task.subtasks.map(({ slug }) => ({ task: task.slug, subtask: slug }))),
+    { param: "subtasks", size: 20, of: "Sub-tasks" },
+  );
+  const what = "The share of an entry’s runs that left a valid result for every metric of each sub-task.";
+  return (
+    <Figure
+      title={BY_SUBTASK}
+      about={what}
+      caption={captionOf(scope, what + columns.part)}
+      legend={LEGEND}
+      controls={columns.pager}
+    >
+      <HeatMap
+        label={BY_SUBTASK}
+        {...SHARES}
+        columns={columns.items.map(({ task, subtask }) => ({ label: `${task} / ${subtask}` }))}
+        rows={counted.map(({ id, label, href, tasks: results }) => ({
+          label,
+          href,
+          cells: columns.items.map(({ task, subtask }) => {
+            const subtasks = results.find((result) => result.task === task)?.subtasks;
+            const value = subtasks?.find((result) => result.subtask === subtask)?.completion ?? null;
+            return { value, href: taskAddress(board, id, task) };
+          }),
+        }))}
+      />
+    </Figure>
+  );
+}

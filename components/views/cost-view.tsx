@@ -1,0 +1,118 @@
+import { formatBudget, formatHours, formatUsd, NONE } from "@/lib/boards/format";
+import { paretoFront } from "@/lib/boards/pareto";
+import { statK } from "@/lib/scoring";
+import { statOf } from "../board/view";
+import { Figure } from "../charts/figure";
+import { Switch } from "../ui/switch";
+import { Table } from "../ui/table";
+import { LeftOut, Nothing, Unranked } from "./absences";
+import { frontPlot } from "./front-plot";
+import { LineNotes } from "./line-notes";
+import { entryPages, paged } from "./paging";
+import { EstimateCell, Heads, LineRows, NUMBER, RowHead } from "./parts";
+import { captionOf, scoreLabel, type Row, type Scope } from "./scope";
+
+const TITLE = "Cost against score";
+
+const COSTS = [
+  {
+    kind: "usd",
+    name: "Dollars",
+    field: "costUsd",
+    label: "Dollars a run",
+    unknown: "whose cost is unknown, which is not $0",
+  },
+  { kind: "hours", name: "Hours", field: "hours", label: "Time a run", unknown: "whose time is unknown" },
+] as const;
+
+const allowed = ({ budget }: Row) =>
+  formatBudget(budget) ? `Its budget was ${formatBudget(budget)}.` : null;
+
+export function CostView(scope: Scope) {
+  const { board, rows, query } = scope;
+  const ranked = rows.filter(({ score }) => score !== null);
+  const offered = COSTS.filter(({ field }) => ranked.some((row) => row[field] !== null));
+  const chosen = offered.find(({ kind }) => kind === query.get("cost")) ?? offered[0];
+  if (!chosen) {
+    return (
+      <Nothing scope={scope} title={TITLE}>
+        No ranked entry states what its runs cost or how long they took, and a budget is only a limit. A table
+        of runs with a cost_usd or an hours column would fill this.
+      </Nothing>
+    );
+  }
+  const costed = ranked
+    .flatMap((row) =>
+      row[chosen.field] === null ? [] : [{ row, cost: row[chosen.field]!, score: row.score! }],
+    )
+    .sort((a, b) => a.cost - b.cost || b.score - a.score);
+  const front = new Set(paretoFront(costed.filter(({ row }) => row.people === null)));
+  const placed = costed.map((point) => ({ row: point.row, x: point.cost, leads: front.has(point) }));
+  const { lines, legend, chart } = frontPlot(
+    scope,
+    placed,
+    { label: chosen.label, kind: chosen.kind },
+    "Pareto front",
+  );
+  const entries = paged(scope, placed, entryPages(50));
+  const k = statK(statOf(board)) ?? 1;
+  const what = `What one run took, on average, against the entry’s score. No agent beats one on the Pareto front without spending more.${k > 1 ? ` Reaching a Best@${k} takes ${k} such runs.` : ""}`;
+
+  return (
+    <Figure
+      title={TITLE}
+      about={what}
+      caption={captionOf(scope, what)}
+      legend={legend}
+      controls={
+        offered.length > 1 && (
+          <Switch
+            name="Cost in"
+            means="An entry has a figure only if every one of its runs states it, or its source does."
+            choices={offered.map(({ kind, name }) => ({
+              label: name,
+              current: kind === chosen.kind,
+              change: { cost: kind },
+            }))}
+          />
+        )
+      }
+      table={
+        <>
+          <Table label={TITLE}>
+            <Heads
+              names={[scoreLabel(board), ...COSTS.map(({ label }) => label), "Budget", "Pareto front"]}
+            />
+            <tbody>
+              {entries.items.map(({ row, leads }) => (
+                <tr key={row.id}>
+                  <RowHead label={row.label} href={row.href} />
+                  <EstimateCell board={board} figure={row} />
+                  <td className={NUMBER}>{row.costUsd === null ? "unknown" : formatUsd(row.costUsd)}</td>
+                  <td className={NUMBER}>{row.hours === null ? "unknown" : formatHours(row.hours)}</td>
+                  <td className={NUMBER}>{formatBudget(row.budget) ?? "undisclosed"}</td>
+                  <td className={NUMBER}>{leads ? "On it" : NONE}</td>
+                </tr>
+              ))}
+              <LineRows board={board} columns={[lines, [], [], [], []]} />
+            </tbody>
+          </Table>
+          {entries.pager}
+        </>
+      }
+      notes={
+        <>
+          <LineNotes board={board} lines={lines} />
+          <LeftOut
+            rows={ranked.filter((row) => row[chosen.field] === null)}
+            why={chosen.unknown}
+            detail={allowed}
+          />
+          <Unranked rows={rows} />
+        </>
+      }
+    >
+      {chart}
+    </Figure>
+  );
+}

@@ -1,0 +1,65 @@
+import { apartFrom, linesOn } from "@/lib/boards/views-lines";
+import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
+import { SourceLink } from "../board/source-link";
+import { Nothing } from "./absences";
+import { Faceted, hasAny, type Aspect } from "./faceted";
+import { HumanApart } from "./human-apart";
+import { named, scoreLabel, type Scope } from "./scope";
+
+export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
+  const { board, rows } = scope;
+  const { title, about, unit, range, source } = panel;
+  const aspects = panel.measures.map(({ key, label }): Aspect => ({
+    title: label,
+    figureOf: (row) =>
+      key !== OWN_SCORE
+        ? row.measures.find(({ measure }) => measure === key)
+        : row.score === null
+          ? undefined
+          : row,
+    lines: named(linesOn(board, key)),
+  }));
+  const apart = apartFrom(board, panel);
+  const keys = new Set(panel.measures.map(({ key }) => key));
+  const figures = rows.flatMap((row) => row.measures.filter(({ measure }) => keys.has(measure)));
+  const published = figures.filter(({ computed }) => !computed).length;
+  const label =
+    published > 0 && published === figures.length && !keys.has(OWN_SCORE)
+      ? "As published"
+      : scoreLabel(board);
+
+  return (
+    <>
+      {rows.some(hasAny(aspects)) ? (
+        <Faceted
+          {...{ scope, title, about, aspects, unit }}
+          label={range && unit === "score" ? `${label}, on a scale of ${range[0]} to ${range[1]}` : label}
+          origin={range?.[0]}
+          shownApart={apart.map(({ result }) => result.slug)}
+          notes={
+            <p className="max-w-4xl text-[0.8125rem] text-muted">
+              These figures stand beside the score and change no rank.
+              {published > 0 && " Those that are published totals stay the same under every statistic."}
+              {source && (
+                <>
+                  {" "}
+                  <span data-evidence>
+                    Source: <SourceLink {...source} />. {source.note}
+                  </span>
+                </>
+              )}
+            </p>
+          }
+        />
+      ) : (
+        <Nothing scope={scope} title={title}>
+          No entry has these figures under this statistic. They come from runs that carry them, on every task,
+          or from a published total.
+        </Nothing>
+      )}
+      {apart.map((each) => (
+        <HumanApart key={each.result.slug} {...each} scope={scope} panel={panel} />
+      ))}
+    </>
+  );
+}

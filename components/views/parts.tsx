@@ -1,0 +1,97 @@
+import { formatScore, NONE } from "@/lib/boards/format";
+import type { Line } from "@/lib/boards/views-lines";
+import type { BoardEntry } from "@/lib/contracts/api/boards";
+import { Bounds, type Interval } from "../board/bounds";
+import { nameInterval, type Shown } from "../board/view";
+import { intervalKey, lineKey, type LegendKey } from "../charts/symbols";
+import { Link } from "../ui/link";
+
+/** Stays in sight while a wide table scrolls. */
+export const STICKY = "sticky left-0 bg-card";
+export const NUMBER = "text-right whitespace-nowrap";
+
+export function RowHead({ label, href }: { label: string; href?: string | undefined }) {
+  const look = "block w-max max-w-[min(20rem,36vw)] font-medium";
+  return (
+    <th scope="row" className={STICKY}>
+      {href ? (
+        <Link href={href} className={`quiet-link ${look}`}>
+          {label}
+        </Link>
+      ) : (
+        <span className={look}>{label}</span>
+      )}
+    </th>
+  );
+}
+
+export function Heads({ first = "Entry", names }: { first?: string; names: string[] }) {
+  return (
+    <thead>
+      <tr>
+        <th scope="col" className={STICKY}>
+          {first}
+        </th>
+        {names.map((name, index) => (
+          <th key={index} scope="col" className="text-right">
+            {name}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+export type Estimate = Interval & Pick<BoardEntry, "score" | "rough"> & { spread?: number | null };
+
+export function EstimateCell({ board, figure }: { board: Shown; figure: Estimate | undefined }) {
+  if (!figure) return <td className={NUMBER}>{NONE}</td>;
+  const { score, low, spread = null } = figure;
+  return (
+    <td className={NUMBER}>
+      <span className="font-medium">{formatScore(score, board.unit)}</span>
+      <span className="block text-xs text-muted">
+        {low === null && spread !== null ? (
+          `± ${formatScore(spread, board.unit)} as published`
+        ) : (
+          <Bounds board={board} row={figure} />
+        )}
+      </span>
+    </td>
+  );
+}
+
+/** Turns each column's lines into a row for each line, with null where it does not hold. */
+export function linesAcross(columns: Line[][]) {
+  const distinct = new Map(columns.flat().map((line) => [line.id, line]));
+  return [...distinct.values()].map((line) => ({
+    line,
+    values: columns.map((lines) => lines.find(({ id }) => id === line.id)?.score ?? null),
+  }));
+}
+
+/** The foot of a table: a row for each line. */
+export function LineRows({ columns, board }: { columns: Line[][]; board: Pick<Shown, "unit"> }) {
+  return linesAcross(columns).map(({ line, values }) => (
+    <tr key={line.id} className="bg-well text-muted">
+      <th scope="row" className="sticky left-0 bg-well">
+        {line.label}
+      </th>
+      {values.map((value, index) => (
+        <td key={index} className={NUMBER}>
+          {value === null ? NONE : formatScore(value, board.unit)}
+        </td>
+      ))}
+    </tr>
+  ));
+}
+
+export const lineKeys = (lines: Line[]) => linesAcross([lines]).map(({ line }) => lineKey(line));
+
+export function intervalKeys(board: Shown, figures: Estimate[], upright = false): LegendKey[] {
+  const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));
+  const rough = figures.some((figure) => figure.rough) ? " (rough under 10 tasks)" : "";
+  return [...methods].map((method) =>
+    intervalKey(`${nameInterval(board, method)}${method === "wilson" ? "" : rough}`, upright),
+  );
+}

@@ -1,0 +1,103 @@
+import { formatScore, NONE } from "@/lib/boards/format";
+import { linesOver } from "@/lib/boards/views-lines";
+import type { Unit } from "@/lib/contracts/published";
+import { Figure } from "../charts/figure";
+import { RunChart } from "../charts/late-charts";
+import { lineStyle } from "../charts/scale";
+import { lookOf, markKey } from "../charts/symbols";
+import { Table } from "../ui/table";
+import { LeftOut, Nothing } from "./absences";
+import { LineNotes } from "./line-notes";
+import { entryPages, paged, taskPages } from "./paging";
+import { Heads, linesAcross, NUMBER, RowHead } from "./parts";
+import { captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
+
+const TITLE = "Every run";
+const LISTED = 5;
+
+function listed(scores: number[], unit: Unit): string {
+  const sorted = scores.toSorted((a, b) => a - b).map((score) => formatScore(score, unit));
+  if (sorted.length > LISTED) return `${sorted.length} runs, ${sorted[0]} to ${sorted.at(-1)}`;
+  return sorted.join(", ") || NONE;
+}
+
+export function RunsView(scope: Scope) {
+  const { board, rows } = scope;
+  const ran = rows.filter(({ runs }) => runs > 0);
+  if (ran.length === 0) {
+    return (
+      <Nothing scope={scope} title={TITLE}>
+        No entry here has single runs on record: a paper’s totals cannot be taken apart again.
+      </Nothing>
+    );
+  }
+  const entries = paged(scope, ran, entryPages(5));
+  const page = paged(scope, tasksOf(scope), taskPages(10));
+  // People's attempts are runs too, so their line is what one attempt scores on average.
+  const tasks = page.items.map(({ task }) => ({ task, lines: named(linesOver(board, [task], "mean")) }));
+  const lines = linesAcross(tasks.map((task) => task.lines));
+  const series = entries.items.map(({ id, label, tasks: results }) => ({
+    name: label,
+    tasks: tasks.map(({ task }) => ({
+      href: taskAddress(board, id, task),
+      scores: results.find((result) => result.task === task)?.runScores ?? [],
+    })),
+  }));
+  const what = "One mark for each run, with a line from an entry’s worst to its best. Equal scores overlap.";
+
+  return (
+    <Figure
+      title={TITLE}
+      about={what}
+      caption={captionOf(scope, what + entries.part + page.part)}
+      legend={[
+        ...series.map(({ name }, index) => markKey(lookOf(index), name)),
+        ...lines.map(({ line }) => ({
+          mark: <line y1="-8" y2="8" {...lineStyle(line)} />,
+          label: line.label,
+        })),
+      ]}
+      controls={
+        <>
+          {entries.pager}
+          {page.pager}
+        </>
+      }
+      table={
+        <Table label={TITLE}>
+          <Heads
+            first="Task"
+            names={[...series.map(({ name }) => name), ...lines.map(({ line }) => line.label)]}
+          />
+          <tbody>
+            {tasks.map(({ task }, index) => (
+              <tr key={task}>
+                <RowHead label={task} />
+                {series.map(({ tasks: runs }, column) => (
+                  <td key={column} className={NUMBER}>
+                    <a href={runs[index]!.href} className="quiet-link">
+                      {listed(runs[index]!.scores, board.unit)}
+                    </a>
+                  </td>
+                ))}
+                {lines.map(({ line, values }) => (
+                  <td key={line.id} className={`${NUMBER} text-muted`}>
+                    {formatScore(values[index]!, board.unit)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      }
+      notes={
+        <>
+          <LineNotes board={board} lines={tasks.flatMap((task) => task.lines)} />
+          <LeftOut rows={rows.filter(({ runs }) => runs === 0)} why="with no runs on record" />
+        </>
+      }
+    >
+      <RunChart unit={board.unit} tasks={tasks} series={series} />
+    </Figure>
+  );
+}

@@ -1,0 +1,106 @@
+import { formatScore } from "@/lib/boards/format";
+import { linesOver } from "@/lib/boards/views-lines";
+import { statLabel } from "@/lib/scoring";
+import { statWord } from "../board/view";
+import { axisOver } from "../charts/axis";
+import { Figure } from "../charts/figure";
+import { HeatMap, heatKeys } from "../charts/heat-map";
+import { LeftOut, Nothing } from "./absences";
+import { LineNotes } from "./line-notes";
+import { entryPages, paged, taskPages } from "./paging";
+import { linesAcross } from "./parts";
+import {
+  captionOf,
+  named,
+  scoreLabel,
+  taskAddress,
+  tasksOf,
+  taskStatOf,
+  type Row,
+  type Scope,
+} from "./scope";
+import { SubtaskScores } from "./subtask-scores";
+
+const TITLE = "Scores by task";
+
+export function TasksView(scope: Scope) {
+  const { benchmark, board, rows, query, address } = scope;
+  const opened = benchmark.tasks.find(({ slug }) => slug === query.get("task"));
+  if (opened) return <SubtaskScores scope={scope} task={opened} />;
+
+  const stat = taskStatOf(board);
+  const hasScores = (row: Row) => row.tasks.some(({ score }) => score !== null);
+  const scored = rows.filter(hasScores);
+  if (scored.length === 0) {
+    return (
+      <Nothing scope={scope} title={TITLE}>
+        No entry has a {statWord(stat)} for a single task. Choose another statistic, or add results that hold
+        each task’s runs.
+      </Nothing>
+    );
+  }
+
+  const entries = paged(scope, scored, entryPages(25));
+  const tasks = paged(scope, tasksOf(scope), taskPages(20));
+  const lines = [board.baselines, ...tasks.items.map(({ task }) => linesOver(board, [task], stat))].map(
+    named,
+  );
+  // Over the whole board, so that a shade means the same on every page and under every filter.
+  const axis = axisOver([
+    ...board.entries.flatMap((row) => row.tasks.map(({ score }) => score)),
+    ...board.tasks.flatMap(({ baseline, reference }) => [baseline, reference]),
+  ]);
+  const signs = tasks.items.some(({ baseline }) => baseline !== null)
+    ? " ▲ is above that task’s baseline and ▼ below it."
+    : "";
+  const what = `Each entry’s ${statWord(stat)} on each task, after its ${statWord(board.stat)} over all of them.${signs}`;
+
+  return (
+    <Figure
+      title={TITLE}
+      about={`${what} A cell opens its raw values, and a task’s name opens its sub-tasks.`}
+      caption={captionOf(scope, what + entries.part + tasks.part)}
+      legend={heatKeys(axis, board.unit, statLabel(stat))}
+      controls={
+        <>
+          {entries.pager}
+          {tasks.pager}
+        </>
+      }
+      notes={
+        <>
+          <LineNotes board={board} lines={lines.flat()} />
+          <LeftOut
+            rows={rows.filter((row) => !hasScores(row))}
+            why={`with no ${statWord(stat)} for any task`}
+            detail={(row) => row.unranked ?? "Its source gives no score for each task."}
+          />
+        </>
+      }
+    >
+      <HeatMap
+        label={TITLE}
+        axis={axis}
+        format={(value) => formatScore(value, board.unit)}
+        total
+        columns={[
+          { label: scoreLabel(board) },
+          ...tasks.items.map(({ task }) => ({ label: task, href: address({ task }) })),
+        ]}
+        rows={entries.items.map(({ id, label, href, score, tasks: results }) => {
+          const scores = new Map(results.map((result) => [result.task, result.score]));
+          const cells = tasks.items.map(({ task, baseline }) => ({
+            value: scores.get(task) ?? null,
+            href: taskAddress(board, id, task),
+            baseline,
+          }));
+          return { label, href, cells: [{ value: score, href }, ...cells] };
+        })}
+        marks={linesAcross(lines).map(({ line, values }) => ({
+          label: line.label,
+          cells: values.map((value) => ({ value })),
+        }))}
+      />
+    </Figure>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import type { StandardView } from "@/lib/boards/views";
+import type { Panel } from "@/lib/contracts/published";
+import { BoardFilters } from "../board/board-filters";
+import { readFilter } from "../board/query";
+import { CategoriesView } from "./categories-view";
+import { CompletionView } from "./completion-view";
+import { CostView } from "./cost-view";
+import { CurveView } from "./curve-view";
+import { FollowFilters } from "./follow-filters";
+import { PanelView } from "./panel-view";
+import { ProgressView } from "./progress-view";
+import { RunsView } from "./runs-view";
+import type { Scope } from "./scope";
+import { TasksView } from "./tasks-view";
+
+const STANDARD: Record<StandardView, (scope: Scope) => ReactNode> = {
+  tasks: TasksView,
+  categories: CategoriesView,
+  runs: RunsView,
+  completion: CompletionView,
+  "best-at-k": CurveView,
+  cost: CostView,
+  progress: ProgressView,
+};
+
+export function View({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
+  const choices = scope.board.entries.map(({ provenance, model, categories }) => ({
+    provenance,
+    model,
+    categories: categories.map(({ category }) => ({ category })),
+  }));
+  return (
+    <>
+      {choices.length > 0 && <BoardFilters rows={choices} shown={scope.rows.length} />}
+      <FollowFilters drawn={readFilter(scope.query)}>
+        {typeof view === "string" ? (
+          <Standard scope={scope} view={view} />
+        ) : (
+          <PanelView scope={scope} panel={view} />
+        )}
+      </FollowFilters>
+    </>
+  );
+}
+
+function Standard({ scope, view }: { scope: Scope; view: StandardView }) {
+  const Drawn = STANDARD[view];
+  return <Drawn {...scope} />;
+}

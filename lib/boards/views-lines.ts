@@ -1,0 +1,96 @@
+import type { Board } from "@/lib/contracts/api/boards";
+import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
+import {
+  aggregate,
+  baselineScore,
+  checkTask,
+  own,
+  referenceScore,
+  statK,
+  type BoardRules,
+  type Stat,
+  type SubtaskRule,
+} from "@/lib/scoring";
+import { sameStat, scoreUnder } from "./claims";
+
+export type Line = Board["baselines"][number];
+type Result = Board["humanResults"][number];
+
+const UNNAMED = {
+  baseline: { kind: "baseline", label: "Baseline" },
+  reference: { kind: "threshold", label: "Reference" },
+} as const;
+
+const coversExactly = ({ tasks }: Result, wanted: ReadonlySet<string>) =>
+  tasks !== null && new Set(tasks).size === wanted.size && tasks.every((task) => wanted.has(task));
+
+const takenWith = (result: Result, stat: string) => result.stat === null || sameStat(result.stat, stat);
+
+function lineOf({ slug, kind, label, source, n, hours, tasks }: Result, score: number): Line {
+  return { id: slug, kind, label, score, tasks: tasks ?? [], human: true, sources: [source], n, hours };
+}
+
+/** The lines that hold for exactly these tasks under this statistic, which need not be the board's. */
+export function linesOver(board: Board, tasks: readonly string[], stat: Stat): Line[] {
+  const wanted = new Set(tasks);
+  const within = board.tasks.filter(({ task }) => wanted.has(task));
+  if (within.length === 0) return [];
+  const covers = { tasks: [...wanted] };
+
+  const marks = (["baseline", "reference"] as const).flatMap((id): Line[] => {
+    const values = within.flatMap((task) => (task[id] === null ? [] : [[task[id]]]));
+    if (values.length < within.length) return [];
+    const named = board.baselines.find((line) => line.id === id);
+    const line = named ?? { id, ...UNNAMED[id], human: false, sources: [], n: null, hours: null };
+    return [{ ...line, ...covers, score: aggregate(values, statK(stat) === null ? stat : "mean") }];
+  });
+  const results = board.humanResults
+    .filter((each) => each.measure === OWN_SCORE && coversExactly(each, wanted) && takenWith(each, stat))
+    .map((result) => lineOf(result, result.score));
+  const people = board.baselines.flatMap((line): Line[] => {
+    const row = line.kind === "timed-attempts" && board.entries.find(({ id }) => id === line.id);
+    if (!row || (row.aggregates && within.length < board.tasks.length)) return [];
+    const score = scoreUnder(stat, { ...row, tasks: row.tasks.filter(({ task }) => wanted.has(task)) });
+    return score === null ? [] : [{ ...line, ...covers, score }];
+  });
+  return [...marks, ...results, ...people];
+}
+
+/** The lines of one measure of a panel. Nothing that was taken by another measure is among them. */
+export function linesOn(board: Board, measure: string): Line[] {
+  if (measure === OWN_SCORE) return board.baselines;
+  const all = new Set(board.tasks.map(({ task }) => task));
+  const results = board.humanResults.flatMap((result) => {
+    // With no tasks named it is a yardstick from elsewhere, held to the same measure.
+    const fits = (result.tasks === null || coversExactly(result, all)) && takenWith(result, board.stat);
+    if (result.measure === measure) return fits ? [lineOf(result, result.score)] : [];
+    const figure = result.apart === null && own(result.figures, measure);
+    return figure ? [lineOf(result, figure.value)] : [];
+  });
+  const people = board.baselines.flatMap((line) => {
+    const row = board.entries.find(({ id }) => id === line.id);
+    const figure = row?.measures.find((each) => each.measure === measure);
+    return figure ? [{ ...line, score: figure.score }] : [];
+  });
+  return [...results, ...people];
+}
+
+/** The human results that have figures for a panel but may not be drawn across it. */
+export function apartFrom(board: Board, { measures }: Panel) {
+  return board.humanResults.flatMap((result) => {
+    const figures = measures.flatMap(({ key, label }) => {
+      const figure =
+        key === result.measure ? { value: result.score, spread: result.spread } : own(result.figures, key);
+      const drawn = linesOn(board, key).some(({ id }) => id === result.slug);
+      return figure && !drawn ? [{ label, score: figure.value, spread: figure.spread }] : [];
+    });
+    return figures.length > 0 ? [{ result, figures }] : [];
+  });
+}
+
+/** What the baseline or the reference scores on one sub-task. Null unless it has every scored value there. */
+export function subtaskMark(subtask: SubtaskRule, field: "baseline" | "reference", rules: BoardRules) {
+  const alone = { slug: subtask.slug, subtasks: [{ ...subtask, primary: true }] };
+  if (checkTask(alone, rules).length > 0) return null;
+  return (field === "baseline" ? baselineScore : referenceScore)(alone, rules);
+}
