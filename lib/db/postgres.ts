@@ -12,7 +12,11 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
       throw new Refusal("unavailable", `Cannot use the database in DATABASE_URL: ${reason}.`, { cause });
     });
     const db = drizzle(client, { casing: "snake_case" });
-    await migrate(db, { migrationsFolder });
+    // Portals that start together take turns. The lock is held on one connection while others migrate.
+    await client.begin(async (holder) => {
+      await holder`select pg_advisory_xact_lock(hashtext('migrations'))`;
+      await migrate(db, { migrationsFolder });
+    });
     return { db, script: (text) => runScript(client, text), close: () => client.end({ timeout: 5 }) };
   } catch (error) {
     await client.end({ timeout: 0 });
