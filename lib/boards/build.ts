@@ -46,7 +46,7 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
       people: outside?.people ? { n: outside.people.n } : null,
       source: outside?.source ?? null,
       notes: outside?.notes ?? [],
-      claims: checkClaims(outside?.claims ?? [], figures),
+      claims: checkClaims(outside, figures),
       measures: measureFigures(entry, data, summariser),
     };
   };

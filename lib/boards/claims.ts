@@ -1,5 +1,5 @@
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import type { Claim } from "@/lib/contracts/published";
+import type { Outside } from "@/lib/contracts/published";
 import { aggregate, parseStat, statK, TIE } from "@/lib/scoring";
 
 type Figures = Pick<BoardEntry, "aggregates" | "tasks">;
@@ -18,9 +18,13 @@ const canonical = (stat: string) => (stat === "best@1" ? "mean" : stat);
 
 export const sameStat = (a: string, b: string) => canonical(a) === canonical(b);
 
-export function checkClaims(claims: readonly Claim[], row: Figures): BoardEntry["claims"] {
-  return claims.map(({ stat, score: claimed, spread, precision, recomputed }) => {
-    const computed = recomputed ?? scoreUnder(stat, row);
+export function checkClaims(outside: Outside | null, row: Figures): BoardEntry["claims"] {
+  return (outside?.claims ?? []).map(({ stat, score: claimed, spread, precision, recomputed }) => {
+    // Where the row is only this same total, agreeing with it would confirm nothing.
+    const restated = outside?.reported?.stats.some(
+      (given) => sameStat(given.stat, stat) && given.total === claimed && !given.tasks && !given.categories,
+    );
+    const computed = recomputed ?? (restated ? null : scoreUnder(stat, row));
     const difference = computed === null ? null : computed - claimed;
     const differs = difference !== null && Math.abs(difference) > Math.max(precision - TIE, TIE);
     return { stat, claimed, spread, computed, difference, differs };

@@ -11,6 +11,7 @@ import {
   type BoardRow,
   type BoardRules,
   type Interval,
+  type Stat,
   type Summariser,
 } from "@/lib/scoring";
 import { sameStat } from "./claims";
@@ -27,6 +28,8 @@ type Given = Reported["stats"][number];
 type Row = BoardRow & Pick<BoardEntry, "aggregates" | "categories">;
 
 const APPROXIMATE = "Approximate: Wilson's interval for a published pass rate.";
+
+const hasResult = ({ tasks }: Given) => !tasks || Object.values(tasks).some((score) => score !== null);
 
 /** The row of an entry that has a paper's aggregates. `blank` is its row as an entry with no runs. */
 export function reportedRow(blank: BoardRow, reported: Reported, setting: Setting): Row {
@@ -49,7 +52,7 @@ export function reportedRow(blank: BoardRow, reported: Reported, setting: Settin
     mean: averaged?.score ?? null,
     completion: completions.length > 0 && completions.length === tasks.length ? mean(completions) : null,
     improvementRate: reported.improvementRate,
-    hasResult: true,
+    hasResult: reported.stats.length === 0 || reported.stats.some(hasResult),
     aggregates: {
       runsPerTask: reported.runsPerTask,
       scores: read.flatMap(({ stat, score }) => (score === null ? [] : [{ stat, score }])),
@@ -57,14 +60,9 @@ export function reportedRow(blank: BoardRow, reported: Reported, setting: Settin
     categories: [],
   };
 
-  if (!shown) {
-    const names = read.map(({ stat }) => statLabel(parseStat(stat) ?? "mean"));
-    return {
-      ...row,
-      unranked: `Its source gives ${names.join(" and ")} only, and no runs to compute this from.`,
-    };
-  }
-  if (shown.score === null) return { ...row, unranked: "Its source does not cover every task." };
+  if (!shown) return { ...row, unranked: whyNotGiven(read, summariser.view.stat) };
+  if (shown.score === null)
+    return { ...row, unranked: "Its source gives no figure that covers exactly this board's tasks." };
   if (shown.tasks) return { ...row, ...fromTasks(shown.tasks, setting), score: shown.score };
 
   const interval = (rate: number, count: number): Interval =>
@@ -82,7 +80,14 @@ export function reportedRow(blank: BoardRow, reported: Reported, setting: Settin
   };
 }
 
-function readStat(given: Given, { passRatePrecision }: Reported, setting: Setting) {
+function whyNotGiven(given: readonly { stat: string }[], wanted: Stat): string {
+  if (given.length === 0) return "Its source gives no score of this board's kind.";
+  const name = (stat: Stat) => (stat === "mean" || stat === "median" ? stat : statLabel(stat));
+  const names = given.flatMap(({ stat }) => parseStat(stat) ?? []).map(name);
+  return `Its source gives only its ${names.join(" and ")}, and no runs to compute its ${name(wanted)} from.`;
+}
+
+function readStat(given: Given, { passRatePrecision, covers }: Reported, setting: Setting) {
   const { stat } = given;
   const size = setting.tasks.length;
   const unround = (rate: number, count: number) => exactRate(rate, count, passRatePrecision);
@@ -102,6 +107,10 @@ function readStat(given: Given, { passRatePrecision }: Reported, setting: Settin
       return { stat, tasks, categories: [], score };
     }
   }
+
+  const covered = covers && new Set(covers);
+  if (covered && (covered.size !== size || !setting.tasks.every(({ task }) => covered.has(task))))
+    return { stat, tasks: null, categories: [], score: null };
 
   const categories = [...setting.categories].flatMap(([category, { size: count }]) => {
     const rate = own(given.categories, category);

@@ -54,8 +54,9 @@ export function measureFigures(
     const summary = summariser.summarise([...values].map(([task, runScores]) => ({ task, runScores })));
     if (summary) return [{ measure, ...summary, spread: null, computed: true }];
 
+    // Runs too few for this statistic must not let a published mean pass for it.
     const published = own(entry.outside?.figures, measure);
-    if (!published) return [];
+    if (!published || [...values.values()].some(({ length }) => length > 0)) return [];
     const { value, spread, of } = published;
     const interval = of
       ? wilsonInterval(value, of, `Wilson's interval for a share of ${of}.`)

@@ -52,6 +52,8 @@ export const reportedSchema = z.object({
       raw: z.record(z.string(), rawResults).nullable(),
     }),
   ),
+  /** The tasks that its totals and category rates were taken over. They say nothing of a board with others. */
+  covers: z.array(z.string()).optional(),
   /** Set where the figures are shares of tasks passed: one unit in their last printed place. */
   passRatePrecision: z.number().nonnegative().nullable(),
   /** By task. */

@@ -49,6 +49,10 @@ export function aggregatesSchema(described: readonly DescribedTask[]) {
     .refine(
       ({ tasks, categories, total }) => (tasks ?? categories ?? total) !== null,
       "needs tasks, categories or a total",
+    )
+    .refine(
+      ({ stat, tasks, total }) => total !== null || stat === "mean" || (tasks !== null && stat !== "iqm"),
+      "needs a total, as this statistic cannot be computed from what it has",
     );
 
   return z
@@ -63,6 +67,7 @@ export function aggregatesSchema(described: readonly DescribedTask[]) {
     })
     .transform(({ stats, completion, hours, ...written }): Reported => ({
       ...{ stats, completion, hours },
+      ...(stats.some(({ stat, tasks }) => !tasks || stat === "iqm") && { covers: [...tasks.names] }),
       runsPerTask: written.runs_per_task,
       passRatePrecision: written.pass_rate_precision,
       improvementRate: written.improvement_rate,
