@@ -55,7 +55,7 @@ const definitionsSchema = z.object({
       slug: slugSchema,
       label: lineSchema(200),
       url: orNull(source.url),
-      note: orNull(source.note),
+      note: orNull(lineSchema(200)),
     }),
     "slug",
   ).default([]),

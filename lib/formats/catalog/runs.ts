@@ -65,7 +65,7 @@ export function addRuns(
 
   // What an import would pass over with a notice is a slip here, such as a mistyped measure.
   const notice = sheet.notices()[aboutEncoding];
-  if (notice) throw new Refusal("invalid", `${notice} Each other column must be a measure of a panel.`);
+  if (notice) throw new Refusal("invalid", notice.replace("ignored the", "it has the unknown"));
 }
 
 const scoredMetrics = ({ spec }: DescribedTask) =>

@@ -55,7 +55,7 @@ export function readDescribedTasks(
 
   const credit = ({ label, source, source_part }: z.output<typeof method>) => {
     const cited = cite(sources, source, source_part);
-    return { label, source: cited.label, url: cited.url };
+    return { label, source: [cited.label, cited.note].filter(Boolean).join(". "), url: cited.url };
   };
   return parseFields(schema, withDefaults(file, "tasks"), fileName).tasks.map(
     ({ slug, baseline, reference, ...described }) => ({

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, like, notExists } from "drizzle-orm";
 import { runKey, type CatalogContent, type CatalogEntry, type CatalogRun } from "@/lib/contracts/catalog";
 import { benchmarks, entries, outsideRuns, tasks, tracks } from "@/lib/db";
+import { insertMany } from "@/lib/db/insert-many";
 import { sha256 } from "@/lib/formats/signature";
 import { own } from "@/lib/scoring";
 import type { Transaction } from "../context";
@@ -10,11 +11,9 @@ import { taskIdsOf } from "./pin";
 type Row = typeof benchmarks.$inferSelect;
 
 const KEY_PREFIX = "catalog:";
-/** PostgreSQL takes at most 65,535 values in one statement. */
-const ROWS_AT_ONCE = 2000;
 
 /** The same on every installation, so that a link to a published row means the same everywhere. */
-export function catalogEntryId(benchmark: string, entry: string): string {
+function catalogEntryId(benchmark: string, entry: string): string {
   const digest = sha256(`${KEY_PREFIX}${benchmark}/${entry}`);
   return digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
 }
@@ -78,7 +77,8 @@ export async function writeContent(
 ): Promise<void> {
   const { db } = ctx;
   const createdAt = ctx.clock.now();
-  await db.update(benchmarks).set(after.settings).where(eq(benchmarks.id, benchmarkId));
+  if (!isDeepStrictEqual(before.settings, after.settings))
+    await db.update(benchmarks).set(after.settings).where(eq(benchmarks.id, benchmarkId));
 
   const trackChanges = changes(before.tracks, after.tracks);
   for (const [slug, track] of trackChanges.written) {
@@ -92,15 +92,14 @@ export async function writeContent(
   const taskIds = await taskIdsOf(ctx, benchmarkId);
 
   const { written, removed } = changes(before.entries, after.entries);
+  const newEntries = [];
   const newRuns = [];
   for (const [slug, { runs, track, ...entry }] of written) {
     const id = catalogEntryId(benchmark, slug);
     const fields = { ...entry, trackId: trackId(track) };
     const origin = { outsideKey: KEY_PREFIX + slug, provenance: "reported", sandboxed: false } as const;
-    await db
-      .insert(entries)
-      .values({ ...fields, ...origin, id, benchmarkId, createdAt })
-      .onConflictDoUpdate({ target: entries.id, set: fields });
+    if (Object.hasOwn(before.entries, slug)) await db.update(entries).set(fields).where(eq(entries.id, id));
+    else newEntries.push({ ...fields, ...origin, id, benchmarkId, createdAt });
 
     const storedRuns = own(before.entries, slug)?.runs ?? {};
     const runChanges = changes(storedRuns, runs);
@@ -113,7 +112,8 @@ export async function writeContent(
       else newRuns.push({ ...values, entryId: id, taskId: taskIds.get(task)!, createdAt });
     }
   }
-  while (newRuns.length > 0) await db.insert(outsideRuns).values(newRuns.splice(0, ROWS_AT_ONCE));
+  await insertMany(db, entries, newEntries);
+  await insertMany(db, outsideRuns, newRuns);
 
   const gone = removed.map(([slug]) => catalogEntryId(benchmark, slug));
   if (gone.length > 0) {

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { and, eq, inArray } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { editions, editionTasks, only, tasks, taskVersions } from "@/lib/db";
+import { insertMany } from "@/lib/db/insert-many";
 import { sha256 } from "@/lib/formats/signature";
 import { checkRules, checkTask, type BoardRules } from "@/lib/scoring";
 import { audit } from "../audit";
@@ -55,9 +56,11 @@ export async function pinEdition(
       .values({ benchmarkId, number, ...rules, createdAt: ctx.clock.now() })
       .returning(),
   );
-  await ctx.db
-    .insert(editionTasks)
-    .values(versionIds.map((taskVersionId, position) => ({ editionId, taskVersionId, position })));
+  await insertMany(
+    ctx.db,
+    editionTasks,
+    versionIds.map((taskVersionId, position) => ({ editionId, taskVersionId, position })),
+  );
   await audit(ctx, by, "benchmark.edition-pinned", benchmarkId, { number });
   return number;
 }
@@ -73,10 +76,11 @@ export async function storeVersions(
   benchmarkId: string,
   versions: readonly TaskVersion[],
 ): Promise<string[]> {
-  await ctx.db
-    .insert(tasks)
-    .values(versions.map(({ slug }) => ({ benchmarkId, slug })))
-    .onConflictDoNothing();
+  await insertMany(
+    ctx.db,
+    tasks,
+    versions.map(({ slug }) => ({ benchmarkId, slug })),
+  );
   const taskIds = await taskIdsOf(ctx, benchmarkId);
   const createdAt = ctx.clock.now();
   const rows = versions.map(({ slug, hash, runnable, spec, instruction }) => ({
@@ -84,17 +88,12 @@ export async function storeVersions(
     taskId: taskIds.get(slug)!,
     createdAt,
   }));
-  await ctx.db.insert(taskVersions).values(rows).onConflictDoNothing();
+  await insertMany(ctx.db, taskVersions, rows);
   const stored = await ctx.db
     .select({ id: taskVersions.id, taskId: taskVersions.taskId, hash: taskVersions.hash })
     .from(taskVersions)
     .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
-    .where(
-      and(
-        eq(tasks.benchmarkId, benchmarkId),
-        inArray(taskVersions.hash, [...new Set(versions.map(({ hash }) => hash))]),
-      ),
-    );
+    .where(eq(tasks.benchmarkId, benchmarkId));
   const ids = new Map(stored.map(({ id, taskId, hash }) => [taskId + hash, id]));
   return rows.map(({ taskId, hash }) => ids.get(taskId + hash)!);
 }
