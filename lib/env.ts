@@ -70,6 +70,7 @@ export function portalSettings(variables: Variables = process.env) {
       ASSAY_MAINTAINER_EMAIL: z.email("must be an e-mail address").toLowerCase().optional(),
       ASSAY_LOCAL_RUNNER: flag.default(true),
       ASSAY_EXAMPLES: flag.default(true),
+      ASSAY_PAGE_CACHE_MB: whole(0, 65536).default(64),
       ASSAY_SMTP_URL: z
         .url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" })
         .optional(),
@@ -107,6 +108,7 @@ export function portalSettings(variables: Variables = process.env) {
     adminToken: env.ASSAY_ADMIN_TOKEN ?? null,
     maintainerEmail: env.ASSAY_MAINTAINER_EMAIL ?? null,
     localRunner: env.ASSAY_LOCAL_RUNNER,
+    pageCacheMb: env.ASSAY_PAGE_CACHE_MB,
     examples: env.ASSAY_EXAMPLES,
     allowHttp: env.ASSAY_ALLOW_HTTP,
     logLevel: env.ASSAY_LOG_LEVEL,

@@ -1,26 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { STATUS_CODES } from "node:http";
-import type { Problem } from "@/lib/contracts/api/shared";
-import { isRefusal, REFUSAL_STATUS } from "@/lib/contracts/errors";
+import { isRefusal } from "@/lib/contracts/errors";
+import { problemReply, type ProblemCode } from "@/lib/contracts/problem";
 import type { Context } from "@/lib/services/context";
 
-function problem(
-  status: number,
-  code: string,
-  detail: string,
-  headers: Record<string, string> = {},
-): Response {
-  const body: Problem = { type: "about:blank", title: STATUS_CODES[status] ?? "Error", status, code, detail };
-  return Response.json(body, {
-    status,
-    headers: { ...headers, "content-type": "application/problem+json", "cache-control": "no-store" },
-  });
+function problem(code: ProblemCode, detail: string, more: Record<string, string> = {}): Response {
+  const { status, headers, body } = problemReply(code, detail);
+  return new Response(body, { status, headers: { ...more, ...headers } });
 }
 
 /** A refusal says why. Anything else is our fault: it is logged, and the caller gets only its reference. */
 export function problemFor({ log }: Context, request: Request, error: unknown): Response {
   if (isRefusal(error)) {
-    return problem(REFUSAL_STATUS[error.code], error.code, error.message, {
+    return problem(error.code, error.message, {
       ...(error.code === "unauthenticated" && { "www-authenticate": "Bearer" }),
       ...(error.retryAfterSec !== undefined && { "retry-after": String(error.retryAfterSec) }),
     });
@@ -30,9 +21,5 @@ export function problemFor({ log }: Context, request: Request, error: unknown): 
     { err: error, reference, method: request.method, path: new URL(request.url).pathname },
     "A request failed",
   );
-  return problem(
-    500,
-    "internal",
-    `Something went wrong on our side. The server's log has it under ${reference}.`,
-  );
+  return problem("internal", `Something went wrong on our side. The server's log has it under ${reference}.`);
 }

@@ -68,7 +68,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
     const signInLink = await welcomeFirstMaintainer(ctx, settings.maintainerEmail);
 
     setPortal({ ctx, providers: { github: settings.github, oidc: settings.oidc } });
-    await web.serveApp(dev);
+    await web.serveApp(ctx, { dev, cacheBytes: settings.pageCacheMb * 2 ** 20 });
     const runner = settings.localRunner
       ? await startLocalRunner(ctx, { id: folder.localRunnerId, portalUrl: address, dataDir }, closers)
       : null;

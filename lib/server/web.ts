@@ -1,38 +1,30 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import next from "next";
-import type { Problem } from "@/lib/contracts/api/shared";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
+import { problemReply } from "@/lib/contracts/problem";
+import type { Context } from "@/lib/services/context";
 import type { Closers } from "./closers";
+import { cachingReplies } from "./replies";
 import { ownPath } from "./root";
 
 /** A workspace can be gigabytes; Node's own limit is five minutes. */
 const REQUEST_TIMEOUT_MS = 60 * 60 * 1000;
 const SHUTDOWN_WAIT_MS = 3000;
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
-
-const notYet: Handler = (_, response) =>
-  response.writeHead(503, { "retry-after": "2" }).end("Assay is starting.\n");
+const notYet: RequestListener = (_, response) =>
+  void response.writeHead(503, { "retry-after": "2" }).end("Assay is starting.\n");
 
 /** Next answers a path that it cannot decode with a 500. */
-function refusingBadPaths(handler: Handler): Handler {
+function refusingBadPaths(handler: RequestListener): RequestListener {
   return (request, response) => {
     try {
       decodeURIComponent(request.url?.split("?")[0] ?? "");
     } catch {
       const detail = "The address holds a % that does not encode a character.";
-      const problem: Problem = {
-        type: "about:blank",
-        title: "Bad Request",
-        status: 400,
-        code: "invalid",
-        detail,
-      };
-      return response
-        .writeHead(400, { "content-type": "application/problem+json" })
-        .end(JSON.stringify(problem));
+      const { status, headers, body } = problemReply("invalid", detail);
+      return void response.writeHead(status, headers).end(body);
     }
     return handler(request, response);
   };
@@ -44,9 +36,8 @@ function refusingBadPaths(handler: Handler): Handler {
  */
 export async function listen(host: string, wantedPort: number, closers: Closers) {
   let handler = notYet;
-  const server = createServer(
-    { requestTimeout: REQUEST_TIMEOUT_MS },
-    (request, response) => void handler(request, response),
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) =>
+    handler(request, response),
   );
   try {
     await once(server.listen(wantedPort, host), "listening");
@@ -67,13 +58,15 @@ export async function listen(host: string, wantedPort: number, closers: Closers)
 
   return {
     port,
-    async serveApp(dev: boolean): Promise<void> {
+    async serveApp(ctx: Context, { dev, cacheBytes }: { dev: boolean; cacheBytes: number }): Promise<void> {
       const app = next({ dev, dir: ownPath(), hostname: host, port, httpServer: server });
       await app.prepare();
       closers.add(() => app.close());
       // Requests end before the stores that they use are closed.
       closers.add(stop);
-      handler = refusingBadPaths(app.getRequestHandler());
+      const handle = app.getRequestHandler();
+      const pages: RequestListener = (request, response) => void handle(request, response);
+      handler = refusingBadPaths(dev || cacheBytes === 0 ? pages : cachingReplies(ctx, pages, cacheBytes));
     },
   };
 }

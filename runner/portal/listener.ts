@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Logger } from "pino";
 import { describeIssues } from "@/lib/contracts/common";
-import { isRefusal, messageOf, Refusal, REFUSAL_STATUS } from "@/lib/contracts/errors";
+import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
+import { problemReply, type ProblemCode } from "@/lib/contracts/problem";
 import { MAX_MESSAGE_BYTES, type PortalMessage, portalMessageSchema } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { verify } from "@/lib/formats/signature";
@@ -22,7 +23,7 @@ export async function listen(
     if (request.method !== "POST") {
       return problem(
         response.setHeader("allow", "POST"),
-        405,
+        "wrong-method",
         "This is an Assay runner. Only its portal calls it.",
       );
     }
@@ -35,10 +36,10 @@ export async function listen(
     } catch (error) {
       if (isRefusal(error)) {
         log.warn({ from: request.socket.remoteAddress }, error.message);
-        return problem(response, REFUSAL_STATUS[error.code], error.message);
+        return problem(response, error.code, error.message);
       }
       if (request.complete) log.error({ err: error }, "A message could not be stored.");
-      problem(response, 500, "The runner could not store the message.");
+      problem(response, "internal", "The runner could not store the message.");
     }
   }
 
@@ -88,8 +89,8 @@ function parseMessage(text: string): PortalMessage {
   return parsed.data;
 }
 
-function problem(response: ServerResponse, status: number, detail: string): void {
+function problem(response: ServerResponse, code: ProblemCode, detail: string): void {
+  const { status, headers, body } = problemReply(code, detail);
   // Closing is what stops a sender whose body was refused unread.
-  response.writeHead(status, { "content-type": "application/problem+json", connection: "close" });
-  response.end(JSON.stringify({ title: STATUS_CODES[status], status, detail }));
+  response.writeHead(status, { ...headers, connection: "close" }).end(body);
 }
