@@ -39,8 +39,9 @@ function methodNotes(board: Board): string[] {
   ].filter((note) => note !== false);
 }
 
-/** Each distinct note once, with the entries that it is about unless it is about all. */
+/** Each distinct note once, with the entries that it is about unless they are just the ranked ones. */
 function shared({ entries }: Board, noteOf: (row: BoardEntry) => string | null, lead: string): string[] {
+  const ranked = entries.filter(({ rank }) => rank !== null);
   const names = new Map<string, string[]>();
   for (const row of entries) {
     const note = noteOf(row);
@@ -49,7 +50,9 @@ function shared({ entries }: Board, noteOf: (row: BoardEntry) => string | null, 
     names.get(note)!.push(row.entry);
   }
   return [...names].map(([note, about]) =>
-    about.length === entries.length && lead === "" ? note : `${lead}${quoteAll(about)}: ${note}`,
+    lead === "" && ranked.length === about.length && ranked.every((row) => noteOf(row) === note)
+      ? note
+      : `${lead}${quoteAll(about)}: ${note}`,
   );
 }
 

@@ -126,9 +126,8 @@ export function delimitedRows(text: string, file: string, layout: Layout): { row
       if (!cells)
         throw badLine(file, line, 'a quoted cell does not end properly. Inside one, write " as "".');
       if (line === start.line || !looksNumeric(cells[places[figure]!])) {
-        const filled = cells.filter((cell) => cell.trim() !== "");
-        if (filled.length === 0 || (filled.length === 1 && cells[0]!.startsWith("#"))) return;
-        if (takeHeader(cells, line)) return;
+        const isComment = cells[0]!.startsWith("#") && cells.slice(1).every((cell) => cell.trim() === "");
+        if (isComment || takeHeader(cells, line) || places.every((place) => !cells[place]?.trim())) return;
       }
       if (cells.length < least) {
         throw badLine(

@@ -1,6 +1,6 @@
 import { badLine, describeMissing, type Header, type Layout, matchHeader, type Rows } from "./layout";
 
-export const looksLikeJson = (text: string) => /^\s*(\{|\[\s*[{\]])/.test(text);
+export const looksLikeJson = (text: string) => /^\s*((#|\/\/).*\n\s*){0,100}(\{|\[\s*[{\]])/.test(text);
 
 /** Finds the outermost objects, whether they stand one to a line or in an array, and the line of each. */
 function eachObject(text: string, file: string, visit: (source: string, line: number) => void): void {
@@ -25,6 +25,8 @@ function eachObject(text: string, file: string, visit: (source: string, line: nu
       if (character === '"') inString = true;
       else if (character === "}" && --depth === 0) visit(text.slice(start, at + 1), startLine);
     } else if (character === (inArray ? "]" : "[")) inArray = !inArray;
+    else if (character === "#" || text.startsWith("//", at))
+      at = (text.indexOf("\n", at) + 1 || text.length + 1) - 2;
     else if (!/[\s,]/.test(character!)) throw broken(line);
   }
   if (depth > 0) throw broken(startLine);
