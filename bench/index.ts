@@ -1,5 +1,7 @@
 const PARTS: Record<string, () => Promise<unknown>> = {
   "first-board": () => import("./first-board"),
+  "board-page": () => import("./board-page"),
+  score: () => import("./score"),
   statistics: () => import("./statistics"),
 };
 

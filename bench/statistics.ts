@@ -1,16 +1,8 @@
-import { cpus } from "node:os";
 import { BOARDS, simulate, trueScore } from "./coverage";
 import { POPULATIONS } from "./populations";
-import { timeBoard } from "./speed";
 import { printTable } from "./table";
 
 const TASK_COUNTS = [5, 20, 82];
-
-printTable(
-  `One board of 1,000 entries, 100 tasks and 3 runs a task (${cpus()[0]?.model}, Node ${process.version})`,
-  ["Statistic", "Seconds"],
-  (["best@3", "iqm"] as const).map((stat) => [stat, timeBoard(1000, 100, stat).toFixed(1)]),
-);
 
 const results = Object.entries(POPULATIONS).map(([name, population], index) => {
   const truth = trueScore(population, index);
