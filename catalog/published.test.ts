@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { mean, scoreRun } from "@/lib/scoring";
-import { published } from "./testing/published";
+import { published } from "./harness";
 
 const near = (value, digits = 3) => expect.closeTo(value, digits);
 const disagreeing = ({ entries }) =>
