@@ -1,6 +1,6 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
-import { UNKNOWN_BUDGET } from "@/lib/contracts/published";
+import { UNKNOWN_BUDGET } from "@/lib/contracts/constants";
 import { computeBoard, LEVEL, mean, rankRows, Summariser, type BoardRow, type View } from "@/lib/scoring";
 import { checkClaims } from "./claims";
 import { describeLines, placeHumanResults } from "./lines";

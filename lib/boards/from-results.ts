@@ -1,7 +1,7 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import type { BoardData, DataEntry, DataRun, DataTask } from "@/lib/contracts/board-data";
 import { Refusal } from "@/lib/contracts/errors";
-import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
+import { NOTHING_PUBLISHED } from "@/lib/contracts/constants";
 import type { ReferenceRow, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
 import { aggregate, type BoardRules, compareText, parseStat, statK, TaskScorer } from "@/lib/scoring";
 import { defineTasks, rawResultsOf } from "./from-results-tasks";

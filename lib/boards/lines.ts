@@ -1,6 +1,7 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataTask } from "@/lib/contracts/board-data";
-import { OWN_SCORE, type HumanResult, type Source } from "@/lib/contracts/published";
+import { OWN_SCORE } from "@/lib/contracts/constants";
+import type { HumanResult, Source } from "@/lib/contracts/published";
 import { parseStat, statLabel, type Stat } from "@/lib/scoring";
 import { sameStat } from "./claims";
 

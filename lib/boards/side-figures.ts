@@ -1,6 +1,6 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
-import { OWN_SCORE } from "@/lib/contracts/published";
+import { OWN_SCORE } from "@/lib/contracts/constants";
 import { noInterval, own, wilson, type Interval, type Summariser, type TaskRuns } from "@/lib/scoring";
 
 /** The tasks of each category, in the order that the categories first appear. */

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
 import { REFERENCE_KINDS } from "./task";
 
+export { NOTHING_PUBLISHED, OWN_SCORE, UNKNOWN_BUDGET } from "./constants";
+
 const figure = z.number().nullable();
 
 /** Where a figure was read. `note` says how, where that bears on trusting it. */
@@ -19,7 +21,6 @@ export const budgetSchema = z.object({
   hardware: lineSchema(120).nullable(),
 });
 export type Budget = z.infer<typeof budgetSchema>;
-export const UNKNOWN_BUDGET: Budget = { hours: null, usd: null, hardware: null };
 
 /** A total that someone else states. It is shown beside ours and never ranked by. */
 export const claimSchema = z.object({
@@ -91,9 +92,6 @@ export type Outside = z.infer<typeof outsideSchema>;
 export const UNITS = ["score", "percent"] as const;
 export type Unit = (typeof UNITS)[number];
 
-/** In a panel, this measure is the board's own score. */
-export const OWN_SCORE = "score";
-
 /** A view of figures that stand beside the score and never change a rank. */
 export const panelSchema = z.object({
   slug: slugSchema,
@@ -144,10 +142,3 @@ export const aboutSchema = z.object({
   panels: z.array(panelSchema),
 });
 export type About = z.infer<typeof aboutSchema>;
-export const NOTHING_PUBLISHED: About = {
-  unit: "score",
-  sources: [],
-  notes: [],
-  humanResults: [],
-  panels: [],
-};

@@ -1,15 +1,14 @@
 import { z } from "zod";
 import { lineSchema } from "./common";
+import { MAX_NAME_CHARS, OUTSIDE_STATUSES } from "./constants";
 import { budgetSchema, claimSchema } from "./published";
 
 export const RESULT_FORMATS = ["table", "harbor", "inspect", "metr"] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
-/** `infrastructure` is kept and shown, and left out of the statistics. */
-export const OUTSIDE_STATUSES = ["graded", "failed", "disqualified", "infrastructure"] as const;
 export type OutsideStatus = (typeof OUTSIDE_STATUSES)[number];
 
-export const MAX_NAME_CHARS = 200;
+export { MAX_NAME_CHARS, OUTSIDE_STATUSES };
 
 const name = lineSchema(MAX_NAME_CHARS);
 const figure = z.number().nullable();

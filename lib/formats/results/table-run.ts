@@ -1,4 +1,5 @@
-import { OUTSIDE_STATUSES, type ResultRun } from "@/lib/contracts/results";
+import { OUTSIDE_STATUSES } from "@/lib/contracts/constants";
+import type { ResultRun } from "@/lib/contracts/results";
 import { RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
 import { compareText } from "@/lib/scoring";
 import { badLine } from "../table/layout";

@@ -1,4 +1,4 @@
-import { MAX_NAME_CHARS } from "@/lib/contracts/results";
+import { MAX_NAME_CHARS } from "@/lib/contracts/constants";
 import { printable, quote } from "../wording";
 import { atLine, badLine } from "./layout";
 
