@@ -6,7 +6,7 @@ export interface Archive {
   blob: Blob;
 }
 
-export interface Member {
+interface Member {
   /** From the chosen folder, without its own name. */
   path: string;
   file: Blob;

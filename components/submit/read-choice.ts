@@ -1,8 +1,9 @@
-import { isJunk } from "@/lib/contracts/bundle-limits";
-import { archiveOfFile, archiveOfFolder, checkCount, type Archive, type Member } from "./archive";
+import type { Picked } from "../ui/drop-zone";
+import { childrenOf, filesUnder } from "../ui/dropped-files";
+import { archiveOfFile, archiveOfFolder, checkCount, type Archive } from "./archive";
 
 /** From a file input, which gives one archive or all the files of a folder. */
-export async function readChosen(files: File[]): Promise<Archive> {
+async function readChosen(files: File[]): Promise<Archive> {
   const [first] = files;
   if (!first) throw new Error("There are no files in that. Choose the folder that holds agent.toml.");
   if (!first.webkitRelativePath) return archiveOfFile(first);
@@ -12,37 +13,9 @@ export async function readChosen(files: File[]): Promise<Archive> {
 }
 
 /** Several things dropped together are taken as the contents of one folder. */
-export async function readDropped(entries: FileSystemEntry[], files: File[]): Promise<Archive> {
+export async function readChoice({ entries, files }: Picked): Promise<Archive> {
   const [first, ...others] = entries;
   if (!first || (first.isFile && others.length === 0)) return readChosen(files);
-  const members: Member[] = [];
-  await gather(others.length > 0 ? entries : await childrenOf(first), "", members);
+  const members = await filesUnder(others.length > 0 ? entries : await childrenOf(first), checkCount);
   return archiveOfFolder(others.length > 0 ? `${entries.length} dropped items` : `${first.name}/`, members);
-}
-
-async function gather(entries: FileSystemEntry[], prefix: string, members: Member[]): Promise<void> {
-  for (const entry of entries) {
-    const path = prefix + entry.name;
-    if (isJunk(path)) continue;
-    if (entry.isDirectory) await gather(await childrenOf(entry), `${path}/`, members);
-    else {
-      const file = await new Promise<File>((resolve, reject) =>
-        (entry as FileSystemFileEntry).file(resolve, reject),
-      );
-      checkCount(members.push({ path, file }));
-    }
-  }
-}
-
-async function childrenOf(folder: FileSystemEntry): Promise<FileSystemEntry[]> {
-  const reader = (folder as FileSystemDirectoryEntry).createReader();
-  const children: FileSystemEntry[] = [];
-  // A read gives at most 100 of them.
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    );
-    if (batch.length === 0) return children;
-    children.push(...batch);
-  }
 }

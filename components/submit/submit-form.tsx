@@ -1,15 +1,17 @@
 "use client";
 
 import { useRef, useState } from "react";
+import { formatBytes } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submissions";
 import { ActionButton } from "../ui/action-button";
 import { api, describeFailure } from "../ui/api";
+import { DropZone } from "../ui/drop-zone";
 import { counted } from "../ui/format";
 import { Notice } from "../ui/notice";
 import type { Archive } from "./archive";
 import { CheckReport } from "./check-report";
-import { DropZone } from "./drop-zone";
 import { OptionFields, type Choices } from "./option-fields";
+import { readChoice } from "./read-choice";
 import { SubmitGuide } from "./submit-guide";
 import { useCheck, type Checked } from "./use-check";
 
@@ -42,7 +44,19 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
         options={options}
         onChange={(change) => setOptions({ ...options, ...change })}
       />
-      <DropZone chosen={archive} onChoose={(reading) => void choose(reading)} />
+      <DropZone
+        label="Agent"
+        prompt="Drop a folder, a zip or a tar.gz here"
+        chosen={
+          archive && {
+            name: archive.name,
+            about: `${formatBytes(archive.blob.size)} to send. Drop another to replace it.`,
+          }
+        }
+        fileButton="Choose an archive"
+        fileInput={{ accept: ".zip,.tgz,.gz,.tar" }}
+        onPick={(picked) => void choose(readChoice(picked))}
+      />
       {choice !== null && !outcome && (
         <Notice>{archive ? "Sending it to be checked…" : "Reading the files…"}</Notice>
       )}
