@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { NewSubmission, SubmitOptions } from "@/lib/contracts/api/submissions";
-import { slugSchema } from "@/lib/contracts/common";
+import { parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { describeCheck } from "../submissions/describe-check";
 import { pageOf } from "../submissions/locate";
@@ -81,12 +81,6 @@ async function report(
   const ended = await waitForEnd(portal, submission);
   notice("");
   await (json ? printJson({ ...ended, notices }) : print(await describeSubmission(portal, ended)));
-}
-
-function parseSlug(text: string): string {
-  const slug = slugSchema.safeParse(text);
-  if (!slug.success) throw new InvalidArgumentError(`It ${slug.error.issues[0]?.message}.`);
-  return slug.data;
 }
 
 function parseKey(text: string): string {

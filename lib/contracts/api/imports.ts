@@ -81,7 +81,7 @@ export const importReportSchema = z.object({
       /** With the runs that it had before. So is the row. */
       tasksCovered: z.int(),
       row: boardEntrySchema.pick({
-        ...{ score: true, low: true, high: true, intervalNote: true, rough: true },
+        ...{ score: true, low: true, high: true, intervalNote: true, intervalMethod: true, rough: true },
         ...{ mean: true, unranked: true, runs: true, people: true, claims: true },
       }),
     }),

@@ -1,9 +1,10 @@
-import { setImmediate } from "node:timers/promises";
+import { pacer } from "../jobs/pace";
 
-/** Lets other requests in between batches. Awaiting the embedded database alone would not: it answers in-process. */
+/** Lets other requests in between batches. */
 export async function* inBatches<Item>(items: readonly Item[], size: number): AsyncGenerator<Item[]> {
+  const pause = pacer();
   for (let start = 0; start < items.length; start += size) {
-    if (start > 0) await setImmediate();
+    await pause();
     yield items.slice(start, start + size);
   }
 }

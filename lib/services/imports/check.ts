@@ -8,7 +8,7 @@ import { reportImport } from "./report";
 export async function checkImport(ctx: Context, actor: Actor, request: ImportRequest): Promise<ImportReport> {
   const user = requireUser(actor);
   if (!user.maintainer) await spend(ctx, "importChecks", user.userId);
-  const report = await reportImport(await planImport(ctx, user, request));
+  const report = await reportImport(ctx, await planImport(ctx, user, request));
   const entries = report.entries.map((entry) => (entry.isNew ? { ...entry, id: null } : entry));
   return { ...report, id: null, entries };
 }

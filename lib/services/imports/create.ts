@@ -21,5 +21,5 @@ export async function createImport(
     const plan = await planImport(ctx, user, request);
     return { plan, id: await recordImport(ctx, user, plan) };
   });
-  return { ...(await reportImport(plan)), id };
+  return { ...(await reportImport(ctx, plan)), id };
 }

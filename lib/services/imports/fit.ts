@@ -4,6 +4,7 @@ import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
 import type { OutsideStatus, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
 import type { RawResults } from "@/lib/scoring";
+import { pacer } from "../jobs/pace";
 import { NameIndex } from "./names";
 import { TaskSlots } from "./slots";
 import type { Target } from "./target";
@@ -29,7 +30,7 @@ export const describeRun = (entry: { name: string }, { task, key }: Pick<FittedR
 export const taskIndex = (tasks: Target["benchmark"]["tasks"]) =>
   new NameIndex(tasks.map(({ slug, spec }) => new TaskSlots(slug, spec)));
 
-export function fitResults({ benchmark }: Target, results: Results) {
+export async function fitResults({ benchmark }: Target, results: Results) {
   const cells =
     results.entries.length * benchmark.tasks.reduce((sum, { spec }) => sum + spec.subtasks.length, 0);
   if (cells > IMPORT_LIMITS.cells) {
@@ -45,7 +46,9 @@ export function fitResults({ benchmark }: Target, results: Results) {
 
   const derived = new Set<string>();
   let emptied = 0;
-  const entries = results.entries.map((entry): FittedEntry => {
+  const entries: FittedEntry[] = [];
+  const pause = pacer();
+  for (const entry of results.entries) {
     const seen = new Set<string>();
     const runs = entry.runs.map((given) => {
       const run = fitRun(entry, given, index.find(given.task)!, derived);
@@ -58,8 +61,9 @@ export function fitResults({ benchmark }: Target, results: Results) {
       if (run.status !== given.status) emptied++;
       return run;
     });
-    return { ...entry, runs };
-  });
+    entries.push({ ...entry, runs });
+    await pause();
+  }
 
   const notices = [
     derived.size > 0 &&

@@ -30,6 +30,6 @@ export function chooseFloor(
     throw ask("With gap normalization, a failed run would beat one below the baseline.");
   if (floor < 0 && missing)
     throw ask("Some scores are negative and some results are missing, so failing would beat a poor result.");
-  const notice = `Some scores are negative, so the floor, which a failed run will score, is ${floor}. --floor sets another.`;
+  const notice = `Some scores are negative, so the floor, which a failed run will score, is ${floor}. You can set another (--floor).`;
   return { floor, notices: floor < 0 ? [notice] : [] };
 }

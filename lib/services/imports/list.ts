@@ -1,7 +1,8 @@
-import { desc, eq, inArray } from "drizzle-orm";
+import { and, desc, eq, inArray } from "drizzle-orm";
 import type { ImportSummary } from "@/lib/contracts/api/imports";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
-import { benchmarks, imports, labs } from "@/lib/db";
+import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import { benchmarks, entries, imports, labs } from "@/lib/db";
 import { labsOf, requireUser, type Actor } from "../actor";
 import type { Context } from "../context";
 import { openLab } from "../labs/access";
@@ -29,4 +30,22 @@ export async function listImports(
     paging,
   );
   return { ...page, items: page.items.map((item) => ({ ...item, createdAt: item.createdAt.toISOString() })) };
+}
+
+/** The imported entries that the actor's labs have not published, newest first. */
+export async function listPrivateEntries(ctx: Context, actor: Actor) {
+  const labIds = (await labsOf(ctx, requireUser(actor))).map(({ id }) => id);
+  return ctx.db
+    .select({ id: entries.id, name: entries.name, benchmark: benchmarks.name })
+    .from(entries)
+    .innerJoin(benchmarks, eq(benchmarks.id, entries.benchmarkId))
+    .where(
+      and(
+        inArray(entries.labId, labIds),
+        eq(entries.provenance, "self-reported"),
+        eq(entries.visibility, "private"),
+      ),
+    )
+    .orderBy(desc(entries.createdAt), entries.name)
+    .limit(IMPORT_LIMITS.labEntries);
 }

@@ -67,11 +67,10 @@ export class NameIndex<Item extends Named & { key?: string }> {
 
   /** The slug that a name which finds nothing most resembles. */
   nearest(name: string): string | undefined {
-    const bare = withoutOwner(name);
     const [slugs, titles] = [this.items.map(({ slug }) => slug), this.items.map(({ title }) => title)];
-    const close = likelyKey(bare, slugs) ?? likelyKey(bare, titles);
+    const close = likelyKey(name, slugs) ?? likelyKey(name, titles) ?? likelyKey(withoutOwner(name), slugs);
     if (close !== null) return close;
-    const simple = simplify(bare);
+    const simple = simplify(name);
     const overlaps = (known: string) =>
       Math.min(known.length, simple.length) > 2 && (known.includes(simple) || simple.includes(known));
     return slugs.find((slug) => overlaps(simplify(slug)));

@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "@/lib/contracts/errors";
-import type { Budget, Claim, Outside, Source } from "@/lib/contracts/published";
+import {
+  UNKNOWN_BUDGET,
+  type Budget,
+  type Claim,
+  type Outside,
+  type Source,
+} from "@/lib/contracts/published";
 import { quote } from "@/lib/formats/wording";
 import type { UserActor } from "../actor";
 import { recomputeClaims } from "./claims";
@@ -57,8 +63,8 @@ function sourceAt(url: string): Source {
 /** A limit that only some of the runs state is unknown for the entry. */
 function sharedBudget(a: Budget | null, b: Budget | null, conflict: (problem: string) => Refusal) {
   if (!a && !b) return null;
-  const shared = <Limit extends keyof Budget>(limit: Limit) => {
-    const [was, is] = [a?.[limit] ?? null, b?.[limit] ?? null];
+  const shared = <Limit extends keyof Budget>(limit: Limit): Budget[Limit] | null => {
+    const [was, is] = [(a ?? UNKNOWN_BUDGET)[limit], (b ?? UNKNOWN_BUDGET)[limit]];
     if (was === null || is === null) return null;
     if (was !== is) throw conflict(`ran under another budget (${limit}: ${was}, and here ${is})`);
     return was;

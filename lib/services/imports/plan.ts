@@ -11,6 +11,7 @@ import { newRunsOf } from "./difference";
 import { fitResults, type FittedEntry, type FittedRun } from "./fit";
 import { describeOutside } from "./outside";
 import { checkScale } from "./scale";
+import { scrubRequest } from "./scrub";
 import { loadStored, outsideKeyOf, type StoredEntry } from "./stored";
 import { resolveTarget, type Target } from "./target";
 
@@ -33,9 +34,10 @@ export interface Plan {
 }
 
 /** What importing would do. The preview shows it and the import follows it, so the two cannot disagree. */
-export async function planImport(ctx: Context, user: UserActor, request: ImportRequest): Promise<Plan> {
+export async function planImport(ctx: Context, user: UserActor, sent: ImportRequest): Promise<Plan> {
+  const { request, ...scrubbed } = scrubRequest(sent);
   const target = await resolveTarget(ctx, user, request);
-  const fitted = fitResults(target, request.results);
+  const fitted = await fitResults(target, request.results);
   const byKey = new Map<string, FittedEntry>();
   for (const entry of fitted.entries) {
     const key = outsideKeyOf(target, entry);
@@ -73,6 +75,7 @@ export async function planImport(ctx: Context, user: UserActor, request: ImportR
   refuseBeyond(IMPORT_LIMITS.labEntries, "entries", held.entryCount + entries.length - held.byKey.size);
   const newRuns = entries.map(({ given, added }) => ({ ...given, runs: added }));
   const notices = [
+    ...scrubbed.notices,
     ...target.notices,
     ...fitted.notices,
     ...checkScale(target, newRuns),

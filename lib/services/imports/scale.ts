@@ -78,7 +78,7 @@ function* valuesOf(run: FittedRun, { subtasks }: TaskSpec): Generator<[number, M
     if (!values) continue;
     for (const metric of metrics) {
       const parts = (metric.meanOf ?? [metric.slug]).map((part) => own(values, part));
-      if (parts.every((part) => part !== undefined)) yield [mean(parts), metric];
+      if (parts.every((part) => typeof part === "number")) yield [mean(parts), metric];
     }
   }
 }
