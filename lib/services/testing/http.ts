@@ -7,7 +7,8 @@ import { pipeline } from "node:stream/promises";
 import { ownPath } from "@/lib/server/root";
 
 export async function listenOnLoopback(handler) {
-  const server = createServer(handler);
+  // It shares a thread with its client, so after a long stall it could close a connection just as that is reused.
+  const server = createServer({ keepAliveTimeout: 0 }, handler);
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
