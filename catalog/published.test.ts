@@ -1,18 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { mean, scoreRun } from "@/lib/scoring";
-import { published } from "./harness";
+import { published, PUBLISHED } from "@/lib/formats/catalog/testing/published";
 
 const near = (value, digits = 3) => expect.closeTo(value, digits);
 const disagreeing = ({ entries }) =>
   entries.filter((row) => row.claims.some((claim) => claim.differs)).map((row) => row.id);
 
-const [gym, paperbench, codeDev, aarri, arena] = [
-  "researchgym",
-  "paperbench",
-  "paperbench-code-dev",
-  "aarri",
-  "researcharena",
-].map(published);
+const [gym, paperbench, codeDev, aarri, arena] = PUBLISHED.map(published);
 
 test("every row has a source with an address, a date and a track", () => {
   const entries = [gym, paperbench, codeDev, aarri, arena].flatMap((benchmark) => benchmark.entries);

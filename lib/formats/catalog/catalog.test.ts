@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { refusalFrom } from "../testing/refusal";
 import { readCatalogFolder } from "./index";
@@ -131,4 +132,14 @@ test.each([
   const refusal = refusalFrom(() => read(change));
   expect(refusal).toMatch(/^invalid: sample/);
   expect(refusal).toContain(message);
+});
+
+test("the manual's example is a benchmark", () => {
+  const manual = readFileSync(new URL("../../../docs/catalog.md", import.meta.url), "utf8");
+  const blocks = [...manual.matchAll(/```(?:toml\n# (\S+)|csv)\n([^]*?)```/g)];
+  const { content } = readFiles(
+    Object.fromEntries(blocks.map(([, name = "runs.csv", text]) => [name, text])),
+  );
+  expect(Object.keys(content.entries)).toEqual(["first", "second"]);
+  expect(content.settings.about.humanResults).toHaveLength(1);
 });

@@ -1,13 +1,13 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { and, eq, sql } from "drizzle-orm";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { benchmarks, catalogLoads, entries, outsideRuns, tracks } from "@/lib/db";
+import { copyPublished, PUBLISHED } from "@/lib/formats/catalog/testing/published";
 import { filesOf } from "@/lib/formats/catalog/testing/sample";
 import { loadCatalog } from "@/lib/server/catalog";
 import { Closers } from "@/lib/server/closers";
-import { ownPath } from "@/lib/server/root";
 import { openStores } from "@/lib/server/stores";
 import { refused } from "../testing/caller";
 import { testDatabaseUrl } from "../testing/database";
@@ -228,14 +228,13 @@ test("portals that start together on an empty database load it once", async ({ o
 });
 
 test("the published benchmarks load in their order, with fixed ids, and take no agents", async () => {
-  const slugs = ["researchgym", "paperbench", "paperbench-code-dev", "aarri", "researcharena"];
   await addBenchmark(portal.ctx);
-  for (const slug of slugs) cpSync(ownPath("catalog", slug), path.join(root, slug), { recursive: true });
+  copyPublished(root);
   await loadCatalog(portal.ctx, root);
 
   const { items } = await portal.visitor.read("/benchmarks");
   expect(items.map(({ slug, runnable }) => [slug, runnable])).toEqual([
-    ...slugs.map((slug) => [slug, false]),
+    ...PUBLISHED.map((slug) => [slug, false]),
     ["bench", true],
   ]);
   expect(

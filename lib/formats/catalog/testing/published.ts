@@ -1,8 +1,17 @@
+import { cpSync } from "node:fs";
+import path from "node:path";
 import { buildBoard } from "@/lib/boards/build";
 import { isCounted } from "@/lib/contracts/status";
 import { readCatalogFolder } from "@/lib/formats/catalog";
 import { openCatalogFolder } from "@/lib/server/catalog";
 import { ownPath } from "@/lib/server/root";
+
+export const PUBLISHED = ["researchgym", "paperbench", "paperbench-code-dev", "aarri", "researcharena"];
+
+/** Makes `root` the catalog less the starter tasks, whose data take seconds to prepare. */
+export function copyPublished(root) {
+  for (const slug of PUBLISHED) cpSync(ownPath("catalog", slug), path.join(root, slug), { recursive: true });
+}
 
 /** A benchmark of the catalog as its files give it, with no database. */
 export function published(slug) {
