@@ -2,14 +2,11 @@ import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { Refusal } from "@/lib/contracts/errors";
+import { HARBOR_RESULT, TRIAL_FOLDERS } from "@/lib/formats/results/harbor-folders";
 import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
 import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { mayHoldResults } from "@/lib/formats/results/sniff";
 import { decodeText } from "@/lib/formats/text";
-
-const HARBOR_RESULT = "result.json";
-/** Beside a result.json these are a trial's logs and outputs, which can run to many thousands of files. */
-const TRIAL_FOLDERS = new Set(["agent", "verifier", "artifacts", "steps"]);
 
 const REASONS = new Map([
   ["ENOENT", "does not exist. Check the path."],

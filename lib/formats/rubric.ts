@@ -70,7 +70,7 @@ function readTree(top: Fields, name: string): RubricNode {
       read(child, `${path}${path && "."}${at + 1}`, depth + 1),
     );
     const isLeaf = children.length === 0;
-    anyJudged ||= isLeaf && ((node.score ?? null) !== null || node.valid_score === false);
+    anyJudged ||= isLeaf && ((node.score ?? null) !== null || bitOf(node.valid_score) === 0);
     return {
       path,
       id: id && printable(id),
@@ -91,14 +91,17 @@ function readTree(top: Fields, name: string): RubricNode {
 
 type Refuse = (fault: string) => Refusal;
 
-function gradeOf({ score = null, valid_score = null }: Fields, refuse: Refuse): RubricNode["grade"] {
-  if (valid_score !== null && typeof valid_score !== "boolean")
-    throw refuse(`"valid_score" must be true or false`);
+const bitOf = (value: unknown) =>
+  value === 1 || value === true ? 1 : value === 0 || value === false ? 0 : null;
+
+function gradeOf({ score = null, valid_score }: Fields, refuse: Refuse): RubricNode["grade"] {
+  const valid = bitOf(valid_score ?? true);
+  if (valid === null) throw refuse(`"valid_score" must be true or false`);
   // PaperBench stores 0 for a leaf whose judge crashed.
-  if (valid_score === false || score === null) return null;
-  if (score === 1 || score === true) return 1;
-  if (score === 0 || score === false) return 0;
-  throw refuse(`a leaf's "score" must be 0 or 1, or null if it has no grade`);
+  if (!valid || score === null) return null;
+  const grade = bitOf(score);
+  if (grade === null) throw refuse(`a leaf's "score" must be 0 or 1, or null if it has no grade`);
+  return grade;
 }
 
 function typeOf({ task_category }: Fields, refuse: Refuse): RubricNode["type"] {

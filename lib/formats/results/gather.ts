@@ -1,15 +1,17 @@
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import type { ReadResults, ResultFormat } from "@/lib/contracts/results";
+import { compareText } from "@/lib/scoring";
 import { fieldsOf, listOf, parseJson, type Fields } from "../json";
 import { decodeText } from "../text";
 import { tarMembers } from "./archive/tar";
 import { zipMembers } from "./archive/zip";
 import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
+import { folderAbove, isHarborByproduct, isHarborName } from "./harbor-folders";
 import type { InputFile, Part } from "./input";
 import { isLog, logInZip, logOf, type Log } from "./inspect-files";
 import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
 import { isMetrRun, metrLines, readMetr } from "./metr";
-import { mayHoldResults, namedAsLog, shapeOf, type Packing } from "./sniff";
+import { mayHoldResults, namedAsLog, namedAsVerifierOutput, shapeOf, type Packing } from "./sniff";
 import { readTable } from "./table";
 
 /** What one file turned out to be. One with no format holds no results, for the reason given. */
@@ -27,30 +29,23 @@ interface Place {
   format: ResultFormat | undefined;
 }
 
-const isHarborName = ({ path }: InputFile) => /(^|\/)results?\.json$/i.test(path);
-const foldersAbove = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-
 /** Opens the files that may hold results, and the archives among them. */
 export async function gather(files: InputFile[], place: Place): Promise<Found[]> {
-  const rank = (file: InputFile) => (isHarborName(file) ? file.path.split("/").length : Infinity);
+  // Harbor's results go first, from the top down, as they show which other files need not be opened.
+  const rank = ({ path }: InputFile) =>
+    isHarborName(path) ? path.split("/").length : Number.MAX_SAFE_INTEGER;
   const wanted = files
     .filter(({ path }) => files.length === 1 || mayHoldResults(path))
     .map((file) => ({ file, rank: rank(file) }))
-    .sort((a, b) => (a.rank === b.rank ? (a.file.path < b.file.path ? -1 : 1) : a.rank - b.rank));
+    .sort((a, b) => a.rank - b.rank || compareText(a.file.path, b.file.path));
 
   const found: Found[][] = [];
-  const [trialFolders, jobFolders] = [new Set<string>(), new Set<string>()];
+  const harborFolders = new Set<string>();
   for (const { file } of wanted) {
-    // What else lies in a trial's folder was written by the agent, and is never taken for a result.
-    const above = foldersAbove(file.path);
-    const own = above.at(-1);
-    if (above.some((folder) => trialFolders.has(folder) || (jobFolders.has(folder) && !isHarborName(file))))
-      continue;
+    if (isHarborByproduct(file.path, harborFolders)) continue;
     const items = await open(file, place);
-    const [first] = items;
-    if (first?.format === "harbor" && first.path === file.path && own !== undefined && isHarborName(file)) {
-      (first.job ? jobFolders : trialFolders).add(own);
-    }
+    if (items[0]?.format === "harbor" && isHarborName(file.path))
+      harborFolders.add(folderAbove(file.path, 1));
     found.push(items);
   }
   return found.flat();
@@ -58,6 +53,14 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
 
 async function open(file: InputFile, place: Place): Promise<Found[]> {
   const { path } = file;
+  if (namedAsVerifierOutput(path)) {
+    return [
+      nothing(
+        path,
+        "is one trial's verifier output, which names no agent or task. Give the folder of its Harbor job or trial.",
+      ),
+    ];
+  }
   checkSize(path, file.size, MAX_ARCHIVE_BYTES);
   const bytes = await file.read();
   const shape = shapeOf(bytes);

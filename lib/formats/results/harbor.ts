@@ -4,13 +4,12 @@ import type { ResultEntry } from "@/lib/contracts/results";
 import { numberOf } from "../json";
 import { groupBy, laterDay, noSuchMetric, outcome, quoteNames, total } from "./figures";
 import type { Job, Trial } from "./harbor-files";
+import { folderAbove } from "./harbor-folders";
 import type { Part } from "./input";
 
 /** The reward that Harbor makes of reward.txt, and the one that its tasks are ranked by. */
 const MAIN_REWARD = "reward";
 const MAX_PASS_AT_K_CLAIMS = 9;
-
-const folderAbove = (path: string, levels: number) => path.split("/").slice(0, -levels).join("/");
 
 export function readHarbor(
   jobs: Job[],
@@ -22,8 +21,8 @@ export function readHarbor(
   const rewardNames = chooseRewards(trials, metric, notices);
   const byId = new Map(jobs.map((job) => [job.id, job]));
   const byFolder = new Map(jobs.map((job) => [folderAbove(job.path, 1), job]));
-  const jobOf = (trial: Trial) =>
-    trial.jobId ? byId.get(trial.jobId) : byFolder.get(folderAbove(trial.path, 2));
+  const jobOf = ({ jobId, path }: Trial) =>
+    (jobId === null ? undefined : byId.get(jobId)) ?? byFolder.get(folderAbove(path, 2));
   const keyOf = (job: Job | undefined) => job?.id ?? job?.path ?? "";
 
   const byJob = groupBy(trials, (trial) => keyOf(jobOf(trial)));

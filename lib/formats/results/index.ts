@@ -4,7 +4,7 @@ import { printable } from "../wording";
 import type { InputFile, ReadOptions } from "./input";
 import { checkSize, MAX_ARCHIVE_BYTES } from "./limits";
 import { withoutSecrets } from "./secrets";
-import { namedAsLog, shapeOf } from "./sniff";
+import { namedAsLog, namedAsVerifierOutput, shapeOf } from "./sniff";
 import { readTable } from "./table";
 
 export type { InputFile, ReadOptions } from "./input";
@@ -25,7 +25,8 @@ async function read(files: InputFile[], options: ReadOptions): Promise<ReadResul
     checkSize(only.path, only.size, MAX_ARCHIVE_BYTES);
     const bytes = await only.read();
     const { entry, metric, format = "table" } = options;
-    const plain = entry === undefined && metric === undefined && format === "table" && !namedAsLog(only.path);
+    const asked = entry !== undefined || metric !== undefined || format !== "table";
+    const plain = !asked && !namedAsLog(only.path) && !namedAsVerifierOutput(only.path);
     // One table is the commonest input and can be large, so it loads no other reader and is not merged.
     if (plain && shapeOf(bytes) === "table") return readTable(bytes, only.path);
     files = [{ path: only.path, size: only.size, read: () => Promise.resolve(bytes) }];

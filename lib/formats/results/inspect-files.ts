@@ -44,7 +44,8 @@ export function logOf(header: Fields, samples: unknown[], path: string): Log {
     );
   };
   const spec = fieldsOf(header.eval);
-  const [config, results] = [fieldsOf(spec.config), fieldsOf(header.results)];
+  const config = fieldsOf(spec.config);
+  const results = fieldsOf(header.results);
   const listed = listOf(fieldsOf(spec.dataset).sample_ids).length * (positive(config.epochs) ?? 1);
   const read = samples
     .map(fieldsOf)

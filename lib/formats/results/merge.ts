@@ -13,7 +13,9 @@ export function mergeParts(parts: Part[], notices: string[]): ResultEntry[] {
   return groups.map(([name, group]) => {
     const entries = group.map(({ entry }) => entry);
     const runs = distinctRuns(group);
-    const whole = entries.find((entry) => entry.runs.length >= runs.length && entry.claims.length > 0);
+    const whole = entries.find(
+      (entry) => entry.claims.length > 0 && new Set(entry.runs.map(keyOf)).size === runs.length,
+    );
     // A total over some of an entry's runs cannot stand beside the figure for all of them.
     if (!whole) for (const part of group) notices.push(...disagreements(part));
     const budgets = new Set(entries.map(({ budget }) => JSON.stringify(budget)));
@@ -31,11 +33,13 @@ export function mergeParts(parts: Part[], notices: string[]): ResultEntry[] {
   });
 }
 
+const keyOf = ({ task, run }: ResultRun) => JSON.stringify([task, run]);
+
 function distinctRuns(parts: Part[]): ResultRun[] {
   const seen = new Map<string, { path: string; run: ResultRun }>();
   for (const { path, entry } of parts) {
     for (const run of entry.runs) {
-      const key = JSON.stringify([run.task, run.run]);
+      const key = keyOf(run);
       const first = seen.get(key);
       if (first && !agree(first.run, run)) {
         const places = first.path === path ? `${path} gives` : `${first.path} and ${path} give`;

@@ -13,10 +13,10 @@ const LABELLED_KEY =
   /((?:api[_-]?key|access[_-]?key|token|secret|password)["']?\s?=\s?["']?|\bBearer )[\w+/.=-]{12,}/gi;
 const PASSWORD_IN_ADDRESS = /(:\/\/)[^\s/@:[]{0,200}:[^\s/@]{1,500}(?=@)/g;
 
-const UNIX_HOME = String.raw`(?:/mnt/[a-z]|/var|/[a-z])?/(?:home|Users)/[^\s/\\"',)]+|(?:/var)?/root(?![\w.-])`;
+const UNIX_HOME = String.raw`(?<!:/)(?:/[\w.-]{1,32}){0,3}?/(?:home|Users)/[^\s/\\"',)]+|(?:/var)?/root(?![\w.-])`;
 // A Windows user's name may hold spaces, where a further folder shows its end.
 const WINDOWS_HOME = String.raw`/?[A-Za-z]:[\\/]{1,2}[Uu]sers[\\/]{1,2}(?:[^/\\"\n]{1,64}(?=[\\/])|[^\s/\\"',)]+)`;
-const HOME = new RegExp(String.raw`(?<![\p{L}\p{N}_.~-])(?:${WINDOWS_HOME}|${UNIX_HOME})`, "gu");
+const HOME = new RegExp(String.raw`(?<![\p{L}\p{N}_.~])(?:${WINDOWS_HOME}|${UNIX_HOME})`, "gu");
 
 /** Tells texts apart, and is far too short to give a key back. */
 export function fingerprint(text: string): string {

@@ -30,3 +30,5 @@ export const mayHoldResults = (path: string) =>
   RESULT_NAME.test(path) && !SYSTEM_LITTER.test(path) && !AGENT_LOG.test(path);
 
 export const namedAsLog = (path: string) => /\.(json|eval)$/i.test(path);
+
+export const namedAsVerifierOutput = (path: string) => /(^|\/)(reward\.(txt|json)|ctrf\.json)$/.test(path);
