@@ -2,8 +2,8 @@ import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { shorten } from "@/lib/exports/text-width";
 import { axisOver, formatTick, positionOf, type Axis } from "./axis";
-import { lineStyle, type Line } from "./scale";
-import { ACCENT, CARD, EDGE, GRID, HALO, INK, MUTED } from "./symbols";
+import type { Line } from "./scale";
+import { ACCENT, CARD, EDGE, GRID, HALO, INK, MUTED, strokeOf } from "./symbols";
 
 export interface Dot {
   label: string;
@@ -45,20 +45,21 @@ export function DotPlot({ facets, ...scale }: Props) {
       ...lines.map(({ score }) => score),
     ]),
   ]);
+  const among = facets.flatMap(({ lines }) => lines);
   const columns = facets.length === 4 ? 2 : Math.min(facets.length, 3);
   // Every facet leaves the same room for its lines' names, so that rows stay level.
   const top = 28 + Math.max(...facets.map(({ lines }) => lines.length)) * KEY;
   return (
     <div data-columns={columns} className={`grid grid-cols-1 gap-x-12 gap-y-7 px-5 py-4 ${COLUMNS[columns]}`}>
       {facets.map((facet, index) => (
-        <FacetChart key={index} {...facet} {...scale} axis={axis} top={top} />
+        <FacetChart key={index} {...facet} {...scale} axis={axis} top={top} among={among} />
       ))}
     </div>
   );
 }
 
-function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: number }) {
-  const { title, dots, lines, label, unit, origin, axis, top, format = formatScore } = props;
+function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: number; among: Line[] }) {
+  const { title, dots, lines, label, unit, origin, axis, top, among, format = formatScore } = props;
   const x = (value: number) => positionOf(axis, value);
   const bottom = top + dots.length * ROW + 4;
   return (
@@ -79,11 +80,11 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
       </text>
       {lines.map((line, index) => (
         <g key={line.id}>
-          <line x2={16} y1={29 + index * KEY} y2={29 + index * KEY} {...lineStyle(line)} />
+          <line x2={16} y1={29 + index * KEY} y2={29 + index * KEY} {...strokeOf(line, among)} />
           <text x={22} y={33 + index * KEY} fontSize={11} fill={MUTED}>
             {`${shorten(line.label, 11, ROOM - 60)} ${format(line.score, unit)}`}
           </text>
-          <line x1={x(line.score)} x2={x(line.score)} y1={top - 2} y2={bottom} {...lineStyle(line)} />
+          <line x1={x(line.score)} x2={x(line.score)} y1={top - 2} y2={bottom} {...strokeOf(line, among)} />
         </g>
       ))}
       {dots.map(({ label, href, score, low = null, high = null, human }, index) => {

@@ -16,8 +16,8 @@ import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { axisOver } from "./axis";
 import { axisProps, labelBelow, Tip } from "./chart-parts";
-import { lineStyle, type Line } from "./scale";
-import { EDGE, GRID, lookOf, Mark } from "./symbols";
+import type { Line } from "./scale";
+import { EDGE, GRID, lookOf, Mark, strokeOf } from "./symbols";
 import { TaskTick, useTaskWidth } from "./task-tick";
 
 export interface Runs {
@@ -45,7 +45,8 @@ export function RunScatter({ unit, tasks, series }: Runs) {
       return [...new Set(scores)].map((score): Point => ({ score, lane, about, href }));
     }),
   );
-  const axis = axisOver([...lanes.flat(2), ...tasks.flatMap(({ lines }) => lines)].map(({ score }) => score));
+  const among = tasks.flatMap(({ lines }) => lines);
+  const axis = axisOver([...lanes.flat(2), ...among].map(({ score }) => score));
 
   return (
     <ScatterChart responsive aria-label="Run scores by task" className="size-full" margin={{ right: 12 }}>
@@ -89,7 +90,7 @@ export function RunScatter({ unit, tasks, series }: Runs) {
               { x: line.score, y: band + 0.08 },
               { x: line.score, y: band + 0.92 },
             ]}
-            {...lineStyle(line)}
+            {...strokeOf(line, among)}
           />
         )),
       )}

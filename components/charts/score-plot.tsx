@@ -7,8 +7,7 @@ import { axisOver } from "./axis";
 import { axisProps, labelBelow, TICK, Tip } from "./chart-parts";
 import { acrossAxis, FORMATS, type Plot, type PlotPoint } from "./plot";
 import { PlotNames } from "./plot-names";
-import { lineStyle } from "./scale";
-import { GRID, Mark } from "./symbols";
+import { GRID, Mark, strokeOf } from "./symbols";
 
 /** Scores against k, cost or time. */
 export function ScorePlot(plot: Plot) {
@@ -58,7 +57,7 @@ export function ScorePlot(plot: Plot) {
         label={{ value: y.label, angle: -90, position: "insideLeft", textAnchor: "middle", ...TICK }}
       />
       {lines.map((line) => (
-        <ReferenceLine key={line.id} y={line.score} {...lineStyle(line)} />
+        <ReferenceLine key={line.id} y={line.score} {...strokeOf(line, lines)} />
       ))}
       {series.flatMap(({ points, look, join }, s) => [
         ...points.map(

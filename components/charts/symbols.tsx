@@ -61,10 +61,22 @@ export interface LegendKey {
 
 export const markKey = (look: Look, label: string): LegendKey => ({ mark: <Mark look={look} />, label });
 
-export const lineKey = (line: Line): LegendKey => ({
-  mark: <line x1="-8" x2="8" {...lineStyle(line)} />,
-  label: line.label,
-});
+const DASHES = ["none", "7 3", "1.5 2.5", "7 2 1.5 2"];
+
+/** A line's stroke among the lines of its chart: where there are several targets, dashes tell them apart. */
+export function strokeOf(line: Line, among: readonly Line[]) {
+  const targets = [...new Set(among.filter(({ kind }) => kind !== "baseline").map(({ id }) => id))];
+  const place = targets.indexOf(line.id);
+  return { ...lineStyle(line), ...(place > 0 && { strokeDasharray: DASHES[place % DASHES.length] }) };
+}
+
+export function lineKeys(lines: readonly Line[], upright = false): LegendKey[] {
+  const ends = upright ? { y1: -8, y2: 8 } : { x1: -9, x2: 9 };
+  return [...new Map(lines.map((line) => [line.id, line])).values()].map((line) => ({
+    mark: <line {...ends} {...strokeOf(line, lines)} />,
+    label: line.label,
+  }));
+}
 
 export const intervalKey = (label: string, upright: boolean): LegendKey => ({
   mark: upright ? (

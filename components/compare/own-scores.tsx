@@ -2,10 +2,10 @@ import type { Board } from "@/lib/contracts/api/boards";
 import { entryAddress } from "../board/view";
 import { DotPlot } from "../charts/dot-plot";
 import { Figure } from "../charts/figure";
-import { LEADING, markKey } from "../charts/symbols";
+import { LEADING, lineKeys, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LineEvidence, LineNotes } from "../views/line-notes";
-import { EstimateCell, Heads, intervalKeys, lineKeys, LineRows, RowHead } from "../views/parts";
+import { EstimateCell, Heads, intervalKeys, LineRows, RowHead } from "../views/parts";
 import { named, scoreLabel } from "../views/scope";
 import type { Side } from "./pair";
 

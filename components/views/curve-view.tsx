@@ -4,12 +4,12 @@ import { nameLine } from "../board/view";
 import { Figure } from "../charts/figure";
 import { PlotChart } from "../charts/late-charts";
 import type { PlotSeries } from "../charts/plot";
-import { humanLook, lookOf, markKey, MAX_SERIES, type Look } from "../charts/symbols";
+import { humanLook, lineKeys, lookOf, markKey, MAX_SERIES, type Look } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged } from "./paging";
-import { Heads, lineKeys, LineRows, NUMBER, RowHead } from "./parts";
+import { Heads, LineRows, NUMBER, RowHead } from "./parts";
 import { captionOf, type Scope } from "./scope";
 
 const TITLE = "Best@k over k";

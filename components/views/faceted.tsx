@@ -1,14 +1,15 @@
 import type { ReactNode } from "react";
 import type { Line } from "@/lib/boards/views-lines";
+import type { Board } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
 import { DotPlot } from "../charts/dot-plot";
 import { Figure } from "../charts/figure";
-import { LEADING, markKey } from "../charts/symbols";
+import { LEADING, lineKeys, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged } from "./paging";
-import { EstimateCell, Heads, intervalKeys, lineKeys, LineRows, RowHead, type Estimate } from "./parts";
+import { EstimateCell, Heads, intervalKeys, LineRows, RowHead, type Estimate } from "./parts";
 import { captionOf, type Row, type Scope } from "./scope";
 
 export interface Aspect {
@@ -26,8 +27,8 @@ interface Props {
   label: string;
   unit: Unit;
   origin?: number | undefined;
-  /** Human results that the page shows in a figure of their own. */
-  shownApart?: string[];
+  /** Those to account for, each with why it would be missing here. */
+  humanResults?: Board["humanResults"];
   pager?: ReactNode;
   notes?: ReactNode;
 }
@@ -43,12 +44,11 @@ export function Faceted({
   label,
   unit,
   origin,
-  shownApart = [],
+  humanResults = scope.board.humanResults,
   pager,
   notes,
 }: Props) {
   const { rows } = scope;
-  const humanResults = scope.board.humanResults.filter(({ slug }) => !shownApart.includes(slug));
   const board = { ...scope.board, unit, humanResults };
   const entries = paged(scope, rows.filter(hasAny(aspects)), entryPages(20));
   const lines = aspects.flatMap((aspect) => aspect.lines);

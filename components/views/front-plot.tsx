@@ -1,7 +1,7 @@
 import { PlotChart } from "../charts/late-charts";
 import type { Plot, PlotPoint } from "../charts/plot";
-import { humanLook, LEADING, markKey, TRAILING } from "../charts/symbols";
-import { intervalKeys, lineKeys } from "./parts";
+import { humanLook, LEADING, lineKeys, markKey, TRAILING } from "../charts/symbols";
+import { intervalKeys } from "./parts";
 import { named, scoreLabel, type Row, type Scope } from "./scope";
 
 export interface Placed {

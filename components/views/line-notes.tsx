@@ -1,3 +1,4 @@
+import { groups } from "d3-array";
 import { formatHours } from "@/lib/boards/format";
 import type { Line } from "@/lib/boards/views-lines";
 import type { Board } from "@/lib/contracts/api/boards";
@@ -13,7 +14,7 @@ interface Props {
 }
 
 /** The evidence for each line of a chart, and why each other human result is not on it. */
-export function LineNotes({ board, lines, otherwise = "Its source gives no figure of this kind." }: Props) {
+export function LineNotes({ board, lines, otherwise = "There is no such figure in its source." }: Props) {
   const drawn = new Map(lines.map((line) => [line.id, line]));
   const absent = board.humanResults.filter(({ slug }) => !drawn.has(slug));
   return (
@@ -30,9 +31,12 @@ export function LineNotes({ board, lines, otherwise = "Its source gives no figur
           />
         );
       })}
-      {absent.map(({ slug, label, apart }) => (
-        <p key={slug}>
-          <strong className="font-medium text-ink">Not drawn: {label}.</strong> {apart ?? otherwise}
+      {groups(absent, ({ apart }) => apart ?? otherwise).map(([why, results]) => (
+        <p key={why}>
+          <strong className="font-medium text-ink">
+            Not drawn: {results.map(({ label }) => label).join("; ")}.
+          </strong>{" "}
+          {why}
         </p>
       ))}
     </div>

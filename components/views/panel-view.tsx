@@ -1,4 +1,4 @@
-import { apartFrom, linesOn } from "@/lib/boards/views-lines";
+import { apartFrom, linesOn, whyNotBeside } from "@/lib/boards/views-lines";
 import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
 import { SourceLink } from "../board/source-link";
 import { Nothing } from "./absences";
@@ -21,6 +21,12 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
   }));
   const apart = apartFrom(board, panel);
   const keys = new Set(panel.measures.map(({ key }) => key));
+  const humanResults = board.humanResults
+    .filter((result) => !apart.some((each) => each.result === result))
+    .map((result) => {
+      const measured = [result.measure, ...Object.keys(result.figures)].some((key) => keys.has(key));
+      return { ...result, apart: measured ? whyNotBeside(board, result) : null };
+    });
   const figures = rows.flatMap((row) => row.measures.filter(({ measure }) => keys.has(measure)));
   const published = figures.filter(({ computed }) => !computed).length;
   const label =
@@ -35,7 +41,7 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
           {...{ scope, title, about, aspects, unit }}
           label={range && unit === "score" ? `${label}, on a scale of ${range[0]} to ${range[1]}` : label}
           origin={range?.[0]}
-          shownApart={apart.map(({ result }) => result.slug)}
+          humanResults={humanResults}
           notes={
             <p className="max-w-4xl text-[0.8125rem] text-muted">
               These figures stand beside the score and change no rank.

@@ -3,7 +3,7 @@ import type { Line } from "@/lib/boards/views-lines";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import { Bounds, type Interval } from "../board/bounds";
 import { nameInterval, type Shown } from "../board/view";
-import { intervalKey, lineKey, type LegendKey } from "../charts/symbols";
+import { intervalKey, type LegendKey } from "../charts/symbols";
 import { Link } from "../ui/link";
 
 /** Stays in sight while a wide table scrolls. */
@@ -85,8 +85,6 @@ export function LineRows({ columns, board }: { columns: Line[][]; board: Pick<Sh
     </tr>
   ));
 }
-
-export const lineKeys = (lines: Line[]) => linesAcross([lines]).map(({ line }) => lineKey(line));
 
 export function intervalKeys(board: Shown, figures: Estimate[], upright = false): LegendKey[] {
   const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));

@@ -3,8 +3,7 @@ import { linesOver } from "@/lib/boards/views-lines";
 import type { Unit } from "@/lib/contracts/published";
 import { Figure } from "../charts/figure";
 import { RunChart } from "../charts/late-charts";
-import { lineStyle } from "../charts/scale";
-import { lookOf, markKey } from "../charts/symbols";
+import { lineKeys, lookOf, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
@@ -36,6 +35,7 @@ export function RunsView(scope: Scope) {
   // People's attempts are runs too, so their line is what one attempt scores on average.
   const tasks = page.items.map(({ task }) => ({ task, lines: named(linesOver(board, [task], "mean")) }));
   const lines = linesAcross(tasks.map((task) => task.lines));
+  const drawn = tasks.flatMap((task) => task.lines);
   const series = entries.items.map(({ id, label, tasks: results }) => ({
     name: label,
     tasks: tasks.map(({ task }) => ({
@@ -50,13 +50,7 @@ export function RunsView(scope: Scope) {
       title={TITLE}
       about={what}
       caption={captionOf(scope, what + entries.part + page.part)}
-      legend={[
-        ...series.map(({ name }, index) => markKey(lookOf(index), name)),
-        ...lines.map(({ line }) => ({
-          mark: <line y1="-8" y2="8" {...lineStyle(line)} />,
-          label: line.label,
-        })),
-      ]}
+      legend={[...series.map(({ name }, index) => markKey(lookOf(index), name)), ...lineKeys(drawn, true)]}
       controls={
         <>
           {entries.pager}
@@ -92,7 +86,7 @@ export function RunsView(scope: Scope) {
       }
       notes={
         <>
-          <LineNotes board={board} lines={tasks.flatMap((task) => task.lines)} />
+          <LineNotes board={board} lines={drawn} />
           <LeftOut rows={rows.filter(({ runs }) => runs === 0)} why="with no runs on record" />
         </>
       }

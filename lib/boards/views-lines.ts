@@ -5,8 +5,10 @@ import {
   baselineScore,
   checkTask,
   own,
+  parseStat,
   referenceScore,
   statK,
+  statLabel,
   type BoardRules,
   type Stat,
   type SubtaskRule,
@@ -56,16 +58,23 @@ export function linesOver(board: Board, tasks: readonly string[], stat: Stat): L
   return [...marks, ...results, ...people];
 }
 
+/** Why a human result may not be drawn beside the entries, even by its own measure. Null where it may. */
+export function whyNotBeside(board: Board, result: Result): string | null {
+  if (result.measure === OWN_SCORE) return result.apart;
+  // With no tasks named it is a yardstick from elsewhere, held to the same measure.
+  if (result.tasks !== null && !coversExactly(result, new Set(board.tasks.map(({ task }) => task)))) {
+    return `It covers ${result.scope}, not all ${board.tasks.length} tasks.`;
+  }
+  if (takenWith(result, board.stat)) return null;
+  return `It is a figure for ${statLabel(parseStat(result.stat!) ?? "mean")} only.`;
+}
+
 /** The lines of one measure of a panel. Nothing that was taken by another measure is among them. */
 export function linesOn(board: Board, measure: string): Line[] {
   if (measure === OWN_SCORE) return board.baselines;
-  const all = new Set(board.tasks.map(({ task }) => task));
   const results = board.humanResults.flatMap((result) => {
-    // With no tasks named it is a yardstick from elsewhere, held to the same measure.
-    const fits = (result.tasks === null || coversExactly(result, all)) && takenWith(result, board.stat);
-    if (result.measure === measure) return fits ? [lineOf(result, result.score)] : [];
-    const figure = result.apart === null && own(result.figures, measure);
-    return figure ? [lineOf(result, figure.value)] : [];
+    const score = result.measure === measure ? result.score : own(result.figures, measure)?.value;
+    return score === undefined || whyNotBeside(board, result) ? [] : [lineOf(result, score)];
   });
   const people = board.baselines.flatMap((line) => {
     const row = board.entries.find(({ id }) => id === line.id);
@@ -75,16 +84,15 @@ export function linesOn(board: Board, measure: string): Line[] {
   return [...results, ...people];
 }
 
-/** The human results that have figures for a panel but may not be drawn across it. */
+/** The human results that have figures for a panel, but on other tasks or under another statistic than its entries. */
 export function apartFrom(board: Board, { measures }: Panel) {
   return board.humanResults.flatMap((result) => {
     const figures = measures.flatMap(({ key, label }) => {
-      const figure =
-        key === result.measure ? { value: result.score, spread: result.spread } : own(result.figures, key);
-      const drawn = linesOn(board, key).some(({ id }) => id === result.slug);
-      return figure && !drawn ? [{ label, score: figure.value, spread: figure.spread }] : [];
+      const figure = own(result.figures, key);
+      return figure ? [{ label, score: figure.value, spread: figure.spread }] : [];
     });
-    return figures.length > 0 ? [{ result, figures }] : [];
+    const apart = result.measure === OWN_SCORE && result.apart !== null;
+    return apart && figures.length > 0 ? [{ result, figures }] : [];
   });
 }
 
