@@ -12,8 +12,10 @@ function withinScores([low, high]: Bounds, { tasks }: Sample) {
   let least = Infinity;
   let most = -Infinity;
   for (const runs of tasks) {
-    least = runs.reduce((a, b) => Math.min(a, b), least);
-    most = runs.reduce((a, b) => Math.max(a, b), most);
+    for (const score of runs) {
+      if (score < least) least = score;
+      if (score > most) most = score;
+    }
   }
   return { low: clamp(low, least, most), high: clamp(high, least, most) };
 }

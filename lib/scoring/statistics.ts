@@ -4,25 +4,25 @@ import { statK } from "./view";
 
 export type RunsByTask = readonly (readonly number[])[];
 
-/** Most lists are one task's runs. For so few, the built-in sort takes longer to start than insertion to finish. */
-const FEW = 12;
+/** Most lists are one task's runs. For so few, making an array or starting the built-in sort takes longer than sorting. */
+const SHORT_LISTS = Array.from({ length: 13 }, (_, length) => new Float64Array(length));
 
-/** Floating-point sums depend on their order, so everything here adds in ascending order. */
-export function ascending(values: readonly number[]): number[] {
-  for (const value of values) {
-    if (!Number.isFinite(value)) throw new ScoringError(`A score must be a finite number, not ${value}.`);
-  }
+/** Floating-point sums depend on their order, so everything here adds in ascending order. The next call may overwrite the list. */
+function inOrder(values: readonly number[]): Float64Array {
   if (values.length === 0) throw new ScoringError("There are no scores to summarise.");
-  if (values.length > FEW) return [...new Float64Array(values).sort()];
-  const sorted = values.slice();
-  for (let i = 1; i < sorted.length; i++) {
-    const value = sorted[i]!;
+  const short = SHORT_LISTS[values.length];
+  const sorted = short ?? new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i]!;
+    if (!Number.isFinite(value)) throw new ScoringError(`A score must be a finite number, not ${value}.`);
     let at = i;
-    for (; at > 0 && sorted[at - 1]! > value; at--) sorted[at] = sorted[at - 1]!;
+    for (; short && at > 0 && sorted[at - 1]! > value; at--) sorted[at] = sorted[at - 1]!;
     sorted[at] = value;
   }
-  return sorted;
+  return short ?? sorted.sort();
 }
+
+export const ascending = (values: readonly number[]): number[] => [...inOrder(values)];
 
 /** Rounding can carry an average just past its inputs. Adding 0 turns -0 into 0. */
 export function clamp(value: number, least: number, most: number): number {
@@ -31,9 +31,9 @@ export function clamp(value: number, least: number, most: number): number {
 
 export function mean(values: readonly number[]): number {
   if (values.length === 1 && Number.isFinite(values[0])) return values[0]! + 0;
-  const sorted = ascending(values);
+  const sorted = inOrder(values);
   let total = 0;
-  for (const value of sorted) total += value;
+  for (let i = 0; i < sorted.length; i++) total += sorted[i]!;
   const average = Number.isFinite(total)
     ? total / sorted.length
     : sorted.reduce((sum, value) => sum + value / sorted.length, 0);
@@ -41,7 +41,7 @@ export function mean(values: readonly number[]): number {
 }
 
 export function median(values: readonly number[]): number {
-  const sorted = ascending(values);
+  const sorted = inOrder(values);
   return mean([sorted[(sorted.length - 1) >> 1]!, sorted[sorted.length >> 1]!]);
 }
 
@@ -50,7 +50,7 @@ export function bestAtK(scores: readonly number[], k: number): number | null {
   if (!Number.isInteger(k) || k < 1) throw new ScoringError(`k must be a whole number from 1, not ${k}.`);
   if (scores.length < k) return null;
   if (k === 1) return mean(scores);
-  const sorted = ascending(scores);
+  const sorted = inOrder(scores);
   // Each weight C(i, k-1) / C(n, k) comes from the one above it, as the coefficients themselves overflow.
   let weight = k / sorted.length;
   let total = 0;

@@ -65,8 +65,11 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
   const drafts = new Map<string, Draft>();
 
   const amount = (cell: string, column: "cost_usd" | "hours", line: number) => {
-    if (cell === "") return null;
-    const value = sheet.number(column === "hours" ? cell : cell.replace(/^\$\s*|\s*\$$/, ""), column, line);
+    const value = sheet.number(
+      cell === "" || column === "hours" ? cell : cell.replace(/^\$\s*|\s*\$$/, ""),
+      column,
+      line,
+    );
     if (value !== null && value < 0) throw sheet.bad(line, `the ${column} ${quote(cell)} is negative.`);
     return value;
   };
@@ -122,7 +125,7 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
 
 /** Shorter first, which puts run 2 before run 10. */
 const compareRuns = (a: Row, b: Row) =>
-  compareText(a.task, b.task) || a.run.length - b.run.length || compareText(a.run, b.run);
+  a.task !== b.task ? compareText(a.task, b.task) : a.run.length - b.run.length || compareText(a.run, b.run);
 
 function finish({ name, rows, model, claimed }: Draft, file: string, tally: Tally): ResultEntry {
   const runs: ResultRun[] = [];

@@ -94,6 +94,7 @@ export function delimitedRows(text: string, file: string, layout: Layout): { row
   const rows: Rows = (visit) => {
     const ignored = new Set<string>();
     let { places } = start.header;
+    const row = places.map(() => "");
     let width = 0;
     let named = 0;
     let least = 0;
@@ -137,10 +138,11 @@ export function delimitedRows(text: string, file: string, layout: Layout): { row
         );
       }
       if (cells.length > named) refuseSurplus(cells, line);
-      visit(
-        places.map((place) => (place < 0 ? "" : (cells[place] ?? "").trim())),
-        line,
-      );
+      for (let column = 0; column < places.length; column++) {
+        const place = places[column]!;
+        row[column] = place < 0 || place >= cells.length ? "" : cells[place]!.trim();
+      }
+      visit(row, line);
     });
     return ignored;
   };

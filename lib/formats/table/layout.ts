@@ -11,7 +11,7 @@ export interface Layout<Columns extends readonly string[] = readonly string[]> {
   numeric: readonly [Columns[number], ...Columns[number][]];
 }
 
-/** Takes a row's cells, trimmed and in the layout's order. An absent column's are empty. */
+/** Takes a row's cells, trimmed and in the layout's order. An absent column's are empty. The list is reused. */
 export type Visit = (cells: string[], line: number) => void;
 
 /** Visits every row, and gives the names of the columns that it ignored. */

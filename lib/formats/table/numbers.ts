@@ -7,6 +7,9 @@ const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 /** Such as 1,234 or 1.234: its one mark could stand for decimals or for thousands. */
 const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
+/** Nearly every cell: digits that can be read only one way. */
+export const isSimple = (cell: string) => /^-?(?:0\.\d+|\d+(?:\.(?:\d\d?|\d{4,}))?)$/.test(cell);
+
 /** The number in JavaScript's spelling, if it can be read with this decimal mark. */
 function spelledWith(mark: Mark, text: string): string | null {
   const grouping =

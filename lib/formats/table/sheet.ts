@@ -6,7 +6,7 @@ import { delimitedRows } from "./delimited";
 import { jsonRows, looksLikeJson } from "./json-rows";
 import { badLine, type Layout, type Rows, whatItNeeds } from "./layout";
 import { Names } from "./names";
-import { isNoNumber, isNotGiven, NumberHabits, readNumber } from "./numbers";
+import { isNoNumber, isNotGiven, isSimple, NumberHabits, readNumber } from "./numbers";
 
 export const MAX_TABLE_BYTES = 256 * 2 ** 20;
 
@@ -62,7 +62,7 @@ export class Sheet<Columns extends readonly string[]> {
 
   /** The cell as JavaScript spells a number; null where it holds none. `lenient` also takes "N/A" for none. */
   spelled(cell: string, column: Columns[number], line: number, lenient = true): string | null {
-    if (cell === "") return null;
+    if (isSimple(cell)) return cell;
     const reading = readNumber(cell, this.#numberHabits);
     if ("spelled" in reading) return reading.spelled;
     if (isNoNumber(cell) || (lenient && isNotGiven(cell))) return null;
@@ -70,6 +70,7 @@ export class Sheet<Columns extends readonly string[]> {
   }
 
   number(cell: string, column: Columns[number], line: number, lenient = true): number | null {
+    if (cell === "") return null;
     const value = Number(this.spelled(cell, column, line, lenient) ?? NaN);
     return Number.isFinite(value) ? value + 0 : null;
   }
