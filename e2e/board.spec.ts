@@ -84,6 +84,7 @@ test("a bad view is explained, and a malformed id or slug is not found", async (
 
 test("the chart draws every run", async ({ page, filled }) => {
   await page.goto(`${filled.url}/benchmarks/starter`);
+  await link(page.getByRole("navigation", { name: "Views" }), "Runs").click();
   const { entries } = await filled.api("GET /benchmarks/{slug}/leaderboard", { params: { slug: "starter" } });
   const runs = entries.reduce((total, { runs }) => total + runs, 0);
   await expect(page.locator(".recharts-scatter-symbol")).toHaveCount(runs);
@@ -126,10 +127,10 @@ test.describe("with scripts off", () => {
 
   test("the board reads, sorts, switches and explains itself", async ({ page, filled }) => {
     await page.goto(filled.url);
-    await expect(page.getByRole("img", { name: /^Score .*, interval/ }).first()).toBeVisible();
+    const card = page.getByRole("article").filter({ has: link(page, "Open the board: Starter") });
+    await expect(card.getByRole("img", { name: /^Score .*, interval/ })).toHaveCount(2);
     await link(page, "Open the board: Starter").click();
     await expect(standings(page).getByRole("img", { name: /^Score .*, interval/ })).toHaveCount(2);
-    await expect(page.getByRole("table", { name: "Completion by sub-task" })).toBeVisible();
 
     await button(page, "rough").press("Enter");
     await expect(page.getByRole("note")).toContainText("With fewer than 10 tasks");

@@ -85,10 +85,10 @@ export function BoardFilters({ rows, shown }: Props) {
         type="search"
         name="q"
         aria-label="Search"
-        placeholder="Search entries"
+        placeholder="Search"
         maxLength={200}
         defaultValue={filter.q}
-        className="control control-small flex-1 basis-24 sm:max-w-56"
+        className="control control-small flex-1 basis-32 sm:max-w-56"
       />
       <Choice
         name="provenance"
@@ -135,7 +135,7 @@ function Choice({ name, label, value, choices, names }: ChoiceProps) {
       name={name}
       aria-label={label}
       defaultValue={value ?? ""}
-      className={`control control-small flex-1 basis-24 sm:max-w-44 ${value ? "border-accent" : ""}`}
+      className={`control control-small flex-1 basis-32 sm:max-w-44 ${value ? "border-accent" : ""}`}
     >
       <option value="">Any {label.toLowerCase()}</option>
       {options.map((option) => (

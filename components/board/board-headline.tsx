@@ -1,6 +1,7 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import { Link } from "../ui/link";
-import { caveats, headline, withoutHumanLine } from "./headline";
+import { caveats, withoutHumanLine } from "./caveats";
+import { headline } from "./headline";
 import { entryAddress } from "./view";
 
 export function BoardHeadline({ board, className }: { board: Board; className: string }) {

@@ -29,7 +29,7 @@ export function Evidence(
         <Term means={LINES[kind]}>{KINDS[kind]}</Term>
       </Fact>
       <Fact name="Covers">{scope}</Fact>
-      {human && <Fact name={kind === "timed-attempts" ? "People" : "n"}>{n ?? NOT_STATED}</Fact>}
+      {human && <Fact name={kind === "timed-attempts" ? "People" : "Sample"}>{n ?? NOT_STATED}</Fact>}
       {human && <Fact name="Time">{hours === null ? NOT_STATED : formatHours(hours)}</Fact>}
       <Fact name="Source">
         <LineSources sources={sources} />

@@ -4,17 +4,27 @@ import { headline } from "./headline";
 const row = (entry, rank, scores, more = {}) => ({
   entry,
   rank,
-  score: rank && scores.reduce((total, score) => total + score) / scores.length,
+  score: rank && scores.reduce((total, score) => total + score, 0) / scores.length,
   hasResult: true,
   pending: null,
+  people: null,
+  aggregates: null,
+  low: null,
+  high: null,
   tasks: scores.map((score, index) => ({ task: `task-${index}`, runScores: [score] })),
   ...more,
 });
 
 const REFERENCE = { kind: "reference-solution", label: "Reference solution", score: 1 };
 
-function sentence(entries, baselines = [REFERENCE]) {
-  const { leader, text } = headline({ stat: "mean", interval: { method: "expanded" }, baselines, entries });
+function sentence(entries, baselines = [REFERENCE], unit = "score") {
+  const { leader, text } = headline({
+    stat: "mean",
+    interval: { method: "expanded" },
+    unit,
+    baselines,
+    entries,
+  });
   return leader ? `${leader.entry} ${text}` : text;
 }
 
@@ -47,6 +57,32 @@ test("the reference is met, passed or absent", () => {
 test("an entry with no rank or no valid result never leads", () => {
   expect(sentence([])).toBe("No agent is on this board yet.");
   expect(sentence([row("a", null, [], { pending: { runs: 15, final: 2 } })])).toContain("runs are under way");
-  expect(sentence([row("a", null, [0.9])])).toContain("No entry has enough runs");
+  expect(sentence([row("a", null, [0.9])])).toContain("No agent has the results that this statistic needs");
   expect(sentence([row("a", 1, [0], { hasResult: false })])).toBe("No entry has left a valid result yet.");
+});
+
+test("people are a row, and never the best agent", () => {
+  const people = row("experts", 1, [1, 1, 1, 1, 0.9], { people: { n: 5 } });
+  const line = { kind: "timed-attempts", label: "experts", score: 0.98, human: true };
+  const agents = [{ ...strong, rank: 2 }, row("weak", 3, [0.1, 0.2, 0.1, 0.2, 0.3])];
+  expect(sentence([people, ...agents], [REFERENCE, line], "percent")).toMatch(
+    /^strong leads the agents with a mean of 80.0%, which is 18.0 points short of the human result;/,
+  );
+  expect(sentence([people])).toBe("No agent is on this board yet.");
+});
+
+test("published scores for each task are tested, and bare totals are not", () => {
+  const published = (entry, rank, scores, more) => ({
+    ...row(entry, rank, scores, { aggregates: {}, ...more }),
+    tasks: scores.map((score, index) => ({ task: `task-${index}`, score, runScores: [] })),
+  });
+  const total = (entry, rank, score, more) => ({ ...published(entry, rank, [], more), score });
+  expect(sentence([strong, published("paper", 2, [0.5, 0.6, 0.7, 0.8, 0.8])])).toContain("ahead of paper");
+
+  const second = total("b", 2, 0.6, { low: 0.5, high: 0.7 });
+  expect(sentence([total("a", 1, 0.75, { low: 0.65, high: 0.85 }), second], [])).toBe(
+    "a leads with a mean of 0.750; its interval overlaps the interval of b, and the published figures allow no paired test.",
+  );
+  expect(sentence([total("a", 1, 0.65), second])).toContain("that is within the interval of b,");
+  expect(sentence([total("a", 1, 0.75), second])).toContain("allow no paired test of its lead over b.");
 });

@@ -1,7 +1,6 @@
-import { formatBudget, formatScore } from "@/lib/boards/format";
+import { formatScore } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { OWN_SCORE } from "@/lib/contracts/published";
-import { Summariser, TIE } from "@/lib/scoring";
+import { Summariser } from "@/lib/scoring";
 import { counted } from "../ui/format";
 import { statOf, statWord, targetOf } from "./view";
 
@@ -61,14 +60,7 @@ function sureness(board: Board, leader: BoardEntry, rest: BoardEntry[]): string 
   const second = rest[0]!;
   const summariser = new Summariser({ stat: statOf(board), interval: board.interval.method });
   const test = summariser.compare(pairedRuns(leader, summariser), pairedRuns(second, summariser));
-  if (!test) {
-    const overlapping = rest.filter(({ high }) => high !== null && leader.low !== null && high >= leader.low);
-    const whose =
-      overlapping.length === 1 ? `that of ${overlapping[0]!.entry}` : `those of ${overlapping.length} others`;
-    return overlapping.length > 0
-      ? `; its interval overlaps ${whose}, and the published figures allow no paired test`
-      : `; the published figures allow no paired test of its lead over ${second.entry}`;
-  }
+  if (!test) return untested(leader, rest);
   if (!test.verdict) return `; there are too few tasks to test its lead over ${second.entry}`;
   const tasks = counted(test.tasks, "task");
   return test.verdict === "ahead"
@@ -76,51 +68,17 @@ function sureness(board: Board, leader: BoardEntry, rest: BoardEntry[]): string 
     : `; on ${tasks} it cannot be told apart from ${second.entry}`;
 }
 
+/** A paired test needs both entries' scores on each task. Without them, only the intervals can speak. */
+function untested(leader: BoardEntry, rest: BoardEntry[]): string {
+  const least = leader.low ?? leader.score!;
+  const [first, ...more] = rest.filter(({ high }) => high !== null && high >= least);
+  if (!first) return `; the published figures allow no paired test of its lead over ${rest[0]!.entry}`;
+  const whose = more.length === 0 ? `interval of ${first.entry}` : `intervals of ${more.length + 1} others`;
+  const meets = leader.low === null ? "that is within" : "its interval overlaps";
+  return `; ${meets} the ${whose}, and the published figures allow no paired test`;
+}
+
 const pairedRuns = ({ aggregates, tasks }: BoardEntry, summariser: Summariser) =>
   aggregates
     ? tasks.flatMap(({ task, score }) => (score === null ? [] : summariser.constant(task, score)))
     : tasks;
-
-/** What would mislead a reader of the headline alone, a sentence each. */
-export function caveats(board: Board): string[] {
-  const { entries, baselines, unit } = board;
-  const ranked = rankedAgents(board);
-  const best = ranked[0]?.score ?? null;
-  const baseline = baselines.find(({ id }) => id === "baseline")?.score ?? null;
-  const unranked = entries.filter(({ rank, people, pending }) => rank === null && !people && !pending).length;
-  const budgets = new Set(entries.flatMap(({ budget }) => formatBudget(budget) ?? []));
-  const tracks = new Set(entries.flatMap(({ track }) => track ?? []));
-  const undisclosed = entries.some(({ budget }) => formatBudget(budget) === null);
-  return [
-    best !== null &&
-      baseline !== null &&
-      baseline > best + TIE &&
-      `The baseline handed to the agents scores ${formatScore(baseline, unit)}, above every ranked agent.`,
-    best !== null &&
-      unranked > 0 &&
-      `${counted(unranked, "other agent")} cannot be ranked by ${statWord(board.stat)}.`,
-    budgets.size > 1
-      ? "Budgets differ between rows."
-      : budgets.size > 0 && undisclosed
-        ? "Some budgets are undisclosed, and may differ."
-        : tracks.size > 1 && "The rows are from different tracks.",
-  ].filter((sentence) => sentence !== false);
-}
-
-/** Why no human line crosses the board. Null where one does. */
-export function withoutHumanLine({ baselines, humanResults, entries, unit }: Board): string | null {
-  if (baselines.some(({ human }) => human)) return null;
-  const own = humanResults.find(({ measure }) => measure === OWN_SCORE);
-  if (own) {
-    const [agent] = own.beside.toSorted((a, b) => b.score - a.score);
-    const beside = agent ? `, where ${agent.label} scored ${formatScore(agent.score, unit)}` : "";
-    return `The human result is not comparable with these scores: ${formatScore(own.score, unit)} on ${own.scope}${beside}.`;
-  }
-  if (humanResults.length > 0)
-    return "The human result was measured another way, and is not comparable with these scores.";
-  const people = entries.find((row) => row.people);
-  if (!people) return "No human baseline is published.";
-  return people.score === null
-    ? "People’s attempts cannot be ranked by this statistic."
-    : `People’s attempts score ${formatScore(people.score, unit)}, but no maintainer has vouched for them.`;
-}

@@ -19,7 +19,7 @@ export function HumanResults({ benchmark, board }: Props) {
   const apart = board.humanResults.filter((result) => result.apart !== null);
   const lines = board.baselines.toSorted((a, b) => Number(b.human) - Number(a.human));
   return (
-    <div className="grid grid-cols-1 items-start gap-3 empty:hidden md:grid-cols-2">
+    <div className="grid grid-cols-1 gap-3 empty:hidden md:grid-cols-2">
       {apart.map((result) => (
         <Apart key={result.slug} {...{ benchmark, board, result }} />
       ))}

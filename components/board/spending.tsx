@@ -6,11 +6,14 @@ export const UNKNOWN = <span className="font-normal text-muted">unknown</span>;
 
 export const Cost = ({ usd }: { usd: number | null }) => (usd === null ? UNKNOWN : formatUsd(usd));
 
-/** The hardware's name is too long for a column, so it opens on demand. */
+const LONGEST_HARDWARE = 14;
+
+/** The hardware's name may be too long for a column, so it opens on demand. */
 export function ShortBudget({ budget }: Pick<BoardEntry, "budget">) {
   const short = formatBudget({ ...budget, hardware: null });
   if (budget.hardware === null) return short ?? "budget unknown";
-  return <Term means={`Each run was allowed ${formatBudget(budget)}.`}>{short ?? "hardware only"}</Term>;
+  const face = short ?? (budget.hardware.length > LONGEST_HARDWARE ? "hardware only" : budget.hardware);
+  return <Term means={`Each run was allowed ${formatBudget(budget)}.`}>{face}</Term>;
 }
 
 /** For a row with no runs to count. */

@@ -36,7 +36,10 @@ export function StandingName({ row, href }: { row: Standing; href: string }) {
         )}
       </span>
       {row.claims.map((claim, index) => (
-        <span key={index} className="under text-alarm">
+        <span key={index} className="under font-medium text-ink">
+          <span aria-hidden className="mr-1 text-alarm">
+            ≠
+          </span>
           <Term means={TERMS.claim}>{claim}</Term>
         </span>
       ))}

@@ -1,10 +1,18 @@
-import { formatScore, NONE } from "../ui/format";
+import { formatScore, NONE } from "@/lib/boards/format";
+import type { Unit } from "@/lib/contracts/published";
+
+interface Props {
+  score: number | null;
+  baseline: number | null;
+  unit?: Unit;
+}
 
 /** Signed by what the reader sees: a score that prints as the baseline's gets no mark. */
-export function TaskScore({ score, baseline }: { score: number | null; baseline: number | null }) {
+export function TaskScore({ score, baseline, unit }: Props) {
   if (score === null) return NONE;
-  const text = formatScore(score);
-  if (baseline === null || text === formatScore(baseline)) return <span className="font-medium">{text}</span>;
+  const text = formatScore(score, unit);
+  if (baseline === null || text === formatScore(baseline, unit))
+    return <span className="font-medium">{text}</span>;
   const above = score > baseline;
   return (
     <span className={`font-medium ${above ? "text-accent" : ""}`}>

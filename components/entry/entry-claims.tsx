@@ -1,4 +1,4 @@
-import { formatGap, formatScore } from "@/lib/boards/format";
+import { formatGap, formatScore, NONE } from "@/lib/boards/format";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { statLabel, type Stat } from "@/lib/scoring";
 import { claimVerb } from "../board/claim";
@@ -17,35 +17,39 @@ export function EntryClaims({ board: { unit }, row }: Pick<EntryView, "board" | 
       }
     >
       {row.claims.length > 0 && (
-        <Table label="Stated totals">
-          <thead>
-            <tr>
-              <th scope="col">Statistic</th>
-              {[claimVerb(row.provenance), "Recomputed", "Difference"].map((head) => (
-                <th key={head} scope="col" className="number">
-                  {head}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {row.claims.map(({ stat, claimed, spread, computed, difference, differs }, index) => (
-              <tr key={index}>
-                <th scope="row">{statLabel(stat as Stat)}</th>
-                <td className="number">
-                  {formatScore(claimed, unit)}
-                  {Boolean(spread) && (
-                    <span className="text-muted max-sm:block"> ± {formatScore(spread, unit)}</span>
-                  )}
-                </td>
-                <td className="number font-semibold">{formatScore(computed, unit)}</td>
-                <td className={`number ${differs ? "font-medium text-alarm" : "text-muted"}`}>
-                  {differs ? formatGap(difference, unit) : computed === null ? "cannot be checked" : "agrees"}
-                </td>
+        <div className="max-w-2xl">
+          <Table label="Stated totals">
+            <thead>
+              <tr>
+                <th scope="col">Statistic</th>
+                {[claimVerb(row.provenance), "Recomputed", "Difference"].map((head) => (
+                  <th key={head} scope="col" className="number">
+                    {head}
+                  </th>
+                ))}
               </tr>
-            ))}
-          </tbody>
-        </Table>
+            </thead>
+            <tbody>
+              {row.claims.map(({ stat, claimed, spread, computed, difference, differs }, index) => (
+                <tr key={index}>
+                  <th scope="row">{statLabel(stat as Stat)}</th>
+                  <td className="number">
+                    {formatScore(claimed, unit)}
+                    {Boolean(spread) && (
+                      <span className="text-muted max-sm:block"> ± {formatScore(spread, unit)}</span>
+                    )}
+                  </td>
+                  <td className="number font-semibold">{formatScore(computed, unit)}</td>
+                  <td className={`number ${differs ? "font-medium text-alarm" : "text-muted"}`}>
+                    {differs
+                      ? formatGap(difference, unit)
+                      : describeAgreement(formatScore(claimed, unit), formatScore(computed, unit))}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        </div>
       )}
       <ul className="notes empty:hidden">
         {row.notes.map((note, index) => (
@@ -54,4 +58,9 @@ export function EntryClaims({ board: { unit }, row }: Pick<EntryView, "board" | 
       </ul>
     </Section>
   );
+}
+
+function describeAgreement(stated: string, ours: string): string {
+  if (ours === NONE) return "cannot be checked";
+  return stated === ours ? "agrees" : "within rounding";
 }

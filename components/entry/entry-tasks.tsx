@@ -32,7 +32,7 @@ export function EntryTasks({ benchmark, entry }: { benchmark: BenchmarkView; ent
       <Section
         id="runs"
         title="Runs"
-        about="They were made elsewhere, and every figure above is computed from them. A task opens its raw values."
+        about="They were made elsewhere, and its score is computed from them. A task opens its raw values."
       >
         <TaskTable entry={entry} />
       </Section>

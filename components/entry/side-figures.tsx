@@ -22,7 +22,7 @@ export function SideFigures({
   entry: EntryView;
 }) {
   return (
-    <>
+    <div className="-mt-10 gap-x-12 *:break-inside-avoid *:pt-10 empty:hidden lg:columns-2">
       <FigureTable
         title="By category"
         head="Category"
@@ -43,7 +43,7 @@ export function SideFigures({
           )}
         />
       ))}
-    </>
+    </div>
   );
 }
 

@@ -49,7 +49,12 @@ export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkVie
         <div className="flex flex-wrap gap-2">
           {runs.map((run, index) => (
             <Link key={run.id} href={`/runs/${run.id}`} className={tileLook(run)}>
-              <RunTile run={run} name={`${task.slug}, run ${index + 1}`} baseline={task.baselineScore} />
+              <RunTile
+                run={run}
+                name={`${task.slug}, run ${index + 1}`}
+                baseline={task.baselineScore}
+                unit={entry.board.unit}
+              />
               {isCounted(run.status) && !run.counted && (
                 <span className="block text-xs text-muted">not counted</span>
               )}

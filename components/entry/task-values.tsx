@@ -50,63 +50,65 @@ export function TaskValues({ task, unit, columns, normalized }: Props) {
           ))}
         </tr>
       </thead>
-      {task.subtasks.map(({ slug, title, primary, metrics }) => {
-        const found = columns.map(({ values }) => values.subtasks.find(({ subtask }) => subtask === slug));
-        return (
-          <tbody key={slug}>
-            {several && (
-              <tr className="bg-well/60 *:py-1.5">
-                <th scope="rowgroup" className="font-medium">
-                  <span className="mr-1">{title}</span>{" "}
-                  {primary && <Badge means={TERMS.primary}>primary</Badge>}
-                </th>
-                {scoreCells(
-                  found.map((each) => (each?.metrics.some(({ raw }) => raw !== null) ? each.score : null)),
-                )}
-                {marks.length > 0 && <td colSpan={marks.length} />}
-              </tr>
-            )}
-            {metrics.map((metric) => (
-              <tr key={metric.slug}>
-                <th scope="row" className="min-w-36">
-                  {metric.title}
-                  <span className="block text-xs text-muted">
-                    {metric.direction} is better{metric.meanOf && "; a mean of others"}
-                    {!metric.scored && "; not scored"}
-                  </span>
-                </th>
-                {columns.map(({ final }, index) => {
-                  const value = found[index]?.metrics.find((each) => each.metric === metric.slug);
-                  const raw = value?.raw ?? null;
-                  return (
-                    <td key={index} className="number">
-                      {raw === null ? (
-                        final ? (
-                          <span className="text-alarm">no result</span>
+      {task.subtasks
+        .toSorted((a, b) => Number(b.primary) - Number(a.primary))
+        .map(({ slug, title, primary, metrics }) => {
+          const found = columns.map(({ values }) => values.subtasks.find(({ subtask }) => subtask === slug));
+          return (
+            <tbody key={slug}>
+              {several && (
+                <tr className="bg-well/60 *:py-1.5">
+                  <th scope="rowgroup" className="font-medium">
+                    <span className="mr-1">{title}</span>{" "}
+                    {primary && <Badge means={TERMS.primary}>primary</Badge>}
+                  </th>
+                  {scoreCells(
+                    found.map((each) => (each?.metrics.some(({ raw }) => raw !== null) ? each.score : null)),
+                  )}
+                  {marks.length > 0 && <td colSpan={marks.length} />}
+                </tr>
+              )}
+              {metrics.map((metric) => (
+                <tr key={metric.slug}>
+                  <th scope="row" className="min-w-36">
+                    {metric.title}
+                    <span className="block text-xs text-muted">
+                      {metric.direction} is better{metric.meanOf && "; a mean of others"}
+                      {!metric.scored && "; not scored"}
+                    </span>
+                  </th>
+                  {columns.map(({ final }, index) => {
+                    const value = found[index]?.metrics.find((each) => each.metric === metric.slug);
+                    const raw = value?.raw ?? null;
+                    return (
+                      <td key={index} className="number">
+                        {raw === null ? (
+                          final ? (
+                            <span className="text-alarm">no result</span>
+                          ) : (
+                            NONE
+                          )
                         ) : (
-                          NONE
-                        )
-                      ) : (
-                        formatRaw(raw)
-                      )}
-                      {normalized && raw !== null && metric.scored && (
-                        <span className="block text-xs text-muted">
-                          scores {formatScore(value?.normalized ?? null, unit)}
-                        </span>
-                      )}
+                          formatRaw(raw)
+                        )}
+                        {normalized && raw !== null && metric.scored && (
+                          <span className="block text-xs text-muted">
+                            scores {formatScore(value?.normalized ?? null, unit)}
+                          </span>
+                        )}
+                      </td>
+                    );
+                  })}
+                  {marks.map((mark) => (
+                    <td key={mark} className="number text-muted">
+                      {formatRaw(metric[mark])}
                     </td>
-                  );
-                })}
-                {marks.map((mark) => (
-                  <td key={mark} className="number text-muted">
-                    {formatRaw(metric[mark])}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        );
-      })}
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          );
+        })}
       <tfoot>
         <tr className="border-t border-edge/60">
           <th scope="row" className="font-semibold">

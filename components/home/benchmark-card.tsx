@@ -2,8 +2,9 @@ import { formatScore } from "@/lib/boards/format";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { BoardHeadline } from "../board/board-headline";
 import { Bounds, isApproximate } from "../board/bounds";
+import { caveats } from "../board/caveats";
 import { EntryMarks } from "../board/entry-marks";
-import { caveats, rankedAgents } from "../board/headline";
+import { rankedAgents } from "../board/headline";
 import { IntervalLegend } from "../board/interval-legend";
 import { PendingRuns } from "../board/pending-runs";
 import { entryAddress } from "../board/view";
@@ -19,13 +20,12 @@ const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[17rem_minmax(0,1fr)]";
 export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const top = rankedAgents(board).slice(0, SHOWN);
   const running = board.entries.filter(({ pending, rank }) => pending && rank === null).slice(0, SHOWN);
-  const scale = scaleFor(top, board.baselines, board.unit);
+  // Three rows would stretch a sliver of the range across the card, and hide how much of it is left.
+  const ends = board.unit === "percent" ? [{ score: 0, low: 0, high: 1, mean: null }] : [];
+  const scale = scaleFor([...top, ...ends], board.baselines, board.unit);
   const href = `/benchmarks/${benchmark.slug}`;
   return (
-    <article
-      id={`board-${benchmark.slug}`}
-      className="card grid grid-cols-1 gap-x-12 gap-y-5 p-4 sm:p-6 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]"
-    >
+    <article className="card grid grid-cols-1 gap-x-12 gap-y-5 p-4 sm:p-6 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       <div className="space-y-3">
         <div>
           <h3 className="text-xl font-semibold tracking-tight">

@@ -3,9 +3,10 @@ import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
 import { statLabel, TIE } from "@/lib/scoring";
 import { Bounds, isApproximate } from "../board/bounds";
+import { withoutHumanLine } from "../board/caveats";
 import { EntryMarks } from "../board/entry-marks";
 import { LINES } from "../board/glossary";
-import { rankedAgents, withoutHumanLine } from "../board/headline";
+import { rankedAgents } from "../board/headline";
 import { entryAddress, statOf } from "../board/view";
 import { counted } from "../ui/format";
 import { Link } from "../ui/link";
@@ -71,19 +72,21 @@ function BestAgent({ board }: { board: Board }) {
       </td>
     );
   }
+  const agents = board.entries.filter(({ people }) => !people).length;
   const tied = rest.filter(({ rank }) => rank === best.rank).length;
   return (
     <>
-      <td>
+      <td data-label="Best agent">
         <Link href={entryAddress(board, best.id)} className="quiet-link line-clamp-2 w-fit font-medium">
           {best.entry}
         </Link>
         <span className="under">
           {tied > 0 && `tied with ${counted(tied, "other")} · `}
+          {agents > rest.length + 1 && `${rest.length + 1} of ${agents} ranked · `}
           <EntryMarks {...best} />
         </span>
       </td>
-      <td>
+      <td data-label="Score">
         <span className="lead">{formatScore(best.score, board.unit)}</span>
         <span className="under">
           {statLabel(statOf(board))} · <Bounds board={board} row={best} approximate={isApproximate(best)} />

@@ -1,7 +1,8 @@
+import { formatScore } from "@/lib/boards/format";
 import type { RunView } from "@/lib/contracts/api/submissions";
 import { isCounted } from "@/lib/contracts/status";
 import { MetricTable, TARGET_COLUMNS } from "../task/metric-table";
-import { formatRaw, formatScore } from "../ui/format";
+import { formatRaw } from "../ui/format";
 import { Term } from "../ui/term";
 
 const NORMALIZED =

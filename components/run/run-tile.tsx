@@ -1,3 +1,4 @@
+import type { Unit } from "@/lib/contracts/published";
 import type { RunStatus } from "@/lib/contracts/status";
 import { TaskScore } from "../board/task-score";
 import { StatusLabel } from "./status-label";
@@ -19,12 +20,19 @@ const FRAMES = {
 export const tileLook = ({ status }: Run) =>
   `block min-w-22 rounded-md border px-2.5 py-1.5 text-sm hover:border-accent aria-[current]:border-accent aria-[current]:ring-1 aria-[current]:ring-accent ${FRAMES[STATUSES[status].tone]}`;
 
-export function RunTile({ run, name, baseline }: { run: Run; name: string; baseline: number | null }) {
+interface Props {
+  run: Run;
+  name: string;
+  baseline: number | null;
+  unit?: Unit;
+}
+
+export function RunTile({ run, name, baseline, unit }: Props) {
   return (
     <>
       <span className="sr-only">{name}: </span>
       <span className="block whitespace-nowrap">
-        <TaskScore score={run.score} baseline={baseline} />
+        <TaskScore score={run.score} baseline={baseline} unit={unit} />
       </span>{" "}
       <span className="block text-xs whitespace-nowrap">
         <StatusLabel status={run.status} />

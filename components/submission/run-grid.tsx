@@ -1,6 +1,6 @@
+import { formatScore } from "@/lib/boards/format";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { RunTile, tileLook } from "../run/run-tile";
-import { formatScore } from "../ui/format";
 import { Link } from "../ui/link";
 import { StateLink } from "../ui/state-link";
 

@@ -2,11 +2,7 @@ import type { ReactNode } from "react";
 
 /** Side by side on a wide screen. */
 export function Columns({ children }: { children: ReactNode }) {
-  return (
-    <div className="grid grid-cols-1 items-start gap-x-12 gap-y-10 empty:hidden lg:grid-cols-2">
-      {children}
-    </div>
-  );
+  return <div className="grid grid-cols-1 items-start gap-x-12 gap-y-10 lg:grid-cols-2">{children}</div>;
 }
 
 export function Column({ children }: { children: ReactNode }) {

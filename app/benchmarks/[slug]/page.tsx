@@ -1,14 +1,13 @@
 import { BoardFrame } from "@/components/board/board-frame";
 import { BoardCaveats, BoardHeadline } from "@/components/board/board-headline";
-import { BoardNotes, BoardSources, hasNotes } from "@/components/board/board-notes";
-import { withoutHumanLine } from "@/components/board/headline";
+import { BoardNotes, hasNotes } from "@/components/board/board-notes";
+import { withoutHumanLine } from "@/components/board/caveats";
 import { HumanResults } from "@/components/board/human-results";
 import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
 import { TakeAway } from "@/components/export/take-away";
 import { TaskList } from "@/components/task/task-list";
 import { BadAddress } from "@/components/ui/bad-address";
-import { Columns } from "@/components/ui/columns";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -27,11 +26,10 @@ export default async function BoardPage(input: PageInput) {
   if ("refusal" in board) return <BadAddress reason={board.refusal} path={`/benchmarks/${slug}`} />;
   const { entries, ...view } = board;
   const both = { benchmark, board };
-  const noted = hasNotes(both);
   const headline = (
     <div className="space-y-1.5">
       <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />
-      <BoardCaveats board={board} hasNotes={noted} />
+      <BoardCaveats board={board} hasNotes={hasNotes(both)} />
     </div>
   );
 
@@ -70,12 +68,7 @@ export default async function BoardPage(input: PageInput) {
       >
         <HumanResults {...both} />
       </Section>
-      {(noted || benchmark.about.sources.length > 0) && (
-        <Columns>
-          {noted && <BoardNotes {...both} />}
-          {benchmark.about.sources.length > 0 && <BoardSources benchmark={benchmark} />}
-        </Columns>
-      )}
+      <BoardNotes {...both} />
       <Section id="tasks" title="Tasks" about={benchmark.summary}>
         <TaskList benchmark={benchmark} />
       </Section>

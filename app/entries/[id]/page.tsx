@@ -70,11 +70,9 @@ export default async function EntryPage(input: PageInput) {
         {row.pending && <AutoRefresh />}
         <EntryFigures board={board} row={row} />
       </div>
-      <Columns>
-        <EntryClaims board={board} row={row} />
-        <SideFigures benchmark={benchmark} entry={entry} />
-      </Columns>
+      <EntryClaims board={board} row={row} />
       <EntryTasks benchmark={benchmark} entry={entry} />
+      <SideFigures benchmark={benchmark} entry={entry} />
       <Columns>
         <Section title="Record">
           <EntryRecord entry={entry} />

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { choicesOf } from "./choices";
+
+const ran = (...counts) => ({
+  aggregates: null,
+  tasks: counts.map((count) => ({ score: 1, runScores: new Array(count).fill(1) })),
+});
+const published = (stats, score = null) => ({
+  aggregates: { scores: stats.map((stat) => ({ stat })) },
+  tasks: [{ score, runScores: [] }],
+});
+const choices = (entries, stat = "mean") =>
+  choicesOf({ defaultStat: "mean", runsPerTask: 3 }, { stat, interval: { method: "expanded" }, entries });
+
+test("k goes up to the most runs that some entry has on every task", () => {
+  expect(choices([ran(9, 2), ran(5, 6)])).toEqual({
+    ks: [2, 3, 4, 5],
+    k: 3,
+    averages: ["mean", "median", "iqm"],
+    methods: ["expanded", "percentile", "runs"],
+  });
+  expect(choices([ran(1, 1)])).toMatchObject({ ks: [], k: undefined });
+  expect(choices([ran(1, 1)], "best@7")).toMatchObject({
+    ks: [7],
+    k: 7,
+    methods: ["expanded", "percentile"],
+  });
+});
+
+test("published aggregates offer only what their source gives", () => {
+  expect(choices([published(["best@1"])])).toMatchObject({
+    ks: [],
+    averages: ["mean"],
+    methods: ["expanded"],
+  });
+  expect(choices([published(["mean", "best@3"], 0.5)])).toMatchObject({
+    ks: [3],
+    methods: ["expanded", "percentile"],
+  });
+});
