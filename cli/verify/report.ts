@@ -1,4 +1,5 @@
 import type { Difference } from "@/lib/boards/verify-differences";
+import { counted } from "@/lib/contracts/amounts";
 import { statName } from "@/lib/exports/wording";
 import { formatCount, printable, quote, quoteAll } from "@/lib/formats/wording";
 import type { Check } from "./check";
@@ -13,7 +14,7 @@ const show = (value: unknown) =>
 const describeDifference = ({ entry, field, stated, recomputed }: Difference) =>
   `  ${entry === null ? "" : `${quote(entry)}, `}${printable(field)}: stated ${show(stated)}, recomputed ${show(recomputed)}`;
 
-const entriesIn = (count: number) => `${formatCount(count)} ${count === 1 ? "entry" : "entries"}`;
+const entriesIn = (count: number) => counted(count, "entry", "entries");
 
 function whyNot({ problems, differences, differenceCount, id }: Check): string[] {
   const shown = differences.slice(0, MAX_SHOWN);

@@ -1,6 +1,15 @@
 import { formatBudget, formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { caveats, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
+import { OWN_SCORE } from "@/lib/contracts/published";
+import {
+  caveats,
+  claimOf,
+  lineName,
+  detailsOn,
+  levelName,
+  markedBounds,
+  statName,
+} from "@/lib/exports/wording";
 import { EntryMarks } from "../board/entry-marks";
 import { IntervalLegend } from "../board/interval-legend";
 import { AxisHead } from "../charts/axis-head";
@@ -15,7 +24,8 @@ export function FrozenBoard({ board }: { board: Board }) {
   const details = detailsOn(board);
   const hasMean = board.stat !== "mean";
   const about = (row: BoardEntry) => [...details(row), formatBudget(row.budget)].filter(Boolean).join(" · ");
-  const lines = board.baselines.map(({ label, score }) => `${label}: ${formatScore(score, unit)}.`);
+  const lines = board.baselines.map((line) => `${lineName(line)}: ${formatScore(line.score, unit)}.`);
+  const apart = board.humanResults.filter(({ apart, measure }) => apart !== null && measure === OWN_SCORE);
 
   return (
     <div className="space-y-3">
@@ -50,9 +60,14 @@ export function FrozenBoard({ board }: { board: Board }) {
               <td>{row.rank ?? NONE}</td>
               <th scope="row" className="wrap-anywhere">
                 <span className="block font-medium">{row.entry}</span>
-                {about(row) && <span className="text-xs text-muted">{about(row)} · </span>}
-                <EntryMarks {...row} />
-                {row.unranked && <span className="block text-xs text-muted">Unranked: {row.unranked}</span>}
+                <div className="text-xs text-muted">
+                  {about(row) && `${about(row)} · `}
+                  <EntryMarks {...row} people={null} />
+                  {row.unranked && <p>Unranked: {row.unranked}</p>}
+                  {claimOf(row, board)?.differs && (
+                    <p>Its source states {formatScore(claimOf(row, board)!.claimed, unit)}.</p>
+                  )}
+                </div>
               </th>
               <td className="relative max-md:hidden">
                 <div className="absolute inset-x-6 inset-y-0">
@@ -75,6 +90,11 @@ export function FrozenBoard({ board }: { board: Board }) {
         <IntervalLegend board={board} rows={entries} />
       </div>
       <p className="max-w-4xl text-xs text-muted">{[...lines, ...caveats(board)].join(" ")}</p>
+      {apart.map((result) => (
+        <p key={result.slug} className="max-w-4xl text-xs text-muted">
+          Not drawn: {result.label}, {formatScore(result.score, unit)}. {result.apart}
+        </p>
+      ))}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { categoryFigure } from "@/lib/boards/filter";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { oneLine, type ExportOptions } from "./wording";
+import { claimOf, oneLine, type ExportOptions } from "./wording";
 
 type Cell = string | number | boolean | null | undefined;
 type Columns = Record<string, (row: BoardEntry) => Cell>;
@@ -31,6 +31,8 @@ const columnsOf = (board: Board): Columns => ({
   sandboxed: (row) => (row.provenance === "runner" ? row.sandboxed : null),
   date: (row) => row.date,
   source: (row) => row.source?.url ?? row.source?.label,
+  claimed: (row) => claimOf(row, board)?.claimed,
+  people: (row) => row.people !== null,
   stat: () => board.stat,
   interval_method: (row) => row.intervalMethod ?? board.interval.method,
   interval_unit: (row) => (row.intervalMethod === "wilson" ? "tasks" : board.interval.unit),

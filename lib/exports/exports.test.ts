@@ -129,6 +129,23 @@ describe("SVG", () => {
   });
 });
 
+test("an export credits a reported row's source, marks people, and says where a stated total differs", () => {
+  const [first, second] = plain.entries;
+  const claims = [{ stat: "best@3", claimed: 0.9, differs: true }];
+  const entries = [
+    { ...first, provenance: "reported", source: { label: "The paper", url: null }, claims },
+    { ...second, people: { n: 4 } },
+  ];
+  const board = { ...plain, entries };
+  expect(readCsv(boardCsv(board))).toMatchObject([
+    { source: "The paper", claimed: "0.9" },
+    { people: "true" },
+  ]);
+  expect(boardLatex(board)).toMatch(
+    /from The paper\. For 1 entry, the source's own total differs[^]*4 people/,
+  );
+});
+
 test("a badge gives rank, statistic, mean and provenance, and claims no more", () => {
   const [first, second, partial] = plain.entries;
   const words = (row, board = plain) => titleOf(badgeSvg(board, row));

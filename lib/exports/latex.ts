@@ -15,8 +15,8 @@ import {
   type ExportOptions,
 } from "./wording";
 
-/** About as many characters as the column of names holds in a one-column article. */
-const NAME_CHARS = 24;
+/** About as many characters as fit across a one-column article. */
+const LINE_CHARS = 84;
 /** A float cannot break, so a longer board becomes several tables. */
 const LINES_A_PAGE = 36;
 
@@ -44,9 +44,9 @@ function figureColumns(board: Board, { category }: ExportOptions): Column[] {
 const lengthOf = (text: string) => text.replace(/[^\p{ASCII}\p{Script=Latin}]/gu, "U+000").length;
 
 /** A box in the cell, since a `p` column cannot be ragged without another package. */
-const nameCell = (name: string) =>
-  lengthOf(name) > NAME_CHARS
-    ? `\\parbox[t]{0.3\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
+const nameCell = (name: string, share: number) =>
+  lengthOf(name) > share * LINE_CHARS
+    ? `\\parbox[t]{${share}\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
     : latexText(name);
 
 const provenanceCell = (row: BoardEntry) =>
@@ -71,22 +71,24 @@ function paginate(rows: { text: string; lines: number }[]): string[][] {
 /** A table for a paper. It needs booktabs and no other package. */
 export function boardLatex(board: Board, options: ExportOptions = {}): string {
   const columns = figureColumns(board, options);
+  // The share of the line that the figures leave for the names.
+  const share = (66 - 10 * columns.length) / 100;
   const details = detailsOn(board);
   const rows = board.entries.map((row) => {
-    const name = details(row).length > 0 ? `${row.entry} (${details(row).join(", ")})` : row.entry;
+    const name = [row.entry, ...details(row)].join(" · ");
     const cells = [
       latexText(String(row.rank ?? NONE)),
-      nameCell(row.unranked === null ? name : `${name}. Unranked: ${row.unranked}`),
+      nameCell(row.unranked === null ? name : `${name}. Unranked: ${row.unranked}`, share),
       ...columns.map(({ cell }) => latexText(cell(row))),
       provenanceCell(row),
     ];
     const length = lengthOf(name) + (row.unranked?.length ?? 0);
-    return { text: tableRow(cells), lines: Math.ceil(length / NAME_CHARS) };
+    return { text: tableRow(cells), lines: Math.ceil(length / (share * LINE_CHARS)) };
   });
   const lines = board.baselines.map((line) =>
     tableRow([
       "",
-      `\\itshape ${nameCell(lineName(line))}`,
+      `\\itshape ${nameCell(lineName(line), share)}`,
       latexText(formatScore(line.score, board.unit)),
       ...columns.map(() => ""),
     ]),

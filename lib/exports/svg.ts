@@ -90,8 +90,10 @@ export function boardSvg(board: Board): string {
       text(NAME_LEFT, y + 11, shorten(subtitle(row), 10, nameWidth), SMALL),
       marksOf(row, board, { x, y, colours }),
       row.unranked !== null && [
-        markup`<rect x="${left - 2}" y="${y - 8}" width="${PLOT + 4}" height="16" fill="${colours.paper}"/>`,
-        text(left, y + 4, shorten(`Unranked: ${row.unranked}`, 10, PLOT), SMALL),
+        markup`<rect x="${left - 2}" y="${y - ROW / 2 - 0.5}" width="${PLOT + 4}" height="${ROW + 1}" fill="${colours.paper}"/>`,
+        wrap(shorten(`Unranked: ${row.unranked}`, 10, 1.7 * PLOT), 10, PLOT).map((line, index, { length }) =>
+          text(left, y + 10 + 12 * index - 6 * length, line, SMALL),
+        ),
       ],
       columns.map(({ cell, right }) => text(right, y + 4, cell(row), END)),
     ]}</g>\n`;
@@ -124,9 +126,9 @@ ${[
     upright(value, markup`stroke="${GRID}" stroke-width="0.75"`),
     text(x(value), bottom + 14, label, markup`text-anchor="middle" ${SMALL}`),
   ]),
-  [TOP, bottom].map(rule),
   board.baselines.map((line) => upright(line.score, strokeOf(line, board, colours))),
   rows.length > 0 ? rows : text(NAME_LEFT, TOP + 20, "No entries", SMALL),
+  [TOP, bottom].map(rule),
   markup`<g transform="translate(0 ${bottom + 36})" font-size="11">${legend.drawn}</g>\n`,
   notes.map((note, index) => text(MARGIN, notesTop + index * 13, note, SMALL)),
 ]}</svg>

@@ -1,6 +1,9 @@
+import { sameStat } from "@/lib/boards/claims";
 import { formatScore, NONE } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
+import { PROVENANCES } from "@/lib/contracts/status";
 import type { Stat } from "@/lib/scoring";
 import { statLabel } from "@/lib/scoring/view";
 
@@ -28,7 +31,7 @@ export const methodName = ({ interval }: Pick<Board, "interval">) =>
   `${METHODS[interval.method]} over ${interval.unit}`;
 
 export function boardTitle({ benchmark, stat, track, tasks }: Board): string {
-  const count = `${tasks.length} ${tasks.length === 1 ? "task" : "tasks"}`;
+  const count = counted(tasks.length, "task");
   return `${benchmark.name}: ${statName({ stat })} on ${count}${track === null ? "" : `, track ${track}`}`;
 }
 
@@ -40,23 +43,40 @@ export function provenanceName({ provenance, sandboxed }: BoardEntry): string {
   return sandboxed ? "portal-run" : "portal-run, unsandboxed";
 }
 
-/** Gives what tells a row from others of the same name: its lab, its model and, among several, its track. */
+/** Gives what tells a row from others of the same name: that it is people's, its lab, its model and, among several, its track. */
 export function detailsOn({ entries }: Board): (row: BoardEntry) => string[] {
   const mixed = new Set(entries.map(({ track }) => track)).size > 1;
-  return ({ entry, lab, model, track }) =>
-    [lab?.name, model && !entry.includes(model) && model, mixed && track && `track ${track}`].filter(
-      (part): part is string => Boolean(part),
-    );
+  return ({ entry, lab, model, track, people }) =>
+    [
+      people && (people.n === null ? "people" : counted(people.n, "person", "people")),
+      lab?.name,
+      model && !entry.includes(model) && model,
+      mixed && track && `track ${track}`,
+    ].filter((part): part is string => Boolean(part));
 }
 
 export const lineName = ({ label, human }: Board["baselines"][number]) =>
   human && !/human|people/i.test(label) ? `${label} (human)` : label;
 
-const PROVENANCE_NOTES = {
-  runner: "Portal-run: run and graded by the portal's runners.",
-  "self-reported": "Self-reported: computed from runs that their owner supplied.",
-  reported: "Reported: from a publication's figures.",
-};
+const MAX_SOURCES_NAMED = 3;
+
+function provenanceNotes(entries: readonly BoardEntry[]): string[] {
+  const reported = entries.filter(({ provenance }) => provenance === "reported");
+  const sources = [...new Set(reported.map(({ source }) => source?.label))];
+  const named = sources.length <= MAX_SOURCES_NAMED && !sources.includes(undefined);
+  const notes = {
+    runner: "Portal-run: run and graded by the portal's runners.",
+    "self-reported": "Self-reported: computed from runs that their owner supplied.",
+    reported: `Reported: from ${named ? sources.join("; ") : "published figures"}.`,
+  };
+  return PROVENANCES.filter((kind) => entries.some(({ provenance }) => provenance === kind)).map(
+    (kind) => notes[kind],
+  );
+}
+
+/** The total that a row's source states for this board's statistic, if it states one. */
+export const claimOf = ({ claims }: BoardEntry, { stat }: Board) =>
+  claims.find((claim) => sameStat(claim.stat, stat));
 
 /** What a reader who has only the table or the figure must know to weigh it. */
 export function caveats(board: Board): string[] {
@@ -64,17 +84,18 @@ export function caveats(board: Board): string[] {
   const ranked = entries.filter(({ rank }) => rank !== null);
   const drawn = ranked.filter(({ low }) => low !== null);
   const wilson = drawn.filter(({ intervalMethod }) => intervalMethod === "wilson");
+  const disputed = entries.filter((row) => claimOf(row, board)?.differs);
   const missing = new Set(ranked.flatMap(({ low, intervalNote }) => (low === null && intervalNote) || []));
   return [
     wilson.length < drawn.length && `Intervals: ${levelName(board)}, ${methodName(board)}.`,
     wilson.length > 0 && `† Wilson's ${levelName(board)} interval for a pass rate over tasks (approximate).`,
     drawn.some(({ rough }) => rough) && `With only ${tasks.length} tasks, the intervals are rough.`,
-    ...[...missing].map((note) => `Where there is no interval: ${note}`),
+    ...[...missing].map((note) => `No interval (${NONE}): ${note.charAt(0).toLowerCase()}${note.slice(1)}`),
     ranked.some(({ rank }) => rank! > ranked.length) && "Ranks count entries that are not shown.",
     new Set(entries.map(({ budget }) => JSON.stringify(budget))).size > 1 && "The entries' budgets differ.",
-    ...Object.entries(PROVENANCE_NOTES).map(
-      ([kind, note]) => entries.some(({ provenance }) => provenance === kind) && note,
-    ),
+    ...provenanceNotes(entries),
+    disputed.length > 0 &&
+      `For ${counted(disputed.length, "entry", "entries")}, the source's own total differs from what its results give.`,
   ].filter((note) => note !== false);
 }
 

@@ -8,6 +8,7 @@ const SHARED_PATHS = [
   /^\/(method|snapshots\/.+)?$/,
   /^\/(benchmarks|embed)\/(?<benchmark>[\w-]+)(\/.+)?$/,
   /^\/api\/v1\/benchmarks\/(?<benchmark>[\w-]+)\/((leaderboard|badge)(\.\w+)?|compare)$/,
+  /^\/api\/v1\/snapshots\/\w+(\/leaderboard\.\w+)?$/,
 ];
 
 /** Pages take the same parameters as the API does. A request with any other is served, and never cached. */
