@@ -66,16 +66,16 @@ export async function createProgram(asked = ""): Promise<Command> {
     }
   }
 
-  pointToHelp(program, "assay --help");
-  for (const command of program.commands) pointToHelp(command, `assay ${command.name()} --help`);
+  pointToHelp(program, "assay");
   return program;
 }
 
-function pointToHelp(command: Command, help: string): void {
+function pointToHelp(command: Command, typed: string): void {
+  for (const inner of command.commands) pointToHelp(inner, `${typed} ${inner.name()}`);
   command.configureOutput({
     outputError(text) {
       const cause = text.trim().replace(/^error: /, "");
-      complain(`${cause.replace(/\.$/, "")}. See \`${help}\`.`);
+      complain(`${cause.replace(/\.$/, "")}. See \`${typed} --help\`.`);
     },
   });
 }
