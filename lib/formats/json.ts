@@ -11,10 +11,10 @@ export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? val
 export const numberOf = (value: unknown) =>
   typeof value === "number" && Number.isFinite(value) ? value : null;
 
-/** A name or an id, which these files write as text or as a number. */
+/** A name or an id, which these files write as text or as a number. Texts that look the same are the same. */
 export function nameOf(value: unknown): string | null {
   if (typeof value === "number") return String(value);
-  return typeof value === "string" && value.trim() !== "" ? value.trim() : null;
+  return typeof value === "string" ? value.replaceAll("\u00a0", " ").trim().normalize() || null : null;
 }
 
 /** JSON as Python writes it: a bare NaN or Infinity reads as null. Give `line` for one line of a longer file. */
@@ -27,7 +27,8 @@ export function parseJson(text: string, fileName: string, line?: number): unknow
     } catch {
       // The parser's own message quotes the text, which may hold a key.
       const place = line === undefined ? fileName : `${fileName}, line ${formatCount(line)},`;
-      const fault = /[}\]]/.test(text.trimEnd().slice(-1)) ? "is damaged" : "is cut short or damaged";
+      const last = text.trimEnd().slice(-1);
+      const fault = last === "" ? "is empty" : /[}\]]/.test(last) ? "is damaged" : "is cut short or damaged";
       throw new Refusal(
         "invalid",
         `${place} ${fault}: it is not valid JSON. Copy it again, once the program that writes it has finished.`,

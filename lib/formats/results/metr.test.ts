@@ -71,6 +71,16 @@ test.each([
   expect(await refusalOf(file(metrRun(1, 1), row))).toContain(reason);
 });
 
+test("a first row with no alias is a fault in a METR file, not a sign of a table", async () => {
+  const rows = [metrRun(1, 1, { alias: undefined }), metrRun(2, 1)];
+  expect(await refusalOf(file(...rows))).toContain('line 1: a METR run needs "alias"');
+});
+
+test("a no-break space does not split an entry", async () => {
+  const rows = [metrRun(1, 1, { alias: "M 1" }), metrRun(2, 1, { alias: "M\u00a01" })];
+  expect((await read(file(...rows))).entries).toMatchObject([{ name: "M 1" }]);
+});
+
 test("a file cut short names its last line", async () => {
   const cut = jsonLines([metrRun(1, 1), metrRun(2, 1), metrRun(3, 1)]).slice(0, -9);
   expect(await refusalOf({ "runs.jsonl": cut })).toContain("runs.jsonl, line 3, is cut short");

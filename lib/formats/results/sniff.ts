@@ -18,7 +18,8 @@ export function shapeOf(bytes: Uint8Array): Shape {
   const [line = ""] = head.split(/[\r\n]/, 1);
   const isJsonLines = line.startsWith("{") && line.trimEnd().endsWith("}") && line.length < head.length;
   if (!isJsonLines) return "json";
-  return /"alias"\s*:/.test(line) && /"task_id"\s*:/.test(line) ? "metr" : "table";
+  const has = (key: string) => new RegExp(`"${key}"\\s*:`).test(head);
+  return has("alias") && has("task_id") && !has("entry") ? "metr" : "table";
 }
 
 const RESULT_NAME = /\.(json|jsonl|ndjson|eval|csv|tsv|zip|tar|tgz|gz)$/i;
