@@ -28,7 +28,10 @@ function Provenance() {
 
 function Reported() {
   const { first } = exampleBoard("mean");
-  const claim = checkClaims([CLAIM], { aggregates: null, tasks: first.tasks })[0]!;
+  const claim = checkClaims(
+    { claims: [CLAIM], reported: null },
+    { aggregates: null, tasks: first.tasks },
+  )[0]!;
   return (
     <>
       <p>

@@ -18,7 +18,10 @@ const canonical = (stat: string) => (stat === "best@1" ? "mean" : stat);
 
 export const sameStat = (a: string, b: string) => canonical(a) === canonical(b);
 
-export function checkClaims(outside: Outside | null, row: Figures): BoardEntry["claims"] {
+export function checkClaims(
+  outside: Pick<Outside, "claims" | "reported"> | null,
+  row: Figures,
+): BoardEntry["claims"] {
   return (outside?.claims ?? []).map(({ stat, score: claimed, spread, precision, recomputed }) => {
     // Where the row is only this same total, agreeing with it would confirm nothing.
     const restated = outside?.reported?.stats.some(
