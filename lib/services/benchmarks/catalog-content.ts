@@ -31,7 +31,7 @@ export async function storedContent({ db }: Transaction, benchmark: Row): Promis
     .innerJoin(tasks, eq(tasks.id, outsideRuns.taskId))
     .where(fromCatalog);
 
-  const runsOf = new Map(entryRows.map(({ id }) => [id, {} as CatalogEntry["runs"]]));
+  const runsOf = new Map<string, CatalogEntry["runs"]>(entryRows.map(({ id }) => [id, {}]));
   for (const { task, run } of runRows) {
     const { key, status, results, measures, costUsd, hours } = run;
     runsOf.get(run.entryId)![runKey({ task, key })] = {

@@ -59,9 +59,9 @@ const sample = () => ({
 });
 
 /** The sample's files, by name, after `change`. */
-export function filesOf(change = (_folder) => {}) {
+export function filesOf(change) {
   const folder = sample();
-  change(folder);
+  change?.(folder);
   const { runs, ...tables } = folder;
   return {
     ...Object.fromEntries(Object.entries(tables).map(([name, table]) => [`${name}.toml`, stringify(table)])),
