@@ -28,7 +28,8 @@ async function scene() {
     owner,
     maintainer: portal.maintainer,
   };
-  return { callers, runner, bystander, token, open, hidden };
+  const snapshot = await ok(owner.post("/benchmarks/bench/snapshots", {}));
+  return { callers, runner, bystander, token, open, hidden, snapshot };
 }
 
 const fresh = {
@@ -40,11 +41,19 @@ const fresh = {
 };
 
 const ANYONE = [200, 200, 200, 200, 200, 200];
+const NOBODY = [404, 404, 404, 404, 404, 404];
 const LAB_ONLY = [404, 404, 200, 200, 200, 200];
 const SIGNED_IN_LAB = [401, 404, 200, 200, 200, 200];
 const owners = (status = 200) => [401, 404, 403, 403, status, status];
 const maintainers = (status = 200) => [401, 403, 403, 403, 403, status];
 const upload = (path) => [`${path}?benchmark=bench&lab=a&smoke=true`, { body: agentArchive() }];
+const importing = (path) => {
+  const values = [{ subtask: null, metric: null, value: 0.5 }];
+  const runs = [{ task: "only", run: "1", status: "graded", values, costUsd: null, hours: null }];
+  const entry = { name: "imported", model: null, people: null, budget: null, date: null, claims: [], runs };
+  return [path, { json: { benchmark: "bench", lab: "a", results: { format: "table", entries: [entry] } } }];
+};
+const LEAF = { weight: 1, score: 1, sub_tasks: [], task_category: "Code Development" };
 
 /** For each endpoint: a request, and its status for a visitor, an outsider, a member, a token, an owner, a maintainer. */
 const CASES = [
@@ -53,6 +62,30 @@ const CASES = [
   ["getBenchmark", () => ["/benchmarks/bench"], ANYONE],
   ["getTask", () => ["/benchmarks/bench/tasks/only"], ANYONE],
   ["getBoard", () => ["/benchmarks/bench/leaderboard"], ANYONE],
+  ["getBoardCsv", () => ["/benchmarks/bench/leaderboard.csv"], ANYONE],
+  ["getBoardLatex", () => ["/benchmarks/bench/leaderboard.tex"], ANYONE],
+  ["getBoardSvg", () => ["/benchmarks/bench/leaderboard.svg"], ANYONE],
+  ["getBadge", ({ open }) => [`/benchmarks/bench/badge.svg?entry=${open.entry.id}`], ANYONE],
+  ["getBadge", ({ hidden }) => [`/benchmarks/bench/badge.svg?entry=${hidden.entry.id}`], NOBODY],
+  ["compareEntries", ({ open }) => [`/benchmarks/bench/compare?entries=${open.entry.id},reference`], ANYONE],
+  [
+    "compareEntries",
+    ({ hidden }) => [`/benchmarks/bench/compare?entries=${hidden.entry.id},reference`],
+    NOBODY,
+  ],
+  ["createSnapshot", () => ["/benchmarks/bench/snapshots", { json: {} }], [401, 201, 201, 201, 201, 201]],
+  ["listSnapshots", () => ["/benchmarks/bench/snapshots"], ANYONE],
+  ["getSnapshot", ({ snapshot }) => [`/snapshots/${snapshot.id}`], ANYONE],
+  ["downloadSnapshot", ({ snapshot }) => [`/snapshots/${snapshot.id}/download`], ANYONE],
+  ["getSnapshotCsv", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.csv`], ANYONE],
+  ["getSnapshotLatex", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.tex`], ANYONE],
+  ["getSnapshotSvg", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.svg`], ANYONE],
+  ["scoreRubric", () => ["/rubrics/score", { json: { weight: 1, sub_tasks: [LEAF] } }], ANYONE],
+  ["checkImport", () => importing("/imports/check"), [401, 403, 200, 200, 200, 403]],
+  ["createImport", () => importing("/imports"), [401, 403, 201, 201, 201, 403]],
+  ["listImports", () => ["/imports?lab=a"], SIGNED_IN_LAB],
+  ["getEntryTask", ({ open }) => [`/entries/${open.entry.id}/tasks/only`], ANYONE],
+  ["getEntryTask", ({ hidden }) => [`/entries/${hidden.entry.id}/tasks/only`], LAB_ONLY],
   ["getMe", () => ["/me"], ANYONE],
   ["getEntry", ({ open }) => [`/entries/${open.entry.id}`], ANYONE],
   ["getEntry", ({ hidden }) => [`/entries/${hidden.entry.id}`], LAB_ONLY],
@@ -135,11 +168,16 @@ test("field case 4: no public reply holds an e-mail address, or a word of a priv
   const given = await scene();
   const replies = [];
   for (const [name, request] of CASES.filter(([name]) => endpoints[name].method === "GET")) {
-    replies.push([name, (await portal.visitor.get(...(await request(given)))).body]);
+    const [path] = await request(given);
+    const { body } = await portal.visitor.get(path);
+    const reply = Buffer.isBuffer(body) ? body.toString() : JSON.stringify(body);
+    // A refusal may repeat the id that it was asked for.
+    replies.push(path.includes(given.hidden.entry.id) ? reply.replace(given.hidden.entry.id, "") : reply);
   }
-  const text = JSON.stringify(replies).replaceAll(/best@\d/gi, "");
+  const text = replies.join("\n");
+  expect(text).not.toMatch(/\w@[a-z]/i);
   expect(text).toContain(given.open.entry.agentHash);
-  for (const secret of ["@", "hidden", given.hidden.entry.id, given.runner.url])
+  for (const secret of ["hidden", given.hidden.entry.id, given.runner.url])
     expect(text).not.toContain(secret);
   expect(JSON.stringify(await given.callers.member.read("/labs/a"))).toContain("owner@a.test");
 });
@@ -157,7 +195,10 @@ test("openapi.json and the route files describe the same API", async () => {
   );
   expect(new Set(served)).toEqual(new Set([...documented, "GET /openapi.json"]));
   const board = document.paths["/benchmarks/{slug}/leaderboard"].get;
-  expect(board.parameters.map(({ name }) => name)).toEqual(["slug", "stat", "interval", "track"]);
+  expect(board.parameters.map(({ name }) => name)).toEqual([
+    ...["slug", "stat", "interval", "track"],
+    ...["q", "provenance", "model", "category", "sort", "order"],
+  ]);
   expect(board.responses[200].content["application/json"].schema.required).toContain("entries");
 });
 
