@@ -4,15 +4,15 @@ import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { levelName, methodName, statName } from "@/lib/exports/wording";
 import { countOf } from "@/lib/formats/table/layout";
 import { quote, quoteAll } from "@/lib/formats/wording";
-import { hasVerdicts, standings } from "./standings";
+import { standings } from "./standings";
 
 /** A board for a terminal of this many columns. */
 export function describeBoard(board: Board, width: number): string[] {
   const wrap = (text: string) => new Help().boxWrap(text, Math.min(width, 100)).split("\n");
-  const { lines, hidden } = standings(board, width);
+  const { lines, shown, hidden } = standings(board, width);
   const notes = [
     ...board.baselines.map(({ label, score }) => `${label}: ${formatScore(score)}`),
-    ...methodNotes(board),
+    ...methodNotes(board, shown),
     ...shared(board, ({ intervalNote }) => intervalNote, ""),
     ...shared(board, ({ unranked }) => unranked, "Unranked, "),
     ...shared(
@@ -29,13 +29,14 @@ export function describeBoard(board: Board, width: number): string[] {
   return [title, "", ...lines, "", ...notes.flatMap(wrap)];
 }
 
-function methodNotes(board: Board): string[] {
+function methodNotes(board: Board, columns: string[]): string[] {
   const methods = new Set(board.entries.map(({ intervalMethod }) => intervalMethod));
   return [
     methods.has(board.interval.method) && `Intervals: ${levelName(board)}, ${methodName(board)}.`,
     methods.has("wilson") && `† Wilson's ${levelName(board)} interval over tasks.`,
-    board.entries.some(({ low }) => low !== null) && "Range: the ranks that the intervals allow.",
-    hasVerdicts(board) && "vs: a paired test over tasks. Unclear means that the two cannot be told apart.",
+    columns.includes("Range") && "Range: the ranks that the intervals allow.",
+    columns.some((title) => title.startsWith("vs ")) &&
+      "vs: a paired test over tasks. Unclear means that the two cannot be told apart.",
   ].filter((note) => note !== false);
 }
 

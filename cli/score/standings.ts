@@ -17,9 +17,6 @@ interface Column {
 
 const VERDICTS = { ahead: "ahead", behind: "behind", "cannot be told apart": "unclear" };
 
-export const hasVerdicts = ({ entries }: Board) =>
-  entries.some((row) => row.versusBaseline?.verdict ?? row.versusReference?.verdict);
-
 function columnsOf(board: Board): Column[] {
   const column = (
     title: string,
@@ -70,8 +67,11 @@ function fold(name: string, width: number): string[] {
   return lines.map((line) => line.trim());
 }
 
-/** The table's lines within `width`, and the titles of the columns that did not fit. */
-export function standings(board: Board, width: number): { lines: string[]; hidden: string[] } {
+/** The table's lines within `width`, and the titles of the columns that did and did not fit. */
+export function standings(
+  board: Board,
+  width: number,
+): { lines: string[]; shown: string[]; hidden: string[] } {
   const all = columnsOf(board).map((column) => ({
     ...column,
     width: column.cells.reduce((most, cell) => Math.max(most, widthOf(cell)), column.title.length),
@@ -80,7 +80,7 @@ export function standings(board: Board, width: number): { lines: string[]; hidde
   let shown = all;
   const nameRoom = () =>
     shown.reduce((room, column) => (column === names ? room : room - column.width - GAP), width);
-  const wanted = Math.min(names.width, Math.max(LEAST_NAME_WIDTH, width / 3));
+  const wanted = Math.min(names.width, Math.max(LEAST_NAME_WIDTH, width / 4));
   for (const column of all.toSorted((a, b) => b.spare - a.spare)) {
     if (column.spare > 0 && nameRoom() < wanted) shown = shown.filter((other) => other !== column);
   }
@@ -93,6 +93,7 @@ export function standings(board: Board, width: number): { lines: string[]; hidde
   );
   return {
     lines: table([shown.map(({ title }) => title), ...rows], (column) => !shown[column]!.text),
+    shown: shown.map(({ title }) => title),
     hidden: all.filter((column) => !shown.includes(column)).map(({ title }) => title),
   };
 }
