@@ -9,7 +9,7 @@ import { UNKNOWN_BUDGET } from "@/lib/contracts/published";
 import type { Results } from "@/lib/contracts/results";
 import { taskSpecSchema } from "@/lib/contracts/task";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
-import { checkTask, statK, type Stat } from "@/lib/scoring";
+import { checkTask, statK, TaskScorer, type BoardRules, type Stat } from "@/lib/scoring";
 import type { DescribedBenchmark } from "../benchmarks/create";
 import { refuseUnscorable } from "../benchmarks/pin";
 import { taskIndex } from "./fit";
@@ -39,6 +39,8 @@ export function draftBenchmark({ benchmark: slug, track, results }: ImportReques
   if (problems.length > 0)
     throw new Refusal("invalid", `These tasks cannot be scored. ${problems.slice(0, 5).join(" ")}`);
 
+  data.tasks.forEach((task) => refuseHugeMarks(task, data.rules));
+
   const { floor, notices } = chooseFloor(data, create.floor);
   const rules = { normalization, floor };
   const taskName = namerOf(data.tasks);
@@ -59,6 +61,15 @@ export function draftBenchmark({ benchmark: slug, track, results }: ImportReques
     tracks: track === undefined ? [] : [{ slug: track, name: track, budget: UNKNOWN_BUDGET }],
   };
   return { benchmark, notices };
+}
+
+function refuseHugeMarks(task: DataTask, rules: BoardRules): void {
+  const { baseline, reference } = new TaskScorer(task, rules);
+  if ([baseline, reference].every((mark) => Math.abs(mark ?? 0) <= IMPORT_LIMITS.value)) return;
+  throw new Refusal(
+    "invalid",
+    `The baseline or the reference of ${quote(task.slug)} scores beyond ${IMPORT_LIMITS.value.toExponential()}. Correct its row.`,
+  );
 }
 
 const namerOf = (parts: readonly { slug: string }[]) => namer(parts.map(({ slug }) => slug));

@@ -147,6 +147,14 @@ describe("into a benchmark that exists", () => {
     await expectRefusal(() => send(member, more), 403, /only a maintainer/);
   });
 
+  test("a date is kept, unless it is in the future", async () => {
+    const dated = (date) => entry(date, THREE, { date });
+    const { notices } = await ok(send(lab, [dated("2020-02-29"), dated("9999-01-01")]));
+    expect(notices.join()).toMatch(/future was left out for "9999-01-01"/);
+    const today = portal.ctx.clock.now().toISOString().slice(0, 10);
+    expect((await board()).entries.map(({ date }) => date)).toEqual(["2020-02-29", today]);
+  });
+
   test("keys and home paths in names are not stored", async () => {
     const key = `sk-ant-api03-${"Zq8x".repeat(12)}`;
     await ok(send(lab, entry(`Scout ${key}`, THREE, { model: "/home/hana/models/m1" })));
@@ -295,6 +303,8 @@ describe("creating a benchmark", () => {
     await expectRefusal(() => create(given, { normalization: "ratio" }), 400, /--reference/);
     await expectRefusal(() => create(given, { references: [reference("t", 1)] }), 400, /no row for.*"u"/);
     await expectRefusal(() => create([given, entry("B", { t: [1e300] })]), 400, /at most/);
+    const references = ["t", "u"].map((task) => reference(task, 1, { baseline: 1e308 }));
+    await expectRefusal(() => create(given, { references }), 400, /baseline .* "t"/);
   });
 
   test("more runs than one statement takes all arrive", async () => {

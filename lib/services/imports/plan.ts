@@ -5,10 +5,11 @@ import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
 import type { Outside } from "@/lib/contracts/published";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
 import type { UserActor } from "../actor";
-import type { Context } from "../context";
+import { DAY_SEC, secondsFromNow, type Context } from "../context";
 import { inBatches } from "./batches";
 import { newRunsOf } from "./difference";
 import { fitResults, type FittedEntry, type FittedRun } from "./fit";
+import { describeEntries } from "./notices";
 import { describeOutside } from "./outside";
 import { checkScale } from "./scale";
 import { scrubRequest } from "./scrub";
@@ -38,6 +39,11 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
   const { request, ...scrubbed } = scrubRequest(sent);
   const target = await resolveTarget(ctx, user, request);
   const fitted = await fitResults(target, request.results);
+  // A day's grace, for time zones.
+  const latest = secondsFromNow(ctx, DAY_SEC).toISOString();
+  const postdated = fitted.entries.filter(({ date }) => date !== null && date > latest);
+  for (const entry of postdated) entry.date = null;
+
   const byKey = new Map<string, FittedEntry>();
   for (const entry of fitted.entries) {
     const key = outsideKeyOf(target, entry);
@@ -78,6 +84,9 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
     ...scrubbed.notices,
     ...target.notices,
     ...fitted.notices,
+    ...(postdated.length > 0
+      ? [`A date in the future was left out for ${quoteAll(postdated.map(({ name }) => name))}.`]
+      : []),
     ...checkScale(target, newRuns),
     ...describeEntries(request, target, entries),
   ];
@@ -90,39 +99,4 @@ function refuseBeyond(limit: number, what: string, total: number): void {
     "too-large",
     `A lab may import ${formatCount(limit)} ${what} to one benchmark, and these would make ${formatCount(total)}.`,
   );
-}
-
-function describeEntries(request: ImportRequest, { benchmark, track }: Target, entries: PlannedEntry[]) {
-  const about = (which: (entry: PlannedEntry) => unknown, sentence: (names: string) => string) => {
-    const names = entries.filter(which).map(({ given }) => given.name);
-    return names.length > 0 ? [sentence(quoteAll(names))] : [];
-  };
-  const exceeds = ({ outside }: PlannedEntry) =>
-    (["hours", "usd"] as const).some(
-      (limit) => (outside.budget?.[limit] ?? 0) > (track?.budget[limit] ?? Infinity),
-    );
-  return [
-    ...about(
-      ({ visibility }) => visibility === "private" && !request.private,
-      (names) => `Still private, until your lab publishes it on the entry's page: ${names}.`,
-    ),
-    ...about(
-      ({ visibility }) => visibility === "public" && request.private,
-      (names) => `Public already, which cannot be undone: ${names}.`,
-    ),
-    ...about(
-      ({ outside }) => outside.people?.vouched === false,
-      (names) => `Listed as people, and drawn as a line only if a maintainer imports them: ${names}.`,
-    ),
-    ...about(
-      ({ outside }) => request.source !== undefined && outside.source?.url !== request.source,
-      (names) => `The source given earlier is kept for ${names}.`,
-    ),
-    ...about(exceeds, (names) => `The budget of ${names} is above that of the track ${track?.name}.`),
-    ...(!benchmark.tracks.length || track || entries.every(({ stored }) => stored)
-      ? []
-      : [
-          `No track was chosen, so these entries show only under all tracks. ${benchmark.name} has ${quoteAll(benchmark.tracks.map(({ slug }) => slug))}.`,
-        ]),
-  ];
 }
