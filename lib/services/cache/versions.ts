@@ -9,7 +9,7 @@ export interface Versions {
   of(benchmarkSlug: string): number;
 }
 
-async function readVersions(db: Db): Promise<Versions> {
+export async function readVersions(db: Db): Promise<Versions> {
   const rows = await db
     .select({ slug: benchmarks.slug, count: sql`sum(${changes.count})`.mapWith(Number) })
     .from(changes)
