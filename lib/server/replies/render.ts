@@ -3,6 +3,9 @@ import { createServer, get, type IncomingMessage, type RequestListener } from "n
 import { duplexPair } from "node:stream";
 import type { Address } from "./address";
 
+/** A page that never ends must not hold up all who ask for it later. */
+const PATIENCE_MS = 2 * 60 * 1000;
+
 export interface Rendered {
   status: number;
   headers: IncomingMessage["headers"];
@@ -23,6 +26,7 @@ export function renderer(app: RequestListener, host: string): (address: Address)
       const asked = get({
         path,
         headers: { ...headers, host, connection: "keep-alive" },
+        signal: AbortSignal.timeout(PATIENCE_MS),
         createConnection: () => ours,
       });
       const [reply] = (await once(asked, "response")) as [IncomingMessage];

@@ -6,12 +6,10 @@ import { entries, outsideRuns, runs, submissions } from "@/lib/db";
 import { describeTrack, pinnedTask, type Benchmark, type Edition } from "../benchmarks/load";
 import { HOUR_SEC, type Context } from "../context";
 import { outsideRunsOf } from "../entries/outside-runs";
+import { inPieces, type Pause } from "../jobs/pace";
 import { entersStatistics, runsWithResults } from "../runs/results";
 import type { ListedEntry } from "./listing";
 
-const ROWS_A_QUERY = 500;
-
-type Pause = () => Promise<void>;
 type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;
 
 export function dataHead(benchmark: Benchmark): Omit<BoardData, "entries"> {
@@ -53,19 +51,6 @@ export async function loadEntry(
     outside,
     ...results,
   };
-}
-
-async function inPieces<Row extends { position: number }>(
-  after: (position: number) => { limit(rows: number): PromiseLike<Row[]> },
-  pause: Pause,
-): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (;;) {
-    const piece = await after(rows.at(-1)?.position ?? 0).limit(ROWS_A_QUERY);
-    rows.push(...piece);
-    await pause();
-    if (piece.length < ROWS_A_QUERY) return rows;
-  }
 }
 
 const latest = (times: Date[]) =>

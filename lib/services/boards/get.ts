@@ -7,12 +7,10 @@ import {
   type BoardQuery,
   type FilteredBoardQuery,
 } from "@/lib/contracts/api/boards";
-import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { Refusal } from "@/lib/contracts/errors";
 import { checkView } from "@/lib/scoring";
 import { chooseTrack, type Benchmark } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
-import { parseEach } from "../jobs/pace";
 import { joinPieces } from "./board-text";
 import { computeBoardFrom } from "./compute";
 import { isListed } from "./listing";
@@ -76,13 +74,8 @@ export async function getBoardJson(ctx: Context, slug: string, query: FilteredBo
   return joinPieces({ head: text.head, entries: shownRows(board, query).map(({ id }) => texts.get(id)!) });
 }
 
-/** A board with the very data that it was computed from. */
-export async function getBoardWithData(
-  ctx: Context,
-  slug: string,
-  query: BoardQuery,
-): Promise<{ board: Board; data: BoardData; settings: BoardSettings }> {
-  const { board, data, settings } = await currentBoard(ctx, slug, query);
-  const head = JSON.parse(data.head) as Omit<BoardData, "entries">;
-  return { board, data: { ...head, entries: await parseEach<DataEntry>(data.entries) }, settings };
+/** The JSON of `{board, data, settings}`: a board with the very data that it was computed from. */
+export async function getBoardWithDataJson(ctx: Context, slug: string, query: BoardQuery): Promise<string> {
+  const { text, data, settings } = await currentBoard(ctx, slug, query);
+  return `{"board":${joinPieces(text)},"data":${joinPieces(data)},"settings":${JSON.stringify(settings)}}`;
 }

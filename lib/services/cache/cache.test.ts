@@ -1,10 +1,13 @@
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { importRequestSchema } from "@/lib/contracts/api/imports";
 import { changes, editions, entries, labs, only, outsideRuns, snapshots, tracks } from "@/lib/db";
 import { openPostgres } from "@/lib/db/postgres";
+import { actorOfRequest } from "@/lib/http/actor";
 import { ownPath } from "@/lib/server/root";
-import { getBoard, getBoardJson, getBoardWithData } from "../boards/get";
+import { getBoard, getBoardJson, getBoardWithDataJson } from "../boards/get";
 import { transact } from "../context";
+import { createImport } from "../imports/create";
 import { entry, run, table } from "../imports/testing/results";
 import { Calculator } from "../jobs/calculator";
 import { runJob } from "../jobs/jobs";
@@ -29,10 +32,13 @@ function hold() {
 const calculator = (maxJobs = undefined) =>
   new Calculator(async (job) => (jobs.push(job), await held, runJob(job)), maxJobs);
 
-const add = (given, options = {}) =>
-  ok(
-    portal.maintainer.post("/imports", { benchmark: "bench", results: table(...[given].flat()), ...options }),
-  );
+/** An import's report is a job too, which these tests neither count nor hold. */
+async function add(given, options = {}) {
+  const ctx = { ...portal.ctx, calculator: new Calculator(runJob) };
+  const request = { benchmark: "bench", results: table(...[given].flat()), ...options };
+  const actor = await actorOfRequest(ctx, new Request(portal.url, { headers: portal.maintainer.headers }));
+  return createImport(ctx, actor, importRequestSchema.parse(request));
+}
 const thrice = (name, score) => entry(name, { only: [score, score, score] });
 const board = (query = "") => portal.visitor.get(`/benchmarks/bench/leaderboard${query}`);
 const names = async (ctx = portal.ctx) => (await getBoard(ctx, "bench", {})).entries.map((row) => row.entry);
@@ -118,7 +124,7 @@ describe("computing", () => {
     const query = { sort: "score", order: "asc" };
     const { entries } = await getBoard(portal.ctx, "bench", query);
     expect(entries.map((row) => row.entry)).toEqual(["b", "a"]);
-    const { board, data } = await getBoardWithData(portal.ctx, "bench", {});
+    const { board, data } = JSON.parse(await getBoardWithDataJson(portal.ctx, "bench", {}));
     expect(JSON.parse(await getBoardJson(portal.ctx, "bench", query))).toEqual({ ...board, entries });
     expect(data.entries.map(({ runs }) => runs.length)).toEqual([3, 3]);
   });
@@ -210,7 +216,7 @@ describe("what counts as a change", () => {
   test("a private entry reaches no cache, whoever looks at it, until it is published", async () => {
     const [{ id }] = (await add(thrice("hidden", 0.9), { private: true })).entries;
     expect((await portal.maintainer.read(`/entries/${id}`)).row.score).toBe(0.9);
-    expect(JSON.stringify(await getBoardWithData(portal.ctx, "bench", {}))).not.toContain("hidden");
+    expect(await getBoardWithDataJson(portal.ctx, "bench", {})).not.toContain("hidden");
     expect(await portal.visitor.get(`/entries/${id}`)).toMatchObject(refused(404));
     await ok(portal.maintainer.post(`/entries/${id}/publish`));
     expect(await names()).toEqual(["hidden", "a", "b"]);

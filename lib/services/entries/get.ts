@@ -1,11 +1,12 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, eq, gt, ne } from "drizzle-orm";
 import type { BoardQuery, EntryView } from "@/lib/contracts/api/boards";
-import { entries, runs, submissions } from "@/lib/db";
+import { entries, outsideRuns, runs, submissions } from "@/lib/db";
 import { scoreRun } from "@/lib/scoring";
 import { notFound, type Actor } from "../actor";
 import { describeTrack, loadBenchmark, loadEdition, type Edition } from "../benchmarks/load";
 import { computeUncached, getBoard } from "../boards/get";
 import type { Context } from "../context";
+import { inPieces, pacer } from "../jobs/pace";
 import { describeRun, entersStatistics, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
 import { outsideRunsOf } from "./outside-runs";
@@ -71,9 +72,14 @@ export async function getEntry(
 /** A run on a task that the benchmark has since dropped is listed with no score. */
 async function describeOutsideRuns(ctx: Context, entryId: string, { tasks, rules }: Edition) {
   const pinned = new Map(tasks.map((task) => [task.slug, task]));
-  return (await outsideRunsOf(ctx, entryId)).map(({ task, run, status, results, costUsd, hours }) => {
+  const pause = pacer();
+  const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
+  const described: EntryView["outsideRuns"] = [];
+  for (const { task, run, status, results, costUsd, hours } of found) {
     const rule = pinned.get(task);
     const score = rule && results ? scoreRun(rule, results, rules).score : null;
-    return { task, run, status, score, costUsd, hours };
-  });
+    described.push({ task, run, status, score, costUsd, hours });
+    await pause();
+  }
+  return described;
 }

@@ -1,18 +1,35 @@
 import { setImmediate } from "node:timers/promises";
 
 const SLICE_MS = 5;
+const ROWS_A_QUERY = 500;
+
+export type Pause = () => Promise<void>;
 
 /**
  * Gives a function to await between the steps of long work, so that other requests are answered meanwhile.
  * Awaiting the embedded database is not enough: it answers on this thread, without a turn of the event loop.
  */
-export function pacer(): () => Promise<void> {
+export function pacer(): Pause {
   let since = performance.now();
   return async () => {
     if (performance.now() - since < SLICE_MS) return;
     await setImmediate();
     since = performance.now();
   };
+}
+
+/** All the rows of a query that is ordered by `position`. A write can fall between its pieces. */
+export async function inPieces<Row extends { position: number }>(
+  after: (position: number) => { limit(rows: number): PromiseLike<Row[]> },
+  pause: Pause,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (;;) {
+    const piece = await after(rows.at(-1)?.position ?? 0).limit(ROWS_A_QUERY);
+    rows.push(...piece);
+    await pause();
+    if (piece.length < ROWS_A_QUERY) return rows;
+  }
 }
 
 /** Parses many small documents without holding up other requests. */

@@ -7,7 +7,7 @@ import { snapshots } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { audit } from "../audit";
 import { loadBenchmark } from "../benchmarks/load";
-import { getBoardWithData } from "../boards/get";
+import { getBoardWithDataJson } from "../boards/get";
 import { transact, type Context } from "../context";
 import { spend } from "../rate-limit";
 import { findSnapshot } from "./get";
@@ -60,6 +60,6 @@ export async function createSnapshot(
 ): Promise<SnapshotSummary> {
   const user = requireUser(actor);
   await spend(ctx, "snapshots", user.userId);
-  const computed = JSON.stringify(await getBoardWithData(ctx, slug, view));
+  const computed = await getBoardWithDataJson(ctx, slug, view);
   return keepSnapshot(ctx, user, await ctx.calculator.run("snapshot", computed));
 }
