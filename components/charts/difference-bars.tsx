@@ -4,7 +4,7 @@ import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } fr
 import { formatGap } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { axisOver } from "./axis";
-import { axisProps, labelBelow, Tip } from "./chart-parts";
+import { axisProps, TICK, Tip } from "./chart-parts";
 import { ACCENT, EDGE, GRID, INK } from "./symbols";
 import { TaskTick, useTaskWidth } from "./task-tick";
 
@@ -27,7 +27,12 @@ export function DifferenceBars({ label, unit, tasks }: Differences) {
       margin={{ right: 20 }}
     >
       <CartesianGrid horizontal={false} syncWithTicks stroke={GRID} />
-      <XAxis {...axisProps(axisOver([-reach, reach]), unit)} {...labelBelow(label)} />
+      <XAxis
+        {...axisProps(axisOver([-reach, reach]), unit)}
+        orientation="top"
+        height={44}
+        label={{ value: label, position: "insideTop", ...TICK }}
+      />
       <YAxis
         type="category"
         dataKey="task"

@@ -30,10 +30,12 @@ interface Props {
   format?: (value: number, unit: Unit) => string;
 }
 
-const ROW = 38;
+const ROW = 42;
 const KEY = 16;
 /** The width of a facet on a phone. */
 const ROOM = 305;
+/** A tick on each row's track, and nothing behind its name. */
+const RULED = { stroke: EDGE, strokeOpacity: 0.5, strokeDasharray: `0 22 8 ${ROW - 30}` };
 const COLUMNS = ["", "", "md:grid-cols-2", "md:grid-cols-2 lg:grid-cols-3"];
 
 /** Scores with their intervals, in small charts on one scale. It is drawn on the server and fits any width. */
@@ -61,7 +63,7 @@ export function DotPlot({ facets, ...scale }: Props) {
 function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: number; among: Line[] }) {
   const { title, dots, lines, label, unit, origin, axis, top, among, format = formatScore } = props;
   const x = (value: number) => positionOf(axis, value);
-  const bottom = top + dots.length * ROW + 4;
+  const bottom = top + dots.length * ROW - 4;
   return (
     <svg role="group" aria-label={title} width="100%" height={bottom + 36} className="overflow-visible">
       <text y={14} fontSize={13} fontWeight={600} fill={INK}>
@@ -69,7 +71,13 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
       </text>
       {axis.ticks.map((tick) => (
         <g key={tick} aria-hidden>
-          <line x1={x(tick)} x2={x(tick)} y1={top} y2={bottom} stroke={tick === origin ? EDGE : GRID} />
+          <line
+            x1={x(tick)}
+            x2={x(tick)}
+            y1={top}
+            y2={bottom}
+            {...(tick === origin && tick > axis.min ? { stroke: INK } : RULED)}
+          />
           <text x={x(tick)} y={bottom + 14} textAnchor="middle" fontSize={11} fill={MUTED}>
             {formatTick(axis, tick, unit)}
           </text>
@@ -106,6 +114,7 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
             <text x="100%" y={14} textAnchor="end" fontSize={12} fontWeight={600} fill={INK} {...HALO}>
               {format(score, unit)}
             </text>
+            <line x2="100%" y1={26} y2={26} stroke={GRID} />
             {low !== null && high !== null && (
               <g stroke={colour} strokeWidth={2}>
                 <line x1={x(low)} x2={x(high)} y1={26} y2={26} strokeWidth={8} opacity={0.14} />

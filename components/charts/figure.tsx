@@ -39,8 +39,8 @@ export function Figure({ title, about, caption, legend, controls, table, notes, 
           <SaveButton title={title} caption={caption} />
         </figcaption>
       </figure>
-      {table}
       {notes}
+      {table}
     </Section>
   );
 }

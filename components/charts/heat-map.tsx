@@ -14,6 +14,8 @@ export interface Head {
 export interface Cell {
   value: number | null;
   href?: string;
+  /** Printed small, under the value. */
+  mean?: number | null;
   /** Marks the value as above or below this. */
   baseline?: number | null;
 }
@@ -45,14 +47,14 @@ function shadeOf({ ticks }: Axis, step: number): number {
 export function heatKeys(axis: Axis, unit: Unit, of: string): LegendKey[] {
   return axis.ticks.slice(1).map((to, step) => ({
     mark: <rect x="-8" y="-7" width="16" height="14" fill={ACCENT} fillOpacity={shadeOf(axis, step) / 100} />,
-    label: `${step === 0 ? `${of} ` : ""}${formatTick(axis, axis.ticks[step]!, unit)} to ${formatTick(axis, to, unit)}`,
+    label: `${step === 0 ? `${of}: ` : ""}${formatTick(axis, axis.ticks[step]!, unit)} to ${formatTick(axis, to, unit)}`,
   }));
 }
 
 /** A table whose cells are shaded by the value that they print. Plain links keep hundreds of cells light. */
 export function HeatMap({ label, columns, rows, marks = [], total = false, axis, format }: Props) {
   const steps = axis.ticks.slice(1, -1);
-  const cell = ({ value, href, baseline = null }: Cell, index: number) => {
+  const cell = ({ value, href, baseline = null, mean = null }: Cell, index: number) => {
     if (value === null) return <td key={index}>{NONE}</td>;
     const heat = total && index === 0 ? undefined : shadeOf(axis, bisectRight(steps, value));
     const text = format(value);
@@ -71,6 +73,7 @@ export function HeatMap({ label, columns, rows, marks = [], total = false, axis,
         <Face href={href}>
           {sign}
           {text}
+          {mean !== null && <small> ({format(mean)})</small>}
         </Face>
       </td>
     );

@@ -52,7 +52,7 @@ export function RunChart(runs: Runs) {
 
 export function DifferenceChart(differences: Differences) {
   return (
-    <Place height={differences.tasks.length * 22 + 80}>
+    <Place height={differences.tasks.length * 20 + 84}>
       <DifferenceBars {...differences} />
     </Place>
   );

@@ -10,6 +10,8 @@ interface Box {
   width: number;
 }
 
+type Spot = [x: number, y: number];
+
 const HEIGHT = 13;
 const SIZE = 11;
 
@@ -20,10 +22,12 @@ const collide = (a: Box, b: Box) =>
 export function PlotNames({ series, lines, y: { unit } }: Plot) {
   const [area, toX, toY] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
   if (!area || !toX || !toY) return null;
-  const points = series.flatMap((each) => each.points).map((p) => ({ ...p, x: toX(p.x)!, y: toY(p.y)! }));
+  const points = series
+    .flatMap(({ points, join }) => points.map((point) => ({ ...point, joined: join !== undefined })))
+    .map((p) => ({ ...p, x: toX(p.x)!, y: toY(p.y)! }));
   const taken: Box[] = points.map(({ x, y }) => ({ x: x - 5, y, width: 10 }));
 
-  const place = (text: string, fill: string, spots: (width: number) => [x: number, y: number][]) => {
+  const place = (text: string, fill: string, spots: (width: number) => Spot[]) => {
     const width = textWidth(text, SIZE);
     const box = spots(width)
       .map(([x, y]) => ({ x, y, width }))
@@ -42,7 +46,7 @@ export function PlotNames({ series, lines, y: { unit } }: Plot) {
       const y = toY(score)!;
       return place(`${shorten(label, SIZE, 170)} ${formatScore(score, unit)}`, MUTED, (width) =>
         [area.x + 6, area.x + area.width - width - 4, area.x + (area.width - width) / 2].flatMap(
-          (x): [number, number][] => [
+          (x): Spot[] => [
             [x, y - 8],
             [x, y + 9],
           ],
@@ -51,15 +55,18 @@ export function PlotNames({ series, lines, y: { unit } }: Plot) {
     }),
     ...points
       .filter(({ named }) => named)
-      .flatMap(({ name, x, y }) =>
-        place(shorten(name, SIZE, 220), INK, (width) =>
-          [0, -9, 10]
-            .flatMap((dy): [number, number][] => [[x + 9, y + dy]])
-            .concat([
-              [x - 9 - width, y - 10],
-              [x - 9 - width, y + 11],
-            ]),
-        ),
+      .flatMap(({ name, x, y, joined }) =>
+        place(shorten(name, SIZE, 220), INK, (width) => {
+          const [left, right] = [x - 8 - width, x + 8];
+          const aslant: Spot[] = [
+            [left, y - 10],
+            [right, y - 10],
+            [right, y + 11],
+            [left, y + 11],
+          ];
+          // Level with a joined point, a name would lie on its line.
+          return joined ? aslant : [[right, y], [left, y], ...aslant];
+        }),
       ),
   ];
   return (

@@ -28,7 +28,7 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
       })),
   }));
   const what =
-    "Each resample takes the same tasks for both sides, so a task’s difficulty cancels out. One side is ahead only if the whole interval is on its side of zero.";
+    "Both sides are resampled on the same tasks, so difficulty cancels out. A lead needs the whole interval clear of zero.";
   return (
     <Figure
       title={TITLE}

@@ -2,7 +2,7 @@ import { formatScore } from "@/lib/boards/format";
 import { DEFAULT_CAP, floorOf, normalize, scoreRun } from "@/lib/scoring";
 import { formatRaw, formatShare } from "../ui/format";
 import { ACCURACY, AGENTS, exampleBoard, LARGER_RUN, LARGER_TASK, LOSS, RULES, TASKS } from "./example";
-import { listScores, Rows, Worked, type Topic } from "./topic";
+import { Rows, Worked, type Topic } from "./topic";
 
 function Example() {
   const raw = (values: (number | null)[]) => values.map((value) => value ?? "failed").join(", ");
@@ -103,8 +103,8 @@ function RunScore() {
         />
         <p>
           The run scores the mean of{" "}
-          {listScores(run.subtasks.flatMap(({ primary, score }) => (primary ? score! : [])))}, which is{" "}
-          <strong>{formatScore(run.score)}</strong>.
+          {run.subtasks.flatMap(({ primary, score }) => (primary ? formatScore(score) : [])).join(" and ")},
+          which is <strong>{formatScore(run.score)}</strong>.
         </p>
       </Worked>
     </>

@@ -50,8 +50,8 @@ export function LeftOut({
           <li key={row.id}>
             <Link href={row.href} className="link">
               {row.label}
-            </Link>{" "}
-            {detail?.(row)}
+            </Link>
+            {detail?.(row)?.replace(/^/, ". ")}
           </li>
         ))}
         {rows.length > NAMED && <li>and {rows.length - NAMED} more</li>}

@@ -1,6 +1,7 @@
 import { categoryFigure } from "@/lib/boards/filter";
 import { categoriesOf } from "@/lib/boards/side-figures";
 import { linesOver } from "@/lib/boards/views-lines";
+import { mean } from "@/lib/scoring";
 import { statOf, statWord } from "../board/view";
 import { counted } from "../ui/format";
 import { Nothing } from "./absences";
@@ -17,7 +18,17 @@ export function CategoriesView(scope: Scope) {
   const categories = paged(scope, all, { param: "categories", size: 6, of: "Categories" });
   const aspects = categories.items.map(([category, tasks]): Aspect => ({
     title: `${category} (${counted(tasks.size, "task")})`,
-    figureOf: (row) => categoryFigure(row, category),
+    figureOf(row) {
+      const figure = categoryFigure(row, category);
+      const means = row.tasks.flatMap(({ task, mean }) => (tasks.has(task) ? (mean ?? []) : []));
+      return (
+        figure && {
+          ...figure,
+          aggregates: row.aggregates,
+          mean: means.length === tasks.size ? mean(means) : null,
+        }
+      );
+    },
     lines: named(linesOver(board, [...tasks], statOf(board))),
   }));
   if (!rows.some(hasAny(aspects))) {

@@ -97,7 +97,7 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
       <HeatMap
         label={BY_SUBTASK}
         {...SHARES}
-        columns={columns.items.map(({ task, subtask }) => ({ label: `${task} / ${subtask}` }))}
+        columns={columns.items.map(({ task, subtask }) => ({ label: `${subtask} (${task})` }))}
         rows={counted.map(({ id, label, href, tasks: results }) => ({
           label,
           href,

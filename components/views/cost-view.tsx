@@ -54,7 +54,7 @@ export function CostView(scope: Scope) {
     { label: chosen.label, kind: chosen.kind },
     "Pareto front",
   );
-  const entries = paged(scope, placed, entryPages(50));
+  const entries = paged(scope, placed, entryPages(25));
   const k = statK(statOf(board)) ?? 1;
   const what = `What one run took, on average, against the entry’s score. No agent beats one on the Pareto front without spending more.${k > 1 ? ` Reaching a Best@${k} takes ${k} such runs.` : ""}`;
 

@@ -10,7 +10,7 @@ import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged } from "./paging";
 import { Heads, LineRows, NUMBER, RowHead } from "./parts";
-import { captionOf, type Scope } from "./scope";
+import { bare, captionOf, type Scope } from "./scope";
 
 const TITLE = "Best@k over k";
 
@@ -51,7 +51,7 @@ export function CurveView(scope: Scope) {
   const drawn = curves.filter(({ points }) => points.length > 0);
   const entries = paged(scope, drawn, entryPages(MAX_SERIES));
   const what =
-    "The best score to expect from k runs of each task, averaged over the tasks. Best@1 is the mean; a steep curve means that luck matters. Dots join points with no figure between them.";
+    "The best score to expect from k runs of each task, averaged over the tasks. Best@1 is the mean; a steep curve means that luck matters. A dotted line spans a k that has no point.";
 
   return (
     <Figure
@@ -119,7 +119,7 @@ export function CurveView(scope: Scope) {
       <PlotChart
         x={{ label: "k, the runs of each task", kind: "k" }}
         y={{ label: "Best@k", unit: board.unit }}
-        lines={levels}
+        lines={levels.map(bare)}
         series={[
           ...people.map(({ line, points }, index) => seriesOf(line.label, points, humanLook(index))),
           ...entries.items.map(({ row, points }, index) =>

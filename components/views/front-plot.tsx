@@ -2,7 +2,7 @@ import { PlotChart } from "../charts/late-charts";
 import type { Plot, PlotPoint } from "../charts/plot";
 import { humanLook, LEADING, lineKeys, markKey, TRAILING } from "../charts/symbols";
 import { intervalKeys } from "./parts";
-import { named, scoreLabel, type Row, type Scope } from "./scope";
+import { bare, named, scoreLabel, type Row, type Scope } from "./scope";
 
 export interface Placed {
   row: Row;
@@ -47,7 +47,12 @@ export function frontPlot({ board }: Scope, placed: Placed[], x: Plot["x"], fron
       ...intervalKeys(board, rows, true),
     ],
     chart: (
-      <PlotChart x={x} y={{ label: scoreLabel(board), unit: board.unit }} lines={lines} series={series} />
+      <PlotChart
+        x={x}
+        y={{ label: scoreLabel(board), unit: board.unit }}
+        lines={lines.map(bare)}
+        series={series}
+      />
     ),
   };
 }

@@ -15,8 +15,7 @@ type Props = ReturnType<typeof apartFrom>[number] & { scope: Scope; panel: Panel
 export function HumanApart({ scope: { benchmark, board }, panel, result, figures }: Props) {
   const { label, scope, apart, beside, score, spread, source } = result;
   const title = `Apart: ${label}`;
-  const about =
-    `${apart ?? ""} These figures cover ${scope}, and cannot be read against the agents’ above.`.trim();
+  const about = `This result is kept off the chart above. ${apart}`;
   const paired = beside.length > 0 && result.measure === OWN_SCORE && board.unit === panel.unit;
   const groups = [
     { title: `${panel.title}, people only`, dots: figures.map((figure) => ({ ...figure, human: true })) },
@@ -50,9 +49,7 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
                 <tr key={`${group} ${index}`}>
                   <RowHead label={group === 0 ? `${label}: ${dot.label}` : `${dot.label}: whole score`} />
                   <td className={NUMBER}>{formatScore(dot.score, panel.unit)}</td>
-                  <td className={NUMBER}>
-                    {dot.spread === null ? NONE : formatScore(dot.spread, panel.unit)}
-                  </td>
+                  <td className={NUMBER}>{dot.spread ? formatScore(dot.spread, panel.unit) : NONE}</td>
                 </tr>
               )),
             )}

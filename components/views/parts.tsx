@@ -1,8 +1,9 @@
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Line } from "@/lib/boards/views-lines";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { Bounds, type Interval } from "../board/bounds";
-import { nameInterval, type Shown } from "../board/view";
+import { statK } from "@/lib/scoring";
+import { Bounds, isApproximate, type Interval } from "../board/bounds";
+import { nameInterval, statOf, type Shown } from "../board/view";
 import { intervalKey, type LegendKey } from "../charts/symbols";
 import { Link } from "../ui/link";
 
@@ -42,19 +43,27 @@ export function Heads({ first = "Entry", names }: { first?: string; names: strin
   );
 }
 
-export type Estimate = Interval & Pick<BoardEntry, "score" | "rough"> & { spread?: number | null };
+export type Estimate = Interval &
+  Pick<BoardEntry, "score" | "rough"> &
+  Partial<Pick<BoardEntry, "mean" | "aggregates">> & { spread?: number | null };
+
+const approximate = ({ intervalMethod, aggregates = null }: Estimate) =>
+  isApproximate({ intervalMethod, aggregates });
 
 export function EstimateCell({ board, figure }: { board: Shown; figure: Estimate | undefined }) {
   if (!figure) return <td className={NUMBER}>{NONE}</td>;
-  const { score, low, spread = null } = figure;
+  const { score, low, spread, mean = null } = figure;
   return (
     <td className={NUMBER}>
       <span className="font-medium">{formatScore(score, board.unit)}</span>
+      {mean !== null && statK(statOf(board)) !== null && (
+        <span className="text-xs text-muted"> mean {formatScore(mean, board.unit)}</span>
+      )}
       <span className="block text-xs text-muted">
-        {low === null && spread !== null ? (
+        {low === null && spread ? (
           `± ${formatScore(spread, board.unit)} as published`
         ) : (
-          <Bounds board={board} row={figure} />
+          <Bounds board={board} row={figure} approximate={approximate(figure)} />
         )}
       </span>
     </td>
@@ -89,7 +98,8 @@ export function LineRows({ columns, board }: { columns: Line[][]; board: Pick<Sh
 export function intervalKeys(board: Shown, figures: Estimate[], upright = false): LegendKey[] {
   const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));
   const rough = figures.some((figure) => figure.rough) ? " (rough under 10 tasks)" : "";
+  const inexact = figures.some(approximate) ? " (approximate)" : "";
   return [...methods].map((method) =>
-    intervalKey(`${nameInterval(board, method)}${method === "wilson" ? "" : rough}`, upright),
+    intervalKey(`${nameInterval(board, method)}${method === "wilson" ? inexact : rough}`, upright),
   );
 }

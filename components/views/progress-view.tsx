@@ -28,7 +28,7 @@ export function ProgressView(scope: Scope) {
     { label: "Date", kind: "date" },
     "Best agent so far",
   );
-  const entries = paged(scope, dated, entryPages(50));
+  const entries = paged(scope, dated, entryPages(25));
   const what =
     "Each entry on the day that its results were published or last added to, and the best agent so far.";
   const oneDay = dated[0]!.time === dated.at(-1)!.time;

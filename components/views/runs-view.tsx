@@ -9,7 +9,7 @@ import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged, taskPages } from "./paging";
 import { Heads, linesAcross, NUMBER, RowHead } from "./parts";
-import { captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
+import { bare, captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
 
 const TITLE = "Every run";
 const LISTED = 5;
@@ -91,7 +91,11 @@ export function RunsView(scope: Scope) {
         </>
       }
     >
-      <RunChart unit={board.unit} tasks={tasks} series={series} />
+      <RunChart
+        unit={board.unit}
+        tasks={tasks.map(({ task, lines }) => ({ task, lines: lines.map(bare) }))}
+        series={series}
+      />
     </Figure>
   );
 }

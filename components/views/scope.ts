@@ -1,4 +1,4 @@
-import { filterRows } from "@/lib/boards/filter";
+import { categoryFigure, filterRows } from "@/lib/boards/filter";
 import { labelsOf } from "@/lib/boards/labels";
 import type { Line } from "@/lib/boards/views-lines";
 import type { BenchmarkView, Board, BoardEntry } from "@/lib/contracts/api/boards";
@@ -52,9 +52,9 @@ export function scopeOf(benchmark: BenchmarkView, board: Board, query: URLSearch
 
 /** A chosen category narrows the views that go task by task. */
 export function tasksOf({ board, query }: Scope): Board["tasks"] {
-  const within = board.tasks.filter(
-    ({ category }) => category !== null && category === query.get("category"),
-  );
+  const categories = board.tasks.flatMap(({ category }) => (category === null ? [] : { category }));
+  const chosen = categoryFigure({ categories }, readFilter(query).category);
+  const within = board.tasks.filter(({ category }) => category === chosen?.category);
   return within.length > 0 ? within : board.tasks;
 }
 
@@ -68,6 +68,9 @@ export const taskStatOf = (board: Pick<Board, "stat">): Stat =>
 export const scoreLabel = (board: Pick<Board, "stat">) => statLabel(statOf(board));
 
 export const named = (lines: Line[]) => lines.map((line) => ({ ...line, label: nameLine(line) }));
+
+/** A line without its evidence, which the browser does not need to draw it. */
+export const bare = ({ id, kind, label, score, human }: Line) => ({ id, kind, label, score, human });
 
 /** For a saved chart: its board, and whatever narrowed it. */
 export function captionOf({ benchmark, board, rows }: Scope, what: string): string {

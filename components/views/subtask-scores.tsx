@@ -39,7 +39,7 @@ export function SubtaskScores({ scope, task }: { scope: Scope; task: BenchmarkVi
     ...marks.flatMap(({ cells }) => cells.map(({ value }) => value)),
   ]);
   const some = task.subtasks.some(({ primary }) => primary) && task.subtasks.some(({ primary }) => !primary);
-  const what = `Each entry’s ${statWord(stat)} on this task and on each of its sub-tasks.${some ? " Only the primary ones, marked *, make up the score." : ""}`;
+  const what = `Each entry’s ${statWord(stat)} on this task${stat === "mean" ? "" : " (with its mean)"} and on each of its sub-tasks.${some ? " Only the primary ones, marked *, make up the score." : ""}`;
   const title = `Sub-tasks of ${task.title}`;
   const unsplit = scored.some(({ aggregates }) => aggregates)
     ? " A paper’s row has no scores for sub-tasks: its cell opens whatever raw values the paper prints."
@@ -88,8 +88,13 @@ export function SubtaskScores({ scope, task }: { scope: Scope; task: BenchmarkVi
         ]}
         rows={entries.items.map((row) => {
           const href = taskAddress(board, row.id, task.slug);
-          const values = [resultOf(row).score, ...subtasks.items.map(({ slug }) => scoreOn(row, slug))];
-          return { label: row.label, href, cells: values.map((value) => ({ value, href })) };
+          const { score, mean } = resultOf(row);
+          const cells = subtasks.items.map(({ slug }) => ({ value: scoreOn(row, slug), href }));
+          return {
+            label: row.label,
+            href,
+            cells: [{ value: score, href, mean: stat === "mean" ? null : mean }, ...cells],
+          };
         })}
         marks={marks}
       />

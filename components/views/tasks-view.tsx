@@ -53,7 +53,8 @@ export function TasksView(scope: Scope) {
   const signs = tasks.items.some(({ baseline }) => baseline !== null)
     ? " ▲ is above that task’s baseline and ▼ below it."
     : "";
-  const what = `Each entry’s ${statWord(stat)} on each task, after its ${statWord(board.stat)} over all of them.${signs}`;
+  const lucky = stat !== "mean";
+  const what = `Each entry’s ${statWord(board.stat)} over all tasks, then its ${statWord(stat)} on each${lucky ? ", with the mean in brackets" : ""}.${signs}`;
 
   return (
     <Figure
@@ -87,14 +88,15 @@ export function TasksView(scope: Scope) {
           { label: scoreLabel(board) },
           ...tasks.items.map(({ task }) => ({ label: task, href: address({ task }) })),
         ]}
-        rows={entries.items.map(({ id, label, href, score, tasks: results }) => {
-          const scores = new Map(results.map((result) => [result.task, result.score]));
+        rows={entries.items.map(({ id, label, href, score, mean, tasks: results }) => {
+          const scores = new Map(results.map((result) => [result.task, result]));
           const cells = tasks.items.map(({ task, baseline }) => ({
-            value: scores.get(task) ?? null,
+            value: scores.get(task)?.score ?? null,
+            mean: lucky ? scores.get(task)?.mean : null,
             href: taskAddress(board, id, task),
             baseline,
           }));
-          return { label, href, cells: [{ value: score, href }, ...cells] };
+          return { label, href, cells: [{ value: score, href, mean: lucky ? mean : null }, ...cells] };
         })}
         marks={linesAcross(lines).map(({ line, values }) => ({
           label: line.label,

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { formatBudget } from "@/lib/boards/format";
 import type { StandardView } from "@/lib/boards/views";
 import type { Panel } from "@/lib/contracts/published";
 import { BoardFilters } from "../board/board-filters";
@@ -30,9 +31,15 @@ export function View({ scope, view }: { scope: Scope; view: StandardView | Panel
     model,
     categories: categories.map(({ category }) => ({ category })),
   }));
+  const budgets = new Set(scope.rows.flatMap(({ budget }) => formatBudget(budget) ?? []));
   return (
     <>
       {choices.length > 0 && <BoardFilters rows={choices} shown={scope.rows.length} />}
+      {budgets.size > 1 && (
+        <p className="text-[0.8125rem] text-muted">
+          These entries ran on different budgets, so a higher score may only be a larger allowance.
+        </p>
+      )}
       <FollowFilters drawn={readFilter(scope.query)}>
         {typeof view === "string" ? (
           <Standard scope={scope} view={view} />

@@ -53,7 +53,9 @@ export function copyOf(svg: Element, width = 0): Node[] {
   for (const link of copy.querySelectorAll("a")) link.replaceWith(...link.childNodes);
   // Drawing programs lack `paint-order`, and would paint a halo over its letters.
   for (const text of copy.querySelectorAll("text[paint-order]")) {
-    text.before(text.cloneNode(true));
+    const halo = text.cloneNode(true) as Element;
+    halo.setAttribute("fill", COLOURS.card);
+    text.before(halo);
     text.removeAttribute("stroke");
   }
   return [...copy.childNodes];
