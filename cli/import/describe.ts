@@ -17,7 +17,7 @@ export function describeImport(report: ImportReport, dryRun: boolean): string[] 
     );
   const columns = Object.entries<(entry: Entry) => string | number>({
     Entry: ({ name }) => name,
-    Model: ({ model }) => model ?? NONE,
+    Model: ({ name, model }) => (model === null || name.includes(model) ? NONE : model),
     State: ({ isNew, visibility, row }) =>
       [isNew ? "new" : "existing", visibility === "private" && "private", row.people && "people"]
         .filter(Boolean)

@@ -23,8 +23,8 @@ interface Props extends FieldProps {
 
 export function NewBenchmarkFields({ fields, onChange, onReferences }: Props) {
   return (
-    <fieldset className="card min-w-0 space-y-4 p-4">
-      <legend className="px-1 text-sm font-semibold">The new benchmark</legend>
+    <fieldset className="card min-w-0 space-y-4 px-4 pt-2 pb-4">
+      <legend className="mb-0 px-1 text-sm font-semibold">The new benchmark</legend>
       <div className="flex flex-wrap gap-4">
         <TextField
           label="Name"
@@ -57,6 +57,7 @@ export function NewBenchmarkFields({ fields, onChange, onReferences }: Props) {
           label="Floor: what a failed run scores"
           type="number"
           step="any"
+          placeholder="Usually 0"
           required={false}
           value={fields.floor}
           onChange={({ target }) => onChange({ floor: target.value })}

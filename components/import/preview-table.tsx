@@ -54,7 +54,9 @@ function Row({ entry, report }: { entry: ImportReport["entries"][number]; report
           {entry.visibility === "private" && <Badge>private</Badge>}
           {row.people && <Badge>people</Badge>}
         </div>
-        {entry.model && <p className="text-xs wrap-anywhere text-muted">{entry.model}</p>}
+        {entry.model && !entry.name.includes(entry.model) && (
+          <p className="text-xs wrap-anywhere text-muted">{entry.model}</p>
+        )}
         {row.claims.map((claim, index) => (
           <p key={index} className={`text-xs ${claim.differs ? "text-alarm" : "text-muted"}`}>
             {describeClaim(claim, "self-reported", unit)}

@@ -17,6 +17,7 @@ export function describeEntries(
     (["hours", "usd"] as const).some(
       (limit) => (outside.budget?.[limit] ?? 0) > (track?.budget[limit] ?? Infinity),
     );
+  const limited = benchmark.tracks.filter(({ budget }) => budget.hours !== null).map(({ slug }) => slug);
   return [
     ...about(
       ({ visibility }) => visibility === "private" && !request.private,
@@ -35,10 +36,9 @@ export function describeEntries(
       (names) => `The source given earlier is kept for ${names}.`,
     ),
     ...about(exceeds, (names) => `The budget of ${names} is above that of the track ${track?.name}.`),
-    ...(!benchmark.tracks.length || track || entries.every(({ stored }) => stored)
-      ? []
-      : [
-          `No track was chosen, so these entries show only under all tracks. ${benchmark.name} has ${quoteAll(benchmark.tracks.map(({ slug }) => slug))}.`,
-        ]),
+    ...about(
+      ({ stored }) => !stored && !track && limited.length > 0,
+      (names) => `On no track, so shown only among all tracks: ${names}. The board has ${quoteAll(limited)}.`,
+    ),
   ];
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import type { ImportRequest } from "@/lib/contracts/api/imports";
 import { Refusal } from "@/lib/contracts/errors";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
@@ -36,7 +37,10 @@ export interface Plan {
 
 /** What importing would do. The preview shows it and the import follows it, so the two cannot disagree. */
 export async function planImport(ctx: Context, user: UserActor, sent: ImportRequest): Promise<Plan> {
+  // Parsing a large request has just kept other requests waiting.
+  await setImmediate();
   const { request, ...scrubbed } = scrubRequest(sent);
+  await setImmediate();
   const target = await resolveTarget(ctx, user, request);
   const fitted = await fitResults(target, request.results);
   // A day's grace, for time zones.
