@@ -66,7 +66,8 @@ export const LINES: Record<Board["baselines"][number]["kind"], string> = {
   baseline: "The score of the working method that each task hands to the agent.",
   "reference-solution":
     "A published method, implemented for this benchmark and withheld from agents. It is a target to match, and not a human result.",
-  "published-result": "The result that each task’s source paper reports.",
+  "published-result":
+    "A result that people published. As a task’s reference, it is the one in that task’s source paper.",
   "timed-attempts": "What people scored on the same tasks, against the clock.",
   threshold: "A target that the tasks’ authors set.",
 };

@@ -42,23 +42,28 @@ function Apart({ benchmark, board, result }: Props & { result: Board["humanResul
       : benchmark.about.panels.find(({ measures }) => measures.some(({ key }) => key === result.measure));
   const view = panel && viewsOf(benchmark, board).find(({ slug }) => findView(benchmark, slug) === panel);
   const unit = panel?.unit ?? board.unit;
-  const measured = board.entries.flatMap(({ entry, measures }) =>
-    measures
-      .filter(({ measure }) => measure === result.measure)
-      .map(({ score }) => ({ label: entry, score })),
-  );
-  const beside =
-    result.beside.length > 0 ? result.beside : measured.sort((a, b) => b.score - a.score).slice(0, 3);
+  const { beside, spread } = result;
+  const [best] = board.entries
+    .flatMap(({ entry, people, measures }) =>
+      measures.flatMap(({ measure, score }) =>
+        measure === result.measure && !people ? { entry, score } : [],
+      ),
+    )
+    .sort((a, b) => b.score - a.score);
   return (
     <Card
       name={result.label}
-      figure={formatScore(result.score, unit)}
+      figure={formatScore(result.score, unit) + (spread ? ` ± ${formatScore(spread, unit)}` : "")}
       mark={<Badge>not comparable with the standings</Badge>}
       wide
     >
       <div className="grid grid-cols-1 gap-x-12 gap-y-4 md:grid-cols-2">
         <div className="space-y-3 text-sm">
-          <p>{result.apart}</p>
+          <p>
+            {result.apart}
+            {best &&
+              ` Measured that way, the highest agent is ${best.entry}, with ${formatScore(best.score, unit)}.`}
+          </p>
           {beside.length > 0 && (
             <table className="data-table [&_:is(th,td)]:px-0 [&_:is(th,td)]:py-1.5">
               <caption className="pb-1.5 text-left text-xs font-medium text-muted">

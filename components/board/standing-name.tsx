@@ -36,7 +36,7 @@ export function StandingName({ row, href }: { row: Standing; href: string }) {
         )}
       </span>
       {row.claims.map((claim, index) => (
-        <span key={index} className="under font-medium text-ink">
+        <span key={index} className="under flex items-baseline font-medium text-ink">
           <span aria-hidden className="mr-1 text-alarm">
             ≠
           </span>

@@ -36,21 +36,23 @@ export function StandingsTable({ rows, mostCompared, children, ...shared }: Prop
     <>
       <BoardFilters rows={rows} shown={shown.length} />
       <div className="card standings-card">
-        <table aria-label="Standings" className="standings">
-          <StandingsHead {...shared} />
-          <tbody>
-            {shown.map((row) => (
-              <StandingRow
-                key={row.id}
-                {...shared}
-                row={row}
-                category={filter.category}
-                picked={picked.includes(row.id)}
-                onPick={pick}
-              />
-            ))}
-          </tbody>
-        </table>
+        <div className="relative wide:overflow-x-auto">
+          <table aria-label="Standings" className="standings">
+            <StandingsHead {...shared} />
+            <tbody>
+              {shown.map((row) => (
+                <StandingRow
+                  key={row.id}
+                  {...shared}
+                  row={row}
+                  category={filter.category}
+                  picked={picked.includes(row.id)}
+                  onPick={pick}
+                />
+              ))}
+            </tbody>
+          </table>
+        </div>
         {shown.length === 0 && (
           <p className="border-t border-line px-4 py-7 text-center text-sm text-muted">
             No entry matches. Try fewer words, or clear the filters.

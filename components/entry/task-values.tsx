@@ -70,7 +70,7 @@ export function TaskValues({ task, unit, columns, normalized }: Props) {
               )}
               {metrics.map((metric) => (
                 <tr key={metric.slug}>
-                  <th scope="row" className="min-w-36">
+                  <th scope="row" className="min-w-32">
                     {metric.title}
                     <span className="block text-xs text-muted">
                       {metric.direction} is better{metric.meanOf && "; a mean of others"}

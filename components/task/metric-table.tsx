@@ -27,8 +27,6 @@ interface Props<Metric> {
   columns?: Column<Metric>[];
 }
 
-const FIGURE = "number max-sm:px-2";
-
 export function MetricTable<Metric extends Described>({ subtasks, columns = TARGET_COLUMNS }: Props<Metric>) {
   return (
     <Table label="Sub-tasks and metrics">
@@ -36,7 +34,7 @@ export function MetricTable<Metric extends Described>({ subtasks, columns = TARG
         <tr>
           <th scope="col">Metric</th>
           {columns.map(({ head }, index) => (
-            <th key={index} scope="col" className={FIGURE}>
+            <th key={index} scope="col" className="number">
               {head}
             </th>
           ))}
@@ -58,7 +56,7 @@ export function MetricTable<Metric extends Described>({ subtasks, columns = TARG
                 </span>
               </th>
               {columns.map(({ cell }, index) => (
-                <td key={index} className={FIGURE}>
+                <td key={index} className="number">
                   {cell(metric)}
                 </td>
               ))}

@@ -1,6 +1,5 @@
 import { NONE } from "@/lib/boards/format";
 
-export { formatDifference, formatScore, NONE } from "@/lib/boards/format";
 export { counted } from "@/lib/contracts/amounts";
 
 const RAW = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 });
