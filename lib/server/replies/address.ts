@@ -19,8 +19,11 @@ const PARAMETERS = new Set([
     .flatMap(({ query }) => Object.keys(query?.shape ?? {})),
 ]);
 
-/** Other sites add these to a link, and no page reads them. */
-const TRACKING = /^(utm_\w+|fbclid|gclid|ref)$/;
+/** Other sites add these to a link, and all who follow it send the same. */
+const TRACKING = /^(utm_\w+|ref)$/;
+
+/** Any other page is rendered again in the browser, from the address as typed, and the two must agree. */
+const NO_SCRIPTS = /^\/(api|embed)\//;
 
 /** With these, Next's router asks for a part of a page. */
 const ROUTER_HEADERS = /^(rsc|next-url|next-router-[a-z-]+)$/;
@@ -52,8 +55,7 @@ export function sharedAddress({ method, url = "", headers }: IncomingMessage): A
     .filter((name) => ROUTER_HEADERS.test(name))
     .sort();
   return {
-    // The router matches the reply to the query that it sent.
-    path: headers.rsc ? url : `${pathname}${search.size > 0 ? `?${search}` : ""}`,
+    path: NO_SCRIPTS.test(pathname) ? `${pathname}${search.size > 0 ? `?${search}` : ""}` : url,
     headers: Object.fromEntries(routerHeaders.map((name) => [name, String(headers[name])])),
     benchmark: shared.groups?.benchmark,
   };

@@ -74,10 +74,17 @@ test("it is sent compressed or plain, as a head alone, or not at all to a client
   expect(seen).toHaveLength(1);
 });
 
-test("spellings of one query share a reply, and the router's requests have their own", async () => {
-  for (const query of ["stat=mean&q=a+b", "q=a%20b&track=&stat=mean", "utm_source=x&q=a+b&stat=mean"])
-    expect((await ask(`${PAGE}?${query}`)).text).toBe("reply 1");
-  expect(seen[0].url).toBe(`${PAGE}?q=a+b&stat=mean`);
+test("spellings of one query share a reply, unless the browser will render the page again", async () => {
+  const spellings = ["stat=mean&q=a+b", "q=a%20b&track=&stat=mean", "utm_source=x&q=a+b&stat=mean"];
+  for (const query of spellings) expect((await ask(`/embed/bench?${query}`)).text).toBe("reply 1");
+  for (const query of spellings) expect(await isKept(`${PAGE}?${query}`)).toBe(true);
+  expect(seen.map(({ url }) => url)).toEqual([
+    "/embed/bench?q=a+b&stat=mean",
+    ...spellings.map((query) => `${PAGE}?${query}`),
+  ]);
+});
+
+test("each of the router's requests has its own reply", async () => {
   const variants = [
     {},
     { rsc: "1" },
@@ -85,7 +92,7 @@ test("spellings of one query share a reply, and the router's requests have their
     { rsc: "1", "next-url": "/" },
   ];
   for (const headers of variants) expect(await isKept(`${PAGE}?_rsc=a`, headers)).toBe(true);
-  expect(seen.slice(1)).toMatchObject(variants.map((headers) => ({ headers })));
+  expect(seen).toMatchObject(variants.map((headers) => ({ headers })));
 });
 
 test("the app never learns who asked for a shared reply", async () => {
