@@ -36,6 +36,7 @@ const KEY = 16;
 const ROOM = 305;
 /** A tick on each row's track, and nothing behind its name. */
 const RULED = { stroke: EDGE, strokeOpacity: 0.5, strokeDasharray: `0 22 8 ${ROW - 30}` };
+const ORIGIN = { stroke: INK, strokeDasharray: `0 17 21 ${ROW - 38}` };
 const COLUMNS = ["", "", "md:grid-cols-2", "md:grid-cols-2 lg:grid-cols-3"];
 
 /** Scores with their intervals, in small charts on one scale. It is drawn on the server and fits any width. */
@@ -76,7 +77,7 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
             x2={x(tick)}
             y1={top}
             y2={bottom}
-            {...(tick === origin && tick > axis.min ? { stroke: INK } : RULED)}
+            {...(tick === origin && tick > axis.min ? ORIGIN : RULED)}
           />
           <text x={x(tick)} y={bottom + 14} textAnchor="middle" fontSize={11} fill={MUTED}>
             {formatTick(axis, tick, unit)}
@@ -92,7 +93,6 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
           <text x={22} y={33 + index * KEY} fontSize={11} fill={MUTED}>
             {`${shorten(line.label, 11, ROOM - 60)} ${format(line.score, unit)}`}
           </text>
-          <line x1={x(line.score)} x2={x(line.score)} y1={top - 2} y2={bottom} {...strokeOf(line, among)} />
         </g>
       ))}
       {dots.map(({ label, href, score, low = null, high = null, human }, index) => {
@@ -115,6 +115,16 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
               {format(score, unit)}
             </text>
             <line x2="100%" y1={26} y2={26} stroke={GRID} />
+            {lines.map((line) => (
+              <line
+                key={line.id}
+                x1={x(line.score)}
+                x2={x(line.score)}
+                y1={17}
+                y2={38}
+                {...strokeOf(line, among)}
+              />
+            ))}
             {low !== null && high !== null && (
               <g stroke={colour} strokeWidth={2}>
                 <line x1={x(low)} x2={x(high)} y1={26} y2={26} strokeWidth={8} opacity={0.14} />

@@ -12,7 +12,7 @@ export function SaveButton(text: { title: string; caption: string }) {
   }
 
   return (
-    <span className="flex items-center gap-3 text-xs noscript:hidden">
+    <span className="flex items-center gap-3 max-sm:flex-row-reverse text-xs noscript:hidden">
       <span role="status">{problem}</span>
       <Button
         small

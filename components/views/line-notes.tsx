@@ -14,7 +14,7 @@ interface Props {
 }
 
 /** The evidence for each line of a chart, and why each other human result is not on it. */
-export function LineNotes({ board, lines, otherwise = "There is no such figure in its source." }: Props) {
+export function LineNotes({ board, lines, otherwise = "No figure of this kind is on record." }: Props) {
   const drawn = new Map(lines.map((line) => [line.id, line]));
   const absent = board.humanResults.filter(({ slug }) => !drawn.has(slug));
   return (

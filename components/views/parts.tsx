@@ -3,8 +3,10 @@ import type { Line } from "@/lib/boards/views-lines";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import { statK } from "@/lib/scoring";
 import { Bounds, isApproximate, type Interval } from "../board/bounds";
+import { INTERVALS } from "../board/glossary";
 import { nameInterval, statOf, type Shown } from "../board/view";
 import { intervalKey, type LegendKey } from "../charts/symbols";
+import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
 
 /** Stays in sight while a wide table scrolls. */
@@ -99,7 +101,9 @@ export function intervalKeys(board: Shown, figures: Estimate[], upright = false)
   const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));
   const rough = figures.some((figure) => figure.rough) ? " (rough under 10 tasks)" : "";
   const inexact = figures.some(approximate) ? " (approximate)" : "";
+  // Wilson's may be over something other than tasks, such as the papers that an audit counted.
+  const wilson = `${formatShare(board.interval.level)} interval, ${INTERVALS.wilson.name}${inexact}`;
   return [...methods].map((method) =>
-    intervalKey(`${nameInterval(board, method)}${method === "wilson" ? inexact : rough}`, upright),
+    intervalKey(method === "wilson" ? wilson : nameInterval(board, method) + rough, upright),
   );
 }

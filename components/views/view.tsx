@@ -36,9 +36,7 @@ export function View({ scope, view }: { scope: Scope; view: StandardView | Panel
     <>
       {choices.length > 0 && <BoardFilters rows={choices} shown={scope.rows.length} />}
       {budgets.size > 1 && (
-        <p className="text-[0.8125rem] text-muted">
-          These entries ran on different budgets, so a higher score may only be a larger allowance.
-        </p>
+        <p className="text-[0.8125rem] text-muted">Budgets differ between these entries.</p>
       )}
       <FollowFilters drawn={readFilter(scope.query)}>
         {typeof view === "string" ? (
