@@ -31,6 +31,8 @@ export function buildCommand() {
         bundle: true,
         splitting: true,
         packages: "external",
+        // Node would scan all of this CommonJS file for its exports, each time `assay score` starts.
+        alias: { papaparse: "./node_modules/papaparse/papaparse.js" },
         platform: "node",
         format: "esm",
         target: "node20",
