@@ -109,7 +109,8 @@ export function rawResultsOf({ status, values }: ResultRun, { subtasks }: DataTa
   for (const { subtask, metric, value } of values) {
     if (value === null) continue;
     const slug = subtask ?? only(subtasks)?.slug ?? UNNAMED_SUBTASK;
-    const name = metric ?? only(subtasks.find((part) => part.slug === slug)?.metrics)?.slug ?? UNNAMED_METRIC;
+    const part = only(subtasks) ?? subtasks.find((each) => each.slug === slug);
+    const name = metric ?? only(part?.metrics)?.slug ?? UNNAMED_METRIC;
     put(Object.hasOwn(results, slug) ? results[slug]! : put(results, slug, {}), name, value);
   }
   return results;

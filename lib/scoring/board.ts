@@ -9,7 +9,7 @@ import { bySlug } from "./order";
 import { rankRows } from "./rank";
 import { TaskScorer } from "./run";
 import { runsNeeded } from "./statistics";
-import type { Board, BoardInput, BoardRow } from "./types";
+import type { Board, BoardInput, BoardRow, SubtaskScore } from "./types";
 
 /** The baseline or the reference, as an opponent that scores the same in every run of a task. */
 function landmark(values: readonly (number | null)[], bootstrap: Bootstrap) {
@@ -27,6 +27,9 @@ function landmark(values: readonly (number | null)[], bootstrap: Bootstrap) {
   };
 }
 
+const countsBelowZero = ({ primary, metrics }: SubtaskScore) =>
+  primary && metrics.some(({ normalized }) => normalized !== null && normalized < 0);
+
 /** With no floor a missing result counts as 0. Throws once it has seen that this would beat a real one. */
 function floorGuard(): (scored: readonly ScoredTask[]) => void {
   let negative = false;
@@ -34,10 +37,8 @@ function floorGuard(): (scored: readonly ScoredTask[]) => void {
   return (scored) => {
     for (const { scorer, runs } of scored) {
       for (const run of runs) {
-        for (const value of scorer.counted(run.subtasks)) {
-          if (value === null) missing = true;
-          else if (value < 0) negative = true;
-        }
+        missing ||= run.completion < 1 && scorer.counted(run.subtasks).includes(null);
+        negative ||= run.subtasks.some(countsBelowZero);
       }
     }
     if (negative && missing) {

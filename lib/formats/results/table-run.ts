@@ -1,5 +1,5 @@
 import { OUTSIDE_STATUSES } from "@/lib/contracts/constants";
-import type { ResultRun } from "@/lib/contracts/results";
+import type { OutsideStatus, ResultRun } from "@/lib/contracts/results";
 import { RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
 import { compareText } from "@/lib/scoring";
 import { badLine } from "../table/layout";
@@ -71,6 +71,9 @@ function checkRows(rows: RunRow[], name: string, file: string): void {
   }
 }
 
+const hasEnded = (status: RunStatus): status is OutsideStatus =>
+  (OUTSIDE_STATUSES as readonly string[]).includes(status);
+
 /** Null for one that is no run yet: under way, or cancelled before it began. */
 export function joinRows(
   rows: RunRow[],
@@ -97,6 +100,5 @@ export function joinRows(
   }));
   if (stated === null || stated === "graded")
     stated = values.some(({ value }) => value !== null) ? "graded" : "failed";
-  const status = OUTSIDE_STATUSES.find((known) => known === stated);
-  return status ? { task, run, status, values, costUsd, hours } : null;
+  return hasEnded(stated) ? { task, run, status: stated, values, costUsd, hours } : null;
 }

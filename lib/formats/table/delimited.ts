@@ -18,6 +18,7 @@ function unpadQuotes(text: string, delimiter: string): string {
 }
 
 function parse(text: string, delimiter: string, { preview = 0, more = false } = {}) {
+  // Its "fast mode", which splits lines, measured slower.
   const parser = new Papa.Parser({ delimiter, newline: "\n", preview, fastMode: false });
   return parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
 }
