@@ -66,7 +66,7 @@ describe("LaTeX", () => {
     expect(table).toContain("Rank & Entry & Best@3 & 95\\% interval & Mean & Provenance \\\\");
     expect(table).toContain("1 & first & 0.717 & {[}0.675, 0.746{]} & 0.631 & self-reported \\\\");
     expect(table).toContain("2 & second & $-$0.183 &");
-    expect(table).toContain("partial. Unranked: No runs on 5 of the 6 tasks.");
+    expect(table).toMatch(/--\$\^\{1\}\$ & partial &[^]*\$\^\{1\}\$Unranked: No runs on 5 of the 6 tasks\./);
     expect(table).toMatch(/Baseline & 0\.250 [^]* Published result \(human\) & 0\.900/);
     expect(table).toMatch(
       /\\caption\{Bench: Best@3 on 6 tasks\. Intervals: 95\\%, expanded bootstrap over tasks/,

@@ -1,5 +1,5 @@
 import { categoryFigure } from "@/lib/boards/filter";
-import { formatScore, NONE } from "@/lib/boards/format";
+import { formatScore } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { latexText } from "./latex-text";
 import {
@@ -52,6 +52,8 @@ const nameCell = (name: string, share: number) =>
 const provenanceCell = (row: BoardEntry) =>
   provenanceName(row).replace(/(.+,) (.+)/, "\\begin{tabular}[t]{@{}l@{}}$1\\\\$2\\end{tabular}");
 
+const noteMark = (index: number) => `$^{${index + 1}}$`;
+
 const tableRow = (cells: string[]) => `    ${cells.join(" & ")} \\\\`;
 
 function paginate(rows: { text: string; lines: number }[]): string[][] {
@@ -68,22 +70,33 @@ function paginate(rows: { text: string; lines: number }[]): string[][] {
   return pages;
 }
 
+/** Why rows are unranked: each reason once, under the tables whose rows point to it. */
+const footnotes = (reasons: string[], page: string[]) =>
+  reasons.flatMap((reason, index) =>
+    page.some((row) => row.trimStart().startsWith(`--${noteMark(index)}`))
+      ? [`  \\par\\smallskip ${noteMark(index)}Unranked: ${latexText(reason)}`]
+      : [],
+  );
+
 /** A table for a paper. It needs booktabs and no other package. */
 export function boardLatex(board: Board, options: ExportOptions = {}): string {
   const columns = figureColumns(board, options);
   // The share of the line that the figures leave for the names.
   const share = (66 - 10 * columns.length) / 100;
   const details = detailsOn(board);
+  const reasons = [...new Set(board.entries.flatMap(({ unranked }) => unranked ?? []))];
   const rows = board.entries.map((row) => {
     const name = [row.entry, ...details(row)].join(" · ");
     const cells = [
-      latexText(String(row.rank ?? NONE)),
-      nameCell(row.unranked === null ? name : `${name}. Unranked: ${row.unranked}`, share),
+      row.unranked === null ? String(row.rank) : `--${noteMark(reasons.indexOf(row.unranked))}`,
+      nameCell(name, share),
       ...columns.map(({ cell }) => latexText(cell(row))),
       provenanceCell(row),
     ];
-    const length = lengthOf(name) + (row.unranked?.length ?? 0);
-    return { text: tableRow(cells), lines: Math.ceil(length / (share * LINE_CHARS)) };
+    return {
+      text: tableRow(cells),
+      lines: Math.ceil(lengthOf(name) / (share * LINE_CHARS)) + Number(row.unranked !== null),
+    };
   });
   const lines = board.baselines.map((line) =>
     tableRow([
@@ -114,6 +127,7 @@ export function boardLatex(board: Board, options: ExportOptions = {}): string {
     ...(lines.length > 0 ? ["    \\midrule", ...lines] : []),
     "    \\bottomrule",
     "  \\end{tabular}",
+    ...footnotes(reasons, page),
     "\\end{table}",
   ]);
   return ["% Needs \\usepackage{booktabs}", ...tables.flat(), ""].join("\n");

@@ -90,7 +90,9 @@ export function caveats(board: Board): string[] {
     wilson.length < drawn.length && `Intervals: ${levelName(board)}, ${methodName(board)}.`,
     wilson.length > 0 && `† Wilson's ${levelName(board)} interval for a pass rate over tasks (approximate).`,
     drawn.some(({ rough }) => rough) && `With only ${tasks.length} tasks, the intervals are rough.`,
-    ...[...missing].map((note) => `No interval (${NONE}): ${note.charAt(0).toLowerCase()}${note.slice(1)}`),
+    ...[...missing].map(
+      (note) => `Where a row has no interval: ${note.charAt(0).toLowerCase()}${note.slice(1)}`,
+    ),
     ranked.some(({ rank }) => rank! > ranked.length) && "Ranks count entries that are not shown.",
     new Set(entries.map(({ budget }) => JSON.stringify(budget))).size > 1 && "The entries' budgets differ.",
     ...provenanceNotes(entries),
