@@ -93,6 +93,8 @@ test("quoted cells that span lines, anywhere in a large file, keep the rows and 
 describe("a number such as 1,234 is read as the rest of the file shows", () => {
   test.each([
     [";", ["1,234"], [1.234]],
+    [",", ["1.234", '"2.345,5"'], [1234, 2345.5]],
+    [",", ["1.234", "12.345"], [1.234, 12.345]],
     ["\t", ["1,234", "0,5"], [1.234, 0.5]],
     ["\t", ["1,234", "2,345.5"], [1234, 2345.5]],
     [";", ["1.234", "2.345,5", "1 000,5"], [1234, 2345.5, 1000.5]],

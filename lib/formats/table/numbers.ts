@@ -7,8 +7,7 @@ const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 /** Such as 1,234 or 1.234: its one mark could stand for decimals or for thousands. */
 const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
-/** Nearly every cell: digits that can be read only one way. */
-export const isSimple = (cell: string) => /^-?(?:0\.\d+|\d+(?:\.(?:\d\d?|\d{4,}))?)$/.test(cell);
+export const isPlain = (cell: string) => PLAIN.test(cell);
 
 /** The number in JavaScript's spelling, if it can be read with this decimal mark. */
 function spelledWith(mark: Mark, text: string): string | null {
@@ -54,7 +53,7 @@ export type Reading = { spelled: string } | { problem: string };
 
 /** `habits` costs a pass over the file, so it is asked only for a number that reads two ways. */
 export function readNumber(cell: string, habits: () => NumberHabits): Reading {
-  const text = PLAIN.test(cell) ? cell : tidy(cell);
+  const text = tidy(cell);
   if (EITHER_WAY.test(text)) {
     const mark = habits().decimalMark(text.includes(".") ? "." : ",");
     if (mark) return { spelled: spelledWith(mark, text)! };

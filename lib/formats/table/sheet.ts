@@ -6,7 +6,7 @@ import { delimitedRows } from "./delimited";
 import { jsonRows, looksLikeJson } from "./json-rows";
 import { badLine, type Layout, type Rows, whatItNeeds } from "./layout";
 import { Names } from "./names";
-import { isNoNumber, isNotGiven, isSimple, NumberHabits, readNumber } from "./numbers";
+import { isNoNumber, isNotGiven, isPlain, NumberHabits, readNumber } from "./numbers";
 
 export const MAX_TABLE_BYTES = 256 * 2 ** 20;
 
@@ -19,6 +19,8 @@ export class Sheet<Columns extends readonly string[]> {
   readonly #delimiter: string | null = null;
   readonly #notices: (string | null)[] = [];
   readonly #names: Names[] = [];
+  /** No number holds a comma, so a point is a decimal point. That is most files, and spares them a second pass. */
+  readonly #pointsOnly: boolean;
   #habits: NumberHabits | undefined;
 
   constructor(
@@ -44,6 +46,8 @@ export class Sheet<Columns extends readonly string[]> {
     this.#notices.push(notice);
     if (looksLikeJson(text)) this.#rows = jsonRows(text, file, layout);
     else ({ rows: this.#rows, delimiter: this.#delimiter } = delimitedRows(text, file, layout));
+    const commaInNumber = (this.#delimiter ?? ",") === "," ? /"[^",\n]*\d,\d/ : /\d,\d/;
+    this.#pointsOnly = !commaInNumber.test(text);
   }
 
   eachRow(visit: (cells: { [Index in keyof Columns]: string }, line: number) => void): void {
@@ -62,7 +66,7 @@ export class Sheet<Columns extends readonly string[]> {
 
   /** The cell as JavaScript spells a number; null where it holds none. `lenient` also takes "N/A" for none. */
   spelled(cell: string, column: Columns[number], line: number, lenient = true): string | null {
-    if (isSimple(cell)) return cell;
+    if (this.#pointsOnly && isPlain(cell)) return cell;
     const reading = readNumber(cell, this.#numberHabits);
     if ("spelled" in reading) return reading.spelled;
     if (isNoNumber(cell) || (lenient && isNotGiven(cell))) return null;
