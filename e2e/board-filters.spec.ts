@@ -71,7 +71,8 @@ test("filters and order are mirrored in the address, ask the server nothing, and
   await expect(names(page)).toHaveText(BY_SCORE);
   expect(asked).toEqual([]);
 
-  await page.goto(`${board}?q=nobody&provenance=nonsense&sort=category`);
+  await page.goto(`${board}?stat=mean&q=nobody&interval=runs&provenance=nonsense&sort=category&from=mail`);
+  await expect(link(page, "Sign in")).toBeVisible();
   await expect(page.getByText("No entry matches.")).toBeVisible();
 });
 

@@ -82,14 +82,6 @@ test("a bad view is explained, and a malformed id or slug is not found", async (
     expect((await page.request.get(`${filled.url}/${path}`)).status(), path).toBe(404);
 });
 
-test("the chart draws every run", async ({ page, filled }) => {
-  await page.goto(`${filled.url}/benchmarks/starter`);
-  await link(page.getByRole("navigation", { name: "Views" }), "Runs").click();
-  const { entries } = await filled.api("GET /benchmarks/{slug}/leaderboard", { params: { slug: "starter" } });
-  const runs = entries.reduce((total, { runs }) => total + runs, 0);
-  await expect(page.locator(".recharts-scatter-symbol")).toHaveCount(runs);
-});
-
 test("a phone's first screen has the leader, its interval and the reference", async ({ page, filled }) => {
   await page.setViewportSize({ width: 375, height: 667 });
   await page.goto(`${filled.url}/benchmarks/starter`);

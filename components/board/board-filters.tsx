@@ -64,7 +64,10 @@ export function BoardFilters({ rows, shown }: Props) {
 
   const models = rows.flatMap(({ model }) => model ?? []).sort((a, b) => a.localeCompare(b, "en"));
   const categories = rows.flatMap((row) => row.categories.map(({ category }) => category));
-  const others = [...search].filter(([name]) => !FILTER_NAMES.some((own) => own === name));
+  // One cached page serves an address in any order, and React matches hidden fields by their names.
+  const others = [...search]
+    .filter(([name]) => !FILTER_NAMES.some((own) => own === name))
+    .sort(([a], [b]) => a.localeCompare(b, "en"));
   const active = FILTER_NAMES.some((name) => filter[name] !== undefined);
 
   return (
