@@ -63,11 +63,14 @@ function sourceAt(url: string): Source {
 /** A limit that only some of the runs state is unknown for the entry. */
 function sharedBudget(a: Budget | null, b: Budget | null, conflict: (problem: string) => Refusal) {
   if (!a && !b) return null;
-  const shared = <Limit extends keyof Budget>(limit: Limit): Budget[Limit] | null => {
-    const [was, is] = [(a ?? UNKNOWN_BUDGET)[limit], (b ?? UNKNOWN_BUDGET)[limit]];
-    if (was === null || is === null) return null;
-    if (was !== is) throw conflict(`ran under another budget (${limit}: ${was}, and here ${is})`);
+  const shared = <Limit extends string | number>(what: string, was?: Limit | null, is?: Limit | null) => {
+    if (was == null || is == null) return null;
+    if (was !== is) throw conflict(`ran under another budget (${what}: ${was}, and here ${is})`);
     return was;
   };
-  return { hours: shared("hours"), usd: shared("usd"), hardware: shared("hardware") };
+  return {
+    hours: shared("hours", a?.hours, b?.hours),
+    usd: shared("dollars", a?.usd, b?.usd),
+    hardware: shared("hardware", a?.hardware, b?.hardware),
+  };
 }
