@@ -13,14 +13,24 @@ const hostile = ({ submissions }) => submissions[HOSTILE.agent];
 /** `ready` waits for what arrives after the page itself. `wide` pages have another layout on a desktop. */
 const PAGES = {
   home: { path: () => "/" },
-  board: {
-    path: () => "/benchmarks/starter",
+  board: { path: () => "/benchmarks/starter", wide: true },
+  "published board": { path: () => "/benchmarks/researchgym" },
+  "heat map": { path: () => "/benchmarks/starter/views/tasks" },
+  "chart of runs": {
+    path: () => "/benchmarks/starter/views/runs",
     ready: (page) => expect(page.locator(".recharts-scatter-symbol").first()).toBeAttached(),
-    wide: true,
   },
+  comparison: {
+    path: (filled) => `/benchmarks/starter/compare?entries=${hostile(filled).entry.id},baseline`,
+  },
+  method: { path: () => "/method" },
+  snapshot: { path: ({ snapshot }) => `/snapshots/${snapshot.id}` },
   "bad view": { path: () => "/benchmarks/starter?stat=best" },
   task: { path: (filled) => `/benchmarks/starter/tasks/${hostile(filled).tasks[0].task}` },
   entry: { path: (filled) => `/entries/${hostile(filled).entry.id}` },
+  "raw values": {
+    path: (filled) => `/entries/${hostile(filled).entry.id}/tasks/${hostile(filled).tasks[0].task}`,
+  },
   submission: { path: (filled) => `/submissions/${hostile(filled).id}`, ready: shows("End of the log.") },
   "cancelled submission": { path: ({ submissions }) => `/submissions/${submissions.cancelled.id}` },
   run: { path: (filled) => `/runs/${hostile(filled).runs[0].id}`, ready: shows("End of the log.") },

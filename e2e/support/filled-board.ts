@@ -49,5 +49,6 @@ export async function fillBoard({ url, adminToken }) {
     body: { email: `${"long".repeat(15)}@lab.test` },
   });
   await api("POST /labs/{slug}/tokens", { params: lab, body: { name: HOSTILE.agent } });
-  return { api, lab, submissions, invitation };
+  const snapshot = await api("POST /benchmarks/{slug}/snapshots", { params: { slug: "starter" }, body: {} });
+  return { api, lab, submissions, invitation, snapshot };
 }
