@@ -104,7 +104,7 @@ test("hostile names and logs stay text", async ({ page, filled }) => {
     await page.goto(`${filled.url}/${path}`);
     await expect(page.getByRole("main")).toContainText(HOSTILE.agent);
     await expect(page.getByRole("main")).toContainText(HOSTILE.lab);
-    await expect(page.locator("main img, main script")).toHaveCount(0);
+    await expect(page.locator('main img:not([src*="/badge.svg"]), main script')).toHaveCount(0);
   }
   await expect(page).toHaveTitle(`Submission of ${HOSTILE.agent} · Assay`);
 

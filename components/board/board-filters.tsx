@@ -66,7 +66,7 @@ export function BoardFilters({ rows, shown }: Props) {
   const categories = rows.flatMap((row) => row.categories.map(({ category }) => category));
   // One cached page serves an address in any order, and React matches hidden fields by their names.
   const others = [...search]
-    .filter(([name]) => !FILTER_NAMES.some((own) => own === name))
+    .filter(([name, value]) => value !== "" && !FILTER_NAMES.some((own) => own === name))
     .sort(([a], [b]) => a.localeCompare(b, "en"));
   const active = FILTER_NAMES.some((name) => filter[name] !== undefined);
 
