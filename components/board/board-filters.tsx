@@ -64,10 +64,9 @@ export function BoardFilters({ rows, shown }: Props) {
 
   const models = rows.flatMap(({ model }) => model ?? []).sort((a, b) => a.localeCompare(b, "en"));
   const categories = rows.flatMap((row) => row.categories.map(({ category }) => category));
-  // One cached page serves an address in any order, and React matches hidden fields by their names.
-  const others = [...search]
-    .filter(([name, value]) => value !== "" && !FILTER_NAMES.some((own) => own === name))
-    .sort(([a], [b]) => a.localeCompare(b, "en"));
+  const others = [...search].filter(
+    ([name, value]) => value !== "" && !FILTER_NAMES.some((own) => own === name),
+  );
   const active = FILTER_NAMES.some((name) => filter[name] !== undefined);
 
   return (
