@@ -1,3 +1,4 @@
+import { METHOD_NAMES } from "@/lib/boards/format";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import type { Stat } from "@/lib/scoring";
 import { statK } from "@/lib/scoring/view";
@@ -41,17 +42,17 @@ export const TERMS = {
 
 export const INTERVALS = {
   expanded: {
-    name: "expanded bootstrap",
+    name: METHOD_NAMES.expanded,
     means:
       "Resamples the tasks, with tails widened to make up for having few of them. It asks how the score might change on other tasks like these.",
   },
   percentile: {
-    name: "percentile bootstrap",
+    name: METHOD_NAMES.percentile,
     means:
       "Resamples the tasks and takes the plain percentiles, as most papers do. With few tasks it is too narrow.",
   },
   runs: {
-    name: "stratified bootstrap",
+    name: METHOD_NAMES.runs,
     means:
       "Resamples the runs inside each task. It covers only the variation between runs on these very tasks, and is not offered for Best@k.",
   },

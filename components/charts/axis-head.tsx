@@ -1,6 +1,6 @@
+import { formatTick, positionOf, shareOf } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { nameLine } from "../board/view";
-import { formatTick, positionOf, shareOf } from "./axis";
 import { lineStyle, type Scale } from "./scale";
 
 const LABEL_HEIGHT = 15;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatTick, type Axis } from "./axis";
+import { formatTick, type Axis } from "@/lib/boards/axis";
 import type { Unit } from "@/lib/contracts/published";
 import { EDGE, MUTED } from "./symbols";
 

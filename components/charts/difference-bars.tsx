@@ -1,9 +1,9 @@
 "use client";
 
 import { Bar, BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { axisOver } from "@/lib/boards/axis";
 import { formatGap } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { axisOver } from "./axis";
 import { axisProps, TICK, Tip } from "./chart-parts";
 import { ACCENT, EDGE, GRID, INK } from "./symbols";
 import { TaskTick, useTaskWidth } from "./task-tick";

@@ -1,7 +1,7 @@
+import { axisOver, formatTick, positionOf, type Axis } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { shorten } from "@/lib/exports/text-width";
-import { axisOver, formatTick, positionOf, type Axis } from "./axis";
 import type { Line } from "./scale";
 import { ACCENT, CARD, EDGE, GRID, HALO, INK, MUTED, strokeOf } from "./symbols";
 

@@ -1,8 +1,8 @@
 import { bisectRight } from "d3-array";
 import type { CSSProperties } from "react";
+import { formatTick, type Axis } from "@/lib/boards/axis";
 import { NONE } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { formatTick, type Axis } from "./axis";
 import "./heat-map.css";
 import { ACCENT, type LegendKey } from "./symbols";
 

@@ -1,6 +1,6 @@
+import { positionOf } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { TIE } from "@/lib/scoring/constants";
-import { positionOf } from "./axis";
 import { MEAN_MARK, SCORE_MARK } from "./marks";
 import { lineStyle, type Estimate, type Scale } from "./scale";
 

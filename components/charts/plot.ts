@@ -1,7 +1,7 @@
 import { range, ticks } from "d3-array";
+import { axisOver, type Axis } from "@/lib/boards/axis";
 import { formatHours, formatUsd } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { axisOver, type Axis } from "./axis";
 import type { Line } from "./scale";
 import type { Look } from "./symbols";
 

@@ -12,9 +12,9 @@ import {
   XAxis,
   YAxis,
 } from "recharts";
+import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { axisOver } from "./axis";
 import { axisProps, labelBelow, Tip } from "./chart-parts";
 import type { Line } from "./scale";
 import { EDGE, GRID, lookOf, Mark, strokeOf } from "./symbols";

@@ -1,6 +1,6 @@
+import { axisOver, type Axis } from "@/lib/boards/axis";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
-import { axisOver, type Axis } from "./axis";
 
 export type Estimate = Pick<BoardEntry, "score" | "low" | "high" | "mean">;
 export type Line = Pick<Board["baselines"][number], "id" | "kind" | "label" | "score" | "human">;

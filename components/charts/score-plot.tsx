@@ -2,8 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { CartesianGrid, ReferenceLine, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from "recharts";
+import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
-import { axisOver } from "./axis";
 import { axisProps, labelBelow, TICK, Tip } from "./chart-parts";
 import { acrossAxis, FORMATS, type Plot, type PlotPoint } from "./plot";
 import { PlotNames } from "./plot-names";

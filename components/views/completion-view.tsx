@@ -1,4 +1,4 @@
-import { axisOver } from "../charts/axis";
+import { axisOver } from "@/lib/boards/axis";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { formatShare } from "../ui/format";

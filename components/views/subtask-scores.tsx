@@ -1,9 +1,9 @@
+import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { linesOver, subtaskMark } from "@/lib/boards/views-lines";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { statLabel } from "@/lib/scoring";
 import { statWord } from "../board/view";
-import { axisOver } from "../charts/axis";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";

@@ -1,8 +1,8 @@
+import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { linesOver } from "@/lib/boards/views-lines";
 import { statLabel } from "@/lib/scoring";
 import { statWord } from "../board/view";
-import { axisOver } from "../charts/axis";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { LeftOut, Nothing } from "./absences";

@@ -2,6 +2,12 @@ import type { Budget, Unit } from "@/lib/contracts/published";
 
 export const NONE = "–";
 
+export const METHOD_NAMES = {
+  expanded: "expanded bootstrap",
+  percentile: "percentile bootstrap",
+  runs: "stratified bootstrap",
+};
+
 function formatter(signDisplay: "negative" | "exceptZero") {
   const digits = (count: number) => ({
     minimumFractionDigits: count,

@@ -1,3 +1,4 @@
+import { formatTick, positionOf } from "@/lib/boards/axis";
 import { categoryFigure } from "@/lib/boards/filter";
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
@@ -30,7 +31,7 @@ export const embeddedPage = (title: string, body: Markup, theme?: string) =>
 
 function plotOf(board: Board) {
   const axis = axisOf(board);
-  const x = (value: number) => `${(100 * axis.share(value)).toFixed(2)}%`;
+  const x = (value: number) => positionOf(axis, value);
   const lines = board.baselines.map(
     (line) =>
       markup`<line x1="${x(line.score)}" x2="${x(line.score)}" y2="100%" ${strokeOf(line, board, colours)}/>`,
@@ -38,8 +39,8 @@ function plotOf(board: Board) {
   const ticks = axis.ticks
     .filter((_, index) => axis.ticks.length <= 5 || index % 2 === 0)
     .map(
-      ({ value, label }) =>
-        markup`<text x="${x(value)}" y="70%" text-anchor="middle" fill="currentColor" font-size="11">${label}</text>`,
+      (value) =>
+        markup`<text x="${x(value)}" y="70%" text-anchor="middle" fill="currentColor" font-size="11">${formatTick(axis, value, board.unit)}</text>`,
     );
   return {
     head: markup`<td class="plot"><svg aria-hidden="true">${ticks}</svg></td>`,

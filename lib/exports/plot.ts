@@ -1,4 +1,4 @@
-import { extent, nice, ticks } from "d3-array";
+import { axisOver } from "@/lib/boards/axis";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { markup } from "./markup";
 
@@ -12,27 +12,12 @@ export interface Colours {
   paper: string;
 }
 
-/** One axis for all rows. `share` runs from 0 at its left end to 1 at its right. */
-export function axisOf({ entries, baselines, unit }: Board) {
-  const values = [
+/** One axis for all rows. */
+export const axisOf = ({ entries, baselines }: Board) =>
+  axisOver([
     ...entries.flatMap(({ score, low, high, mean }) => (score === null ? [] : [score, low, high, mean])),
     ...baselines.map(({ score }) => score),
-  ];
-  const [least = 0, most = 1] = extent(values.filter((value) => value !== null));
-  const margin = most - least > 1e-6 ? 0 : Math.max(Math.abs(most) / 10, 0.1);
-  const [min, max] = nice(least - margin, most + margin, 5);
-  const [factor, sign] = unit === "percent" ? [100, "%"] : [1, ""];
-  const marks = ticks(min, max, 5);
-  const [first = 0, second = 1] = marks;
-  const decimals = Math.max(0, Math.ceil(-Math.log10((second - first) * factor) - 1e-9));
-  return {
-    share: (value: number) => (value - min) / (max - min),
-    ticks: marks.map((value) => ({
-      value,
-      label: (value * factor).toFixed(decimals).replace("-", "−") + sign,
-    })),
-  };
-}
+  ]);
 
 const DASHES = ["none", "7 3", "1 3", "7 3 1 3"];
 

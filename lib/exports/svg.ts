@@ -1,3 +1,4 @@
+import { formatTick, shareOf } from "@/lib/boards/axis";
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { markup, type Markup } from "./markup";
@@ -76,7 +77,7 @@ export function boardSvg(board: Board): string {
   const width = Math.ceil(columns.at(-1)!.right + MARGIN);
   const bottom = TOP + ROW * Math.max(entries.length, 1);
   const axis = axisOf(board);
-  const x = (value: number) => left + PLOT * axis.share(value);
+  const x = (value: number) => left + PLOT * shareOf(axis, value);
   const legend = legendOf(board, width);
   const notes = wrap(caveats(board).join(" "), 10, width - 2 * MARGIN);
   const notesTop = bottom + 46 + legend.height;
@@ -122,9 +123,9 @@ ${[
   text(NAME_LEFT - 10, TOP - 8, "Rank", markup`${END} ${SMALL}`),
   text(NAME_LEFT, TOP - 8, "Entry", SMALL),
   columns.map(({ head, right }) => text(right, TOP - 8, head, markup`${END} ${SMALL}`)),
-  axis.ticks.map(({ value, label }) => [
+  axis.ticks.map((value) => [
     upright(value, markup`stroke="${GRID}" stroke-width="0.75"`),
-    text(x(value), bottom + 14, label, markup`text-anchor="middle" ${SMALL}`),
+    text(x(value), bottom + 14, formatTick(axis, value, board.unit), markup`text-anchor="middle" ${SMALL}`),
   ]),
   board.baselines.map((line) => upright(line.score, strokeOf(line, board, colours))),
   rows.length > 0 ? rows : text(NAME_LEFT, TOP + 20, "No entries", SMALL),

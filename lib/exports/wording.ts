@@ -1,5 +1,5 @@
 import { sameStat } from "@/lib/boards/claims";
-import { formatScore, NONE } from "@/lib/boards/format";
+import { formatScore, METHOD_NAMES, NONE } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
@@ -12,12 +12,6 @@ export interface ExportOptions {
   category?: string | undefined;
 }
 
-const METHODS = {
-  expanded: "expanded bootstrap",
-  percentile: "percentile bootstrap",
-  runs: "stratified bootstrap",
-};
-
 // What XML forbids, a terminal obeys, or turns the neighbouring text around.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu;
 
@@ -28,7 +22,7 @@ export const statName = ({ stat }: { stat: string }) => statLabel(stat as Stat);
 export const levelName = ({ interval }: Pick<Board, "interval">) => `${Math.round(interval.level * 100)}%`;
 
 export const methodName = ({ interval }: Pick<Board, "interval">) =>
-  `${METHODS[interval.method]} over ${interval.unit}`;
+  `${METHOD_NAMES[interval.method]} over ${interval.unit}`;
 
 export function boardTitle({ benchmark, stat, track, tasks }: Board): string {
   const count = counted(tasks.length, "task");
