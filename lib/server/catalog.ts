@@ -10,7 +10,7 @@ import { TASK_MANIFEST } from "@/lib/contracts/task";
 import { freezeFolder, type FrozenBundle } from "@/lib/formats/bundle";
 import { readCatalogFolder, readManifest, type CatalogFolder } from "@/lib/formats/catalog";
 import { parseFields } from "@/lib/formats/fields";
-import { readBundledTask, type BundledTask } from "@/lib/services/benchmarks/install";
+import { readBundledTask, type BundledTask } from "@/lib/services/benchmarks/bundled-task";
 import { catalogOrigins, loadCatalogBenchmark } from "@/lib/services/benchmarks/load-catalog";
 import { describedVersion } from "@/lib/services/benchmarks/pin";
 import { hasBundle } from "@/lib/services/bundles";

@@ -8,8 +8,6 @@ import type { Transaction } from "../context";
 import { loadBenchmark, type Benchmark } from "./load";
 import { describedVersion, pinEdition, refuseUnscorable } from "./pin";
 
-export { describedSpec } from "@/lib/contracts/benchmark";
-
 export interface DescribedBenchmark {
   slug: string;
   name: string;

@@ -3,7 +3,7 @@ import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
 import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { freezeUpload } from "@/lib/formats/bundle";
 import { chunked, tarGz } from "@/lib/formats/bundle/testing/archives";
-import { installBenchmark } from "../benchmarks/install";
+import { installBenchmark } from "./install";
 
 export const agentFiles = (name = "probe", script = "true", manifest = {}) => ({
   "agent.toml": stringify({ name, command: "sh run.sh", ...manifest }),
