@@ -1,12 +1,9 @@
 import { CommanderError } from "commander";
 import { ApiError } from "@/lib/client/api";
-import { isRefusal, messageOf, REFUSAL_STATUS } from "@/lib/contracts/errors";
+import { hasCode, isRefusal, messageOf, REFUSAL_STATUS } from "@/lib/contracts/errors";
 import { complain } from "./terminal/output";
 
 const BAD_INPUT_STATUSES = [400, 404, 413, 415];
-
-export const hasCode = (error: unknown, ...codes: string[]) =>
-  error instanceof Error && "code" in error && codes.includes(String(error.code));
 
 /** Says what went wrong, and gives the exit code. */
 export function reportError(error: unknown): number {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { counted } from "@/lib/contracts/amounts";
 import type { NewSubmission, SubmitOptions } from "@/lib/contracts/api/submissions";
 import { parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
@@ -7,7 +8,6 @@ import { pageOf } from "../submissions/locate";
 import { describeSubmission } from "../submissions/report";
 import { sendSubmission } from "../submissions/send";
 import { waitForEnd } from "../submissions/wait";
-import { counted } from "../submissions/wording";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, print, printJson, printResult } from "../terminal/output";
 

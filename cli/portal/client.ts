@@ -1,6 +1,5 @@
 import { ApiError, createApi, type Api } from "@/lib/client/api";
-import { messageOf, Refusal } from "@/lib/contracts/errors";
-import { hasCode } from "../errors";
+import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
 import type { Credential } from "./connect";
 
 const TIMEOUT_SEC = 30;

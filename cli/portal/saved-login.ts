@@ -3,8 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { webUrlSchema } from "@/lib/contracts/common";
-import { messageOf, Refusal } from "@/lib/contracts/errors";
-import { hasCode } from "../errors";
+import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
 
 const loginSchema = z.object({ url: webUrlSchema, token: z.string() });
 export type Login = z.infer<typeof loginSchema>;

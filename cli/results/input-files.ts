@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
-import { Refusal } from "@/lib/contracts/errors";
+import { errorCode, Refusal } from "@/lib/contracts/errors";
 import { HARBOR_RESULT, TRIAL_FOLDERS } from "@/lib/formats/results/harbor-folders";
 import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
 import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
@@ -96,7 +96,7 @@ async function explained<Value>(shown: string, action: Promise<Value>): Promise<
   try {
     return await action;
   } catch (cause) {
-    const reason = REASONS.get((cause as NodeJS.ErrnoException).code ?? "");
+    const reason = REASONS.get(errorCode(cause) ?? "");
     throw reason ? new Refusal("invalid", `${shown} ${reason}`, { cause }) : cause;
   }
 }

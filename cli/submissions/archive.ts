@@ -4,11 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
-import { Refusal } from "@/lib/contracts/errors";
+import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { readAgent } from "@/lib/formats/agent-manifest";
 import { freezeFolder } from "@/lib/formats/bundle";
 import { formatBytes, quote } from "@/lib/formats/wording";
-import { hasCode } from "../errors";
 import { onInterrupt } from "../interrupt";
 import { notice } from "../terminal/output";
 

@@ -1,7 +1,7 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
 import { formatBytes } from "@/lib/formats/wording";
 import { table } from "../terminal/table";
-import { counted } from "./wording";
 
 export function describeCheck(check: SubmissionCheck, smoke: boolean): string[] {
   const { manifest, benchmark, track } = check;

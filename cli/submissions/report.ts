@@ -1,11 +1,12 @@
 import { ApiError } from "@/lib/client/api";
+import { counted } from "@/lib/contracts/amounts";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import type { Portal } from "../portal/connect";
 import { FOLLOWING_PATIENCE_MIN, throughOutages } from "../portal/retry";
 import { table } from "../terminal/table";
 import { pageOf } from "./locate";
-import { counted, describeOutcome, formatScore, nameOf, tally, type Run } from "./wording";
+import { describeOutcome, formatScore, nameOf, tally, type Run } from "./wording";
 
 const RUNS_NAMED = 3;
 

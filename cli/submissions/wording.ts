@@ -5,8 +5,6 @@ export type Run = SubmissionView["runs"][number];
 
 export const formatScore = (score: number | null) => score?.toFixed(3) ?? "-";
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export const nameOf = (run: Run) => `${run.task} #${run.number}`;
 
 const describeStatus = (status: RunStatus) => (status === "infrastructure" ? "held" : status);

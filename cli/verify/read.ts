@@ -1,7 +1,6 @@
 import { createReadStream } from "node:fs";
-import { messageOf, Refusal } from "@/lib/contracts/errors";
+import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
 import { MAX_SNAPSHOT_BYTES, snapshotTooLarge } from "@/lib/formats/snapshot";
-import { hasCode } from "../errors";
 
 /** Reads as a stream, since a pipe has no size to check beforehand. */
 export async function readSnapshotFile(file: string, name: string): Promise<Uint8Array> {

@@ -1,11 +1,11 @@
 "use client";
 
 import { useMemo, useState } from "react";
+import { counted } from "@/lib/contracts/amounts";
 import { ActionButton } from "../ui/action-button";
 import { api } from "../ui/api";
 import { DropZone, type Picked } from "../ui/drop-zone";
 import { CheckField, TextField } from "../ui/fields";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { nameOf, readPicked, readReferences } from "./choice";

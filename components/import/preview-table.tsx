@@ -1,12 +1,11 @@
 import { useState } from "react";
 import { formatDifference, formatScore } from "@/lib/boards/format";
-import { formatCount } from "@/lib/contracts/amounts";
+import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { ImportReport } from "@/lib/contracts/api/imports";
 import { formatBounds, statName } from "@/lib/exports/wording";
 import { describeClaim } from "../board/claim";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { counted } from "../ui/format";
 import { Table } from "../ui/table";
 import { Term } from "../ui/term";
 

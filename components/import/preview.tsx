@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { counted } from "@/lib/contracts/amounts";
 import type { ImportReport } from "@/lib/contracts/api/imports";
 import { statName } from "@/lib/exports/wording";
 import { Fact, Facts } from "../ui/facts";
-import { counted } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { PreviewTable } from "./preview-table";
 

@@ -36,6 +36,11 @@ export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && BRAND in error;
 }
 
+/** The system's name for a fault, such as ENOENT. */
+export const errorCode = (error: unknown) => (error as { code?: string } | null | undefined)?.code;
+
+export const hasCode = (error: unknown, ...codes: string[]) => codes.includes(errorCode(error) ?? "");
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   // fetch() says only "fetch failed"; the reason is in its cause.

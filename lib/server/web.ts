@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import next from "next";
-import { messageOf, Refusal } from "@/lib/contracts/errors";
+import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
 import { problemReply } from "@/lib/contracts/problem";
 import type { Context } from "@/lib/services/context";
 import type { Closers } from "./closers";
@@ -42,7 +42,7 @@ export async function listen(host: string, wantedPort: number, closers: Closers)
   try {
     await once(server.listen(wantedPort, host), "listening");
   } catch (cause) {
-    const inUse = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const inUse = hasCode(cause, "EADDRINUSE");
     const reason = inUse ? "another program is using that port. Set PORT to a free one" : messageOf(cause);
     throw new Refusal("conflict", `Cannot listen on ${host}:${wantedPort}: ${reason}.`, { cause });
   }

@@ -2,9 +2,8 @@ import { constants } from "node:fs";
 import { chmod, lstat, open } from "node:fs/promises";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { Refusal } from "@/lib/contracts/errors";
+import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { MAX_REWARD_BYTES } from "@/lib/formats/reward";
-import { errorCode } from "../files/entries";
 
 /** Call only once the grader's processes have ended. A link would have the runner read a file of the host's. */
 export async function readRewardFiles(dir: string): Promise<{ json?: Uint8Array; txt?: Uint8Array }> {
@@ -17,7 +16,7 @@ async function readPlainFile(dir: string, name: string): Promise<Uint8Array | un
   try {
     if (!(await lstat(file)).isFile()) throw new Refusal("invalid", `${name} is not a plain file.`);
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return undefined;
+    if (hasCode(error, "ENOENT")) return undefined;
     throw error;
   }
   await chmod(file, 0o600);

@@ -1,7 +1,8 @@
 import { chmodSync, lstatSync } from "node:fs";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
+import { hasCode } from "@/lib/contracts/errors";
 import { quoteAll } from "@/lib/formats/wording";
-import { errorCode, listFolder, pacer } from "../files/entries";
+import { listFolder, pacer } from "../files/entries";
 import { removeTree } from "../files/remove";
 
 export interface Room {
@@ -49,7 +50,7 @@ async function survey(path: Buffer, depth: number, pace: ReturnType<typeof pacer
     stats = lstatSync(path);
   } catch (error) {
     // Freezing leaves out what lies this deep, and says so.
-    if (errorCode(error) === "ENAMETOOLONG") return { ...node, entries: 0 };
+    if (hasCode(error, "ENAMETOOLONG")) return { ...node, entries: 0 };
     throw error;
   }
   node.changedMs = stats.ctimeMs;

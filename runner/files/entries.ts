@@ -10,10 +10,6 @@ export function listFolder(dir: Buffer): Buffer[] {
   return readdirSync(dir, { encoding: "buffer" }).map((name) => Buffer.concat([dir, SLASH, name]));
 }
 
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | null)?.code;
-}
-
 /**
  * Walks use synchronous calls, which are several times quicker than the thread pool's. Awaiting this between
  * entries keeps heartbeats and the other runs' limits on time.

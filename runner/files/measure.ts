@@ -1,5 +1,6 @@
 import { chmodSync, closeSync, constants, lstatSync, openSync, readlinkSync, type Stats } from "node:fs";
-import { errorCode, listFolder, pacer } from "./entries";
+import { hasCode } from "@/lib/contracts/errors";
+import { listFolder, pacer } from "./entries";
 
 export interface Footprint {
   bytes: number;
@@ -36,14 +37,14 @@ export async function measure(roots: readonly string[], maxEntries = Infinity): 
         pending.push(child);
       }
     } catch (error) {
-      if (errorCode(error) === "ENAMETOOLONG") total.bottomless = true;
-      else if (!CHANGED_MEANWHILE.has(errorCode(error))) throw error;
+      if (hasCode(error, "ENAMETOOLONG")) total.bottomless = true;
+      else if (!hasCode(error, ...CHANGED_MEANWHILE)) throw error;
     }
   }
   return total;
 }
 
-const CHANGED_MEANWHILE = new Set<string | undefined>(["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM"]);
+const CHANGED_MEANWHILE = ["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM"];
 
 const LINUX_O_PATH = 0o10000000;
 

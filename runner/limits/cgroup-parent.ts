@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rmdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { errorCode, MB } from "../files/entries";
+import { hasCode } from "@/lib/contracts/errors";
+import { MB } from "../files/entries";
 import { type Cgroup, type Controller, CONTROLLERS, readText } from "./cgroup";
 
 const CPU_PERIOD_US = 100_000;
@@ -71,7 +72,7 @@ export async function createCgroup(cgroup: Cgroup, limits: CgroupLimits): Promis
   await set("cpu", "cpu.cfs_period_us", CPU_PERIOD_US, true);
   await set("cpu", "cpu.cfs_quota_us", quota, true).catch((error: unknown) => {
     // Version 1 refuses a quota above the parent's, which then holds anyway.
-    if (errorCode(error) !== "EINVAL") throw error;
+    if (!hasCode(error, "EINVAL")) throw error;
   });
 }
 
@@ -88,8 +89,8 @@ async function removeFolder(dir: string): Promise<void> {
     try {
       return await rmdir(dir);
     } catch (error) {
-      if (errorCode(error) === "ENOENT") return;
-      if (errorCode(error) !== "EBUSY" || tries === 250) throw error;
+      if (hasCode(error, "ENOENT")) return;
+      if (!hasCode(error, "EBUSY") || tries === 250) throw error;
     }
     for (const pid of words(path.join(dir, "cgroup.procs")).map(Number)) {
       try {

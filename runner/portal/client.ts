@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { messageOf } from "@/lib/contracts/errors";
+import { errorCode, hasCode, messageOf } from "@/lib/contracts/errors";
 import {
   type BundleKind,
   CONTENT_HASH_PARAMETER,
@@ -14,7 +14,6 @@ import type { RunnerSettings } from "@/lib/env";
 import type { FrozenBundle } from "@/lib/formats/bundle";
 import { BODY_DIGEST_HEADER, newMessageId, requestPayload, sha256, sign } from "@/lib/formats/signature";
 import type { Clock } from "../clock";
-import { errorCode } from "../files/entries";
 import { type Body, readDetail, type Request, send } from "./http";
 
 const MESSAGE_IDLE_SEC = 30;
@@ -69,7 +68,7 @@ export class PortalClient {
     const request = this.request("GET", runnerPaths.bundle(attempt, kind), null, sha256(""), signal);
     return this.exchange(request, async (reply) => {
       await pipeline(reply, atMost(maxBytes), createWriteStream(file)).catch((cause: unknown) => {
-        if (errorCode(cause) !== "ENOSPC" && errorCode(cause) !== "EDQUOT") throw cause;
+        if (!hasCode(cause, "ENOSPC", "EDQUOT")) throw cause;
         throw new LocalFailure("the runner's disk is full", { cause });
       });
     });

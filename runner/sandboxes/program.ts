@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
+import { hasCode } from "@/lib/contracts/errors";
 import { hostVariables } from "@/lib/env";
-import { errorCode } from "../files/entries";
 
 /** Next's types make NODE_ENV a required variable, which no program started here should have. */
 export const asEnvironment = (variables: Record<string, string>) => variables as NodeJS.ProcessEnv;
@@ -22,7 +22,7 @@ export function runProgram(
       if (!error) return resolve(stdout.trim());
       const reason =
         // A search of PATH that meets a folder closed to this user ends in EACCES.
-        errorCode(error) === "ENOENT" || errorCode(error) === "EACCES"
+        hasCode(error, "ENOENT", "EACCES")
           ? `${program} is not installed`
           : error.killed
             ? `${program} gave no answer in ${timeoutSec} s`

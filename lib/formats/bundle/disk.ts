@@ -1,5 +1,6 @@
 import { constants, type Dirent } from "node:fs";
 import { open, opendir } from "node:fs/promises";
+import { hasCode } from "@/lib/contracts/errors";
 import type { Budget } from "./budget";
 import { readRange, type Spool } from "./spool";
 import type { SpooledFile } from "./types";
@@ -30,10 +31,6 @@ export async function spoolFile(
   } finally {
     await handle.close();
   }
-}
-
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
 /** As opposed to a fault of the machine, such as a full disk. */

@@ -1,10 +1,10 @@
 import { readlink, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { isJunk } from "@/lib/contracts/bundle-limits";
-import { Refusal } from "@/lib/contracts/errors";
+import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { Budget } from "./budget";
-import { hasCode, isUnreadable, listFolder, spoolFile } from "./disk";
+import { isUnreadable, listFolder, spoolFile } from "./disk";
 import { freeze } from "./freeze";
 import { checkPath, linkTarget, specialFile } from "./paths";
 import { stripToRoot } from "./root";
