@@ -25,7 +25,7 @@ export function badgeSvg(board: Board, row: BoardEntry | undefined): string {
     ? [
         [label, DARK],
         [`${name(row.entry)} · ${standing(board, row)}`, row.rank !== null && row.hasResult ? ACCENT : GREY],
-        [provenanceName(row), GREY],
+        [(row.people ? "people, " : "") + provenanceName(row), GREY],
       ]
     : [
         [label, DARK],

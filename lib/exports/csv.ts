@@ -21,6 +21,7 @@ const columnsOf = (board: Board): Columns => ({
   rank_best: (row) => row.rankRange?.[0],
   rank_worst: (row) => row.rankRange?.[1],
   unranked: (row) => row.unranked,
+  has_result: (row) => row.hasResult,
   runs: (row) => row.runs,
   cost_usd: (row) => row.costUsd,
   hours: (row) => row.hours,

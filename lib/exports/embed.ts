@@ -8,6 +8,7 @@ import { markup, type Markup } from "./markup";
 import { axisOf, marksOf, strokeOf } from "./plot";
 import {
   boardTitle,
+  categoryName,
   caveats,
   detailsOn,
   levelName,
@@ -50,10 +51,10 @@ function plotOf(board: Board) {
 }
 
 /** A compact board for another site's frame: one document, with no script and nothing more to fetch. */
-export function boardEmbed(whole: Board, { limit, theme, ...query }: EmbedQuery): string {
+export function boardEmbed(whole: Board, { limit, theme, ...query }: EmbedQuery, leftOut = 0): string {
   const board = { ...whole, entries: whole.entries.slice(0, limit) };
   const { unit, entries } = board;
-  const { category } = query;
+  const category = categoryName(whole, query);
   const given = Object.entries(query).filter((pair): pair is [string, string] => pair[1] !== undefined);
   const page = `/benchmarks/${board.benchmark.slug}?${new URLSearchParams(given)}`;
   const view = new URLSearchParams({ stat: board.stat, interval: board.interval.method });
@@ -87,7 +88,7 @@ ${category !== undefined && markup`<th scope="col" style="white-space: normal">$
     markup`<h1><a href="${page}">${boardTitle(board)}</a></h1>
 ${entries.length > 0 ? table : markup`<p>No entries to show.</p>`}
 ${keys.length > 0 && markup`<ul>${keys}</ul>`}
-<p>${cut}${caveats(board).join(" ")} <a href="${page}">See the whole board on Assay</a></p>`,
+<p>${cut}${caveats(board, { category, leftOut }).join(" ")} <a href="${page}">See the whole board on Assay</a></p>`,
     theme,
   );
 }

@@ -36,7 +36,12 @@ describe("CSV", () => {
       ...{ score: expect.stringMatching(/^-0\.\d{9}/), stat: "best@3" },
       ...{ interval_method: "expanded", interval_unit: "tasks", interval_level: "0.95" },
     });
-    expect(partial).toMatchObject({ rank: "", score: "", unranked: plain.entries[2].unranked });
+    expect(partial).toMatchObject({
+      rank: "",
+      score: "",
+      has_result: "true",
+      unranked: plain.entries[2].unranked,
+    });
   });
 
   test("keeps fractions on a board shown in percent, and adds a chosen category", () => {
@@ -146,6 +151,38 @@ test("an export credits a reported row's source, marks people, and says where a 
   );
 });
 
+describe.each([
+  ["LaTeX", boardLatex],
+  [
+    "SVG",
+    (board, options) =>
+      readXml(boardSvg(board, options))
+        .map(({ text }) => text)
+        .join(" "),
+  ],
+  ["the embed", (board, { leftOut, ...query } = {}) => boardEmbed(board, { ...query, limit: 9 }, leftOut)],
+])("%s, like the page,", (_, write) => {
+  const [first, second] = plain.entries;
+
+  test("marks a score that no result is behind", () => {
+    expect(write(plain)).not.toContain("no valid result");
+    expect(write({ ...plain, entries: [{ ...first, hasResult: false }] })).toContain("no valid result");
+  });
+
+  test("gives the figure on a chosen category, and says that rows are left out", () => {
+    const { score } = first.categories.find(({ category }) => category === "Text");
+    expect(write(plain)).not.toContain(score.toFixed(3));
+    const text = write(plain, { category: "TEXT", leftOut: 2 });
+    for (const part of [score.toFixed(3), "Text: Best@3 on that", "leaves out 2 entries"])
+      expect(text.replace(/\s+/g, " ")).toContain(part);
+  });
+
+  test("does not call an undisclosed budget a different one", () => {
+    const entries = [first, { ...second, budget: { ...second.budget, hours: 2 } }];
+    expect(write({ ...plain, entries })).toContain("undisclosed");
+  });
+});
+
 test("a badge gives rank, statistic, mean and provenance, and claims no more", () => {
   const [first, second, partial] = plain.entries;
   const words = (row, board = plain) => titleOf(badgeSvg(board, row));
@@ -154,6 +191,7 @@ test("a badge gives rank, statistic, mean and provenance, and claims no more", (
   expect(words({ ...first, provenance: "runner" })).toMatch(/: portal-run, unsandboxed$/);
   expect(words({ ...first, hasResult: false })).toContain("first · no valid result");
   expect(words(first, { ...plain, entries: [first, { ...second, rank: 1 }] })).toContain("tied #1 of 2");
+  expect(words({ ...first, people: { n: 2 } })).toMatch(/: people, self-reported$/);
   expect(words(percent.entries[0], percent)).toContain("Mean 63.1%:");
   expect(words(undefined)).toBe("Bench: no entry ranked for Best@3");
 });

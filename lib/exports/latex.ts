@@ -1,17 +1,14 @@
-import { categoryFigure } from "@/lib/boards/filter";
 import { formatScore } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { figureColumns } from "./columns";
 import { latexText } from "./latex-text";
 import {
   boardTitle,
   caveats,
   detailsOn,
-  levelName,
   lineName,
-  markedBounds,
   methodName,
   provenanceName,
-  statName,
   type ExportOptions,
 } from "./wording";
 
@@ -19,26 +16,6 @@ import {
 const LINE_CHARS = 84;
 /** A float cannot break, so a longer board becomes several tables. */
 const LINES_A_PAGE = 36;
-
-interface Column {
-  head: string;
-  cell: (row: BoardEntry) => string;
-}
-
-function figureColumns(board: Board, { category }: ExportOptions): Column[] {
-  const figure = (head: string, of: (row: BoardEntry) => number | null): Column => ({
-    head,
-    cell: (row) => formatScore(of(row), board.unit),
-  });
-  return [
-    figure(statName(board), (row) => row.score),
-    { head: `${levelName(board)} interval`, cell: (row) => markedBounds(row, board.unit) },
-    ...(board.stat === "mean" ? [] : [figure("Mean", (row) => row.mean)]),
-    ...(category === undefined
-      ? []
-      : [figure(category, (row) => categoryFigure(row, category)?.score ?? null)]),
-  ];
-}
 
 /** Under pdfTeX, a character of another script is spelled out as its code point. */
 const lengthOf = (text: string) => text.replace(/[^\p{ASCII}\p{Script=Latin}]/gu, "U+000").length;
@@ -106,7 +83,7 @@ export function boardLatex(board: Board, options: ExportOptions = {}): string {
       ...columns.map(() => ""),
     ]),
   );
-  const notes = caveats(board);
+  const notes = caveats(board, options);
   const method = notes.some((note) => note.includes(methodName(board)))
     ? []
     : [`Interval method: ${methodName(board)}.`];

@@ -1,6 +1,7 @@
 import { formatTick, shareOf } from "@/lib/boards/axis";
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import { figureColumns } from "./columns";
 import { markup, type Markup } from "./markup";
 import { axisOf, marksOf, strokeOf } from "./plot";
 import { shorten, textWidth, wrap } from "./text-width";
@@ -10,15 +11,16 @@ import {
   detailsOn,
   levelName,
   lineName,
-  markedBounds,
   methodName,
   provenanceName,
   statName,
+  type ExportOptions,
 } from "./wording";
 
 const colours = { ink: "#191c20", muted: "#595f68", accent: "#0a6682", paper: "#ffffff" };
 const GRID = "#e3e0d8";
 const [MARGIN, TOP, ROW, PLOT, NAME_LEFT, MAX_NAME, LEADING] = [14, 62, 32, 300, 46, 290, 15];
+const MAX_HEAD = 120;
 
 const text = (x: number, y: number, content: string, style?: Markup) =>
   markup`<text x="${x}" y="${y}" ${style}>${content}</text>\n`;
@@ -28,17 +30,12 @@ const END = markup`text-anchor="end"`;
 const widest = (texts: string[], size: number) =>
   texts.reduce((most, each) => Math.max(most, textWidth(each, size)), 0);
 
-function figureColumns(board: Board, left: number) {
-  const { unit, entries } = board;
-  const column = (head: string, cell: (row: BoardEntry) => string) => {
-    left += widest([head, ...entries.map(cell)], 12) + 14;
+function placedColumns(board: Board, options: ExportOptions, left: number) {
+  return figureColumns(board, options).map(({ head: whole, cell }) => {
+    const head = shorten(whole, 10, MAX_HEAD);
+    left += widest([head, ...board.entries.map(cell)], 12) + 14;
     return { head, cell, right: left };
-  };
-  return [
-    column(statName(board), (row) => formatScore(row.score, unit)),
-    column(`${levelName(board)} interval`, (row) => markedBounds(row, unit)),
-    ...(board.stat === "mean" ? [] : [column("Mean", (row) => formatScore(row.mean, unit))]),
-  ];
+  });
 }
 
 /** Each key is drawn 24 wide, about the origin. */
@@ -66,20 +63,20 @@ function legendOf(board: Board, width: number) {
 }
 
 /** A figure for a paper: each row's score and interval on one axis, against the board's lines. */
-export function boardSvg(board: Board): string {
+export function boardSvg(board: Board, options: ExportOptions = {}): string {
   const { entries } = board;
   const details = detailsOn(board);
   const subtitle = (row: BoardEntry) => [...details(row), provenanceName(row)].join(" · ");
   const names = entries.map(({ entry }) => entry);
   const nameWidth = Math.min(Math.max(widest(names, 12), widest(entries.map(subtitle), 10), 90), MAX_NAME);
   const left = NAME_LEFT + nameWidth + 18;
-  const columns = figureColumns(board, left + PLOT + 6);
+  const columns = placedColumns(board, options, left + PLOT + 6);
   const width = Math.ceil(columns.at(-1)!.right + MARGIN);
   const bottom = TOP + ROW * Math.max(entries.length, 1);
   const axis = axisOf(board);
   const x = (value: number) => left + PLOT * shareOf(axis, value);
   const legend = legendOf(board, width);
-  const notes = wrap(caveats(board).join(" "), 10, width - 2 * MARGIN);
+  const notes = wrap(caveats(board, options).join(" "), 10, width - 2 * MARGIN);
   const notesTop = bottom + 46 + legend.height;
   const height = Math.ceil(notesTop + notes.length * 13);
 

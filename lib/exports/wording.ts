@@ -1,5 +1,6 @@
 import { sameStat } from "@/lib/boards/claims";
-import { formatScore, METHOD_NAMES, NONE } from "@/lib/boards/format";
+import { categoryFigure } from "@/lib/boards/filter";
+import { formatBudget, formatScore, METHOD_NAMES, NONE } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
@@ -10,6 +11,8 @@ import { statLabel } from "@/lib/scoring/view";
 export interface ExportOptions {
   /** Adds each row's figure on this category of tasks. */
   category?: string | undefined;
+  /** How many of the board's entries a filter has left out. */
+  leftOut?: number;
 }
 
 // What XML forbids, a terminal obeys, or turns the neighbouring text around.
@@ -37,11 +40,16 @@ export function provenanceName({ provenance, sandboxed }: BoardEntry): string {
   return sandboxed ? "portal-run" : "portal-run, unsandboxed";
 }
 
-/** Gives what tells a row from others of the same name: that it is people's, its lab, its model and, among several, its track. */
+/** As the benchmark spells it, since a filter matches it in any case. Undefined where no row has it. */
+export const categoryName = ({ entries }: Board, { category }: ExportOptions) =>
+  entries.map((row) => categoryFigure(row, category)).find(Boolean)?.category;
+
+/** Gives what tells a row from others of the same name, and warns of a score that no result is behind. */
 export function detailsOn({ entries }: Board): (row: BoardEntry) => string[] {
   const mixed = new Set(entries.map(({ track }) => track)).size > 1;
-  return ({ entry, lab, model, track, people }) =>
+  return ({ entry, lab, model, track, people, rank, hasResult }) =>
     [
+      rank !== null && !hasResult && "no valid result",
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,
       model && !entry.includes(model) && model,
@@ -68,12 +76,21 @@ function provenanceNotes(entries: readonly BoardEntry[]): string[] {
   );
 }
 
+function budgetNote(entries: readonly BoardEntry[]): string | false {
+  const budgets = new Set(entries.map(({ budget }) => formatBudget(budget)));
+  const undisclosed = budgets.delete(null);
+  if (budgets.size > 1) return "The entries' budgets differ.";
+  return budgets.size > 0 && undisclosed && "Some budgets are undisclosed, and may differ.";
+}
+
 /** The total that a row's source states for this board's statistic, if it states one. */
 export const claimOf = ({ claims }: BoardEntry, { stat }: Board) =>
   claims.find((claim) => sameStat(claim.stat, stat));
 
 /** What a reader who has only the table or the figure must know to weigh it. */
-export function caveats(board: Board): string[] {
+export function caveats(board: Board, options: ExportOptions = {}): string[] {
+  const { leftOut = 0 } = options;
+  const category = categoryName(board, options);
   const { entries, tasks } = board;
   const ranked = entries.filter(({ rank }) => rank !== null);
   const drawn = ranked.filter(({ low }) => low !== null);
@@ -87,8 +104,10 @@ export function caveats(board: Board): string[] {
     ...[...missing].map(
       (note) => `Where a row has no interval: ${note.charAt(0).toLowerCase()}${note.slice(1)}`,
     ),
-    ranked.some(({ rank }) => rank! > ranked.length) && "Ranks count entries that are not shown.",
-    new Set(entries.map(({ budget }) => JSON.stringify(budget))).size > 1 && "The entries' budgets differ.",
+    leftOut > 0 &&
+      `A filter leaves out ${counted(leftOut, "entry", "entries")}; ranks are on the whole board.`,
+    category !== undefined && `${category}: ${statName(board)} on that category's tasks alone.`,
+    budgetNote(entries),
     ...provenanceNotes(entries),
     disputed.length > 0 &&
       `For ${counted(disputed.length, "entry", "entries")}, the source's own total differs from what its results give.`,

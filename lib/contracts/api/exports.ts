@@ -6,7 +6,7 @@ import type { Endpoint } from "./endpoint";
 import { bySlug, pageOf, pagingSchema } from "./shared";
 
 export const badgeQuerySchema = filteredBoardQuerySchema.extend({
-  /** Without it, the badge is of the best entry that the filters keep. */
+  /** Without it, the badge is of the best agent that the filters keep. */
   entry: z.string().max(200).optional(),
 });
 export type BadgeQuery = z.infer<typeof badgeQuerySchema>;
@@ -68,7 +68,7 @@ export const exportEndpoints = {
   getBadge: {
     ...ofBoard,
     path: "/benchmarks/{slug}/badge.svg",
-    summary: "A badge with the rank and score of the leader, or of one public entry",
+    summary: "A badge with the rank and score of the leading agent, or of one public entry",
     query: badgeQuerySchema,
     file: SVG,
   },

@@ -11,7 +11,7 @@ export async function getBadge(ctx: Context, slug: string, query: BadgeQuery) {
   const row =
     entry === undefined
       ? filterRows(board.entries, { ...filter, sort: "score", order: "desc" }).find(
-          ({ rank, hasResult }) => rank !== null && hasResult,
+          ({ rank, hasResult, people }) => rank !== null && hasResult && !people,
         )
       : board.entries.find(({ id }) => id === entry);
   if (entry !== undefined && !row) throw new Refusal("not-found", "There is no such entry on this board.");

@@ -1,3 +1,4 @@
+import { filterRows } from "@/lib/boards/filter";
 import type { FilteredBoardQuery } from "@/lib/contracts/api/boards";
 import type { EmbedQuery } from "@/lib/contracts/api/exports";
 import { boardCsv } from "@/lib/exports/csv";
@@ -11,14 +12,24 @@ import { getSnapshot, snapshotName } from "../snapshots/get";
 const WRITERS = { csv: boardCsv, tex: boardLatex, svg: boardSvg };
 type Extension = keyof typeof WRITERS;
 
+async function filteredBoard(ctx: Context, slug: string, query: FilteredBoardQuery) {
+  const { stat, interval, track } = query;
+  const whole = await getBoard(ctx, slug, { stat, interval, track });
+  const entries = filterRows(whole.entries, query);
+  return { board: { ...whole, entries }, leftOut: whole.entries.length - entries.length };
+}
+
 export async function exportBoard(
   ctx: Context,
   slug: string,
   query: FilteredBoardQuery,
   extension: Extension,
 ) {
-  const board = await getBoard(ctx, slug, query);
-  return { name: `${slug}-${board.stat}.${extension}`, text: WRITERS[extension](board, query) };
+  const { board, leftOut } = await filteredBoard(ctx, slug, query);
+  return {
+    name: `${slug}-${board.stat}.${extension}`,
+    text: WRITERS[extension](board, { ...query, leftOut }),
+  };
 }
 
 export async function exportSnapshot(ctx: Context, id: string, extension: Extension) {
@@ -27,5 +38,6 @@ export async function exportSnapshot(ctx: Context, id: string, extension: Extens
 }
 
 export async function embedBoard(ctx: Context, slug: string, query: EmbedQuery): Promise<string> {
-  return boardEmbed(await getBoard(ctx, slug, query), query);
+  const { board, leftOut } = await filteredBoard(ctx, slug, query);
+  return boardEmbed(board, query, leftOut);
 }

@@ -67,6 +67,7 @@ test("field case 9: a filtered board exports the page's rows and numbers, and a 
     expect(await text(`${BOARD}.${extension}${query}`)).toMatch(/scout s[^]*scout north/);
     expect(await text(`${BOARD}.${extension}${query}`)).not.toContain("leader");
   }
+  expect(await text(`${BOARD}.tex${query}`)).toContain("A filter leaves out 1 entry;");
 });
 
 test("field case 10: the board, its exports and the embed work signed out, and from other sites", async () => {
@@ -98,6 +99,12 @@ test("a badge is of the leader or of one entry, and a private entry is as unknow
   expect(await badge("q=scout")).toContain("scout north · #2 of 3");
   expect(await badge(`entry=${ids.south}&track=small`)).toContain("Bench, small: scout süd · #2 of 2");
   expect(await badge(`entry=${ids.south}&stat=best@4`)).toContain("unranked for Best@4");
+  const people = {
+    ...entry("people", Object.fromEntries(TASKS.map((task) => [task, [1, 1, 1]]))),
+    people: { n: 3 },
+  };
+  await ok(owner.post("/imports", { benchmark: "bench", results: table(people) }));
+  expect(await badge("")).toContain("leader · #2 of 4");
   const hidden = await owner.get(`/benchmarks/bench/badge.svg?entry=${ids.hidden}`);
   expect(hidden).toMatchObject(refused(404));
   expect(hidden.body).toEqual((await owner.get(`/benchmarks/bench/badge.svg?entry=${randomUUID()}`)).body);
