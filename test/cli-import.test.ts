@@ -53,7 +53,10 @@ test("a key in a name never leaves the machine", async () => {
     reply(response, { status: 400, code: "invalid", detail: "Seen." }, 400);
   });
   const table = csv(`Scout sk-proj-${"Zq8x".repeat(12)},/home/hana/t,1,1,`);
-  await run(["import", table, "--benchmark", "starter"], { ASSAY_URL: url });
+  const reference = file("reference.csv", "task,reference\n/home/hana/t,1");
+  await run(["import", table, "--benchmark", "new", "--create", "--reference", reference], {
+    ASSAY_URL: url,
+  });
   expect(sent).toContain("Scout");
   expect(sent).not.toMatch(/Zq8x|hana/);
 });

@@ -22,7 +22,7 @@ export function addImport(program: Command): void {
   program
     .command("import")
     .description("Put results from elsewhere on a board, labelled self-reported")
-    .argument("<path>", "a table of runs (- for stdin), a Harbor job, Inspect logs or METR runs")
+    .argument("<path...>", "tables of runs (- for stdin), Harbor jobs, Inspect logs or METR runs")
     .requiredOption("--benchmark <slug>", "the benchmark, such as paperbench", parseSlug)
     .option("--lab <slug>", "the lab to import for (default: the token's)", parseSlug)
     .option("--track <slug>", "the track whose limits the runs kept to (default: none)", parseSlug)

@@ -6,7 +6,7 @@ import { parseJson } from "@/lib/formats/json";
 import { checkSize, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { reportOnRubric } from "@/lib/formats/rubric";
 import { decodeText } from "@/lib/formats/text";
-import { fileAt } from "../results/input-files";
+import { sourceAt } from "../results/sources";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { table } from "../terminal/table";
@@ -20,7 +20,7 @@ export function addRubric(program: Command): void {
     .description("Work with rubric trees, such as PaperBench's")
     .command("score")
     .description("Recompute a graded rubric tree from its leaves. It needs no portal")
-    .argument("<file>", "a graded tree, as JSON")
+    .argument("<file>", "a graded tree, as JSON (- for stdin)")
     .option("--code-dev", 'count only the "Code Development" leaves')
     .addOption(jsonOption())
     .addHelpText(
@@ -28,7 +28,7 @@ export function addRubric(program: Command): void {
       examples("assay rubric score graded.json", "assay rubric score graded.json --code-dev --json"),
     )
     .action(async (target: string, { codeDev = false, json }: JsonOption & { codeDev?: boolean }) => {
-      const file = await fileAt(target);
+      const file = await sourceAt(target);
       checkSize(file.path, file.size, MAX_TEXT_BYTES);
       const { text } = decodeText(await file.read(), file.path);
       const report = reportOnRubric(parseJson(text, file.path), file.path, codeDev);

@@ -2,10 +2,10 @@ import { ApiError } from "@/lib/client/api";
 import { readForImport } from "@/lib/client/read-for-import";
 import type { ImportReport, ImportRequest, NewBenchmark } from "@/lib/contracts/api/imports";
 import { messageOf, Refusal, REFUSAL_STATUS } from "@/lib/contracts/errors";
-import { readReferenceTable } from "@/lib/formats/results/reference-table";
+import { scrubReferences } from "@/lib/formats/results/scrub";
 import { connectWithToken } from "../portal/connect";
 import { isOutage } from "../portal/retry";
-import { sourcesAt, tableAt } from "../score/input";
+import { referencesAt, sourcesAt } from "../results/sources";
 import type { JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { describeImport } from "./describe";
@@ -24,11 +24,11 @@ interface Options extends JsonOption, Settings, Omit<ImportRequest, "results" | 
   create?: boolean;
 }
 
-export async function importFiles(path: string, options: Options): Promise<void> {
+export async function importFiles(paths: string[], options: Options): Promise<void> {
   const { benchmark, lab, track, source, entry, metric, dryRun = false, json } = options;
-  const create = await newBenchmark(options);
+  const create = await newBenchmark(paths, options);
   const portal = await connectWithToken();
-  const { results, notices } = await readForImport(await sourcesAt(path), { entry, metric });
+  const { results, notices } = await readForImport(await sourcesAt(paths), { entry, metric });
   notices.forEach(notice);
 
   const body = { benchmark, lab, track, source, private: options.private, results, create };
@@ -41,13 +41,12 @@ export async function importFiles(path: string, options: Options): Promise<void>
   if (dryRun) notice("This was a dry run: nothing was imported.");
 }
 
-async function newBenchmark(options: Options): Promise<NewBenchmark | undefined> {
+async function newBenchmark(paths: string[], options: Options): Promise<NewBenchmark | undefined> {
   const { name, summary, reference, normalize, floor, stat } = options;
   if (options.create) {
-    const file = reference === undefined ? null : await tableAt(reference);
-    const table = file && readReferenceTable(await file.read(), file.path);
-    table?.notices.forEach(notice);
-    return { name, summary, normalization: normalize, floor, defaultStat: stat, references: table?.rows };
+    const references =
+      reference === undefined ? undefined : scrubReferences(await referencesAt(reference, paths));
+    return { name, summary, normalization: normalize, floor, defaultStat: stat, references };
   }
   const settings = Object.entries({ name, summary, reference, normalize, floor, stat });
   const [flag] = settings.find(([, value]) => value !== undefined) ?? [];

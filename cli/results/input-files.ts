@@ -20,7 +20,8 @@ export async function fileAt(target: string): Promise<InputFile> {
   const name = path.basename(target);
   const found = await explained(target, stat(target));
   if (found.isDirectory()) throw new Refusal("invalid", `${target} is a folder. Give a file.`);
-  return found.isFile() ? onDisk(target, name, found.size) : explained(target, piped(target, name));
+  if (found.isFile()) return { ...onDisk(target, name, found.size), chosen: true };
+  return explained(target, piped(createReadStream(target), name));
 }
 
 /** The file at a path, or those under a folder that may hold results. */
@@ -82,14 +83,14 @@ const onDisk = (full: string, shown: string, size: number) => ({
   read: () => explained(shown, readFile(full)),
 });
 
-async function piped(full: string, name: string): Promise<InputFile> {
+export async function piped(stream: AsyncIterable<Buffer>, name: string): Promise<InputFile> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of createReadStream(full) as AsyncIterable<Buffer>) {
+  for await (const chunk of stream) {
     checkSize(name, (size += chunk.length), MAX_ARCHIVE_BYTES);
     chunks.push(chunk);
   }
-  return { path: name, size, read: () => Promise.resolve(Buffer.concat(chunks)) };
+  return { path: name, size, chosen: true, read: () => Promise.resolve(Buffer.concat(chunks)) };
 }
 
 async function explained<Value>(shown: string, action: Promise<Value>): Promise<Value> {

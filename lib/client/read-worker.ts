@@ -1,6 +1,7 @@
 import { isRefusal, messageOf } from "@/lib/contracts/errors";
 import type { ReadOptions } from "@/lib/formats/results";
 import { readReferenceTable } from "@/lib/formats/results/reference-table";
+import { scrubReferences } from "@/lib/formats/results/scrub";
 import { readForImport } from "./read-for-import";
 
 export interface ChosenFile {
@@ -13,10 +14,16 @@ const bytesOf = async (file: Blob) => new Uint8Array(await file.arrayBuffer());
 const READERS = {
   results: ({ files, options }: { files: ChosenFile[]; options: ReadOptions }) =>
     readForImport(
-      files.map(({ path, file }) => ({ path, size: file.size, read: () => bytesOf(file) })),
+      files.map(({ path, file }) => ({
+        ...{ path, size: file.size, chosen: !path.includes("/") },
+        read: () => bytesOf(file),
+      })),
       options,
     ),
-  references: async ({ path, file }: ChosenFile) => readReferenceTable(await bytesOf(file), path),
+  references: async ({ path, file }: ChosenFile) => {
+    const { rows, notices } = readReferenceTable(await bytesOf(file), path);
+    return { rows: scrubReferences(rows), notices };
+  },
 };
 
 export type Readers = typeof READERS;

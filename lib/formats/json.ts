@@ -27,6 +27,8 @@ export function parseJson(text: string, fileName: string, line?: number): unknow
     } catch {
       // The parser's own message quotes the text, which may hold a key.
       const place = line === undefined ? fileName : `${fileName}, line ${formatCount(line)},`;
+      if (line === undefined && /^\s*[^\s{[]/.test(text))
+        throw new Refusal("invalid", `${fileName} is not JSON. Check that it is the right file.`);
       const last = text.trimEnd().slice(-1);
       const fault = last === "" ? "is empty" : /[}\]]/.test(last) ? "is damaged" : "is cut short or damaged";
       throw new Refusal(

@@ -35,7 +35,7 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
   const rank = ({ path }: InputFile) =>
     isHarborName(path) ? path.split("/").length : Number.MAX_SAFE_INTEGER;
   const wanted = files
-    .filter(({ path }) => files.length === 1 || mayHoldResults(path))
+    .filter(({ path, chosen }) => chosen || files.length === 1 || mayHoldResults(path))
     .map((file) => ({ file, rank: rank(file) }))
     .sort((a, b) => a.rank - b.rank || compareText(a.file.path, b.file.path));
 

@@ -5,6 +5,8 @@ export interface InputFile {
   /** With `/` between folders. Messages name the file by it. */
   path: string;
   size: number;
+  /** It was picked itself and not found in a folder, so it is opened whatever its name. */
+  chosen?: boolean;
   read(): Promise<Uint8Array>;
 }
 

@@ -1,6 +1,12 @@
 import { counted } from "@/lib/contracts/amounts";
 import { UNPRINTABLE } from "@/lib/contracts/common";
-import { MAX_NAME_CHARS, type ReadResults, type ResultEntry, type Results } from "@/lib/contracts/results";
+import {
+  MAX_NAME_CHARS,
+  type ReadResults,
+  type ReferenceRow,
+  type ResultEntry,
+  type Results,
+} from "@/lib/contracts/results";
 import { printable } from "../wording";
 import { groupBy } from "./figures";
 import { fingerprint, withoutSecrets } from "./secrets";
@@ -33,6 +39,15 @@ export function scrubResults(results: Results): ReadResults {
   ].filter((notice) => notice !== false);
   const entries = results.entries.map((entry) => renamed(entry, (name) => changed.get(name) ?? name));
   return { results: { format: results.format, entries }, notices };
+}
+
+/** So that a reference still names its task once the results have been scrubbed. */
+export function scrubReferences(rows: readonly ReferenceRow[]): ReferenceRow[] {
+  const optional = (name: string | null) => name && withoutSecrets(name);
+  return rows.map(({ task, subtask, metric, ...row }) => ({
+    ...row,
+    ...{ task: withoutSecrets(task), subtask: optional(subtask), metric: optional(metric) },
+  }));
 }
 
 function renamed(entry: ResultEntry, rename: (name: string) => string): ResultEntry {
