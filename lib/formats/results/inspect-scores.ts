@@ -73,7 +73,7 @@ export function claimsOf(log: Log, { scorer, names }: Scoring): ResultEntry["cla
   for (const score of statedScores(log).filter((score) => (score.scorer ?? score.name) === scorer)) {
     const stat = statOf(nameOf(score.reducer ?? listOf(log.config.epochs_reducer)[0]) ?? "mean", log);
     const { accuracy, mean } = fieldsOf(score.metrics);
-    const value = numberOf(fieldsOf(accuracy ?? mean).value);
+    const value = toNumber(fieldsOf(accuracy ?? mean).value);
     if (stat && value !== null)
       stated.set(stat, (stated.get(stat) ?? new Map<unknown, number>()).set(score.name, value));
   }

@@ -42,6 +42,13 @@ test.each([
   expect(scoresOf(await entryOf(log([sample(1, value), sample(2, 1)])))[0]).toEqual(["quiz/1", expected]);
 });
 
+test("field case 8: a header's total is a claim, as a number or as text", async () => {
+  for (const total of [0.9, "0.9"]) {
+    const { claims } = await entryOf(log([sample(1, 0.4)], { scores: [stated(total)] }));
+    expect(claims).toMatchObject([{ stat: "mean", score: 0.9 }]);
+  }
+});
+
 test("a bare NaN is no result, and the same word in a text is left alone", async () => {
   const text = JSON.stringify(log([sample('say "NaN" \\', 111), sample("z", 1, { loss: 222 })]))
     .replace("111", "NaN")
