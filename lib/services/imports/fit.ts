@@ -2,6 +2,7 @@ import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
 import type { OutsideStatus, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
+import { groupBy } from "@/lib/formats/results/figures";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
 import type { RawResults } from "@/lib/scoring";
 import { pacer } from "../jobs/pace";
@@ -43,6 +44,8 @@ export async function fitResults({ benchmark }: Target, results: Results) {
   const names = new Set(results.entries.flatMap(({ runs }) => runs.map(({ task }) => task)));
   const unknown = [...names].filter((name) => !index.find(name));
   if (unknown.length > 0) throw unknownTasks(benchmark.name, unknown, index);
+
+  for (const entry of results.entries) refuseMergedTasks(entry, index);
 
   const derived = new Set<string>();
   let emptied = 0;
@@ -108,6 +111,18 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
   }
   const results = Object.fromEntries([...bySubtask].map(([slug, own]) => [slug, Object.fromEntries(own)]));
   return { ...named, status: empty ? "failed" : given.status, results, costUsd, hours };
+}
+
+/** "quiz/1" and "exam/1" each fit a task "1", and are not runs of one task. */
+function refuseMergedTasks({ name, runs }: ResultEntry, index: NameIndex<TaskSlots>): void {
+  const prefixed = new Set(runs.map(({ task }) => task).filter((task) => task.includes("/")));
+  for (const [slug, alike] of groupBy(prefixed, (task) => index.find(task)!.slug)) {
+    if (alike.length === 1) continue;
+    throw new Refusal(
+      "invalid",
+      `${quote(name)} has runs on ${quoteAll(alike)}, which would all count as the task ${quote(slug)}. Keep the one that is that task, or name them alike.`,
+    );
+  }
 }
 
 function unknownTasks(benchmark: string, names: string[], index: NameIndex<TaskSlots>): Refusal {

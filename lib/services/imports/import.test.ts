@@ -102,12 +102,21 @@ describe("into a benchmark that exists", () => {
   test("another lab, model or track is another entry, and no track claims no budget", async () => {
     const given = entry("Scout", THREE);
     await ok(send(lab, [given, { ...given, model: "m2" }]));
-    await ok(send(lab, given, { track: "small" }));
-    await ok(send(await portal.lab("south"), given));
+    const again = await ok(send(lab, given, { track: "small" }));
+    expect(again.notices.join()).toMatch(/already has "Scout" here with another track or model/);
+    expect((await ok(send(await portal.lab("south"), given))).notices.join()).not.toMatch(/already has/);
     const { entries } = await board();
     expect(entries.map(({ runs }) => runs)).toEqual([3, 3, 3, 3]);
     expect(entries.filter(({ budget }) => budget.hours !== null)).toMatchObject([{ track: "small" }]);
     await expectRefusal(() => send(lab, given, { lab: "south" }), 403, /south/);
+  });
+
+  test("runs that took longer than their track allows are pointed out", async () => {
+    const lasting = (name, minutes) => entry(name, [run("only", 1, 1, { hours: minutes / 60 })]);
+    const { notices } = await ok(
+      send(lab, [lasting("Slow", 20), lasting("Prompt", 10.1)], { track: "small" }),
+    );
+    expect(notices).toContain('Some runs of "Slow" took more time or money than the track Small allows.');
   });
 
   test("runs under different budgets are not pooled", async () => {
@@ -173,6 +182,7 @@ describe("into a benchmark that exists", () => {
       [entry("A", { only: [{ "main/valeu": 1 }] }), {}, 400, /no metric "valeu".*nearest is "value"/],
       [entry("A", { only: [{ "main/value": 1, "/": 2 }] }), {}, 400, /two values/],
       [entry("A", [run("only", 1, 1), run("Only", 1, 1)]), {}, 400, /given twice/],
+      [entry("A", [run("a/only", 1, 1), run("b/only", 2, 1)]), {}, 400, /all count as the task "only"/],
       [good, {}, 400, /Two entries are named "Good"/],
       [entry("A\0", THREE), {}, 400, /entries\.1\.name.*control characters/],
       [entry("A", { only: [1e308] }), {}, 400, /at most 1e\+15/],

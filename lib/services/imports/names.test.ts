@@ -7,6 +7,8 @@ const indexOf = (names) => new NameIndex(names.map(namer(names)));
 test.each([
   ["Leakage_Hunt", "leakage-hunt"],
   ["aarr/leakage hunt", "leakage-hunt"],
+  ["inspect_evals/aarri/leakage-hunt", "leakage-hunt"],
+  ["evals/acme/sorting", "acme/sorting"],
   ["sorting", "acme/sorting"],
   ["other/sorting", undefined],
   ["Part 1-11", "part 1.11"],

@@ -39,6 +39,9 @@ const simplify = (name: string) =>
 
 const withoutOwner = (name: string) => name.slice(name.indexOf("/") + 1);
 
+/** Longest first. Inspect's are package/task/sample. */
+const endingsOf = (name: string) => name.split("/").map((_, at, parts) => parts.slice(at).join("/"));
+
 /** Finds things by what a file calls them. A name that fits several equally well finds none. */
 export class NameIndex<Item extends Named & { key?: string }> {
   readonly #found = new Map<string, Item | undefined>();
@@ -68,7 +71,8 @@ export class NameIndex<Item extends Named & { key?: string }> {
   /** The slug that a name which finds nothing most resembles. */
   nearest(name: string): string | undefined {
     const [slugs, titles] = [this.items.map(({ slug }) => slug), this.items.map(({ title }) => title)];
-    const close = likelyKey(name, slugs) ?? likelyKey(name, titles) ?? likelyKey(withoutOwner(name), slugs);
+    const close =
+      likelyKey(name, slugs) ?? likelyKey(name, titles) ?? likelyKey(endingsOf(name).at(-1)!, slugs);
     if (close !== null) return close;
     const simple = simplify(name);
     const overlaps = (known: string) =>
@@ -81,8 +85,9 @@ export class NameIndex<Item extends Named & { key?: string }> {
       this.#byTitle.get(name) ??
       this.#bySlug.get(name) ??
       this.#bySlug.get(markedSlug(name)) ??
-      this.#loosely.get(simplify(name)) ??
-      this.#loosely.get(simplify(withoutOwner(name))) ??
+      endingsOf(name)
+        .map((ending) => this.#loosely.get(simplify(ending)))
+        .find(Boolean) ??
       this.#ownerless.get(simplify(name))
     );
   }

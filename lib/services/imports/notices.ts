@@ -3,11 +3,15 @@ import { quoteAll } from "@/lib/formats/wording";
 import type { PlannedEntry } from "./plan";
 import type { Target } from "./target";
 
+/** A run that is stopped at its limit ends a little past it. */
+const OVERRUN = 1.05;
+
 /** Where an entry will stand otherwise than whoever imports it may expect. */
 export function describeEntries(
   request: ImportRequest,
   { benchmark, track }: Target,
   entries: PlannedEntry[],
+  heldNames: ReadonlySet<string>,
 ) {
   const about = (which: (entry: PlannedEntry) => unknown, sentence: (names: string) => string) => {
     const names = entries.filter(which).map(({ given }) => given.name);
@@ -16,6 +20,12 @@ export function describeEntries(
   const exceeds = ({ outside }: PlannedEntry) =>
     (["hours", "usd"] as const).some(
       (limit) => (outside.budget?.[limit] ?? 0) > (track?.budget[limit] ?? Infinity),
+    );
+  const overspent = ({ added }: PlannedEntry) =>
+    added.some(
+      ({ hours, costUsd }) =>
+        (hours ?? 0) > (track?.budget.hours ?? Infinity) * OVERRUN ||
+        (costUsd ?? 0) > (track?.budget.usd ?? Infinity) * OVERRUN,
     );
   const limited = benchmark.tracks.filter(({ budget }) => budget.hours !== null).map(({ slug }) => slug);
   return [
@@ -36,6 +46,15 @@ export function describeEntries(
       (names) => `The source given earlier is kept for ${names}.`,
     ),
     ...about(exceeds, (names) => `The budget of ${names} is above that of the track ${track?.name}.`),
+    ...about(
+      (entry) => overspent(entry) && !exceeds(entry),
+      (names) => `Some runs of ${names} took more time or money than the track ${track?.name} allows.`,
+    ),
+    ...about(
+      ({ stored, given }) => !stored && heldNames.has(given.name),
+      (names) =>
+        `Your lab already has ${names} here with another track or model. This makes a separate entry, and the earlier one stays.`,
+    ),
     ...about(
       ({ stored }) => !stored && !track && limited.length > 0,
       (names) => `On no track, so shown only among all tracks: ${names}. The board has ${quoteAll(limited)}.`,

@@ -82,7 +82,7 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
 
   const addedRuns = entries.reduce((total, { added }) => total + added.length, 0);
   refuseBeyond(IMPORT_LIMITS.labRuns, "runs", held.runCount + addedRuns);
-  refuseBeyond(IMPORT_LIMITS.labEntries, "entries", held.entryCount + entries.length - held.byKey.size);
+  refuseBeyond(IMPORT_LIMITS.labEntries, "entries", held.names.length + entries.length - held.byKey.size);
   const newRuns = entries.map(({ given, added }) => ({ ...given, runs: added }));
   const notices = [
     ...scrubbed.notices,
@@ -92,7 +92,7 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
       ? [`A date in the future was left out for ${quoteAll(postdated.map(({ name }) => name))}.`]
       : []),
     ...checkScale(target, newRuns),
-    ...describeEntries(request, target, entries),
+    ...describeEntries(request, target, entries, new Set(held.names)),
   ];
   return { target, format: request.results.format, entries, addedRuns, notices };
 }

@@ -16,10 +16,10 @@ export function outsideKeyOf({ lab, track }: Target, entry: { name: string; mode
 
 export type StoredEntry = typeof entries.$inferSelect & { runs: FittedRun[] };
 
-/** Those of the lab's imported entries that have one of these keys, and how much it has imported in all. */
+/** Those of the lab's imported entries that have one of these keys, the names of them all, and how many runs they hold. */
 export async function loadStored({ db }: Context, { lab, existing }: Target, keys: ReadonlySet<string>) {
   const byKey = new Map<string, StoredEntry>();
-  if (!existing) return { byKey, entryCount: 0, runCount: 0 };
+  if (!existing) return { byKey, names: [], runCount: 0 };
 
   const ofLab = and(
     eq(entries.benchmarkId, existing.id),
@@ -46,5 +46,5 @@ export async function loadStored({ db }: Context, { lab, existing }: Target, key
       .from(imports)
       .where(and(eq(imports.benchmarkId, existing.id), eq(imports.labId, lab.id))),
   );
-  return { byKey, entryCount: all.length, runCount: Number(runs) };
+  return { byKey, names: all.map(({ name }) => name), runCount: Number(runs) };
 }
