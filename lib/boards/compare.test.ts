@@ -10,8 +10,7 @@ const MIXED = [0.3, 0.2, 0.6, 0.5, 0.3, 0.5];
 function compare(ids, scores, options = {}) {
   const { board, about } = viewed(scores, options);
   const compared = compareOn(board, about, ids);
-  const pairs = [...compared.pairs];
-  return { ...compared, pairs, ...pairs[0], whole: board };
+  return { ...compared, ...compared.pairs[0], whole: board };
 }
 
 test("the paired test tells apart two entries whose own intervals overlap", () => {

@@ -8,12 +8,7 @@ import { formatBudget } from "./format";
 
 type Pair = Compared["pairs"][number];
 
-/** Each pair is resampled only when it is taken from `pairs`, so that a server can do other work in between. */
-export function compareOn(
-  whole: Board,
-  about: About,
-  ids: readonly string[],
-): Omit<Compared, "pairs"> & { pairs: Iterable<Pair> } {
+export function compareOn(whole: Board, about: About, ids: readonly string[]): Compared {
   const summariser = new Summariser({ stat: whole.stat as Stat, interval: whole.interval.method });
   const sides = sidesOf(whole, ids, summariser);
 
@@ -31,10 +26,6 @@ export function compareOn(
     return { ...untested, comparison, tasks, sentence: testedSentence(a, b, comparison, whole) };
   }
 
-  function* pairs() {
-    for (const [index, a] of sides.entries()) for (const b of sides.slice(index + 1)) yield pair(a, b);
-  }
-
   const { benchmark, stat, track, interval, unit, tasks, baselines, humanResults } = whole;
   return {
     board: { benchmark, stat, track, interval, unit, tasks, baselines, humanResults },
@@ -42,7 +33,7 @@ export function compareOn(
       ...{ id, label, kind, human },
       ...{ score, low, high, tasks },
     })),
-    pairs: pairs(),
+    pairs: sides.flatMap((a, index) => sides.slice(index + 1).map((b) => pair(a, b))),
     notes: notesOn(sides, whole),
   };
 }

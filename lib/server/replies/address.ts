@@ -5,11 +5,13 @@ import { embedQuerySchema } from "@/lib/contracts/api/exports";
 
 /** What is the same for everyone until a result changes. One that names a benchmark shows no other's results. */
 const SHARED_PATHS = [
-  /^\/(method|snapshots\/.+)?$/,
+  /^\/$/,
   /^\/(benchmarks|embed)\/(?<benchmark>[\w-]+)(\/.+)?$/,
   /^\/api\/v1\/benchmarks\/(?<benchmark>[\w-]+)\/((leaderboard|badge)(\.\w+)?|compare)$/,
-  /^\/api\/v1\/snapshots\/\w+(\/leaderboard\.\w+)?$/,
 ];
+
+/** What shows no live result. */
+const UNCHANGING_PATH = /^\/(method|(api\/v1\/)?snapshots\/\w+(\/leaderboard\.\w+)?)$/;
 
 /** Pages take the same parameters as the API does. A request with any other is served, and never cached. */
 const PARAMETERS = new Set([
@@ -34,6 +36,7 @@ export interface Address {
   path: string;
   headers: Record<string, string>;
   benchmark: string | undefined;
+  unchanging: boolean;
 }
 
 /** Null for a request that must reach the app as it came. */
@@ -43,7 +46,7 @@ export function sharedAddress({ method, url = "", headers }: IncomingMessage): A
   // One that is spelled oddly is redirected, or refused, by the app.
   if (!parsed || parsed.pathname !== url.split("?")[0]) return null;
   const { pathname, searchParams } = parsed;
-  const shared = SHARED_PATHS.map((pattern) => pattern.exec(pathname)).find(Boolean);
+  const shared = [...SHARED_PATHS, UNCHANGING_PATH].map((pattern) => pattern.exec(pathname)).find(Boolean);
   // The API refuses a bad token even where it needs none.
   if (!shared || (pathname.startsWith("/api/") && headers.authorization)) return null;
 
@@ -58,5 +61,6 @@ export function sharedAddress({ method, url = "", headers }: IncomingMessage): A
     path: NO_SCRIPTS.test(pathname) ? `${pathname}${search.size > 0 ? `?${search}` : ""}` : url,
     headers: Object.fromEntries(routerHeaders.map((name) => [name, String(headers[name])])),
     benchmark: shared.groups?.benchmark,
+    unchanging: UNCHANGING_PATH.test(pathname),
   };
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { Memo } from "@/lib/services/cache/memo";
+import { UNCHANGING } from "@/lib/services/cache/versions";
 import type { Context } from "@/lib/services/context";
 import { sharedAddress, type Address } from "./address";
 import { isWhole, renderer } from "./render";
@@ -29,9 +30,14 @@ export function cachingReplies(ctx: Context, app: RequestListener, maxBytes: num
     return { reply, bytes: keep ? reply.gzipped.length + key.length + OVERHEAD_BYTES : null };
   }
 
-  async function answer(address: Address, request: IncomingMessage, response: ServerResponse) {
+  async function versionOf({ unchanging, benchmark }: Address): Promise<number> {
+    if (unchanging) return UNCHANGING;
     const versions = await ctx.caches.versions();
-    const version = address.benchmark === undefined ? versions.all : versions.of(address.benchmark);
+    return benchmark === undefined ? versions.all : versions.of(benchmark);
+  }
+
+  async function answer(address: Address, request: IncomingMessage, response: ServerResponse) {
+    const version = await versionOf(address);
     const key = JSON.stringify(address);
     const kept = memo.kept(key, version);
     const { reply } = kept ?? (await memo.get(key, version, () => make(address, key)));

@@ -1,6 +1,9 @@
 import { buildBoard, type BoardSettings } from "@/lib/boards/build";
-import { boardSchema } from "@/lib/contracts/api/boards";
-import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
+import { compareOn } from "@/lib/boards/compare";
+import { boardSchema, type Board, type BoardEntry } from "@/lib/contracts/api/boards";
+import type { BoardData } from "@/lib/contracts/board-data";
+import type { About } from "@/lib/contracts/published";
+import { parseEach } from "../jobs/pace";
 
 /** A board, or its data, as JSON in pieces. Text crosses between threads at once, and can be parsed bit by bit. */
 export interface Pieces {
@@ -15,12 +18,24 @@ export const charsOf = ({ head, entries }: Pieces) =>
 export const joinPieces = ({ head, entries }: Pieces) =>
   `${head.slice(0, -1)},"entries":[${entries.join()}]}`;
 
-export function computeBoardText({ data, settings }: { data: Pieces; settings: BoardSettings }): Pieces {
-  const whole: BoardData = {
-    ...(JSON.parse(data.head) as Omit<BoardData, "entries">),
-    entries: data.entries.map((entry) => JSON.parse(entry) as DataEntry),
-  };
-  // The API sends this text as it is, so it must hold only what the schema declares.
-  const { entries, ...head } = boardSchema.parse(buildBoard(whole, settings));
-  return { head: JSON.stringify(head), entries: entries.map((entry) => JSON.stringify(entry)) };
-}
+export const toPieces = ({ entries, ...head }: Board): Pieces => ({
+  head: JSON.stringify(head),
+  entries: entries.map((entry) => JSON.stringify(entry)),
+});
+
+/** For a worker: it does not pause. */
+const fromPieces = <Whole extends Board | BoardData>({ head, entries }: Pieces) =>
+  ({ ...JSON.parse(head), entries: entries.map((entry): unknown => JSON.parse(entry)) }) as Whole;
+
+/** For the thread that answers requests. */
+export const parseBoard = async ({ head, entries }: Pieces): Promise<Board> => ({
+  ...(JSON.parse(head) as Omit<Board, "entries">),
+  entries: await parseEach<BoardEntry>(entries),
+});
+
+/** The API sends this text as it is, so it holds only what the schema declares. */
+export const computeBoardText = ({ data, settings }: { data: Pieces; settings: BoardSettings }) =>
+  toPieces(boardSchema.parse(buildBoard(fromPieces<BoardData>(data), settings)));
+
+export const compareOnText = ({ board, about, ids }: { board: Pieces; about: About; ids: string[] }) =>
+  compareOn(fromPieces<Board>(board), about, ids);

@@ -1,8 +1,7 @@
 import type { BoardSettings } from "@/lib/boards/build";
-import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import type { Board } from "@/lib/contracts/api/boards";
 import type { Context } from "../context";
-import { parseEach } from "../jobs/pace";
-import { charsOf, type Pieces } from "./board-text";
+import { charsOf, parseBoard, type Pieces } from "./board-text";
 
 export interface ComputedBoard {
   board: Board;
@@ -23,13 +22,9 @@ export async function computeBoardFrom(
   ctx: Context,
   data: Pieces,
   settings: BoardSettings,
-  stale?: ComputedBoard,
+  { stale, lane }: { stale?: ComputedBoard | undefined; lane?: string | undefined } = {},
 ): Promise<ComputedBoard> {
   if (stale && samePieces(stale.data, data)) return { ...stale, data };
-  const text = await ctx.calculator.run("board", { data, settings });
-  const board: Board = {
-    ...(JSON.parse(text.head) as Omit<Board, "entries">),
-    entries: await parseEach<BoardEntry>(text.entries),
-  };
-  return { board, text, data, chars: charsOf(text) + charsOf(data) };
+  const text = await ctx.calculator.run("board", { data, settings }, lane);
+  return { board: await parseBoard(text), text, data, chars: charsOf(text) + charsOf(data) };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { SQL } from "drizzle-orm";
 import type { BoardSettings } from "@/lib/boards/build";
 import { filterRows } from "@/lib/boards/filter";
@@ -42,13 +43,16 @@ async function currentSource(ctx: Context, slug: string) {
   return { ...source, version };
 }
 
-async function currentBoard(ctx: Context, slug: string, query: BoardQuery) {
+export async function currentBoard(ctx: Context, slug: string, query: BoardQuery) {
   // What a transaction sees may never be committed.
   if (isTransaction(ctx)) return computeUncached(ctx, slug, isListed(ctx), query);
   const { benchmark, version } = await currentSource(ctx, slug);
   const settings = settingsFor(benchmark, query);
+  // Visitors can ask for hundreds of other views, and those must not keep the board that most people read waiting.
+  const isUsual = isDeepStrictEqual(settings, settingsFor(benchmark, {}));
+  const lane = isUsual ? undefined : `views of ${slug}`;
   const computed = await ctx.caches.boards.get(JSON.stringify([slug, settings]), version, async (stale) =>
-    computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, stale),
+    computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, { stale, lane }),
   );
   return { ...computed, settings };
 }

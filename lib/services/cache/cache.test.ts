@@ -107,6 +107,28 @@ describe("computing", () => {
     await ok(board("?stat=mean"));
   });
 
+  test("however many other views are asked for, they take one thread, and the usual one does not wait", async () => {
+    const release = hold();
+    const views = Array.from({ length: 65 }, (_, k) =>
+      getBoard(portal.ctx, "bench", { stat: `best@${k + 4}` }),
+    );
+    await expect(Promise.race(views)).rejects.toMatchObject({ code: "unavailable" });
+    const usual = names();
+    await until(() => jobs.length > 1);
+    expect(jobs.map(({ input }) => input.settings.stat)).toEqual(["best@4", "best@3"]);
+    release();
+    await Promise.allSettled([...views, usual]);
+    expect(jobs).toHaveLength(65);
+  });
+
+  test("a snapshot's file is read once, by a worker, for all its forms", async () => {
+    const { id } = await ok(portal.maintainer.post("/benchmarks/bench/snapshots", {}));
+    jobs = [];
+    for (const form of ["", "/leaderboard.csv", "/leaderboard.svg"])
+      await portal.visitor.read(`/snapshots/${id}${form}`);
+    expect(jobs.map(({ name }) => name)).toEqual(["snapshotBoard"]);
+  });
+
   test("results that cannot be scored are refused with the cause", async () => {
     await add(entry("failing", { only: [null] }));
     const { benchmarkId } = only(await portal.ctx.db.select().from(editions));

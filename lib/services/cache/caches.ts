@@ -1,6 +1,7 @@
 import type { Db } from "@/lib/db";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
+import type { OpenedSnapshot } from "../snapshots/get";
 import { Memo } from "./memo";
 import { versionReader } from "./versions";
 
@@ -13,7 +14,12 @@ const bounded = <Value extends { chars: number }>() =>
 
 /** They hold only what is public. */
 export function createCaches(db: Db) {
-  return { versions: versionReader(db), sources: bounded<BoardSource>(), boards: bounded<ComputedBoard>() };
+  return {
+    versions: versionReader(db),
+    sources: bounded<BoardSource>(),
+    boards: bounded<ComputedBoard>(),
+    snapshots: bounded<OpenedSnapshot>(),
+  };
 }
 
 export type Caches = ReturnType<typeof createCaches>;

@@ -53,6 +53,15 @@ test("a page is made once, and again after a result on its own benchmark", async
   expect(await both()).toEqual(["reply 4", "reply 5"]);
 });
 
+test("no result makes a snapshot's page, or the method's, again", async () => {
+  const paths = ["/method", "/snapshots/a", "/api/v1/snapshots/a", "/api/v1/snapshots/a/leaderboard.csv"];
+  for (const path of paths) await ask(path);
+  await add("bench", "a");
+  for (const path of paths) await ask(path);
+  expect(seen).toHaveLength(paths.length);
+  expect(await isKept("/api/v1/snapshots/a/download")).toBe(false);
+});
+
 test("it is sent compressed or plain, as a head alone, or not at all to a client that has it", async () => {
   respond = (response) => response.setHeader("vary", "rsc").setHeader("cache-control", "no-store").end("né");
   const plain = await ask(PAGE, { "accept-encoding": "br, gzip;q=0" });

@@ -9,6 +9,9 @@ export interface Versions {
   of(benchmarkSlug: string): number;
 }
 
+/** The version of what no write can change. */
+export const UNCHANGING = 0;
+
 export async function readVersions(db: Db): Promise<Versions> {
   const rows = await db
     .select({ slug: benchmarks.slug, count: sql`sum(${changes.count})`.mapWith(Number) })

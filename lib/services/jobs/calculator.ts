@@ -3,6 +3,7 @@ import type { Job, JobInput, JobName, JobOutcome, JobOutput } from "./jobs";
 
 /** More than the home page asks for at once, which is one board for each of up to 200 benchmarks. */
 const MAX_JOBS = 256;
+const MAX_IN_LANE = 64;
 const RETRY_AFTER_SEC = 5;
 
 /** Runs jobs wherever `perform` does: on a server, in worker threads. */
@@ -10,22 +11,42 @@ export class Calculator {
   /** How many jobs have met a full queue. A page that was made while this rose may be saying so. */
   turnedAway = 0;
   #underWay = 0;
+  readonly #lanes = new Map<string, Promise<unknown>[]>();
 
   constructor(
     private readonly perform: (job: Job) => Promise<JobOutcome>,
     private readonly maxJobs = MAX_JOBS,
   ) {}
 
-  async run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
-    if (this.#underWay >= this.maxJobs) {
+  /** The jobs of one `lane` run one at a time, so that however many there are, they leave a thread for the rest. */
+  async run<Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    lane?: string,
+  ): Promise<JobOutput<Name>> {
+    const ahead = this.#lane(lane);
+    if (this.#underWay >= this.maxJobs || ahead.length >= MAX_IN_LANE) {
       this.turnedAway++;
       throw new Refusal("unavailable", "Too many boards are being computed. Try again in a few seconds.", {
         retryAfterSec: RETRY_AFTER_SEC,
       });
     }
     this.#underWay++;
-    const outcome = await this.perform({ name, input }).finally(() => this.#underWay--);
+    const perform = () => this.perform({ name, input });
+    const turn = ahead.at(-1)?.then(perform, perform) ?? perform();
+    ahead.push(turn);
+    const outcome = await turn.finally(() => {
+      this.#underWay--;
+      void ahead.shift();
+    });
     if ("refusal" in outcome) throw new Refusal(outcome.refusal.code, outcome.refusal.message);
     return outcome.output as JobOutput<Name>;
+  }
+
+  /** Lanes are named after benchmarks, so there are few. */
+  #lane(name: string | undefined): Promise<unknown>[] {
+    if (name === undefined) return [];
+    if (!this.#lanes.has(name)) this.#lanes.set(name, []);
+    return this.#lanes.get(name)!;
   }
 }

@@ -1,13 +1,18 @@
 import { isRefusal, type RefusalCode } from "@/lib/contracts/errors";
 import { ScoringError } from "@/lib/scoring";
-import { computeBoardText } from "../boards/board-text";
-import { freezeBoard } from "../snapshots/pack";
+import { compareOnText, computeBoardText } from "../boards/board-text";
+import { freezeBoard, unpackBoard } from "../snapshots/pack";
 
 /**
  * The work that is too long for the thread that answers requests. A job is pure, and what it takes and gives is
  * copied between threads: text and bytes copy fast, and many small objects do not.
  */
-const JOBS = { board: computeBoardText, snapshot: freezeBoard };
+const JOBS = {
+  board: computeBoardText,
+  comparison: compareOnText,
+  snapshot: freezeBoard,
+  snapshotBoard: unpackBoard,
+};
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];

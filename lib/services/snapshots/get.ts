@@ -1,13 +1,22 @@
 import { eq } from "drizzle-orm";
-import { pipeline, type Readable } from "node:stream";
-import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
+import type { Board } from "@/lib/contracts/api/boards";
 import { Refusal } from "@/lib/contracts/errors";
-import type { Snapshot } from "@/lib/contracts/snapshot";
 import { snapshots } from "@/lib/db";
 import { snapshotBibtex } from "@/lib/exports/bibtex";
+import { charsOf, joinPieces, parseBoard, type Pieces } from "../boards/board-text";
+import { UNCHANGING } from "../cache/versions";
 import type { Context } from "../context";
 import { summarise, type SnapshotRow } from "./list";
+
+export interface OpenedSnapshot {
+  hash: string;
+  board: Board;
+  text: Pieces;
+  chars: number;
+}
 
 /** Of its files, before their extensions. */
 export const snapshotName = (id: string) => `assay-snapshot-${id.slice(0, 8)}`;
@@ -17,7 +26,7 @@ export async function findSnapshot({ db }: Context, id: string): Promise<Snapsho
   return row;
 }
 
-async function open(ctx: Context, id: string): Promise<{ row: SnapshotRow; stream: Readable }> {
+async function requireSnapshot(ctx: Context, id: string): Promise<SnapshotRow> {
   const row = await findSnapshot(ctx, id);
   if (!row) throw new Refusal("not-found", "There is no such snapshot on this portal.");
   if (!(await ctx.blobs.has(row.blob))) {
@@ -27,19 +36,35 @@ async function open(ctx: Context, id: string): Promise<{ row: SnapshotRow; strea
       "This snapshot's file is missing from the portal's data folder. A maintainer can restore it from a backup.",
     );
   }
-  // A failure reaches the reader, as the error of the stream that it is given.
-  return { row, stream: pipeline(await ctx.blobs.get(row.blob), createGunzip(), () => undefined) };
+  return row;
 }
 
 /** Nothing is recomputed, so no later result and no later release can change what it shows. */
-export async function getSnapshot(ctx: Context, id: string) {
-  const { row, stream } = await open(ctx, id);
-  const { hash, board } = (await json(stream)) as Snapshot;
+async function open(ctx: Context, id: string) {
+  const row = await requireSnapshot(ctx, id);
+  const { hash, board, text } = await ctx.caches.snapshots.get(id, UNCHANGING, async () => {
+    const archive = await buffer(await ctx.blobs.get(row.blob));
+    const { hash, text } = await ctx.calculator.run("snapshotBoard", archive, "snapshots");
+    return { hash, text, board: await parseBoard(text), chars: charsOf(text) };
+  });
   const summary = summarise(ctx, row);
-  return { ...summary, hash, bibtex: snapshotBibtex(summary, board), board };
+  return { about: { ...summary, hash, bibtex: snapshotBibtex(summary, board) }, board, text };
+}
+
+/** Other requests hold the same board, so it may not be changed. */
+export async function getSnapshot(ctx: Context, id: string) {
+  const { about, board } = await open(ctx, id);
+  return { ...about, board };
+}
+
+export async function getSnapshotJson(ctx: Context, id: string): Promise<string> {
+  const { about, text } = await open(ctx, id);
+  return `${JSON.stringify(about).slice(0, -1)},"board":${joinPieces(text)}}`;
 }
 
 export async function downloadSnapshot(ctx: Context, id: string) {
-  const { stream } = await open(ctx, id);
+  const { blob } = await requireSnapshot(ctx, id);
+  // A failure reaches the reader, as the error of the stream that it is given.
+  const stream = pipeline(await ctx.blobs.get(blob), createGunzip(), () => undefined);
   return { name: `${snapshotName(id)}.json`, stream };
 }

@@ -1,5 +1,8 @@
 import { endpoints } from "@/lib/contracts/api/endpoints";
-import { serve } from "@/lib/http/endpoint";
-import { getSnapshot } from "@/lib/services/snapshots/get";
+import { CheckedJson, serve } from "@/lib/http/endpoint";
+import { getSnapshotJson } from "@/lib/services/snapshots/get";
 
-export const GET = serve(endpoints.getSnapshot, ({ ctx, params }) => getSnapshot(ctx, params.id));
+export const GET = serve(
+  endpoints.getSnapshot,
+  async ({ ctx, params }) => new CheckedJson(await getSnapshotJson(ctx, params.id)),
+);
