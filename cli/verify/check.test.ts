@@ -108,6 +108,7 @@ test.each([
   ["rank,entry\n1,a", /not JSON/],
   [JSON.stringify(firstSnapshot()).slice(0, 500), /cut short/],
   [JSON.stringify(firstSnapshot().board), /a board, without the raw results/],
+  [JSON.stringify(firstSnapshot()).replace('"low":', '"low":0.99,"low":'), /a key twice/],
   ["null", /does not say "format"/],
   [JSON.stringify({ ...firstSnapshot(), version: 2 }), /format 2.*Update Assay/],
   [`{"format":"assay-snapshot","version":1,"data":${"[".repeat(9999)}${"]".repeat(9999)}}`, /nested/],

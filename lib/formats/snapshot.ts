@@ -92,9 +92,33 @@ function parse(text: string, name: string): unknown {
   }
 }
 
+function countKeys(document: unknown): number {
+  let count = 0;
+  for (const waiting = [document]; waiting.length > 0;) {
+    const value = waiting.pop();
+    if (typeof value !== "object" || value === null) continue;
+    for (const inner of Object.values(value)) {
+      waiting.push(inner);
+      count += Number(!Array.isArray(value));
+    }
+  }
+  return count;
+}
+
+/** Parsing keeps only the last value of a repeated key, so no hash would cover the first, which a reader sees. */
+function repeatsKey(text: string, document: unknown): boolean {
+  let [written, inString] = [0, false];
+  for (const [token] of text.matchAll(/\\.|[":]/g)) {
+    if (token === '"') inString = !inString;
+    else if (!inString) written++;
+  }
+  return written > countKeys(document);
+}
+
 /** Refuses what is no snapshot at all. Whether a snapshot holds is for `recompute` to say. */
 export function readSnapshot(bytes: Uint8Array, name: string): UncheckedSnapshot {
-  const document = parse(decodeText(unpack(bytes, name), name).text, name);
+  const { text } = decodeText(unpack(bytes, name), name);
+  const document = parse(text, name);
   if (!isObject(document) || document.format !== SNAPSHOT_FORMAT) {
     const isBoard = isObject(document) && ("board" in document || "baselines" in document);
     const reason = isBoard
@@ -111,6 +135,9 @@ export function readSnapshot(bytes: Uint8Array, name: string): UncheckedSnapshot
       "invalid",
       `${name} is a snapshot of format ${version}, and this release reads up to format ${SNAPSHOT_VERSION}. Update Assay.`,
     );
+  }
+  if (repeatsKey(text, document)) {
+    throw new Refusal("invalid", `${name} was altered: one of its objects has a key twice. ${DOWNLOAD}`);
   }
   return document;
 }
