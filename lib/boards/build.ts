@@ -14,20 +14,26 @@ export interface BoardSettings extends View {
 
 /** The one way from stored results to a board: the portal, `assay score` and `assay verify` all take it. */
 export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): Board {
-  const entries = new Map(
-    data.entries.filter((entry) => track === null || entry.track === track).map((entry) => [entry.id, entry]),
-  );
-  const computed = computeBoard({
-    ...view,
-    tasks: data.tasks,
-    rules: data.rules,
-    entries: [...entries.values()],
+  const summariser = new Summariser(view);
+  const entries = new Map<string, Omit<DataEntry, "runs"> & ReturnType<typeof sideFigures>>();
+  const sideFigures = (entry: DataEntry) => ({
+    costUsd: entry.outside?.reported?.costUsd ?? perRun(entry, "costUsd"),
+    hours: entry.outside?.reported?.hours ?? perRun(entry, "hours"),
+    measures: measureFigures(entry, data, summariser),
   });
+  // An entry's runs may be made on demand, so they are asked for once and not kept.
+  function* eachEntry() {
+    for (const entry of data.entries.filter((entry) => track === null || entry.track === track)) {
+      const { runs, ...rest } = entry;
+      entries.set(entry.id, { ...rest, ...sideFigures({ ...rest, runs }) });
+      yield { id: entry.id, name: entry.name, runs };
+    }
+  }
+  const computed = computeBoard({ ...view, tasks: data.tasks, rules: data.rules, entries: eachEntry() });
   const tasks = computed.tasks.map((marks, index) => {
     const { title, category } = data.tasks[index]!;
     return { ...marks, title, category };
   });
-  const summariser = new Summariser(view);
   const categories = categoriesOf(tasks);
 
   const describe = (row: BoardRow): BoardEntry => {
@@ -39,15 +45,15 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
     return {
       ...figures,
       ...{ lab, model, track, provenance, sandboxed, pending },
-      costUsd: outside?.reported?.costUsd ?? perRun(entry, "costUsd"),
-      hours: outside?.reported?.hours ?? perRun(entry, "hours"),
+      costUsd: entry.costUsd,
+      hours: entry.hours,
       budget: outside?.budget ?? data.tracks.find(({ slug }) => slug === track)?.budget ?? UNKNOWN_BUDGET,
       date: outside?.date ?? entry.updatedAt?.slice(0, 10) ?? null,
       people: outside?.people ? { n: outside.people.n } : null,
       source: outside?.source ?? null,
       notes: outside?.notes ?? [],
       claims: checkClaims(outside, figures),
-      measures: measureFigures(entry, data, summariser),
+      measures: entry.measures,
     };
   };
 

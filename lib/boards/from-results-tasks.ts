@@ -93,12 +93,9 @@ export function defineTasks(
   return [...rows].map(([task, own]) => defineTask(task, seen.get(task)!, own));
 }
 
-/** Plain assignment would take a name such as `__proto__` for an instruction. */
-function put<T>(record: Record<string, T>, key: string, value: T): T {
-  if (key !== "__proto__") return (record[key] = value);
-  Object.defineProperty(record, key, { value, enumerable: true, writable: true, configurable: true });
-  return value;
-}
+/** Plain assignment would take this name for an instruction. */
+const define = <T>(record: Record<string, T>, value: T) =>
+  Object.defineProperty(record, "__proto__", { value, enumerable: true, writable: true, configurable: true });
 
 const only = <T>(parts: readonly T[] | undefined) => (parts?.length === 1 ? parts[0] : undefined);
 
@@ -111,7 +108,11 @@ export function rawResultsOf({ status, values }: ResultRun, { subtasks }: DataTa
     const slug = subtask ?? only(subtasks)?.slug ?? UNNAMED_SUBTASK;
     const part = only(subtasks) ?? subtasks.find((each) => each.slug === slug);
     const name = metric ?? only(part?.metrics)?.slug ?? UNNAMED_METRIC;
-    put(Object.hasOwn(results, slug) ? results[slug]! : put(results, slug, {}), name, value);
+    const metrics = values.length > 1 && Object.hasOwn(results, slug) ? results[slug]! : {};
+    if (name === "__proto__") define(metrics, value);
+    else metrics[name] = value;
+    if (slug === "__proto__") define(results, metrics);
+    else results[slug] = metrics;
   }
   return results;
 }

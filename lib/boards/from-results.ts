@@ -78,7 +78,10 @@ function checkSize({ entries }: Results, tasks: Map<string, DataTask>): void {
     );
   }
   let values = 0;
-  for (const { runs } of entries) for (const { task } of runs) values += metrics.get(task)!;
+  // Where every task has one metric, no run gains a value that it did not come with.
+  if ([...metrics.values()].some((count) => count > 1)) {
+    for (const { runs } of entries) for (const { task } of runs) values += metrics.get(task)!;
+  }
   const refuse = (what: string, count: number, limit: number) => {
     if (count <= limit) return;
     const fix =
@@ -93,7 +96,7 @@ function checkSize({ entries }: Results, tasks: Map<string, DataTask>): void {
 }
 
 function entryOf(entry: ResultEntry, tasks: Map<string, DataTask>): DataEntry {
-  const { name, model, people, budget, date, claims, runs } = entry;
+  const { name, model, people, budget, date, claims } = entry;
   return {
     id: encodeURIComponent(name) + (model === null ? "" : `/${encodeURIComponent(model)}`),
     name,
@@ -112,17 +115,20 @@ function entryOf(entry: ResultEntry, tasks: Map<string, DataTask>): DataEntry {
       claims: claims.map((claim) => ({
         ...claim,
         spread: null,
-        recomputed: recomputeClaim(claim.stat, runs),
+        recomputed: recomputeClaim(claim.stat, entry.runs),
       })),
       reported: null,
       figures: {},
       notes: [],
     },
-    runs: runs.filter(counts).map((run) => {
-      const data: DataRun = { task: run.task, results: rawResultsOf(run, tasks.get(run.task)!) };
-      if (run.costUsd !== null) data.costUsd = run.costUsd;
-      if (run.hours !== null) data.hours = run.hours;
-      return data;
-    }),
+    // Made when asked for, as holding all of a large table's runs takes longer than scoring them.
+    get runs() {
+      return entry.runs.filter(counts).map((run) => {
+        const data: DataRun = { task: run.task, results: rawResultsOf(run, tasks.get(run.task)!) };
+        if (run.costUsd !== null) data.costUsd = run.costUsd;
+        if (run.hours !== null) data.hours = run.hours;
+        return data;
+      });
+    },
   };
 }

@@ -55,8 +55,6 @@ export function computeBoard(input: BoardInput): Board {
   const bootstrap = new Bootstrap({ stat, interval, seed });
   const [repeatedTask] = repeated(input.tasks.map((task) => task.slug));
   if (repeatedTask !== undefined) throw new ScoringError(`The task "${repeatedTask}" is listed twice.`);
-  const [repeatedId] = repeated(input.entries.map((entry) => entry.id));
-  if (repeatedId !== undefined) throw new ScoringError(`Two entries have the id "${repeatedId}".`);
 
   const scorers = input.tasks.map((task) => new TaskScorer(task, rules));
   const marks = scorers.map(({ task, baseline, reference }) => ({ task: task.slug, baseline, reference }));
@@ -71,7 +69,10 @@ export function computeBoard(input: BoardInput): Board {
   const k = runsNeeded(stat);
   const guard = floorOf(rules) === null ? floorGuard() : null;
 
-  const rows = input.entries.map((entry): BoardRow => {
+  const ids = new Set<string>();
+  const rows = Array.from(input.entries, (entry): BoardRow => {
+    if (ids.has(entry.id)) throw new ScoringError(`Two entries have the id "${entry.id}".`);
+    ids.add(entry.id);
     const scored = scoreEntry(entry, scorers);
     guard?.(scored);
     const tasks = scored.map((task) => summariseTask(task, k));

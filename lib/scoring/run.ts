@@ -25,12 +25,14 @@ const valid = (value: unknown) => (isResult(value) ? value : null);
 const meanIfAll = (values: unknown[]) => (values.every(isResult) ? mean(values) : null);
 
 const readResult: Read = (raw, subtask, metric) => {
-  const values = own(raw, subtask.slug);
+  // What every object inherits is a function, or an object that holds no number. This is quicker than `own`.
+  const values = raw?.[subtask.slug];
+  if (typeof values !== "object" || values === null) return null;
   // A value sent for a derived metric is a total, and totals are never taken on trust.
-  return metric.meanOf ? meanOfParts(values, metric.meanOf) : valid(own(values, metric.slug));
+  return metric.meanOf ? meanOfParts(values, metric.meanOf) : valid(values[metric.slug]);
 };
 
-const meanOfParts = (values: RawResults[string] | undefined, parts: string[]) =>
+const meanOfParts = (values: RawResults[string], parts: string[]) =>
   meanIfAll(parts.map((part) => own(values, part)));
 
 const hasRaw = (metric: MetricScore) => metric.raw !== null;

@@ -104,7 +104,8 @@ export interface BoardEntry {
 export interface BoardInput extends View {
   tasks: readonly TaskRule[];
   rules: BoardRules;
-  entries: readonly BoardEntry[];
+  /** Read once and in turn, so they may be made as they are needed. */
+  entries: Iterable<BoardEntry>;
 }
 
 export interface BoardSubtask {

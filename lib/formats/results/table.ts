@@ -1,12 +1,13 @@
 import { Refusal } from "@/lib/contracts/errors";
-import type { ReadResults, ResultEntry, ResultRun } from "@/lib/contracts/results";
+import type { ReadResults, ResultEntry } from "@/lib/contracts/results";
 import { compareText } from "@/lib/scoring";
 import { countOf } from "../table/layout";
 import { precisionOf } from "../table/numbers";
 import { Sheet } from "../table/sheet";
 import { quote } from "../wording";
 import { PartCheck, Tally } from "./table-checks";
-import { joinRows, readStatus, type RunRow } from "./table-run";
+import { EntryRows, type Row } from "./table-rows";
+import { readStatus } from "./table-run";
 
 const LAYOUT = {
   kind: "A table of runs",
@@ -28,23 +29,23 @@ const LAYOUT = {
 } as const;
 
 type RunsSheet = Sheet<typeof LAYOUT.columns>;
-type Row = RunRow & { task: string; run: string };
 
 interface Draft {
   name: string;
-  rows: Row[];
+  rows: EntryRows;
   model?: { value: string; line: number };
   claimed?: { value: number; line: number; precision: number };
 }
 
-/** Reads CSV, TSV or JSON rows of `entry, task, run, score`. The result does not depend on the rows' order. */
+/**
+ * Reads CSV, TSV or JSON rows of `entry, task, run, score`. The result does not depend on the rows' order.
+ * An entry's `runs` are made each time they are asked for, so that a large table's are never all in memory.
+ */
 export function readTable(bytes: Uint8Array, name: string): ReadResults {
   const sheet: RunsSheet = new Sheet(bytes, name, LAYOUT);
   const tally = new Tally(sheet.file);
   const drafts = readDrafts(sheet, tally);
-  const entries = drafts
-    .map((draft) => finish(draft, sheet.file, tally))
-    .filter(({ runs }) => runs.length > 0);
+  const entries = drafts.flatMap((draft) => finish(draft, sheet.file, tally) ?? []);
   if (entries.length === 0) {
     const why =
       drafts.length === 0
@@ -84,7 +85,7 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
     ([entry, task, run, score, subtask, metric, statusCell, cost, hours, model, claimed], line) => {
       const name = entries.required(entry, line);
       let draft = drafts.get(name);
-      if (!draft) drafts.set(name, (draft = { name, rows: [] }));
+      if (!draft) drafts.set(name, (draft = { name, rows: new EntryRows() }));
 
       const status = readStatus(statusCell, sheet.file, line);
       const row: Row = {
@@ -99,7 +100,7 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
         costUsd: amount(cost, "cost_usd", line),
         hours: amount(hours, "hours", line),
       };
-      draft.rows.push(row);
+      draft.rows.add(row);
       tally.countRow(row);
 
       const modelName = models.optional(model, line);
@@ -118,25 +119,25 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
   );
   if (!subtasks.isEmpty || !metrics.isEmpty) {
     const parts = new PartCheck(sheet.file);
-    for (const { rows } of drafts.values()) for (const row of rows) parts.check(row.task, row);
+    for (const { rows } of drafts.values()) for (const row of rows.all()) parts.check(row.task, row);
   }
   return [...drafts.values()].sort((a, b) => compareText(a.name, b.name));
 }
 
-/** Shorter first, which puts run 2 before run 10. */
-const compareRuns = (a: Row, b: Row) =>
-  a.task !== b.task ? compareText(a.task, b.task) : a.run.length - b.run.length || compareText(a.run, b.run);
-
-function finish({ name, rows, model, claimed }: Draft, file: string, tally: Tally): ResultEntry {
-  const runs: ResultRun[] = [];
-  rows.sort(compareRuns);
-  for (let first = 0, end = 1; first < rows.length; first = end++) {
-    const { task, run } = rows[first]!;
-    while (rows[end]?.run === run && rows[end]!.task === task) end++;
-    const joined = joinRows(rows.slice(first, end), name, task, run, file);
-    tally.countRun(joined);
-    if (joined) runs.push(joined);
-  }
-  const claims = claimed ? [{ stat: "mean", score: claimed.value, precision: claimed.precision }] : [];
-  return { name, model: model?.value ?? null, people: null, budget: null, date: null, claims, runs };
+/** Null for an entry none of whose runs has ended. */
+function finish({ name, rows, model, claimed }: Draft, file: string, tally: Tally): ResultEntry | null {
+  const joined = rows.join(name, file);
+  for (const run of joined) tally.countRun(run);
+  if (joined.every((run) => run === null)) return null;
+  return {
+    name,
+    model: model?.value ?? null,
+    people: null,
+    budget: null,
+    date: null,
+    claims: claimed ? [{ stat: "mean", score: claimed.value, precision: claimed.precision }] : [],
+    get runs() {
+      return rows.join(name, file).filter((run) => run !== null);
+    },
+  };
 }

@@ -26,7 +26,7 @@ function parse(text: string, delimiter: string, { preview = 0, more = false } = 
 const firstRow = (text: string, delimiter: string) =>
   parse(unpadQuotes(text, delimiter), delimiter, { preview: 1 }).data[0] ?? [];
 
-const looksNumeric = (cell = "") => /^\s*[-+.]?\d/.test(cell);
+const looksNumeric = (cell = "") => (cell[0]! >= "0" && cell[0]! <= "9") || /^\s*[-+.]?\d/.test(cell);
 
 /** The header is the first line that names every required column, and it shows which delimiter is in use. */
 function findHeader(text: string, file: string, layout: Layout) {
@@ -50,7 +50,29 @@ function findHeader(text: string, file: string, layout: Layout) {
   );
 }
 
-function eachRecord(text: string, delimiter: string, visit: (cells: string[] | null, lines: number) => void) {
+type VisitRecord = (cells: string[] | null, lines: number) => void;
+
+/** With no quote in it, a text needs no parser. One list of cells serves every line. */
+function eachPlainRecord(text: string, delimiter: string, visit: VisitRecord): void {
+  const cells: string[] = [];
+  let mark = text.indexOf(delimiter);
+  for (let at = 0; at < text.length;) {
+    const found = text.indexOf("\n", at);
+    const end = found < 0 ? text.length : found;
+    let count = 0;
+    for (; mark >= 0 && mark < end; mark = text.indexOf(delimiter, at)) {
+      cells[count++] = text.slice(at, mark);
+      at = mark + 1;
+    }
+    cells[count++] = text.slice(at, end);
+    if (cells.length !== count) cells.length = count;
+    visit(cells, 1);
+    at = end + 1;
+  }
+}
+
+function eachRecord(text: string, delimiter: string, visit: VisitRecord) {
+  if (!text.includes('"')) return eachPlainRecord(text, delimiter, visit);
   for (let at = 0, size = CHUNK_CHARS; at < text.length;) {
     const end = text.indexOf("\n", at + size) + 1 || text.length;
     const chunk = text.slice(at, end);

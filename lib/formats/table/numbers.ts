@@ -9,6 +9,25 @@ const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 export const isPlain = (cell: string) => PLAIN.test(cell);
 
+const POWERS = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * Up to 15 digits with at most one point, as nearly every cell is; NaN for anything else. Both sides of the
+ * division are exact, so it rounds as `Number` does, in a quarter of the time.
+ */
+export function shortDecimal(cell: string): number {
+  if (cell.length > 15) return NaN;
+  let digits = 0;
+  let point = -1;
+  for (let at = 0; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - 48;
+    if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
+    else if (cell[at] === "." && point < 0 && at > 0) point = at;
+    else return NaN;
+  }
+  return point < 0 ? digits : digits / POWERS[cell.length - 1 - point]!;
+}
+
 /** The number in JavaScript's spelling, if it can be read with this decimal mark. */
 function spelledWith(mark: Mark, text: string): string | null {
   const grouping =

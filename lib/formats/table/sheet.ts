@@ -6,7 +6,7 @@ import { delimitedRows } from "./delimited";
 import { jsonRows, looksLikeJson } from "./json-rows";
 import { badLine, type Layout, type Rows, whatItNeeds } from "./layout";
 import { Names } from "./names";
-import { isNoNumber, isNotGiven, isPlain, NumberHabits, readNumber } from "./numbers";
+import { isNoNumber, isNotGiven, isPlain, NumberHabits, readNumber, shortDecimal } from "./numbers";
 
 export const MAX_TABLE_BYTES = 256 * 2 ** 20;
 
@@ -75,6 +75,8 @@ export class Sheet<Columns extends readonly string[]> {
 
   number(cell: string, column: Columns[number], line: number, lenient = true): number | null {
     if (cell === "") return null;
+    const short = this.#pointsOnly ? shortDecimal(cell) : NaN;
+    if (!Number.isNaN(short)) return short;
     const value = Number(this.spelled(cell, column, line, lenient) ?? NaN);
     return Number.isFinite(value) ? value + 0 : null;
   }
