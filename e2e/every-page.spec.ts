@@ -66,9 +66,11 @@ for (const [name, { path, ready, wide }] of Object.entries(PAGES)) {
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(size.width);
       for (const colorScheme of ["light", "dark"]) {
         await page.emulateMedia({ colorScheme });
+        // The themes differ only in their colours.
+        const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
         const { violations } = await new AxeBuilder({ page })
           .setLegacyMode()
-          .options({ resultTypes: ["violations"] })
+          .options({ resultTypes: ["violations"], runOnly })
           .analyze();
         const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
         expect(
