@@ -31,12 +31,12 @@ export async function firstValues({ searchParams }: PageInput): Promise<Record<s
   );
 }
 
-/** Hands a refusal's message to the page to show. Any other failure goes on to the error page. */
+/** Hands a refusal's message to the page to show. One that waiting would cure goes on to the error page, like any failure. */
 export async function orRefusal<Result>(result: Promise<Result>): Promise<Result | { refusal: string }> {
   try {
     return await result;
   } catch (error) {
-    if (isRefusal(error)) return { refusal: error.message };
+    if (isRefusal(error) && error.code !== "unavailable") return { refusal: error.message };
     throw error;
   }
 }
