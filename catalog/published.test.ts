@@ -1,4 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { compareOn } from "@/lib/boards/compare";
+import { completePair } from "@/lib/boards/compare-sides";
+import { figureOn, linesOn } from "@/lib/boards/views-lines";
 import { mean, scoreRun } from "@/lib/scoring";
 import { published, PUBLISHED } from "@/lib/formats/catalog/testing/published";
 
@@ -96,6 +99,16 @@ describe("PaperBench", () => {
     });
   });
 
+  test("the comparison that opens first passes over the leader, which has only a total", () => {
+    expect(completePair([], board)).toEqual(["iterative-o1-high-24h", "basic-claude-3-5-sonnet"]);
+    expect(completePair([], aarri.board())).toEqual(
+      aarri
+        .board()
+        .entries.slice(0, 2)
+        .map(({ id }) => id),
+    );
+  });
+
   test("Code-Dev has the same papers and its one row", () => {
     const titles = ({ tasks }) => tasks.map(({ slug, title }) => [slug, title]);
     expect(titles(codeDev)).toEqual(titles(paperbench));
@@ -133,6 +146,26 @@ describe("ResearchArena", () => {
     const papers = agents.flatMap((row) => row.tasks.flatMap((task) => task.runScores));
     expect([papers.length, Math.min(...papers), Math.max(...papers)]).toEqual([117, 0, 6]);
   });
+
+  test("a published mean is never set against an agent's Best@3", () => {
+    const best = arena.board("best@3");
+    const fars = (on) => figureOn(on, "manuscript-only")(on.rows.fars)?.score;
+    expect([fars(board), fars(best)]).toEqual([5.06, undefined]);
+    const [[{ sentence: byMean }], [{ sentence: byBest }]] = [board, best].map(
+      (on) => compareOn(on, arena.about, ["claude-code", "iclr-accepted"]).pairs,
+    );
+    expect(byMean).toMatch(/5\.590 for Accepted .* against 5\.4\d+ for Claude Code/);
+    expect(byBest).toContain("Claude Code (Opus 4.6) has no figure of the same kind");
+  });
+
+  test.each(["mean", "median"])(
+    "ICLR's recommendation rates are lines beside the agents' under the %s",
+    (stat) => {
+      expect(linesOn(arena.board(stat), "recommended").map(({ score }) => score)).toEqual([
+        0.76, 0.597, 0.52,
+      ]);
+    },
+  );
 
   test("people's papers are set against the manuscript-only score alone, and FARS is not among them", () => {
     expect(board.baselines).toEqual([]);

@@ -71,7 +71,7 @@ test("PaperBench: people stand apart, beside o1 on the same papers, and are no l
 }) => {
   await page.goto(`${portal.url}/benchmarks/paperbench`);
   await expect(axis(page)).toHaveAccessibleName(/^Axis from 0% to \d+%$/);
-  await expect(page.getByRole("table", { name: "The fair comparison" }).getByRole("cell")).toHaveText([
+  await expect(page.getByRole("table", { name: "On the same tasks" }).getByRole("cell")).toHaveText([
     "41.4%",
     "26.6%",
   ]);

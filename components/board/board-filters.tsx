@@ -2,8 +2,8 @@
 
 import { usePathname, useSearchParams } from "next/navigation";
 import { useEffect, useEffectEvent, useRef } from "react";
+import { counted } from "@/lib/contracts/amounts";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { counted } from "../ui/format";
 import { StateLink } from "../ui/state-link";
 import { PROVENANCES } from "./provenances";
 import { FILTER_NAMES, readFilter } from "./query";

@@ -4,7 +4,17 @@ import { caveats, withoutHumanLine } from "./caveats";
 const NO_BUDGET = { hours: null, usd: null, hardware: null };
 
 const row = (entry, rank, score, more = {}) => ({
-  ...{ entry, rank, score, mean: score, hasResult: true, pending: null, people: null, track: null },
+  ...{
+    id: entry,
+    entry,
+    rank,
+    score,
+    mean: score,
+    hasResult: true,
+    pending: null,
+    people: null,
+    track: null,
+  },
   ...{ budget: NO_BUDGET, aggregates: null, tasks: [], ...more },
 });
 const board = (entries, more = {}) => ({
@@ -40,6 +50,8 @@ test("field case 24: budgets that differ, or are undisclosed, are said to", () =
 test("a missing human line has its reason", () => {
   const people = row("experts", 1, 0.9, { people: { n: 3 } });
   expect(withoutHumanLine(board([]))).toBe("No human baseline is published.");
+  const uploaded = row("a", 1, 1, { provenance: "self-reported" });
+  expect(withoutHumanLine(board([uploaded]))).toBe("No human baseline is on record here.");
   expect(withoutHumanLine(board([people]))).toContain("no maintainer has vouched");
   expect(withoutHumanLine(board([people], { baselines: [{ human: true }] }))).toBeNull();
   expect(withoutHumanLine(board([], { humanResults: [{ measure: "other" }] }))).toContain("another way");

@@ -1,9 +1,9 @@
 import { scoreUnder } from "@/lib/boards/claims";
 import { formatBudget, formatScore } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
 import { TIE } from "@/lib/scoring";
-import { counted } from "../ui/format";
 import { rankedAgents } from "./headline";
 import { statWord } from "./view";
 
@@ -45,6 +45,10 @@ function leaderByMean({ entries, unit }: Board, leader: BoardEntry): string {
     : "";
 }
 
+/** Of a benchmark that has only uploads, the portal cannot know what was published elsewhere. */
+export const isImported = ({ entries }: Pick<Board, "entries">) =>
+  entries.length > 0 && entries.every(({ provenance }) => provenance === "self-reported");
+
 /** Why no human line crosses the board. Null where one does. */
 export function withoutHumanLine({ baselines, humanResults, entries, unit }: Board): string | null {
   if (baselines.some(({ human }) => human)) return null;
@@ -57,7 +61,7 @@ export function withoutHumanLine({ baselines, humanResults, entries, unit }: Boa
   if (humanResults.length > 0)
     return "The human result was measured another way, and is not comparable with these scores.";
   const people = entries.find((row) => row.people);
-  if (!people) return "No human baseline is published.";
+  if (!people) return `No human baseline is ${isImported({ entries }) ? "on record here" : "published"}.`;
   return people.score === null
     ? "People’s attempts cannot be ranked by this statistic."
     : `People’s attempts score ${formatScore(people.score, unit)}, but no maintainer has vouched for them.`;

@@ -15,22 +15,23 @@ const choices = (entries, stat = "mean") =>
 test("k goes up to the most runs that some entry has on every task", () => {
   expect(choices([ran(9, 2), ran(5, 6)])).toEqual({
     ks: [2, 3, 4, 5],
-    k: 3,
-    averages: ["mean", "median", "iqm"],
+    stats: ["best@3", "mean", "median", "iqm"],
+    idle: [],
     methods: ["expanded", "percentile", "runs"],
   });
-  expect(choices([ran(1, 1)])).toMatchObject({ ks: [], k: undefined });
+  expect(choices([ran(1, 1)])).toMatchObject({ ks: [], idle: ["best@3"] });
   expect(choices([ran(1, 1)], "best@7")).toMatchObject({
     ks: [7],
-    k: 7,
+    idle: ["best@7"],
     methods: ["expanded", "percentile"],
   });
 });
 
-test("published aggregates offer only what their source gives", () => {
+test("a statistic that no published total gives is offered, and marked as ranking nobody", () => {
   expect(choices([published(["best@1"])])).toMatchObject({
     ks: [],
-    averages: ["mean"],
+    stats: ["best@3", "mean", "median", "iqm"],
+    idle: ["best@3", "median", "iqm"],
     methods: ["expanded"],
   });
   expect(choices([published(["mean", "best@3"], 0.5)])).toMatchObject({

@@ -3,6 +3,7 @@ import { checkView, INTERVAL_METHODS, MAX_K, parseStat, statK, type Stat } from 
 import { statOf } from "./view";
 
 const AVERAGES: Stat[] = ["mean", "median", "iqm"];
+const USUAL_K = 3;
 
 /** Best@1 is the mean, so it is never offered beside it. */
 function statsUpTo(runs: number): Stat[] {
@@ -19,23 +20,21 @@ export function statsRanking({ aggregates, tasks }: Pick<BoardEntry, "aggregates
   return tasks.length === 0 ? [] : statsUpTo(Math.min(...tasks.map(({ runScores }) => runScores.length)));
 }
 
-/** Offers only the statistics that would rank someone, and only the intervals that could change a figure. */
+/** Offers every statistic, naming those that would rank nobody, and only the intervals that could change a figure. */
 export function choicesOf(benchmark: BenchmarkView, board: Board) {
   const stat = statOf(board);
   const ranking = board.entries.flatMap(statsRanking);
-  const offered = new Set([
-    stat,
-    benchmark.defaultStat as Stat,
-    ...(ranking.length > 0 ? ranking : statsUpTo(benchmark.runsPerTask)),
-  ]);
+  const useful = new Set(ranking.length > 0 ? ranking : statsUpTo(benchmark.runsPerTask));
+  const offered = new Set([stat, benchmark.defaultStat as Stat, ...useful]);
   const hasRuns = board.entries.some(({ aggregates }) => !aggregates) || board.entries.length === 0;
   const hasTasks = hasRuns || board.entries.some(({ tasks }) => tasks.some(({ score }) => score !== null));
   const ks = [...offered].flatMap((choice) => statK(choice) ?? []).sort((a, b) => a - b);
+  const k = statK(stat) ?? ks.find((k) => k === benchmark.runsPerTask) ?? ks.at(-1) ?? USUAL_K;
+  const stats: Stat[] = [`best@${k}`, ...AVERAGES];
   return {
     ks,
-    /** The k that the Best@k switch stands at. */
-    k: statK(stat) ?? ks.find((k) => k === benchmark.runsPerTask) ?? ks.at(-1),
-    averages: AVERAGES.filter((choice) => offered.has(choice)),
+    stats,
+    idle: stats.filter((choice) => !useful.has(choice === "best@1" ? "mean" : choice)),
     methods: INTERVAL_METHODS.filter(
       (method) =>
         method === board.interval.method ||

@@ -1,8 +1,8 @@
 import { formatHours } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Source } from "@/lib/contracts/published";
 import { Fact, Facts } from "../ui/facts";
-import { counted } from "../ui/format";
 import { Term } from "../ui/term";
 import { LINES } from "./glossary";
 import { Cited } from "./source-link";

@@ -6,7 +6,7 @@ import { statK } from "@/lib/scoring/view";
 type Task = BenchmarkView["tasks"][number];
 
 export function explainStat(stat: Stat): string {
-  if (stat === "mean")
+  if (stat === "mean" || stat === "best@1")
     return "The mean of each task’s runs, averaged over the tasks: what one run scores on average.";
   if (stat === "median") return "The median of the tasks’ mean scores. One unusual task cannot move it far.";
   if (stat === "iqm") {
@@ -21,8 +21,8 @@ export const TERMS = {
   completion:
     "The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks.",
   improved:
-    "The improvement rate: the share of runs that scored above their task’s baseline. A run with no result does not improve.",
-  runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again. Where a source publishes only totals, this is what it says it ran.",
+    "The improvement rate: the share of runs that scored above their task’s baseline, out of all runs, failed ones too.",
+  runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again. Where a source publishes only totals, this is the number behind them.",
   cost: "What a run cost on average, over the budget that it was allowed. A cost that is not disclosed is unknown, never $0.",
   people: "Timed attempts by people, scored like an agent’s runs. They are a row, and never the best agent.",
   claim:

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { headline } from "./headline";
 
 const row = (entry, rank, scores, more = {}) => ({
+  id: entry,
   entry,
   rank,
   score: rank && scores.reduce((total, score) => total + score, 0) / scores.length,
@@ -85,4 +86,9 @@ test("published scores for each task are tested, and bare totals are not", () =>
   );
   expect(sentence([total("a", 1, 0.65), second])).toContain("that is within the interval of b,");
   expect(sentence([total("a", 1, 0.75), second])).toContain("allow no paired test of its lead over b.");
+});
+
+test("namesakes are told apart", () => {
+  const twin = row("strong", 2, [0.5, 0.6, 0.7, 0.8, 0.8], { id: "twin", model: "small" });
+  expect(sentence([{ ...strong, model: "large" }, twin])).toMatch(/^strong \(large\) .* strong \(small\)\.$/);
 });

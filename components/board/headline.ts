@@ -1,12 +1,17 @@
 import { formatScore } from "@/lib/boards/format";
+import { labelsOf } from "@/lib/boards/labels";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { Summariser } from "@/lib/scoring";
-import { counted } from "../ui/format";
 import { statOf, statWord, targetOf } from "./view";
 
-/** In the order of their ranks. People are a row, but no agent. */
-export const rankedAgents = ({ entries }: Board) =>
-  entries.filter(({ rank, hasResult, people }) => rank !== null && hasResult && !people);
+/** In the order of their ranks, with names that tell namesakes apart. People are a row, but no agent. */
+export function rankedAgents({ entries }: Board): BoardEntry[] {
+  const labels = labelsOf(entries);
+  return entries
+    .filter(({ rank, hasResult, people }) => rank !== null && hasResult && !people)
+    .map((row) => ({ ...row, entry: labels.get(row.id)! }));
+}
 
 /** One sentence: who leads, how far the target is, and how sure the lead is. It begins with `leader`, if any. */
 export function headline(board: Board): { leader: BoardEntry | null; text: string } {

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { formatScore } from "@/lib/boards/format";
 import { findView, viewsOf } from "@/lib/boards/views";
+import { figureOn, linesOn } from "@/lib/boards/views-lines";
+import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
 import { Badge } from "../ui/badge";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Evidence } from "./evidence";
 import { nameLine } from "./view";
@@ -43,12 +44,13 @@ function Apart({ benchmark, board, result }: Props & { result: Board["humanResul
   const view = panel && viewsOf(benchmark, board).find(({ slug }) => findView(benchmark, slug) === panel);
   const unit = panel?.unit ?? board.unit;
   const { beside, spread } = result;
+  const comparable = linesOn(board, result.measure).some(({ id }) => id === result.slug);
+  const figureOf = figureOn(board, result.measure);
   const [best] = board.entries
-    .flatMap(({ entry, people, measures }) =>
-      measures.flatMap(({ measure, score }) =>
-        measure === result.measure && !people ? { entry, score } : [],
-      ),
-    )
+    .flatMap((row) => {
+      const figure = comparable && !row.people && figureOf(row);
+      return figure ? { entry: row.entry, score: figure.score } : [];
+    })
     .sort((a, b) => b.score - a.score);
   return (
     <Card
@@ -66,9 +68,7 @@ function Apart({ benchmark, board, result }: Props & { result: Board["humanResul
           </p>
           {beside.length > 0 && (
             <table className="data-table [&_:is(th,td)]:px-0 [&_:is(th,td)]:py-1.5">
-              <caption className="pb-1.5 text-left text-xs font-medium text-muted">
-                The fair comparison
-              </caption>
+              <caption className="pb-1.5 text-left text-xs font-medium text-muted">On the same tasks</caption>
               <tbody>
                 {[result, ...beside].map(({ label, score }, index) => (
                   <tr key={index}>

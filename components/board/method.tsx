@@ -1,7 +1,7 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { MIN_TASKS_FOR_INTERVAL, statLabel } from "@/lib/scoring";
 import { Fact, Facts } from "../ui/facts";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { isApproximate } from "./bounds";
 import { explainStat, INTERVALS, NORMALIZATIONS, TERMS } from "./glossary";

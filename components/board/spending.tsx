@@ -18,6 +18,7 @@ export function ShortBudget({ budget }: Pick<BoardEntry, "budget">) {
 
 /** For a row with no runs to count. */
 export function describeSourceRuns(runsPerTask: number | null): string {
-  const ran = runsPerTask === null ? "does not say how many it made" : `made ${runsPerTask} on each task`;
-  return `Its source publishes totals and not its runs. It ${ran}.`;
+  const ran =
+    runsPerTask === null ? "How many it made is not known" : `They are taken as ${runsPerTask} on each task`;
+  return `Its source publishes totals and not its runs. ${ran}.`;
 }

@@ -1,6 +1,7 @@
 import { memo } from "react";
 import { categoryFigure } from "@/lib/boards/filter";
 import { formatScore, NONE } from "@/lib/boards/format";
+import type { Board } from "@/lib/contracts/api/boards";
 import type { Stat } from "@/lib/scoring";
 import { statK } from "@/lib/scoring/view";
 import { IntervalStrip } from "../charts/interval-strip";
@@ -16,10 +17,10 @@ import { Cost, describeSourceRuns, ShortBudget } from "./spending";
 import type { Columns, Standing } from "./standing";
 import { StandingName } from "./standing-name";
 import { Verdict } from "./verdict";
-import { entryAddress, statWord, type Shown } from "./view";
+import { compareAddress, entryAddress, statWord, type Shown } from "./view";
 
 interface Props {
-  board: Shown;
+  board: Shown & Pick<Board, "benchmark">;
   row: Standing;
   scale: Scale;
   columns: Columns;
@@ -94,7 +95,7 @@ export const StandingRow = memo(function StandingRow(props: Props) {
       </td>
       {within && (
         <td className="figure category" data-label={within.category}>
-          <span className="font-semibold">{formatScore(within.score, board.unit)}</span>
+          {opensRuns(formatScore(within.score, board.unit), "quiet-link font-semibold")}
           <span className="under">
             <Bounds board={board} row={within} approximate={row.approximate} />
           </span>
@@ -121,7 +122,11 @@ export const StandingRow = memo(function StandingRow(props: Props) {
       </td>
       {columns.against && (
         <td className="verdict" data-label={`Against ${columns.against}`}>
-          <Verdict board={board} test={row.verdict} />
+          <Verdict
+            board={board}
+            test={row.verdict}
+            href={compareAddress(board, [row.id, columns.against === "baseline" ? "baseline" : "reference"])}
+          />
         </td>
       )}
     </tr>

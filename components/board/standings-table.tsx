@@ -2,6 +2,7 @@
 
 import { useCallback, useState, type ReactNode } from "react";
 import { filterRows } from "@/lib/boards/filter";
+import type { Board } from "@/lib/contracts/api/boards";
 import type { Scale } from "../charts/scale";
 import { BoardFilters } from "./board-filters";
 import { CompareBar } from "./compare-bar";
@@ -12,7 +13,7 @@ import { useBoardFilter } from "./use-board-filter";
 import type { Shown } from "./view";
 
 interface Props {
-  board: Shown;
+  board: Shown & Pick<Board, "benchmark">;
   rows: Standing[];
   scale: Scale;
   columns: Columns;

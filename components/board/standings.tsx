@@ -10,7 +10,7 @@ export function Standings({ benchmark, board }: { benchmark: BenchmarkView; boar
   return (
     <StandingsTable
       {...standingsOf(benchmark, board)}
-      board={{ stat, interval, unit }}
+      board={{ benchmark: board.benchmark, stat, interval, unit }}
       scale={scaleFor(entries, baselines, unit)}
       mostCompared={MAX_COMPARED}
     >

@@ -1,7 +1,7 @@
 import { formatBudget } from "@/lib/boards/format";
-import { formatBytes } from "@/lib/contracts/amounts";
+import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { TrackView } from "@/lib/contracts/api/shared";
-import { counted, formatDuration } from "../ui/format";
+import { formatDuration } from "../ui/format";
 
 export const formatMegabytes = (mb: number) => formatBytes(mb * 2 ** 20);
 

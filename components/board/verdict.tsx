@@ -1,9 +1,9 @@
 import { formatGap, NONE } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { counted } from "../ui/format";
 import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
-import { nameInterval, type Shown } from "./view";
+import { namePairedInterval, type Shown } from "./view";
 
 const VERDICTS = {
   ahead: { sign: "▲", name: "Ahead", look: "font-medium text-accent" },
@@ -12,23 +12,40 @@ const VERDICTS = {
 };
 const UNTESTED = { sign: "", name: "Too few tasks", look: "text-muted" };
 
-export function Verdict({ board, test }: { board: Shown; test: BoardEntry["versusBaseline"] }) {
+interface Props {
+  board: Shown;
+  test: BoardEntry["versusBaseline"];
+  /** The comparison behind it. */
+  href: string | null;
+}
+
+export function Verdict({ board, test, href }: Props) {
   if (!test) return NONE;
   const { sign, name, look } = test.verdict ? VERDICTS[test.verdict] : UNTESTED;
-  // Comparisons resample tasks even where the board's own intervals resample runs.
-  const method = board.interval.method === "runs" ? "expanded" : board.interval.method;
-  const interval = nameInterval({ interval: { ...board.interval, method, unit: "tasks" } });
   const bounds =
     test.low === null
       ? ""
-      : ` (${formatGap(test.low, board.unit)} to ${formatGap(test.high, board.unit)}: ${interval})`;
+      : ` (${formatGap(test.low, board.unit)} to ${formatGap(test.high, board.unit)}: ${namePairedInterval(board)})`;
   const means = `The difference is ${formatGap(test.difference, board.unit)} on ${counted(test.tasks, "task")}${bounds}. ${test.rough ? "With so few tasks it is rough. " : ""}${TERMS.verdict}`;
   return (
     <span className={`inline-flex items-baseline leading-snug ${look}`}>
       <span aria-hidden className="mr-1 text-xs">
         {sign}
       </span>
-      <Term means={means}>{name}</Term>
+      <Term
+        means={
+          <>
+            {means}{" "}
+            {href && (
+              <a href={href} className="link">
+                See it task by task
+              </a>
+            )}
+          </>
+        }
+      >
+        {name}
+      </Term>
     </span>
   );
 }

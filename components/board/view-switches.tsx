@@ -13,13 +13,15 @@ interface Props extends ReturnType<typeof choicesOf> {
   tracks: { slug: string; name: string }[];
 }
 
-export function ViewSwitches({ stat, method, track, tracks, k, ks, averages, methods }: Props) {
+const IDLE = "No entry here has the runs for it, so it ranks nobody.";
+
+export function ViewSwitches({ stat, method, track, tracks, ks, stats, idle, methods }: Props) {
   const statChoice = (choice: Stat): Choice => ({
     label: statLabel(choice),
     current: choice === stat,
+    idle: idle.includes(choice) ? IDLE : undefined,
     change: { stat: choice, ...(checkView(choice, method) !== null && { interval: null }) },
   });
-  const stats: Stat[] = k === undefined ? averages : [`best@${k}`, ...averages];
   const otherKs = { label: "Choose k", choices: ks.map((k) => statChoice(`best@${k}`)) };
   const trackChoices = [{ slug: null, name: "All" }, ...tracks].map(({ slug, name }) => ({
     label: name,
@@ -31,7 +33,14 @@ export function ViewSwitches({ stat, method, track, tracks, k, ks, averages, met
     <div className="flex flex-wrap gap-x-6 gap-y-1.5">
       <Switch
         name="Statistic"
-        means={<Definitions of={stats.map((choice) => [statLabel(choice), explainStat(choice)])} />}
+        means={
+          <Definitions
+            of={stats.map((choice) => [
+              statLabel(choice),
+              `${explainStat(choice)}${idle.includes(choice) ? ` ${IDLE}` : ""}`,
+            ])}
+          />
+        }
         choices={stats.map((choice, index) => ({
           ...statChoice(choice),
           ...(index === 0 && ks.length > 1 && { menu: otherKs }),

@@ -33,6 +33,12 @@ export function nameInterval(
   return `${formatShare(interval.level)} interval, ${INTERVALS[method].name} over ${unit}`;
 }
 
+/** Comparisons resample tasks even where the board's own intervals resample runs. */
+export function namePairedInterval({ interval }: Pick<Board, "interval">): string {
+  const method = interval.method === "runs" ? "expanded" : interval.method;
+  return nameInterval({ interval: { ...interval, method, unit: "tasks" } });
+}
+
 /** Carried along by links, so that the next page shows the number that was clicked. */
 export const viewQuery = ({ stat, interval }: Pick<Board, "stat" | "interval">) =>
   `stat=${stat}&interval=${interval.method}`;
@@ -41,6 +47,6 @@ export function entryAddress(board: Pick<Board, "stat" | "interval">, id: string
   return `/entries/${id}?${viewQuery(board)}${anchor ? `#${anchor}` : ""}`;
 }
 
-export function compareAddress(board: BoardView, ids: string[]): string {
+export function compareAddress(board: Pick<Board, "benchmark" | "stat" | "interval">, ids: string[]): string {
   return `/benchmarks/${board.benchmark.slug}/compare?entries=${ids.join(",")}&${viewQuery(board)}`;
 }

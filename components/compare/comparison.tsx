@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import type { Board } from "@/lib/contracts/api/boards";
+import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { viewQuery } from "../board/view";
 import { Link } from "../ui/link";
+import { Credits } from "../views/credits";
 import { Matrix } from "./matrix";
 import { OwnScores } from "./own-scores";
 import { pairsWithSides } from "./pair";
@@ -10,13 +11,14 @@ import { PairedInterval } from "./paired-interval";
 import { TaskDifferences } from "./task-differences";
 
 interface Props {
+  benchmark: BenchmarkView;
   board: Board;
   compared: Compared;
   query: URLSearchParams;
   picker: ReactNode;
 }
 
-export function Comparison({ board, compared, query, picker }: Props) {
+export function Comparison({ benchmark, board, compared, query, picker }: Props) {
   const { sides, notes } = compared;
   const pairs = pairsWithSides(compared);
   const several = pairs.length > 1;
@@ -52,6 +54,10 @@ export function Comparison({ board, compared, query, picker }: Props) {
       <PairedInterval board={compared.board} pairs={pairs} />
       {!several && <TaskDifferences board={compared.board} pair={pairs[0]!} query={query} />}
       <OwnScores board={board} sides={sides} />
+      <Credits
+        benchmark={benchmark}
+        rows={board.entries.filter((row) => sides.some(({ id }) => id === row.id))}
+      />
     </div>
   );
 }

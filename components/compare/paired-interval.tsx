@@ -1,6 +1,6 @@
 import { formatGap, formatDifference, NONE } from "@/lib/boards/format";
 import type { Compared } from "@/lib/contracts/api/comparisons";
-import { nameInterval, statWord } from "../board/view";
+import { namePairedInterval, statWord } from "../board/view";
 import { DotPlot } from "../charts/dot-plot";
 import { Figure } from "../charts/figure";
 import { intervalKey, LEADING, markKey } from "../charts/symbols";
@@ -13,8 +13,7 @@ const TITLE = "The paired difference";
 export function PairedInterval({ board, pairs }: { board: Compared["board"]; pairs: Pair[] }) {
   const tested = pairs.flatMap((pair) => (pair.comparison ? [{ ...pair, ...pair.comparison }] : []));
   if (tested.length === 0) return null;
-  const { unit, interval } = board;
-  const method = interval.method === "runs" ? "expanded" : interval.method;
+  const { unit } = board;
   const facets = [...new Set(tested.map(({ first }) => first))].map((first) => ({
     title: first.label,
     lines: [],
@@ -36,9 +35,7 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
       caption={`${board.benchmark.name}. ${pairs.length === 1 ? pairs[0]!.sentence : what}`}
       legend={[
         markKey(LEADING, "Difference"),
-        ...(tested.some(({ low }) => low !== null)
-          ? [intervalKey(nameInterval({ interval: { ...interval, method, unit: "tasks" } }), false)]
-          : []),
+        ...(tested.some(({ low }) => low !== null) ? [intervalKey(namePairedInterval(board), false)] : []),
       ]}
       table={
         <Table label={TITLE}>

@@ -1,11 +1,11 @@
 import { formatGap, formatScore } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { TIE } from "@/lib/scoring";
 import { statWord } from "../board/view";
 import { Figure } from "../charts/figure";
 import { DifferenceChart } from "../charts/late-charts";
 import { ACCENT, EDGE } from "../charts/symbols";
-import { counted } from "../ui/format";
 import { Table } from "../ui/table";
 import { paged, taskPages } from "../views/paging";
 import { Heads, NUMBER, RowHead } from "../views/parts";

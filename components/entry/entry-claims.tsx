@@ -13,7 +13,9 @@ export function EntryClaims({ board: { unit }, row }: Pick<EntryView, "board" | 
       title="What to know"
       about={
         row.claims.length > 0 &&
-        "A stated total is checked against the results behind it, and is never ranked by."
+        (row.claims.some(({ computed }) => computed !== null)
+          ? "Each stated total is checked against the results behind it. The board ranks by the recomputed figure."
+          : "Nothing behind its stated total is on record to check it against.")
       }
     >
       {row.claims.length > 0 && (

@@ -8,7 +8,7 @@ import { IntervalLegend } from "../board/interval-legend";
 import { PendingRuns } from "../board/pending-runs";
 import { Cost, describeSourceRuns, UNKNOWN } from "../board/spending";
 import { Verdict } from "../board/verdict";
-import { nameLine, statOf, statWord } from "../board/view";
+import { compareAddress, nameLine, statOf, statWord } from "../board/view";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";
@@ -18,9 +18,10 @@ import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
 
-type Props = Pick<EntryView, "board" | "row">;
+/** Only an entry that is on the board can be compared. */
+type Props = Pick<EntryView, "board" | "row"> & { onBoard: boolean };
 
-export function EntryFigures({ board, row }: Props) {
+export function EntryFigures({ board, row, onBoard }: Props) {
   const stat = statOf(board);
   const [other] = row.score === null ? statsRanking(row) : [];
   const budget = formatBudget(row.budget);
@@ -84,18 +85,22 @@ export function EntryFigures({ board, row }: Props) {
         )}
         {row.pending && <PendingRuns {...row.pending} />}
       </div>
-      {row.score !== null && <AgainstLines board={board} row={row} />}
+      {row.score !== null && <AgainstLines {...{ board, row, onBoard }} />}
     </div>
   );
 }
 
-function AgainstLines({ board, row }: Props) {
+function AgainstLines({ board, row, onBoard }: Props) {
   const scale = scaleFor([row], board.baselines, board.unit);
   const reference = board.baselines.find(({ id }) => id === "reference");
   const tests = [
-    { against: "baseline", test: row.versusBaseline },
-    { against: reference ? nameLine(reference).toLowerCase() : "reference", test: row.versusReference },
-  ].flatMap(({ against, test }) => (test ? { against, test } : []));
+    { id: "baseline", against: "baseline", test: row.versusBaseline },
+    {
+      id: "reference",
+      against: reference ? nameLine(reference).toLowerCase() : "reference",
+      test: row.versusReference,
+    },
+  ].flatMap(({ test, ...side }) => (test ? { ...side, test } : []));
   return (
     <div className="flex gap-x-12 gap-y-5 max-lg:flex-col lg:items-center">
       <div className="min-w-0 flex-1 space-y-3">
@@ -109,9 +114,13 @@ function AgainstLines({ board, row }: Props) {
       </div>
       {tests.length > 0 && (
         <Facts>
-          {tests.map(({ against, test }) => (
+          {tests.map(({ id, against, test }) => (
             <Fact key={against} name={`Against ${against}`}>
-              <Verdict board={board} test={test} />
+              <Verdict
+                board={board}
+                test={test}
+                href={onBoard ? compareAddress(board, [row.id, id]) : null}
+              />
               <span className="block text-xs text-muted">
                 {formatGap(test.difference, board.unit)}
                 {test.rough && ", rough"}

@@ -1,4 +1,3 @@
-import { formatScore } from "@/lib/boards/format";
 import type { BenchmarkView, EntryView } from "@/lib/contracts/api/boards";
 import { statWord } from "../board/view";
 import { FEW_TASKS } from "../task/task-list";
@@ -8,16 +7,14 @@ import { TaskRuns } from "./task-runs";
 import { TaskTable } from "./task-table";
 
 export function EntryTasks({ benchmark, entry }: { benchmark: BenchmarkView; entry: EntryView }) {
-  const { row, board } = entry;
+  const { row } = entry;
   if (row.aggregates) {
-    const given = row.aggregates.scores.map(
-      ({ stat, score }) => `${statWord(stat)} ${formatScore(score, board.unit)}`,
-    );
+    const given = row.aggregates.scores.map(({ stat }) => statWord(stat));
     return (
       <Section
         id="runs"
         title="Tasks"
-        about={`Its source publishes no single runs, so it ranks only under what the source gives: ${given.join(", ") || "no total"}.`}
+        about={`Its source publishes no single runs, so it ${given.length > 0 ? `ranks only by ${given.join(" and ")}` : "has no rank"}.`}
       >
         {row.tasks.some(({ score, mean }) => (score ?? mean) !== null) ? (
           <TaskTable entry={entry} />

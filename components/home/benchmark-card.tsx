@@ -1,4 +1,5 @@
 import { formatScore } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { BoardHeadline } from "../board/board-headline";
 import { Bounds, isApproximate } from "../board/bounds";
@@ -11,7 +12,6 @@ import { entryAddress } from "../board/view";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 
 const SHOWN = 3;
@@ -64,7 +64,12 @@ export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; 
                 >
                   {row.entry}
                 </Link>
-                <span className="text-right font-semibold">{formatScore(row.score, board.unit)}</span>
+                <Link
+                  href={entryAddress(board, row.id, "runs")}
+                  className="quiet-link text-right font-semibold"
+                >
+                  {formatScore(row.score, board.unit)}
+                </Link>
                 <span className="text-xs/6">
                   <EntryMarks {...row} />
                 </span>

@@ -1,14 +1,14 @@
 import { formatScore } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
-import { statLabel, TIE } from "@/lib/scoring";
+import { statK, statLabel, TIE } from "@/lib/scoring";
 import { Bounds, isApproximate } from "../board/bounds";
-import { withoutHumanLine } from "../board/caveats";
+import { isImported, withoutHumanLine } from "../board/caveats";
 import { EntryMarks } from "../board/entry-marks";
 import { LINES } from "../board/glossary";
 import { rankedAgents } from "../board/headline";
 import { entryAddress, statOf } from "../board/view";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
 
@@ -87,9 +87,14 @@ function BestAgent({ board }: { board: Board }) {
         </span>
       </td>
       <td data-label="Score">
-        <span className="lead">{formatScore(best.score, board.unit)}</span>
+        <Link href={entryAddress(board, best.id, "runs")} className="lead quiet-link">
+          {formatScore(best.score, board.unit)}
+        </Link>
         <span className="under">
           {statLabel(statOf(board))} · <Bounds board={board} row={best} approximate={isApproximate(best)} />
+          {statK(statOf(board)) !== null &&
+            best.mean !== null &&
+            ` · mean\u00a0${formatScore(best.mean, board.unit)}`}
         </span>
       </td>
     </>
@@ -122,7 +127,7 @@ function Human({ board }: { board: Board }) {
   }
   const [result] = board.humanResults;
   if (!result && !board.entries.some(({ people }) => people))
-    return <span className="text-muted">None published</span>;
+    return <span className="text-muted">{isImported(board) ? "None on record" : "None published"}</span>;
   const own = board.humanResults.find(({ measure }) => measure === OWN_SCORE);
   return (
     <>

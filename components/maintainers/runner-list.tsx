@@ -1,6 +1,6 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { RunnerView } from "@/lib/contracts/api/accounts";
 import { Badge } from "../ui/badge";
-import { counted } from "../ui/format";
 import { Empty } from "../ui/notice";
 import { Row, Rows } from "../ui/rows";
 import { Time } from "../ui/time";

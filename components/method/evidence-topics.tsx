@@ -57,11 +57,11 @@ function Humans() {
   return (
     <>
       <p>
-        A human result is timed attempts by people, a paper’s result or a threshold. Each states its source,
-        how many people and hours it took where that is known, and which tasks it covers. It is drawn on a
-        chart only if it was measured the same way, on the same tasks, under the same statistic. Otherwise it
-        is set apart, with the reason. A solution written for a benchmark is a <em>reference solution</em>,
-        and is never called a human result.
+        A human result can come from people who tried the tasks against the clock, from a publication, or from
+        a bar that someone set. Each states its source, how many people and hours it took where that is known,
+        and which tasks it covers. It is drawn on a chart only if it was measured the same way, on the same
+        tasks, under the same statistic. Otherwise it is set apart, with the reason. A solution written for a
+        benchmark is a <em>reference solution</em>, and is never called a human result.
       </p>
       <Worked>
         <p>

@@ -137,8 +137,8 @@ function Improvement() {
   return (
     <>
       <p>
-        The share of runs that score above their task’s baseline. Matching it is not enough, a run with no
-        result does not improve, and a benchmark with no baseline has no rate.
+        The share of runs that score above their task’s baseline. Matching it is not enough, and failed runs
+        count among those that did not. A benchmark with no baseline has no rate.
       </p>
       <Worked>
         <p>

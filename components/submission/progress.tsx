@@ -1,7 +1,7 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { isFinal } from "@/lib/contracts/status";
 import { STATUSES } from "../run/statuses";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Meter } from "../ui/meter";
 

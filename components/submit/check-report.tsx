@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { formatBytes } from "@/lib/contracts/amounts";
+import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
 import { TERMS } from "../board/glossary";
 import { describeTrack } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
-import { counted } from "../ui/format";
 import { Notice } from "../ui/notice";
 import { Term } from "../ui/term";
 

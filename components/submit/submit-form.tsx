@@ -1,12 +1,11 @@
 "use client";
 
 import { useRef, useState } from "react";
-import { formatBytes } from "@/lib/contracts/amounts";
+import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submissions";
 import { ActionButton } from "../ui/action-button";
 import { api, describeFailure } from "../ui/api";
 import { DropZone } from "../ui/drop-zone";
-import { counted } from "../ui/format";
 import { Notice } from "../ui/notice";
 import type { Archive } from "./archive";
 import { CheckReport } from "./check-report";

@@ -1,7 +1,7 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { ISOLATIONS } from "../board/glossary";
 import { Badge } from "../ui/badge";
-import { counted } from "../ui/format";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
 

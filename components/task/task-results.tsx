@@ -1,9 +1,13 @@
 import { formatScore } from "@/lib/boards/format";
+import { labelsOf } from "@/lib/boards/labels";
+import { linesOver } from "@/lib/boards/views-lines";
 import type { Board } from "@/lib/contracts/api/boards";
-import { statK, statLabel } from "@/lib/scoring";
+import { statK, statLabel, type Stat } from "@/lib/scoring";
 import { statOf } from "../board/view";
 import { Section } from "../ui/section";
 import { Table } from "../ui/table";
+import { LineRows } from "../views/parts";
+import { named } from "../views/scope";
 
 const SHOWN = 20;
 
@@ -11,12 +15,15 @@ const SHOWN = 20;
 export function TaskResults({ board, task }: { board: Board; task: string }) {
   const stat = statOf(board);
   const best = statK(stat) !== null;
+  const labels = labelsOf(board.entries);
   const rows = board.entries
-    .flatMap(({ id, entry, tasks }) => {
+    .flatMap(({ id, tasks }) => {
       const { score = null, mean = null } = tasks.find((each) => each.task === task) ?? {};
-      return (score ?? mean) === null ? [] : { id, entry, score, mean };
+      return (score ?? mean) === null ? [] : { id, entry: labels.get(id), score, mean };
     })
     .sort((a, b) => (b.mean ?? -Infinity) - (a.mean ?? -Infinity) || 0);
+  // People are rows already.
+  const lines = (under: Stat) => named(linesOver(board, [task], under).filter(({ id }) => !labels.has(id)));
   const which = rows.length > SHOWN ? `The best ${SHOWN} of ${rows.length} entries, by mean` : "By mean";
   return (
     <Section
@@ -54,6 +61,7 @@ export function TaskResults({ board, task }: { board: Board; task: string }) {
                 {best && <td className="number">{formatScore(score, board.unit)}</td>}
               </tr>
             ))}
+            <LineRows board={board} columns={best ? [lines("mean"), lines(stat)] : [lines("mean")]} />
           </tbody>
         </Table>
       )}

@@ -1,7 +1,5 @@
 import { NONE } from "@/lib/boards/format";
 
-export { counted } from "@/lib/contracts/amounts";
-
 const RAW = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 });
 
 export const formatRaw = (value: number | null) =>

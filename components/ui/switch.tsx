@@ -9,6 +9,8 @@ export interface Choice {
   label: string;
   current: boolean;
   change: QueryChange;
+  /** Why choosing it would show nothing. */
+  idle?: string | undefined;
   /** Others of its kind, too many to set side by side. */
   menu?: { label: string; choices: Choice[] };
 }
@@ -24,7 +26,7 @@ export function Switch({ name, means, choices }: { name: string; means: ReactNod
         <Term means={means}>{name}</Term>
       </span>
       <span className="flex min-w-0 flex-wrap rounded-md bg-well p-0.5">
-        {choices.map(({ label, current, change, menu }) => (
+        {choices.map(({ label, current, change, idle, menu }) => (
           <span
             key={label}
             className={`flex min-w-0 rounded-[5px] ${current ? "bg-card font-semibold text-ink ring-1 ring-edge/50" : ""}`}
@@ -37,7 +39,8 @@ export function Switch({ name, means, choices }: { name: string; means: ReactNod
                   href={addressWith(change)}
                   scroll={false}
                   aria-current={current || undefined}
-                  className={`${SEGMENT} ${menu ? "pr-0" : ""}`}
+                  title={idle}
+                  className={`${SEGMENT} ${menu ? "pr-0" : ""} ${idle && !current ? "line-through decoration-edge" : ""}`}
                 >
                   {label}
                 </Link>

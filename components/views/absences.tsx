@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { counted } from "../ui/format";
+import { counted } from "@/lib/contracts/amounts";
 import { Link } from "../ui/link";
 import { Empty } from "../ui/notice";
 import { Section } from "../ui/section";

@@ -1,9 +1,9 @@
 import { categoryFigure } from "@/lib/boards/filter";
 import { categoriesOf } from "@/lib/boards/side-figures";
 import { linesOver } from "@/lib/boards/views-lines";
+import { counted } from "@/lib/contracts/amounts";
 import { mean } from "@/lib/scoring";
 import { statOf, statWord } from "../board/view";
-import { counted } from "../ui/format";
 import { Nothing } from "./absences";
 import { Faceted, hasAny, type Aspect } from "./faceted";
 import { paged } from "./paging";

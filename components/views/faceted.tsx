@@ -97,7 +97,10 @@ export function Faceted({
         <>
           {notes}
           <LineNotes board={board} lines={lines} />
-          <LeftOut rows={rows.filter((row) => !hasAny(aspects)(row))} why="with none of these figures" />
+          <LeftOut
+            rows={rows.filter((row) => !hasAny(aspects)(row))}
+            why="with none of these figures under this statistic"
+          />
         </>
       }
     >

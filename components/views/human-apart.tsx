@@ -22,7 +22,7 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
     ...(paired
       ? [
           {
-            title: "The whole score, like for like",
+            title: "The whole score, on the same tasks",
             dots: [
               { label, score, spread, human: true },
               ...beside.map((agent) => ({ ...agent, spread: null })),

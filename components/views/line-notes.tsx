@@ -1,9 +1,9 @@
 import { groups } from "d3-array";
 import { formatHours } from "@/lib/boards/format";
 import type { Line } from "@/lib/boards/views-lines";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board } from "@/lib/contracts/api/boards";
 import { Evidence } from "../board/evidence";
-import { counted } from "../ui/format";
 
 interface Props {
   board: Pick<Board, "humanResults" | "tasks">;

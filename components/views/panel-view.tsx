@@ -1,4 +1,4 @@
-import { apartFrom, linesOn, whyNotBeside } from "@/lib/boards/views-lines";
+import { apartFrom, figureOn, linesOn, whyNotBeside } from "@/lib/boards/views-lines";
 import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
 import { SourceLink } from "../board/source-link";
 import { Nothing } from "./absences";
@@ -11,12 +11,7 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
   const { title, about, unit, range, source } = panel;
   const aspects = panel.measures.map(({ key, label }): Aspect => ({
     title: label,
-    figureOf: (row) =>
-      key !== OWN_SCORE
-        ? row.measures.find(({ measure }) => measure === key)
-        : row.score === null
-          ? undefined
-          : row,
+    figureOf: key === OWN_SCORE ? (row) => (row.score === null ? undefined : row) : figureOn(board, key),
     lines: named(linesOn(board, key)),
   }));
   const apart = apartFrom(board, panel);
@@ -27,7 +22,9 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
       const measured = [result.measure, ...Object.keys(result.figures)].some((key) => keys.has(key));
       return { ...result, apart: measured ? whyNotBeside(board, result) : null };
     });
-  const figures = rows.flatMap((row) => row.measures.filter(({ measure }) => keys.has(measure)));
+  const figures = [...keys].flatMap((key) =>
+    rows.map(figureOn(board, key)).filter((each) => each !== undefined),
+  );
   const published = figures.filter(({ computed }) => !computed).length;
   const label =
     published > 0 && published === figures.length && !keys.has(OWN_SCORE)
@@ -45,7 +42,9 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
           notes={
             <p className="max-w-4xl text-[0.8125rem] text-muted">
               These figures stand beside the score and change no rank.
-              {published > 0 && " Those that are published totals stay the same under every statistic."}
+              {published > 0 &&
+                published === figures.length &&
+                " They are published totals, and stay the same under every statistic."}
               {source && (
                 <>
                   {" "}

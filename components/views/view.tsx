@@ -7,6 +7,7 @@ import { readFilter } from "../board/query";
 import { CategoriesView } from "./categories-view";
 import { CompletionView } from "./completion-view";
 import { CostView } from "./cost-view";
+import { Credits } from "./credits";
 import { CurveView } from "./curve-view";
 import { FollowFilters } from "./follow-filters";
 import { PanelView } from "./panel-view";
@@ -44,6 +45,7 @@ export function View({ scope, view }: { scope: Scope; view: StandardView | Panel
         ) : (
           <PanelView scope={scope} panel={view} />
         )}
+        <Credits {...scope} />
       </FollowFilters>
     </>
   );

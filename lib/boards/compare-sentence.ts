@@ -4,6 +4,7 @@ import { MIN_TASKS_FOR_INTERVAL, statLabel, TIE, type Comparison, type Stat } fr
 import { scoreUnder } from "./claims";
 import type { Side } from "./compare-sides";
 import { formatDifference, formatGap, formatScore } from "./format";
+import { figureOn, linesOn } from "./views-lines";
 
 const nameOf = ({ kind, label }: Side) =>
   kind === "baseline" || kind === "reference" ? `the ${label.toLowerCase()}` : label;
@@ -57,7 +58,7 @@ export function untestedSentence(a: Side, b: Side, { stat, unit }: Board): strin
   ].join(" ");
 }
 
-/** For a human result that is no line on the board: why not, and the comparison that is fair. */
+/** For a human result that is no line on the board: why not, and the closest comparison. */
 export function apartSentence(human: Side, other: Side, board: Board, { panels }: About): string {
   const result = human.result!;
   const panel = panels.find(({ measures }) => measures.some(({ key }) => key === result.measure));
@@ -71,15 +72,18 @@ export function apartSentence(human: Side, other: Side, board: Board, { panels }
     `There is no verdict on ${nameOf(other)} against ${human.label}.`,
     result.apart,
     fair.length > 0
-      ? `Like for like, it is ${own} against ${new Intl.ListFormat("en-US").format(fair)}.`
-      : `It is ${own}, and no agent has a figure of the same kind.`,
+      ? `The closest comparison is ${own} against ${new Intl.ListFormat("en-US").format(fair)}.`
+      : `It is ${own}, and ${nameOf(other)} has no figure of the same kind under this statistic.`,
   ].join(" ");
 }
 
 /** A row's figure by the measure, statistic and tasks of a human result, where it has one. */
 function likeForLike(row: NonNullable<Side["row"]>, result: NonNullable<Side["result"]>, board: Board) {
-  if (result.measure !== OWN_SCORE)
-    return row.measures.find(({ measure }) => measure === result.measure)?.score;
+  if (result.measure !== OWN_SCORE) {
+    // A row's measures follow the board's statistic, which need not be the result's.
+    const comparable = linesOn(board, result.measure).some(({ id }) => id === result.slug);
+    return comparable ? figureOn(board, result.measure)(row)?.score : undefined;
+  }
   const covered = new Set(result.tasks);
   const tasks = row.tasks.filter(({ task }) => covered.has(task));
   const whole = tasks.length === row.tasks.length;

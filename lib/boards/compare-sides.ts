@@ -44,11 +44,15 @@ export function choicesOf(board: Board): Choice[] {
 
 export const splitIds = (list: string) => [...new Set(list.split(/[\s,]+/).filter(Boolean))];
 
-/** Fills up to two sides from the top of the board, and then from its human results and baselines. */
+/** Fills up to two sides from the top of the board, those that can be tested first, and then from its lines. */
 export function completePair(ids: readonly string[], board: Board): string[] {
   const choices = choicesOf(board).map(({ id }) => id);
   const unranked = new Set(board.entries.filter(({ rank }) => rank === null).map(({ id }) => id));
-  const all = new Set([...ids, ...choices.filter((id) => !unranked.has(id)), ...unranked]);
+  const testable = board.entries
+    .filter(({ rank, tasks }) => rank !== null && tasks.some(({ score }) => score !== null))
+    .map(({ id }) => id);
+  const paired = new Set([...ids, ...testable]).size > 1 ? testable : [];
+  const all = new Set([...ids, ...paired, ...choices.filter((id) => !unranked.has(id)), ...unranked]);
   return [...all].slice(0, Math.max(ids.length, 2));
 }
 

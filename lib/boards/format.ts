@@ -54,3 +54,7 @@ export function formatBudget({ hours, usd, hardware }: Budget): string | null {
   const parts = [hours !== null && formatHours(hours), usd !== null && formatUsd(usd), hardware];
   return parts.filter(Boolean).join(", ") || null;
 }
+
+/** A job's or a log's entry is named after its model, with or without the provider. */
+export const modelBeside = (entry: string, model: string | null) =>
+  model !== null && entry.includes(model.slice(model.indexOf("/") + 1)) ? null : model;

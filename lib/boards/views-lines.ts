@@ -1,4 +1,4 @@
-import type { Board } from "@/lib/contracts/api/boards";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
 import {
   aggregate,
@@ -69,16 +69,30 @@ export function whyNotBeside(board: Board, result: Result): string | null {
   return `It is a figure for ${statLabel(parseStat(result.stat!) ?? "mean")} only.`;
 }
 
+/** Whether a measure follows the statistic. If not, all its figures are published totals. */
+const isRecomputed = ({ entries }: Board, measure: string) =>
+  entries.some((row) => row.measures.some((each) => each.measure === measure && each.computed));
+
+/** Finds a row's figure by one measure. A published mean is never set against the others' Best@k or median. */
+export function figureOn(board: Board, measure: string) {
+  const published = sameStat(board.stat, "mean") || !isRecomputed(board, measure);
+  return (row: Pick<BoardEntry, "measures">) =>
+    row.measures.find((each) => each.measure === measure && (each.computed || published));
+}
+
 /** The lines of one measure of a panel. Nothing that was taken by another measure is among them. */
 export function linesOn(board: Board, measure: string): Line[] {
   if (measure === OWN_SCORE) return board.baselines;
-  const results = board.humanResults.flatMap((result) => {
+  const { entries, humanResults } = board;
+  const fixed = !isRecomputed(board, measure) && entries.some(figureOn(board, measure));
+  const results = humanResults.flatMap((result) => {
     const score = result.measure === measure ? result.score : own(result.figures, measure)?.value;
-    return score === undefined || whyNotBeside(board, result) ? [] : [lineOf(result, score)];
+    const apart = whyNotBeside(board, fixed ? { ...result, stat: null } : result);
+    return score === undefined || apart ? [] : [lineOf(result, score)];
   });
   const people = board.baselines.flatMap((line) => {
-    const row = board.entries.find(({ id }) => id === line.id);
-    const figure = row?.measures.find((each) => each.measure === measure);
+    const row = entries.find(({ id }) => id === line.id);
+    const figure = row && figureOn(board, measure)(row);
     return figure ? [{ ...line, score: figure.score }] : [];
   });
   return [...results, ...people];

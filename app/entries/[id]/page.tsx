@@ -68,7 +68,7 @@ export default async function EntryPage(input: PageInput) {
           )}
         </PageHeader>
         {row.pending && <AutoRefresh />}
-        <EntryFigures board={board} row={row} />
+        <EntryFigures board={board} row={row} onBoard={onBoard} />
       </div>
       <EntryClaims board={board} row={row} />
       <EntryTasks benchmark={benchmark} entry={entry} />

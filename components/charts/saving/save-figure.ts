@@ -66,14 +66,22 @@ export function saveFigure(figure: HTMLElement, { title, caption }: { title: str
   const chart = drawChart(figure);
   if (!chart) return false;
   const inner = Math.max(chart.width, MIN_WIDTH);
-  const evidence = [...figure.closest("section")!.querySelectorAll("[data-evidence]")];
+  const evidence = [
+    ...figure.closest("section")!.querySelectorAll("[data-evidence]"),
+    ...document.querySelectorAll("[data-credits]"),
+  ];
   const parts = [
     paragraph(title, 17, COLOURS.ink, inner),
     paragraph(caption, 12, COLOURS.muted, inner),
     chart,
     drawLegend(figure, inner),
     ...evidence.map(({ textContent }) => paragraph(textContent, 10, COLOURS.muted, inner)),
-    paragraph(`Drawn by Assay: ${location.origin}${location.pathname}`, 10, COLOURS.muted, inner),
+    paragraph(
+      `Drawn by Assay: ${location.origin}${location.pathname}${location.search}`,
+      10,
+      COLOURS.muted,
+      inner,
+    ),
   ];
   let y = MARGIN;
   const placed = parts.map((part) => {

@@ -54,7 +54,7 @@ export default async function ComparePage(input: PageInput) {
           {picker}
         </>
       ) : (
-        <Comparison {...{ board, compared, query, picker }} />
+        <Comparison {...{ benchmark, board, compared, query, picker }} />
       )}
     </BoardFrame>
   );
