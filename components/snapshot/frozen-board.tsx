@@ -1,15 +1,7 @@
 import { formatBudget, formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
-import {
-  caveats,
-  claimOf,
-  lineName,
-  detailsOn,
-  levelName,
-  markedBounds,
-  statName,
-} from "@/lib/exports/wording";
+import { caveats, lineName, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
 import { EntryMarks } from "../board/entry-marks";
 import { IntervalLegend } from "../board/interval-legend";
 import { AxisHead } from "../charts/axis-head";
@@ -64,9 +56,6 @@ export function FrozenBoard({ board }: { board: Board }) {
                   {about(row) && `${about(row)} · `}
                   <EntryMarks {...row} people={null} />
                   {row.unranked && <p>Unranked: {row.unranked}</p>}
-                  {claimOf(row, board)?.differs && (
-                    <p>Its source states {formatScore(claimOf(row, board)!.claimed, unit)}.</p>
-                  )}
                 </div>
               </th>
               <td className="relative max-md:hidden">

@@ -14,7 +14,8 @@ function standing(board: Board, row: BoardEntry): string {
   const ranked = board.entries.filter(({ rank }) => rank !== null);
   const tied = ranked.filter(({ rank }) => rank === row.rank).length > 1;
   const mean = board.stat.startsWith("best@") ? ` (mean ${formatScore(row.mean, board.unit)})` : "";
-  return `${tied ? "tied " : ""}#${row.rank} of ${ranked.length} · ${stat} ${formatScore(row.score, board.unit)}${mean}`;
+  const field = `${ranked.length}${ranked.length < board.entries.length ? " ranked" : ""}`;
+  return `${tied ? "tied " : ""}#${row.rank} of ${field} · ${stat} ${formatScore(row.score, board.unit)}${mean}`;
 }
 
 /** `board` is unfiltered, as the rank is. The badge names the entry, so that nobody else can wear it. */

@@ -22,7 +22,7 @@ const columnsOf = (board: Board): Columns => ({
   rank_worst: (row) => row.rankRange?.[1],
   unranked: (row) => row.unranked,
   has_result: (row) => row.hasResult,
-  runs: (row) => row.runs,
+  runs: (row) => (row.aggregates ? null : row.runs),
   cost_usd: (row) => row.costUsd,
   hours: (row) => row.hours,
   track: (row) => row.track,

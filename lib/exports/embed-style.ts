@@ -25,7 +25,8 @@ thead, small, p, ul { color: var(--muted); font-size: 12px }
 small { display: block }
 li { display: inline-block; margin-right: 14px }
 .entry { text-align: left; white-space: normal }
+.category { white-space: normal; overflow-wrap: normal }
 .plot { position: relative; width: 34%; padding: 0 }
 .plot svg { position: absolute; inset: 0 16px 0 24px; width: calc(100% - 40px); height: 100%; overflow: visible }
-@media (max-width: 540px) { .plot, li svg { display: none } }
+@media (max-width: 540px) { .plot, .drawn, li svg { display: none } }
 `);

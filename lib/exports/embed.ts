@@ -73,12 +73,16 @@ ${category !== undefined && markup`<td>${formatScore(categoryFigure(row, categor
   );
   const table = markup`<table><thead><tr><th scope="col">Rank</th><th scope="col" class="entry">Entry</th>${plot.head}
 <th scope="col">${statName(board)}<small>${levelName(board)} interval</small></th>${hasMean && markup`<th scope="col">Mean</th>`}
-${category !== undefined && markup`<th scope="col" style="white-space: normal">${category}</th>`}</tr></thead>
+${category !== undefined && markup`<th scope="col" class="category">${category}</th>`}</tr></thead>
 <tbody>${rows}</tbody></table>`;
   const keys = board.baselines.map(
     (line) =>
       markup`<li><svg aria-hidden="true" width="24" height="8"><line x2="20" y1="4" y2="4" ${strokeOf(line, board, colours)}/></svg>${lineName(line)} ${formatScore(line.score, unit)}</li>`,
   );
+  if (hasMean && entries.some(({ score }) => score !== null))
+    keys.unshift(
+      markup`<li class="drawn"><svg aria-hidden="true" width="12" height="8"><circle cx="4" cy="4" r="3.2" fill="none" stroke="${colours.accent}" stroke-width="1.3"/></svg>Mean</li>`,
+    );
   const cut =
     entries.length < whole.entries.length &&
     `The first ${entries.length} of ${whole.entries.length} entries. `;

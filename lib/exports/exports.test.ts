@@ -99,6 +99,10 @@ describe("LaTeX", () => {
     });
   });
 
+  test("a long word can break", () => {
+    expect(boardLatex(named("w".repeat(60)))).not.toMatch(/& .*w{17}/);
+  });
+
   test("a board too long for a page goes on in further tables", () => {
     const entries = range(80, (index) => ({ ...plain.entries[0], entry: `agent${index}` }));
     const table = boardLatex({ ...plain, entries });
@@ -138,16 +142,16 @@ test("an export credits a reported row's source, marks people, and says where a 
   const [first, second] = plain.entries;
   const claims = [{ stat: "best@3", claimed: 0.9, differs: true }];
   const entries = [
-    { ...first, provenance: "reported", source: { label: "The paper", url: null }, claims },
+    { ...first, provenance: "reported", source: { label: "The paper", url: null }, claims, aggregates: {} },
     { ...second, people: { n: 4 } },
   ];
   const board = { ...plain, entries };
   expect(readCsv(boardCsv(board))).toMatchObject([
-    { source: "The paper", claimed: "0.9" },
+    { source: "The paper", claimed: "0.9", runs: "" },
     { people: "true" },
   ]);
   expect(boardLatex(board)).toMatch(
-    /from The paper\. For 1 entry, the source's own total differs[^]*4 people/,
+    /from The paper\. For 1 entry, the source's own total differs[^]*source states 0\.900[^]*4 people/,
   );
 });
 
@@ -186,7 +190,7 @@ describe.each([
 test("a badge gives rank, statistic, mean and provenance, and claims no more", () => {
   const [first, second, partial] = plain.entries;
   const words = (row, board = plain) => titleOf(badgeSvg(board, row));
-  expect(words(first)).toBe("Bench: first · #1 of 2 · Best@3 0.717 (mean 0.631): self-reported");
+  expect(words(first)).toBe("Bench: first · #1 of 2 ranked · Best@3 0.717 (mean 0.631): self-reported");
   expect(words(partial)).toBe("Bench: partial · unranked for Best@3: self-reported");
   expect(words({ ...first, provenance: "runner" })).toMatch(/: portal-run, unsandboxed$/);
   expect(words({ ...first, hasResult: false })).toContain("first · no valid result");

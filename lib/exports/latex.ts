@@ -23,7 +23,7 @@ const lengthOf = (text: string) => text.replace(/[^\p{ASCII}\p{Script=Latin}]/gu
 /** A box in the cell, since a `p` column cannot be ragged without another package. */
 const nameCell = (name: string, share: number) =>
   lengthOf(name) > share * LINE_CHARS
-    ? `\\parbox[t]{${share}\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_/g, "$&\\allowbreak{}")}\\strut}`
+    ? `\\parbox[t]{${share}\\linewidth}{\\raggedright ${latexText(name).replace(/\/|\\_|\w{16}(?=\w)/g, "$&\\allowbreak{}")}\\strut}`
     : latexText(name);
 
 const provenanceCell = (row: BoardEntry) =>

@@ -13,6 +13,8 @@ export interface ExportOptions {
   category?: string | undefined;
   /** How many of the board's entries a filter has left out. */
   leftOut?: number;
+  /** The one that the board is taken from. */
+  snapshot?: { id: string; createdAt: string };
 }
 
 // What XML forbids, a terminal obeys, or turns the neighbouring text around.
@@ -44,17 +46,21 @@ export function provenanceName({ provenance, sandboxed }: BoardEntry): string {
 export const categoryName = ({ entries }: Board, { category }: ExportOptions) =>
   entries.map((row) => categoryFigure(row, category)).find(Boolean)?.category;
 
-/** Gives what tells a row from others of the same name, and warns of a score that no result is behind. */
-export function detailsOn({ entries }: Board): (row: BoardEntry) => string[] {
-  const mixed = new Set(entries.map(({ track }) => track)).size > 1;
-  return ({ entry, lab, model, track, people, rank, hasResult }) =>
-    [
+/** Gives what tells a row from others of the same name, and what casts doubt on its score. */
+export function detailsOn(board: Board): (row: BoardEntry) => string[] {
+  const mixed = new Set(board.entries.map(({ track }) => track)).size > 1;
+  return (row) => {
+    const { entry, lab, model, track, people, rank, hasResult } = row;
+    const claim = claimOf(row, board);
+    return [
       rank !== null && !hasResult && "no valid result",
+      claim?.differs && `source states ${formatScore(claim.claimed, board.unit)}`,
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,
-      model && !entry.includes(model) && model,
+      model && !entry.toLowerCase().includes(model.toLowerCase()) && model,
       mixed && track && `track ${track}`,
     ].filter((part): part is string => Boolean(part));
+  };
 }
 
 export const lineName = ({ label, human }: Board["baselines"][number]) =>
@@ -89,7 +95,7 @@ export const claimOf = ({ claims }: BoardEntry, { stat }: Board) =>
 
 /** What a reader who has only the table or the figure must know to weigh it. */
 export function caveats(board: Board, options: ExportOptions = {}): string[] {
-  const { leftOut = 0 } = options;
+  const { leftOut = 0, snapshot } = options;
   const category = categoryName(board, options);
   const { entries, tasks } = board;
   const ranked = entries.filter(({ rank }) => rank !== null);
@@ -102,7 +108,8 @@ export function caveats(board: Board, options: ExportOptions = {}): string[] {
     wilson.length > 0 && `† Wilson's ${levelName(board)} interval for a pass rate over tasks (approximate).`,
     drawn.some(({ rough }) => rough) && `With only ${tasks.length} tasks, the intervals are rough.`,
     ...[...missing].map(
-      (note) => `Where a row has no interval: ${note.charAt(0).toLowerCase()}${note.slice(1)}`,
+      (note) =>
+        `Where a row has no interval: ${note.charAt(0).toLowerCase()}${note.slice(1).replace(", so there is no interval", "")}`,
     ),
     leftOut > 0 &&
       `A filter leaves out ${counted(leftOut, "entry", "entries")}; ranks are on the whole board.`,
@@ -111,6 +118,7 @@ export function caveats(board: Board, options: ExportOptions = {}): string[] {
     ...provenanceNotes(entries),
     disputed.length > 0 &&
       `For ${counted(disputed.length, "entry", "entries")}, the source's own total differs from what its results give.`,
+    snapshot !== undefined && `Snapshot ${snapshot.id}, made on ${snapshot.createdAt.slice(0, 10)}.`,
   ].filter((note) => note !== false);
 }
 

@@ -33,8 +33,11 @@ export async function exportBoard(
 }
 
 export async function exportSnapshot(ctx: Context, id: string, extension: Extension) {
-  const { board } = await getSnapshot(ctx, id);
-  return { name: `${snapshotName(id)}.${extension}`, text: WRITERS[extension](board) };
+  const { board, createdAt } = await getSnapshot(ctx, id);
+  return {
+    name: `${snapshotName(id)}.${extension}`,
+    text: WRITERS[extension](board, { snapshot: { id, createdAt } }),
+  };
 }
 
 export async function embedBoard(ctx: Context, slug: string, query: EmbedQuery): Promise<string> {

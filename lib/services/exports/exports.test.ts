@@ -133,6 +133,7 @@ describe("a snapshot", () => {
     expect(await download(made.id)).toEqual(bytes);
     const shown = await portal.visitor.read(`/snapshots/${made.id}`);
     expect(shown.board).toEqual(board);
+    expect(await text(`/snapshots/${made.id}/leaderboard.tex`)).toContain(`Snapshot ${made.id}, made on`);
     expect(shown.bibtex).toContain(`\\url{${made.url}}`);
     await expect(portal.ctx.db.delete(snapshots)).rejects.toMatchObject({
       cause: { message: expect.stringMatching(/append-only/) },
