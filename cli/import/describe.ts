@@ -1,4 +1,4 @@
-import { formatScore, NONE } from "@/lib/boards/format";
+import { formatScore, modelBeside, NONE } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { ImportReport } from "@/lib/contracts/api/imports";
 import { formatBounds, levelName, statName } from "@/lib/exports/wording";
@@ -17,7 +17,7 @@ export function describeImport(report: ImportReport, dryRun: boolean): string[] 
     );
   const columns = Object.entries<(entry: Entry) => string | number>({
     Entry: ({ name }) => name,
-    Model: ({ name, model }) => (model === null || name.includes(model) ? NONE : model),
+    Model: ({ name, model }) => modelBeside(name, model) ?? NONE,
     State: ({ isNew, visibility, row }) =>
       [isNew ? "new" : "existing", visibility === "private" && "private", row.people && "people"]
         .filter(Boolean)

@@ -25,6 +25,19 @@ function lines(width) {
   return describeBoard(buildBoard(data, { stat: "best@1", interval: "expanded", track: null }), width);
 }
 
+test("a model is shown only where the entry's name does not say it", () => {
+  const describe = (model) => {
+    const { results } = readTable(
+      Buffer.from(`entry,task,run,score,model\nscout (m1),t,1,1,${model}`),
+      "runs.csv",
+    );
+    const data = boardDataOf(results, null, { normalization: "none", floor: null });
+    return describeBoard(buildBoard(data, { stat: "mean", interval: "expanded", track: null }), Infinity)[2];
+  };
+  expect(describe("acme/m1")).not.toContain("Model");
+  expect(describe("acme/m2")).toContain("Model");
+});
+
 test("the table shows each figure, and the notes say what it rests on", () => {
   const shown = lines(Infinity);
   expect(shown.slice(2, 5).map((line) => line.trim().split(/ {2,}/).join("|"))).toEqual([

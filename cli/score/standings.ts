@@ -1,4 +1,4 @@
-import { formatHours, formatScore, formatUsd, NONE } from "@/lib/boards/format";
+import { formatHours, formatScore, formatUsd, modelBeside, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { levelName, markedBounds, statName } from "@/lib/exports/wording";
 import { plain } from "../terminal/plain";
@@ -36,7 +36,7 @@ function columnsOf(board: Board): Column[] {
       rankRange && anyBounds ? [...new Set(rankRange)].join("–") : NONE,
     ),
     ...column("Entry", 0, ({ entry }) => entry, true),
-    ...column("Model", 8, ({ model }) => model ?? NONE, true),
+    ...column("Model", 8, ({ entry, model }) => modelBeside(entry, model) ?? NONE, true),
     ...column(statName(board), 0, ({ score }) => formatScore(score)),
     ...(anyBounds
       ? column(`${levelName(board)} interval`, 0, (row) => markedBounds(row, "score"), true)

@@ -1,3 +1,4 @@
+import { modelBeside } from "@/lib/boards/format";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
@@ -8,7 +9,7 @@ import type { Standing } from "./standing";
 
 /** Who a row is, where its figures come from, and what to know before trusting them. */
 export function StandingName({ row, href }: { row: Standing; href: string }) {
-  const model = row.model && !row.entry.toLowerCase().includes(row.model.toLowerCase()) && row.model;
+  const model = modelBeside(row.entry, row.model);
   const details = [row.lab?.name, model, row.track].filter(Boolean).join(" · ");
   const notes = row.notes.map((note, index) => (
     <span key={index} className="block not-first:mt-2">

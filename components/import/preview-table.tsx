@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { formatDifference, formatScore } from "@/lib/boards/format";
+import { formatDifference, formatScore, modelBeside } from "@/lib/boards/format";
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { ImportReport } from "@/lib/contracts/api/imports";
 import { formatBounds, statName } from "@/lib/exports/wording";
@@ -54,7 +54,7 @@ function Row({ entry, report }: { entry: ImportReport["entries"][number]; report
           {entry.visibility === "private" && <Badge>private</Badge>}
           {row.people && <Badge>people</Badge>}
         </div>
-        {entry.model && !entry.name.includes(entry.model) && (
+        {modelBeside(entry.name, entry.model) && (
           <p className="text-xs wrap-anywhere text-muted">{entry.model}</p>
         )}
         {row.claims.map((claim, index) => (

@@ -55,6 +55,8 @@ export function formatBudget({ hours, usd, hardware }: Budget): string | null {
   return parts.filter(Boolean).join(", ") || null;
 }
 
-/** A job's or a log's entry is named after its model, with or without the provider. */
-export const modelBeside = (entry: string, model: string | null) =>
-  model !== null && entry.includes(model.slice(model.indexOf("/") + 1)) ? null : model;
+/** Null where the entry's name says it. A Harbor job's has it in brackets, without the provider. */
+export function modelBeside(entry: string, model: string | null): string | null {
+  if (model === null || entry.endsWith(`(${model.slice(model.indexOf("/") + 1)})`)) return null;
+  return entry.toLowerCase().includes(model.toLowerCase()) ? null : model;
+}

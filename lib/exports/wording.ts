@@ -1,6 +1,6 @@
 import { sameStat } from "@/lib/boards/claims";
 import { categoryFigure } from "@/lib/boards/filter";
-import { formatBudget, formatScore, METHOD_NAMES, NONE } from "@/lib/boards/format";
+import { formatBudget, formatScore, METHOD_NAMES, modelBeside, NONE } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
@@ -57,7 +57,7 @@ export function detailsOn(board: Board): (row: BoardEntry) => string[] {
       claim?.differs && `source states ${formatScore(claim.claimed, board.unit)}`,
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,
-      model && !entry.toLowerCase().includes(model.toLowerCase()) && model,
+      modelBeside(entry, model),
       mixed && track && `track ${track}`,
     ].filter((part): part is string => Boolean(part));
   };
