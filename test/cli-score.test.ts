@@ -85,13 +85,10 @@ test("with too few runs for Best@3 it suggests the mean, and a name cannot drive
 });
 
 test("field case 8: a claimed total stands beside the computed one", async () => {
-  const { stdout } = await score("- --stat mean", [
-    `${HEAD},claimed`,
-    "a,t,1,0.2,0.9",
-    "a,t,2,0.4,",
-    "a,t,3,0.6,",
-  ]);
-  expect(stdout).toContain('"a" claims 0.900 (Mean); its raw results give 0.400, a difference of −0.500.');
+  const lines = [`${HEAD},claimed`, "a,t,1,0.2,0.9", "a,t,2,0.4,", "a,t,3,0.6,"];
+  const note = '"a" claims 0.900 (Mean); its raw results give 0.400, a difference of −0.500.';
+  expect((await score("- --stat mean", lines)).stdout).toContain(note);
+  expect((await score("- --latex", lines)).stderr).toContain(note);
 });
 
 test.each([

@@ -26,8 +26,8 @@ export function addScore(program: Command): void {
     .command("score")
     .description("Rank a file of results, with intervals. It needs no portal")
     .argument(
-      "<file>",
-      "a table of runs (CSV, TSV or JSON Lines; - for stdin), a Harbor job, Inspect logs or METR runs",
+      "<file...>",
+      "tables of runs (CSV, TSV or JSON Lines; - for stdin), Harbor jobs, Inspect logs or METR runs",
     )
     .option("--reference <file>", "a table of each task's reference and baseline")
     .addOption(
@@ -72,12 +72,13 @@ export function addScore(program: Command): void {
       examples(
         "assay score runs.csv --stat mean",
         "assay score runs.csv --reference reference.csv --latex > table.tex",
+        "assay score logs/*.eval --stat mean",
         "assay score runs.csv --json | jq '.entries[] | [.entry, .score, .low, .high]'",
       ),
     )
-    .action(async (file: string, options: ScoreOptions & Partial<Record<Output, true>>) => {
+    .action(async (files: string[], options: ScoreOptions & Partial<Record<Output, true>>) => {
       await printBoard(
-        await scoreFile(file, options),
+        await scoreFile(files, options),
         outputs.find((output) => options[output]),
       );
     });

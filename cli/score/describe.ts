@@ -1,8 +1,8 @@
 import { Help } from "commander";
 import { formatDifference, formatScore } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { levelName, methodName, statName } from "@/lib/exports/wording";
-import { countOf } from "@/lib/formats/table/layout";
 import { quote, quoteAll } from "@/lib/formats/wording";
 import { standings } from "./standings";
 
@@ -20,12 +20,12 @@ export function describeBoard(board: Board, width: number): string[] {
       ({ hasResult, runs }) => (hasResult || runs === 0 ? null : "No run left a valid result."),
       "",
     ),
-    ...board.entries.flatMap(claimNotes),
+    ...board.entries.flatMap(({ entry, claims }) => claims.map((claim) => claimNote(entry, claim))),
     ...(hidden.length > 0
       ? [`Too narrow to show: ${hidden.join(", ")}. --csv and --json hold everything.`]
       : []),
   ];
-  const title = `${statName(board)} on ${countOf(board.tasks.length, "task")}`;
+  const title = `${statName(board)} on ${counted(board.tasks.length, "task")}`;
   return [title, "", ...lines, "", ...notes.flatMap(wrap)];
 }
 
@@ -57,11 +57,9 @@ function shared({ entries }: Board, noteOf: (row: BoardEntry) => string | null, 
   );
 }
 
-function claimNotes({ entry, claims }: BoardEntry): string[] {
-  return claims.map((claim) => {
-    const stated = `${quote(entry)} claims ${formatScore(claim.claimed)} (${statName(claim)})`;
-    if (claim.computed === null) return `${stated}, which its runs are too few to check.`;
-    const verdict = claim.differs ? `a difference of ${formatDifference(claim.difference)}` : "which agrees";
-    return `${stated}; its raw results give ${formatScore(claim.computed)}, ${verdict}.`;
-  });
+export function claimNote(entry: string, claim: BoardEntry["claims"][number]): string {
+  const stated = `${quote(entry)} claims ${formatScore(claim.claimed)} (${statName(claim)})`;
+  if (claim.computed === null) return `${stated}, which its runs are too few to check.`;
+  const verdict = claim.differs ? `a difference of ${formatDifference(claim.difference)}` : "which agrees";
+  return `${stated}; its raw results give ${formatScore(claim.computed)}, ${verdict}.`;
 }

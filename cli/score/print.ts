@@ -1,5 +1,5 @@
 import type { Board } from "@/lib/contracts/api/boards";
-import { print, printDocument, printJson } from "../terminal/output";
+import { notice, print, printDocument, printJson } from "../terminal/output";
 import { plainJson } from "../terminal/plain";
 
 export const OUTPUTS = {
@@ -12,6 +12,7 @@ export type Output = keyof typeof OUTPUTS;
 
 /** Each writer is loaded only when it is asked for. */
 export async function printBoard(board: Board, output: Output | undefined): Promise<void> {
+  if (output !== undefined) await tellOfDisputes(board);
   switch (output) {
     case "json":
       return process.stdout.isTTY ? printJson(board) : printEntryByEntry(board);
@@ -23,6 +24,14 @@ export async function printBoard(board: Board, output: Output | undefined): Prom
       return printDocument((await import("@/lib/exports/svg")).boardSvg(board));
     case undefined:
       return print((await import("./describe")).describeBoard(board, process.stdout.columns || Infinity));
+  }
+}
+
+/** The terminal's table has them among its notes. A document goes into a file, where nobody may look for them. */
+async function tellOfDisputes({ entries }: Board): Promise<void> {
+  for (const { entry, claims } of entries) {
+    for (const claim of claims.filter(({ differs }) => differs))
+      notice((await import("./describe")).claimNote(entry, claim));
   }
 }
 

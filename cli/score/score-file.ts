@@ -4,11 +4,10 @@ import type { Board } from "@/lib/contracts/api/boards";
 import type { BoardData } from "@/lib/contracts/board-data";
 import { Refusal } from "@/lib/contracts/errors";
 import { readResults } from "@/lib/formats/results";
-import { readReferenceTable } from "@/lib/formats/results/reference-table";
 import { quoteAll } from "@/lib/formats/wording";
 import { checkView, type Normalization, ScoringError, statK, statLabel, type View } from "@/lib/scoring";
+import { referencesAt, sourcesAt } from "../results/sources";
 import { notice } from "../terminal/output";
-import { tableAt, sourcesAt, STDIN } from "./input";
 
 export interface ScoreOptions extends View {
   reference?: string;
@@ -18,12 +17,12 @@ export interface ScoreOptions extends View {
   metric?: string;
 }
 
-export async function scoreFile(file: string, options: ScoreOptions): Promise<Board> {
+export async function scoreFile(paths: string[], options: ScoreOptions): Promise<Board> {
   const { stat, interval, seed } = options;
   const problem = checkView(stat, interval);
   if (problem) throw new Refusal("invalid", `${problem} Or keep --interval runs, with --stat mean.`);
   try {
-    const board = buildBoard(await readData(file, options), { stat, interval, seed, track: null });
+    const board = buildBoard(await readData(paths, options), { stat, interval, seed, track: null });
     if (board.entries.every(({ rank }) => rank === null)) explainNoRanks(board, options);
     return board;
   } catch (error) {
@@ -40,7 +39,7 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Bo
 }
 
 async function readData(
-  file: string,
+  paths: string[],
   { reference, normalize, floor, entry, metric }: ScoreOptions,
 ): Promise<BoardData> {
   const normalization = normalize ?? (reference === undefined ? "none" : "ratio");
@@ -50,11 +49,8 @@ async function readData(
       `--normalize ${normalization} needs --reference, a table of each task's reference.`,
     );
   }
-  if (file === STDIN && reference === STDIN) {
-    throw new Refusal("invalid", "Only one of the results and --reference can come from stdin.");
-  }
-  const references = reference === undefined ? null : await readReferences(reference);
-  const { results, notices } = await readResults(await sourcesAt(file), { entry, metric });
+  const references = reference === undefined ? null : await referencesAt(reference, paths);
+  const { results, notices } = await readResults(await sourcesAt(paths), { entry, metric });
   notices.forEach(notice);
   const data = boardDataOf(results, references, { normalization, floor: floor ?? null });
 
@@ -63,13 +59,6 @@ async function readData(
   if (unused.length > 0)
     notice(`The board leaves out tasks that have a reference but no runs: ${quoteAll(unused)}.`);
   return data;
-}
-
-async function readReferences(path: string) {
-  const file = await tableAt(path);
-  const { rows, notices } = readReferenceTable(await file.read(), file.path);
-  notices.forEach(notice);
-  return rows;
 }
 
 function explainNoRanks({ entries }: Board, { stat }: View): void {

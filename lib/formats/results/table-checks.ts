@@ -1,11 +1,14 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { ResultRun } from "@/lib/contracts/results";
-import { badLine, countOf } from "../table/layout";
-import { quote } from "../wording";
+import { badLine } from "../table/layout";
+import { quote, quoteAll } from "../wording";
+import type { Row } from "./table-rows";
 import type { RunRow } from "./table-run";
 
 /** Counts what was assumed or left out. */
 export class Tally {
   unfinished = 0;
+  summaryTasks: string[] = [];
   #faults = 0;
   readonly #empty = { count: 0, line: 0 };
   readonly #overruled = { count: 0, line: 0 };
@@ -31,13 +34,34 @@ export class Tally {
     const [empty, overruled] = [this.#empty, this.#overruled];
     return [
       empty.count > 0 &&
-        `counted ${countOf(empty.count, "empty or non-finite score")} as failed ${where(empty)}`,
+        `counted ${counted(empty.count, "empty or non-finite score")} as failed ${where(empty)}`,
       overruled.count > 0 &&
-        `set aside ${countOf(overruled.count, "score")} with the status failed or disqualified ${where(overruled)}`,
+        `set aside ${counted(overruled.count, "score")} with the status failed or disqualified ${where(overruled)}`,
       this.#faults > 0 &&
-        `left ${countOf(this.#faults, "run")} with the status infrastructure out of the statistics`,
-      this.unfinished > 0 && `left out ${countOf(this.unfinished, "run")} still under way or cancelled`,
+        `left ${counted(this.#faults, "run")} with the status infrastructure out of the statistics`,
+      this.unfinished > 0 && `left out ${counted(this.unfinished, "run")} still under way or cancelled`,
+      this.summaryTasks.length > 0 &&
+        `counted ${quoteAll(this.summaryTasks)} as a task like the others. If it sums them up, remove its rows`,
     ].flatMap((notice) => (notice ? `${this.file}: ${notice}.` : []));
+  }
+}
+
+export const isSummary = (name: string) =>
+  /^(mean|average|avg|median|total|overall|std|std ?dev|stdev|sd|std ?err|sem)\.?$/i.test(name);
+
+/** Alone, a run named "mean" is all that is known of its task. Beside others it would be counted with them. */
+export function refuseSummaryRuns(rows: Iterable<Row>, file: string): void {
+  const firstOf = new Map<string, Row>();
+  for (const row of rows) {
+    const first = firstOf.get(row.task) ?? row;
+    firstOf.set(row.task, first);
+    const summary = first.run !== row.run && [first, row].find(({ run }) => isSummary(run));
+    if (!summary) continue;
+    throw badLine(
+      file,
+      summary.line,
+      `the run ${quote(summary.run)} looks like a summary of the other runs of ${quote(row.task)}. Remove such rows, or rename it if it is a run.`,
+    );
   }
 }
 

@@ -156,6 +156,29 @@ test("an entry's model and claim may stand on any of its rows", () => {
   ).toMatchObject([{ model: "m", claims: [{ stat: "mean", score: 0.9, precision: 0.01 }] }]);
 });
 
+test.each([
+  ["1", 0.01],
+  ["0.5", 0.01],
+  ["0.763", 0.001],
+  ["9", 0.1],
+  ["600", 1],
+])("a claim of %s is held to within %s", (claimed, precision) => {
+  expect(read(`${HEAD},claimed\na,t,1,1,${claimed}`).results.entries[0].claims).toMatchObject([
+    { precision },
+  ]);
+});
+
+test("a summary row is never counted as one more run, nor silently as a task", () => {
+  for (const rows of ["a,t,1,1\na,t,Mean,1\na,t,2,1", "a,u,1,1\na,t,Mean,1\na,t,2,1"])
+    expect(refusalFrom(() => read(`${HEAD}\n${rows}`))).toMatch(
+      /line 3: the run "Mean" looks like a summary/,
+    );
+  expect(valuesOf(`${HEAD}\na,t,mean,1\nb,t,1,2`)).toEqual([1, 2]);
+  expect(read(`${HEAD}\na,t,1,1\na,Average,1,1`).notices).toEqual([
+    expect.stringContaining('counted "Average" as a task'),
+  ]);
+});
+
 test("doubtful names and unused columns get a notice", () => {
   expect(read(`${HEAD},staus\nAgent,t,1,1,failed\nagent,t,1,1,`).notices).toEqual([
     'runs.csv: ignored the column "staus".',

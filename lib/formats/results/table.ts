@@ -1,11 +1,11 @@
+import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import type { ReadResults, ResultEntry } from "@/lib/contracts/results";
 import { compareText } from "@/lib/scoring";
-import { countOf } from "../table/layout";
 import { precisionOf } from "../table/numbers";
 import { Sheet } from "../table/sheet";
 import { quote } from "../wording";
-import { PartCheck, Tally } from "./table-checks";
+import { isSummary, PartCheck, refuseSummaryRuns, Tally } from "./table-checks";
 import { EntryRows, type Row } from "./table-rows";
 import { readStatus } from "./table-run";
 
@@ -50,7 +50,7 @@ export function readTable(bytes: Uint8Array, name: string): ReadResults {
     const why =
       drafts.length === 0
         ? "no rows of results"
-        : `${countOf(tally.unfinished, "run")}, none of which has ended`;
+        : `${counted(tally.unfinished, "run")}, none of which has ended`;
     throw new Refusal("invalid", `${sheet.file} has ${why}.`);
   }
   return { results: { format: "table", entries }, notices: [...sheet.notices(), ...tally.notices()] };
@@ -111,18 +111,25 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
       const total = sheet.number(claimed, "claimed", line);
       if (total !== null) {
         agree(draft, "claimed", total, line);
-        const precision = precisionOf(sheet.spelled(claimed, "claimed", line)!);
+        const precision = Math.min(precisionOf(sheet.spelled(claimed, "claimed", line)!), coarsest(total));
         if (precision < (draft.claimed?.precision ?? Infinity))
           draft.claimed = { value: total, line, precision };
       }
     },
   );
+  if (runs.all.some(isSummary))
+    for (const { rows } of drafts.values()) refuseSummaryRuns(rows.all(), sheet.file);
+  if (tasks.all.length > 1) tally.summaryTasks = tasks.all.filter(isSummary);
   if (!subtasks.isEmpty || !metrics.isEmpty) {
     const parts = new PartCheck(sheet.file);
     for (const { rows } of drafts.values()) for (const row of rows.all()) parts.check(row.task, row);
   }
   return [...drafts.values()].sort((a, b) => compareText(a.name, b.name));
 }
+
+/** A spreadsheet saves 1.00 as 1, which must not pass for anything from 0 to 2. */
+const coarsest = (total: number) =>
+  Math.abs(total) <= 1 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(total))) - 1);
 
 /** Null for an entry none of whose runs has ended. */
 function finish({ name, rows, model, claimed }: Draft, file: string, tally: Tally): ResultEntry | null {

@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/contracts/errors";
-import { formatCount, quote, quoteAll } from "../wording";
+import { quote, quoteAll } from "../wording";
 
 /** The columns of one kind of table. */
 export interface Layout<Columns extends readonly string[] = readonly string[]> {
@@ -21,9 +21,6 @@ export const atLine = (file: string, line: number) => `${file}, line ${line}`;
 
 export const badLine = (file: string, line: number, problem: string) =>
   new Refusal("invalid", `${atLine(file, line)}: ${problem}`);
-
-export const countOf = (count: number, noun: string) =>
-  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const plainName = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 

@@ -30,6 +30,10 @@ export class Names {
     return this.#byCell.size === 0;
   }
 
+  get all(): string[] {
+    return [...new Set(this.#byCell.values())];
+  }
+
   optional(cell: string, line: number): string | null {
     if (cell !== this.#lastCell) {
       this.#lastName = cell === "" ? null : (this.#byCell.get(cell) ?? this.#add(cell, line)) || null;
