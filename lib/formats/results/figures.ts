@@ -1,8 +1,8 @@
 import { Refusal } from "@/lib/contracts/errors";
 import type { ResultRun } from "@/lib/contracts/results";
-import { numberOf } from "../json";
+import { fieldsOf, numberOf } from "../json";
 import { quoteAll } from "../wording";
-import { withoutSecrets } from "./secrets";
+import { fingerprint, withoutSecrets } from "./secrets";
 
 export const MS_PER_HOUR = 3_600_000;
 
@@ -31,6 +31,18 @@ export function dayOf(time: unknown): string | null {
 }
 
 export const laterDay = (a: string | null, b: string | null) => (a === null || (b !== null && b > a) ? b : a);
+
+/** These differ between runs of one agent without making it another. */
+const INCIDENTAL = /seed|timeout|connections|retries|cache|key|url|api_base/i;
+
+/** Tells one choice of settings from another, and keeps nothing of them. */
+export function settingsOf(...groups: unknown[]): string {
+  const plain = (group: unknown) =>
+    Object.entries(fieldsOf(group)).filter(
+      ([name, value]) => typeof value !== "object" && !INCIDENTAL.test(name),
+    );
+  return fingerprint(JSON.stringify(groups.map((group) => plain(group).sort())));
+}
 
 /** A run's named scores. One that stands alone loses its name, so that it fits any task with one metric. */
 export function outcome(

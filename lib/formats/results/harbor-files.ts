@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "../json";
-import { dayOf, MS_PER_HOUR, positive, quoteNames, total } from "./figures";
+import { dayOf, MS_PER_HOUR, positive, quoteNames, settingsOf, total } from "./figures";
 
 /** The few fields that are kept of a trial's result.json. Its `config` and its tracebacks can hold keys. */
 export interface Trial {
@@ -11,6 +11,7 @@ export interface Trial {
   entry: string;
   model: string | null;
   version: string | null;
+  settings: string;
   /** What its job files its totals under. */
   evalKey: string;
   rewards: Map<string, number | null>;
@@ -73,6 +74,7 @@ export function trialOf(file: Fields, path: string): Trial {
     entry: model ? `${agent} (${model})` : agent,
     model: model && provider ? `${provider}/${model}` : model,
     version: nameOf(info.version),
+    settings: settingsOf(fieldsOf(fieldsOf(file.config).agent).kwargs),
     evalKey: [agent, ...(model ? [model] : []), nameOf(file.source) ?? "adhoc"].join("__"),
     rewards: rewardsOf(file, path),
     exception: nameOf(stages("exception_info")[0]?.exception_type),

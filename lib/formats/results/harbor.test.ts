@@ -169,3 +169,11 @@ test.each([
 ])("%s is refused with its reason", async (_, content, reason) => {
   expect(await refusalOf({ "result.json": content })).toContain(reason);
 });
+
+test("trials of one agent under different settings are pooled with a notice", async () => {
+  const under = (task, reasoning_effort) =>
+    trial(task, 1, { config: { agent: { kwargs: { reasoning_effort } } } });
+  const noticesFor = async (effort) => (await read(job([under("a", "low"), under("b", effort)], 1))).notices;
+  expect(await noticesFor("high")).toEqual([expect.stringContaining("ran with different settings")]);
+  expect(await noticesFor("low")).toEqual([]);
+});

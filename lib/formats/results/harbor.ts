@@ -123,20 +123,21 @@ function aboutTrials(trials: Trial[], rewardNames: RewardNames): string[] {
       ? []
       : [`${counted(some.length, "trial")} ${what}${causes.length > 0 ? ` (${quoteNames(causes)})` : ""}.`];
   };
-  const mixedVersions = [...groupBy(trials, ({ entry }) => entry)].flatMap(([entry, group]) => {
-    const versions = [
-      ...new Set(group.flatMap(({ version }) => (version === "unknown" ? [] : (version ?? [])))),
-    ];
-    return versions.length > 1
-      ? [`${quoteNames([entry])} pools the versions ${quoteNames(versions.sort())}.`]
-      : [];
-  });
   return [
     ...say(trials.filter(isFailed), "had no reward and counted as failed"),
     ...say(
       trials.filter((trial) => trial.exception !== null && !isFailed(trial)),
       "ended in an exception and kept the reward given",
     ),
-    ...mixedVersions,
+    ...[...groupBy(trials, ({ entry }) => entry)].flatMap(([entry, group]) => aboutPooling(entry, group)),
   ];
+}
+
+function aboutPooling(entry: string, trials: Trial[]): string[] {
+  const versions = new Set(trials.flatMap(({ version }) => (version === "unknown" ? [] : (version ?? []))));
+  return [
+    versions.size > 1 && `${quoteNames([entry])} pools the versions ${quoteNames([...versions].sort())}.`,
+    new Set(trials.map(({ settings }) => settings)).size > 1 &&
+      `${quoteNames([entry])} ran with different settings, and the trials are pooled. To keep them apart, read each job under its own entry name.`,
+  ].filter((notice) => notice !== false);
 }

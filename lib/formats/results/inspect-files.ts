@@ -1,8 +1,7 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, parseJson, type Fields } from "../json";
 import { decodeText } from "../text";
-import { positive, total } from "./figures";
-import { fingerprint } from "./secrets";
+import { positive, settingsOf, total } from "./figures";
 import type { InputFile } from "./input";
 
 /** The few fields that are kept of a sample. Its messages and events can hold anything. */
@@ -23,7 +22,7 @@ export interface Log {
   created: string;
   status: string | null;
   task: string;
-  taskArguments: string;
+  settings: string;
   model: string;
   solver: string | null;
   config: Fields;
@@ -56,7 +55,7 @@ export function logOf(header: Fields, samples: unknown[], path: string): Log {
     created: nameOf(spec.created) ?? "",
     status: nameOf(header.status),
     task: required(spec.task, "eval.task"),
-    taskArguments: fingerprint(Object.entries(fieldsOf(spec.task_args)).filter(isScalar).sort().join()),
+    settings: settingsOf(spec.task_args, spec.solver_args, fieldsOf(header.plan).config),
     model: required(spec.model, "eval.model"),
     solver: nameOf(spec.solver),
     config,
@@ -66,8 +65,6 @@ export function logOf(header: Fields, samples: unknown[], path: string): Log {
     samples: [...new Map(read.map((sample) => [`${sample.epoch} ${sample.id}`, sample])).values()],
   };
 }
-
-const isScalar = ([, value]: [string, unknown]) => typeof value !== "object";
 
 function sampleOf(sample: Fields, id: string, results: Fields): Sample {
   // The first version of the format had one scorer, and named it only in the header.

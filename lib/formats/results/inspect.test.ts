@@ -147,8 +147,16 @@ test("a retry replaces the log that it retried, and another log adds runs", asyn
   ]);
   expect(notices).toEqual([
     "Left out: first.json was retried, as retry.json.",
-    expect.stringContaining("with different arguments, and the runs are pooled"),
+    expect.stringContaining("with different arguments or model settings, and the runs are pooled"),
   ]);
+});
+
+test("logs of one model under different settings are pooled with a notice", async () => {
+  const under = (task_id, config) => ({ ...log([sample(1, 1)], { task_id }), plan: { config } });
+  const noticesFor = async (config) =>
+    (await read({ "a.json": under("a", { reasoning_effort: "low" }), "b.json": under("b", config) })).notices;
+  expect(await noticesFor({ reasoning_effort: "high" })).toEqual([expect.stringContaining("model settings")]);
+  expect(await noticesFor({ reasoning_effort: "low", max_connections: 3, seed: 2 })).toEqual([]);
 });
 
 const { samples, ...header } = log([sample(1, "C"), sample(2, "I")], { scores: [stated(0.5)] });

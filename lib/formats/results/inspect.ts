@@ -26,9 +26,9 @@ export function readInspect(logs: Log[], metric: string | undefined, notices: st
   for (const reason of unusable) notices.push(`Left out: ${reason}`);
 
   for (const group of groupBy(latest, (log) => JSON.stringify([entryName(log), log.task])).values()) {
-    if (new Set(group.map(({ taskArguments }) => taskArguments)).size === 1) continue;
+    if (new Set(group.map(({ settings }) => settings)).size === 1) continue;
     notices.push(
-      `${quoteNames([entryName(group[0])])} ran ${quoteNames([group[0].task])} with different arguments, and the runs are pooled. To keep them apart, read each log under its own entry name.`,
+      `${quoteNames([entryName(group[0])])} ran ${quoteNames([group[0].task])} with different arguments or model settings, and the runs are pooled. To keep them apart, read each log under its own entry name.`,
     );
   }
   return parts;
