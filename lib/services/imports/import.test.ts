@@ -194,6 +194,7 @@ describe("into a benchmark that exists", () => {
       [[], { track: "huge" }, 400, /Choose from: small/],
       [[], { source: "javascript:alert(1)" }, 400, /http/],
       [[], { source: "https://me:pw@example.org" }, 400, /password/],
+      [[], { source: `https://example.org/?api_key=${"Zq8x".repeat(6)}` }, 400, /seems to hold a key/],
       [[], { benchmark: "nope" }, 404, /Choose from: bench\.$/],
       [[], { benchmark: "nope", create: {} }, 403, /maintainer/],
     ]) {
@@ -250,6 +251,8 @@ test("percentages are refused on a board of fractions", async () => {
   await portal.ctx.db.update(benchmarks).set({ about: { ...NOTHING_PUBLISHED, unit: "percent" } });
   const attempt = () => send(portal.maintainer, entry("B", { t: [24.4] }));
   await expectRefusal(attempt, 400, /from 0 to 1.*24\.4% is 0\.244/);
+  const claiming = entry("B", { t: [0.244] }, { claims: [{ stat: "mean", score: 24.4, precision: 0.1 }] });
+  await expectRefusal(() => send(portal.maintainer, claiming), 400, /claims 24\.4\..*divide them by 100/);
 });
 
 describe("creating a benchmark", () => {

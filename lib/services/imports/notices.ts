@@ -27,7 +27,8 @@ export function describeEntries(
         (hours ?? 0) > (track?.budget.hours ?? Infinity) * OVERRUN ||
         (costUsd ?? 0) > (track?.budget.usd ?? Infinity) * OVERRUN,
     );
-  const limited = benchmark.tracks.filter(({ budget }) => budget.hours !== null).map(({ slug }) => slug);
+  const limited = benchmark.tracks.some(({ budget }) => budget.hours !== null);
+  const tracks = quoteAll(benchmark.tracks.map(({ slug }) => slug));
   return [
     ...about(
       ({ visibility }) => visibility === "private" && !request.private,
@@ -56,8 +57,8 @@ export function describeEntries(
         `Your lab already has ${names} here with another track or model. This makes a separate entry, and the earlier one stays.`,
     ),
     ...about(
-      ({ stored }) => !stored && !track && limited.length > 0,
-      (names) => `On no track, so shown only among all tracks: ${names}. The board has ${quoteAll(limited)}.`,
+      ({ stored }) => !stored && !track && limited,
+      (names) => `On no track, so shown only among all tracks: ${names}. The board has ${tracks}.`,
     ),
   ];
 }

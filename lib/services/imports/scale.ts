@@ -23,7 +23,13 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
   const floor = floorOf(benchmark.rules);
   const range = normalization === "none" ? rangeOf(benchmark.about) : null;
   const specs = new Map(benchmark.tasks.map(({ slug, spec }) => [slug, spec]));
-  const seen = { values: 0, raised: 0, far: 0, fractions: 0 };
+  const seen = { values: 0, raised: 0, far: 0, fractions: 0, small: 0 };
+
+  function whyOutOfRange(raw: number): string | null {
+    if (!range || (raw >= range[0] - TIE && raw <= range[1] + TIE)) return null;
+    const fix = range[1] === 1 && raw > 1 && raw <= 100 ? asFraction(raw) : "Put it on that scale";
+    return `${benchmark.name} takes scores from ${range[0]} to ${range[1]}. ${fix}`;
+  }
 
   function problemWith(raw: number, metric: Metric): string | null {
     if (Math.abs(raw) > LARGEST) return `A value may be at most ${LARGEST.toExponential()} in size`;
@@ -33,10 +39,8 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
     if (scaled === null || scaled > LARGEST) return "Against its reference, that is too large to be scored";
     if (scaled < 0 && floor === null)
       return `${benchmark.name} has no floor, so a failed run would beat it. Raise it to 0`;
-    if (range && (raw < range[0] - TIE || raw > range[1] + TIE)) {
-      const fix = range[1] === 1 && raw > 1 && raw <= 100 ? asFraction(raw) : "Put it on that scale";
-      return `${benchmark.name} takes scores from ${range[0]} to ${range[1]}. ${fix}`;
-    }
+    const outside = whyOutOfRange(raw);
+    if (outside) return outside;
     const reference = normalization !== "none" && metric.direction === "higher" ? metric.reference : null;
     if (reference !== null && scaled > FAR_PAST_REFERENCE) {
       if (existing && reference <= 1 && raw > FAR_PAST_REFERENCE * reference && raw > 1 && raw <= 100)
@@ -46,10 +50,15 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
     seen.values++;
     if (floor !== null && scaled < floor - TIE) seen.raised++;
     if (reference !== null && reference > FAR_PAST_REFERENCE && raw > 0 && raw <= 1) seen.fractions++;
+    if (range && range[1] > 1 && raw > 0 && raw < 1) seen.small++;
     return null;
   }
 
   for (const entry of entries) {
+    for (const { score } of entry.claims) {
+      const problem = whyOutOfRange(score);
+      if (problem) throw new Refusal("invalid", `${quote(entry.name)} claims ${score}. ${problem}.`);
+    }
     for (const run of entry.runs) {
       const refusal = (problem: string) => new Refusal("invalid", `${describeRun(entry, run)} ${problem}.`);
       if (Math.max(run.costUsd ?? 0, run.hours ?? 0) > LARGEST)
@@ -66,6 +75,8 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
       `More than ${FAR_PAST_REFERENCE} times as good as the reference: ${counted(seen.far, "value")}. Check the units.`,
     seen.fractions > seen.values / 2 &&
       "Most values are at most 1, and their references are far above that. If these are percentages, multiply them by 100.",
+    seen.small > seen.values / 2 &&
+      `Most values are below 1, and ${benchmark.name} takes scores up to ${range?.[1]}. Check that they are on its scale.`,
   ].filter((notice) => notice !== false);
 }
 
