@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/contracts/errors";
 import type { ResultRun } from "@/lib/contracts/results";
-import { fieldsOf, numberOf } from "../json";
+import { fieldsOf, nameOf, numberOf } from "../json";
 import { quoteAll } from "../wording";
 import { fingerprint, withoutSecrets } from "./secrets";
 
@@ -58,6 +58,13 @@ export function outcome(
     ? { status: "graded", values }
     : { status: "failed", values: [] };
 }
+
+export const requiredNames =
+  (path: string, kind: string, tool: string) => (value: unknown, field: string) => {
+    const name = nameOf(value);
+    if (name !== null) return name;
+    throw new Refusal("invalid", `${path}: ${kind} needs "${field}". Give the file as ${tool} wrote it.`);
+  };
 
 export const noSuchMetric = (path: string, metric: string, known: Iterable<string>) =>
   new Refusal("invalid", `${path} has no score named ${quoteNames([metric])}. It has ${quoteNames(known)}.`);

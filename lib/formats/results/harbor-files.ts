@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "../json";
-import { dayOf, MS_PER_HOUR, positive, quoteNames, settingsOf, total } from "./figures";
+import { dayOf, MS_PER_HOUR, positive, quoteNames, requiredNames, settingsOf, total } from "./figures";
 
 /** The few fields that are kept of a trial's result.json. Its `config` and its tracebacks can hold keys. */
 export interface Trial {
@@ -50,14 +50,7 @@ export function jobOf(file: Fields, path: string): Job {
 }
 
 export function trialOf(file: Fields, path: string): Trial {
-  const required = (value: unknown, field: string) => {
-    const name = nameOf(value);
-    if (name !== null) return name;
-    throw new Refusal(
-      "invalid",
-      `${path}: a Harbor trial needs "${field}". Give the file as Harbor wrote it.`,
-    );
-  };
+  const required = requiredNames(path, "a Harbor trial", "Harbor");
   const info = fieldsOf(file.agent_info);
   const agent = required(info.name, "agent_info.name");
   const model = nameOf(fieldsOf(info.model_info).name);

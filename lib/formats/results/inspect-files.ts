@@ -1,7 +1,6 @@
-import { Refusal } from "@/lib/contracts/errors";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, parseJson, type Fields } from "../json";
 import { decodeText } from "../text";
-import { positive, settingsOf, total } from "./figures";
+import { positive, requiredNames, settingsOf, total } from "./figures";
 import type { InputFile } from "./input";
 
 /** The few fields that are kept of a sample. Its messages and events can hold anything. */
@@ -34,14 +33,7 @@ export interface Log {
 export const isLog = (file: Fields) => isFields(file.eval) && ("version" in file || "task" in file.eval);
 
 export function logOf(header: Fields, samples: unknown[], path: string): Log {
-  const required = (value: unknown, field: string) => {
-    const name = nameOf(value);
-    if (name !== null) return name;
-    throw new Refusal(
-      "invalid",
-      `${path}: an Inspect log needs "${field}". Give the file as Inspect wrote it.`,
-    );
-  };
+  const required = requiredNames(path, "an Inspect log", "Inspect");
   const spec = fieldsOf(header.eval);
   const config = fieldsOf(spec.config);
   const results = fieldsOf(header.results);

@@ -6,9 +6,9 @@ const MB = 1024 ** 2;
 /** Inspect starts a new Zstandard frame after this much, so a file within it is one frame. */
 export const MAX_TEXT_BYTES = 200 * MB;
 export const MAX_ARCHIVE_BYTES = 1024 * MB;
-export const MAX_UNPACKED_BYTES = 2048 * MB;
+const MAX_UNPACKED_BYTES = 2048 * MB;
 export const MAX_FILES = 200_000;
-export const MAX_RUNS = 1_000_000;
+const MAX_RUNS = 1_000_000;
 /** A zip of `.eval` logs is two deep, and a download of that zip often arrives in a third. */
 export const MAX_ARCHIVE_DEPTH = 3;
 /** Results shrink some 10 to 50 times, and a run of one byte about 1,000 times. */
