@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Logger } from "pino";
 import { Piscina } from "piscina";
+import { Refusal } from "@/lib/contracts/errors";
 import { Calculator } from "@/lib/services/jobs/calculator";
 import type { Job, JobOutcome } from "@/lib/services/jobs/jobs";
 import type { Closers } from "./closers";
@@ -20,6 +21,17 @@ export function startWorkers(filename: string, log: Logger, closers: Closers): C
     recordTiming: false,
   });
   pool.on("error", (err) => log.error({ err }, "A worker thread failed"));
-  closers.add(() => pool.destroy());
-  return new Calculator((job) => pool.run(job));
+  let stopping = false;
+  closers.add(() => {
+    stopping = true;
+    return pool.destroy();
+  });
+  // A job that the stop cuts short is no fault to log, and one that comes later must not start a thread.
+  const stopped = () => new Refusal("unavailable", "The portal is stopping. Try again shortly.");
+  return new Calculator(async (job) => {
+    if (stopping) throw stopped();
+    return pool.run(job).catch((error: unknown) => {
+      throw stopping ? stopped() : error;
+    });
+  });
 }
