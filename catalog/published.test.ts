@@ -158,6 +158,11 @@ describe("ResearchArena", () => {
     expect(byBest).toContain("Claude Code (Opus 4.6) has no figure of the same kind");
   });
 
+  test("two human results by one measure are set against each other", () => {
+    const [{ sentence }] = compareOn(board, arena.about, ["iclr-accepted", "iclr-rejected"]).pairs;
+    expect(sentence).toMatch(/5\.340 for Rejected .* against 5\.590 for Accepted/);
+  });
+
   test.each(["mean", "median"])(
     "ICLR's recommendation rates are lines beside the agents' under the %s",
     (stat) => {

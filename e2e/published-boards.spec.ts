@@ -18,7 +18,7 @@ test("the home page gives each benchmark's best agent, baseline and human result
   await expect(summary.getByRole("rowheader").first()).toContainText("ResearchGym");
   await expect(cellsOf(summary, /^ResearchGym/)).toHaveText([
     /^RG-Agent.*reported/,
-    /^0.763/,
+    /^0.763.*mean\s0.394/,
     /^0.948/,
     /^1.000/,
   ]);
@@ -91,5 +91,6 @@ test("AARRI: a category adds its own figure and order, and changes no rank", asy
   const { score } = entries[0].categories.find(({ category }) => category === "Mindset");
   await expect(rows(page).first().locator(".category")).toContainText(`${(score * 100).toFixed(1)}%≈`);
   await expect(button(page, "approximate")).toBeVisible();
+  await expect(link(page, "Median")).toHaveAttribute("title", /ranks nobody/);
   await expect(page.getByRole("region", { name: "Tasks", exact: true }).getByRole("link")).toHaveCount(82);
 });

@@ -72,6 +72,9 @@ test("the heat map saves, follows the filters, and opens down to raw values", as
   await page.goto(`${portal.url}/benchmarks/researchgym/views/tasks?stat=mean`);
   const saved = await save(page, "Scores by task");
   expect(saved.texts).toEqual(expect.arrayContaining(["Scores by task", "Human result", "0.948", "▼0.403"]));
+  expect(saved.texts.join(" ")).toMatch(
+    /Budgets differ.*ResearchGym paper.*third-party.*views\/tasks\?stat=mean/,
+  );
   expect(saved.count(({ name, fill }) => name === "rect" && fill === "#0a6682")).toBeGreaterThan(25);
 
   await page.getByRole("searchbox").fill("codex");

@@ -23,7 +23,7 @@ export const TERMS = {
   improved:
     "The improvement rate: the share of runs that scored above their task’s baseline, out of all runs, failed ones too.",
   runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again. Where a source publishes only totals, this is the number behind them.",
-  cost: "What a run cost on average, over the budget that it was allowed. A cost that is not disclosed is unknown, never $0.",
+  cost: "What a run cost on average. Under it is the budget that a run was allowed. A cost that is not disclosed is unknown, never $0.",
   people: "Timed attempts by people, scored like an agent’s runs. They are a row, and never the best agent.",
   claim:
     "The total that its source states differs from what its own results give. The board ranks by the recomputed figure.",

@@ -88,6 +88,17 @@ test("published scores for each task are tested, and bare totals are not", () =>
   expect(sentence([total("a", 1, 0.75), second])).toContain("allow no paired test of its lead over b.");
 });
 
+test("a score above people's is qualified unless the paired test bears it out", () => {
+  const against = (scores) => {
+    const people = row("experts", 2, scores, { people: { n: 5 } });
+    return sentence([strong, people], [{ id: "experts", human: true, score: people.score }]);
+  };
+  expect(against([0.9, 0.9, 0.8, 0.7, 0.6])).toContain(
+    "above the human result (no paired test confirms that).",
+  );
+  expect(against([0.5, 0.6, 0.7, 0.8, 0.8])).toContain("above the human result.");
+});
+
 test("namesakes are told apart", () => {
   const twin = row("strong", 2, [0.5, 0.6, 0.7, 0.8, 0.8], { id: "twin", model: "small" });
   expect(sentence([{ ...strong, model: "large" }, twin])).toMatch(/^strong \(large\) .* strong \(small\)\.$/);

@@ -1,3 +1,4 @@
+import { pairedRuns } from "@/lib/boards/compare-sides";
 import { formatScore } from "@/lib/boards/format";
 import { labelsOf } from "@/lib/boards/labels";
 import { counted } from "@/lib/contracts/amounts";
@@ -19,7 +20,7 @@ export function headline(board: Board): { leader: BoardEntry | null; text: strin
   if (!leader || leader.score === null) return { leader: null, text: withoutLeader(board) };
 
   const name = `${board.stat === "iqm" ? "an" : "a"} ${statWord(board.stat)}`;
-  const figures = `${name} of ${formatScore(leader.score, board.unit)}${distance(board, leader.score)}`;
+  const figures = `${name} of ${formatScore(leader.score, board.unit)}${distance(board, leader, leader.score)}`;
   const beside = board.entries.some(({ people, rank }) => people && rank !== null);
   const [second] = rest;
   if (!second) {
@@ -50,7 +51,7 @@ function withoutLeader({ entries }: Board): string {
     : "No agent has the results that this statistic needs.";
 }
 
-function distance(board: Board, score: number): string {
+function distance(board: Board, leader: BoardEntry, score: number): string {
   const target = targetOf(board);
   if (!target) return "";
   const gap = formatScore(Math.abs(score - target.score), board.unit);
@@ -58,13 +59,20 @@ function distance(board: Board, score: number): string {
     gap === formatScore(0, board.unit)
       ? "level with"
       : `${gap.replace("%", " points")} ${score < target.score ? "short of" : "above"}`;
-  return `, which is ${relation} the ${target.human ? "human result" : target.label.toLowerCase()}`;
+  if (!target.human) return `, which is ${relation} the ${target.label.toLowerCase()}`;
+  const unproven = relation.endsWith("above") && !beats(board, leader, target.id);
+  return `, which is ${relation} the human result${unproven ? " (no paired test confirms that)" : ""}`;
+}
+
+function beats(board: Board, leader: BoardEntry, line: string): boolean {
+  if (line === "reference") return leader.versusReference?.verdict === "ahead";
+  const people = board.entries.find(({ id }) => id === line);
+  return people !== undefined && pairedTest(board, leader, people)?.verdict === "ahead";
 }
 
 function sureness(board: Board, leader: BoardEntry, rest: BoardEntry[]): string {
   const second = rest[0]!;
-  const summariser = new Summariser({ stat: statOf(board), interval: board.interval.method });
-  const test = summariser.compare(pairedRuns(leader, summariser), pairedRuns(second, summariser));
+  const test = pairedTest(board, leader, second);
   if (!test) return untested(leader, rest);
   if (!test.verdict) return `; there are too few tasks to test its lead over ${second.entry}`;
   const tasks = counted(test.tasks, "task");
@@ -83,7 +91,7 @@ function untested(leader: BoardEntry, rest: BoardEntry[]): string {
   return `; ${meets} the ${whose}, and the published figures allow no paired test`;
 }
 
-const pairedRuns = ({ aggregates, tasks }: BoardEntry, summariser: Summariser) =>
-  aggregates
-    ? tasks.flatMap(({ task, score }) => (score === null ? [] : summariser.constant(task, score)))
-    : tasks;
+function pairedTest(board: Board, a: BoardEntry, b: BoardEntry) {
+  const summariser = new Summariser({ stat: statOf(board), interval: board.interval.method });
+  return summariser.compare(pairedRuns(a, summariser), pairedRuns(b, summariser));
+}

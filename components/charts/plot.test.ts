@@ -6,6 +6,7 @@ const days = (...dates) => ticksOf("date", dates.map(Date.parse));
 
 test("costs far apart get a log scale, unless one is $0", () => {
   expect(ticksOf("usd", [0.5, 400])).toEqual(["$0.10", "$1", "$10", "$100", "$1,000"]);
+  expect(ticksOf("usd", [0.0002, 0.09])).toEqual(["$0.0001", "$0.001", "$0.01", "$0.10"]);
   expect(acrossAxis("usd", [0, 400])).toMatchObject({ log: false, min: 0, max: 400 });
   expect(acrossAxis("usd", [0])).toMatchObject({ min: 0, max: 1 });
 });

@@ -34,7 +34,11 @@ const DAY = 86_400_000;
 
 export const FORMATS: Record<Plot["x"]["kind"], (value: number) => string> = {
   k: String,
-  usd: formatUsd,
+  // Two ticks under a cent must not read alike.
+  usd: (usd) =>
+    usd < 0.1 && usd > 0
+      ? `$${usd.toLocaleString("en-US", { maximumSignificantDigits: 3 })}`
+      : formatUsd(usd),
   hours: (hours) => (hours === 0 ? "0" : formatHours(hours)),
   date: (time) => new Date(time).toISOString().slice(0, 10),
 };

@@ -21,8 +21,9 @@ export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
                 {title}
               </Link>{" "}
               <span className="inline-block text-xs font-normal text-muted">
-                {slug}
-                {subtasks.length > 1 && ` · ${counted(subtasks.length, "sub-task")}`}
+                {[slug !== title && slug, subtasks.length > 1 && counted(subtasks.length, "sub-task")]
+                  .filter(Boolean)
+                  .join(" · ")}
               </span>
             </>
           }

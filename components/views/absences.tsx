@@ -41,7 +41,7 @@ export function LeftOut({
   if (rows.length === 0) return null;
   return (
     <details open={rows.length <= 5} className="max-w-4xl text-[0.8125rem] text-muted">
-      <summary className="hover:text-ink">
+      <summary data-evidence className="hover:text-ink">
         <strong className="font-medium text-ink">Left out: {counted(rows.length, "entry", "entries")}</strong>{" "}
         {why}.
       </summary>

@@ -47,7 +47,7 @@ export function Heads({ first = "Entry", names }: { first?: string; names: strin
 
 export type Estimate = Interval &
   Pick<BoardEntry, "score" | "rough"> &
-  Partial<Pick<BoardEntry, "mean" | "aggregates">> & { spread?: number | null };
+  Partial<Pick<BoardEntry, "mean" | "aggregates">> & { spread?: number | null; computed?: boolean };
 
 const approximate = ({ intervalMethod, aggregates = null }: Estimate) =>
   isApproximate({ intervalMethod, aggregates });
@@ -101,8 +101,10 @@ export function intervalKeys(board: Shown, figures: Estimate[], upright = false)
   const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));
   const rough = figures.some((figure) => figure.rough) ? " (rough under 10 tasks)" : "";
   const inexact = figures.some(approximate) ? " (approximate)" : "";
-  // Wilson's may be over something other than tasks, such as the papers that an audit counted.
-  const wilson = `${formatShare(board.interval.level)} interval, ${INTERVALS.wilson.name}${inexact}`;
+  // A published share need not be of tasks: an audit counts papers.
+  const wilson = figures.some(({ computed }) => computed === false)
+    ? `${formatShare(board.interval.level)} interval, ${INTERVALS.wilson.name} over the cases counted`
+    : nameInterval(board, "wilson") + inexact;
   return [...methods].map((method) =>
     intervalKey(method === "wilson" ? wilson : nameInterval(board, method) + rough, upright),
   );

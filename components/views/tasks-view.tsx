@@ -5,6 +5,7 @@ import { statLabel } from "@/lib/scoring";
 import { statWord } from "../board/view";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
+import { Link } from "../ui/link";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged, taskPages } from "./paging";
@@ -66,6 +67,11 @@ export function TasksView(scope: Scope) {
         <>
           {entries.pager}
           {tasks.pager}
+          {rows.some((row) => !hasScores(row) && row.tasks.some(({ mean }) => mean !== null)) && (
+            <Link href={address({ stat: "mean" })} scroll={false} className="link text-[0.8125rem]">
+              Some entries have only a mean. Show the means
+            </Link>
+          )}
         </>
       }
       notes={

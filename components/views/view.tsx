@@ -26,20 +26,30 @@ const STANDARD: Record<StandardView, (scope: Scope) => ReactNode> = {
   progress: ProgressView,
 };
 
+const BY_CATEGORY: StandardView[] = ["tasks", "categories", "runs", "completion"];
+
 export function View({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
   const choices = scope.board.entries.map(({ provenance, model, categories }) => ({
     provenance,
     model,
     categories: categories.map(({ category }) => ({ category })),
   }));
+  const filter = readFilter(scope.query);
   const budgets = new Set(scope.rows.flatMap(({ budget }) => formatBudget(budget) ?? []));
   return (
     <>
       {choices.length > 0 && <BoardFilters rows={choices} shown={scope.rows.length} />}
       {budgets.size > 1 && (
-        <p className="text-[0.8125rem] text-muted">Budgets differ between these entries.</p>
+        <p data-credits className="text-[0.8125rem] text-muted">
+          Budgets differ between these entries.
+        </p>
       )}
-      <FollowFilters drawn={readFilter(scope.query)}>
+      {filter.category !== undefined && !BY_CATEGORY.some((slug) => slug === view) && (
+        <p data-credits className="text-[0.8125rem] text-muted">
+          These figures cover all tasks. Here a category only chooses the entries.
+        </p>
+      )}
+      <FollowFilters drawn={filter}>
         {typeof view === "string" ? (
           <Standard scope={scope} view={view} />
         ) : (

@@ -45,7 +45,10 @@ export function untestedSentence(a: Side, b: Side, { stat, unit }: Board): strin
       ? `${opening(side)} has no ${inStat(stat as Stat)} on any task. ${side.row?.unranked ?? ""}`.trim()
       : `The source of ${nameOf(side)} gives no ${inStat(stat as Stat)} for each task.`,
   );
-  const why = reasons.length > 0 ? reasons.join(" ") : "They have no task in common.";
+  const totals = lacking.filter(({ score }) => score !== null).length === 2;
+  const why = totals
+    ? `Their sources give only totals, and no ${inStat(stat as Stat)} for each task.`
+    : reasons.join(" ") || "They have no task in common.";
   if (a.score === null || b.score === null) {
     return `${opening(a)} and ${nameOf(b)} cannot be compared. ${why}`;
   }
@@ -63,7 +66,8 @@ export function apartSentence(human: Side, other: Side, board: Board, { panels }
   const result = human.result!;
   const panel = panels.find(({ measures }) => measures.some(({ key }) => key === result.measure));
   const unit = result.measure === OWN_SCORE ? board.unit : (panel?.unit ?? "score");
-  const ours = other.row && likeForLike(other.row, result, board);
+  const alike = other.result?.measure === result.measure && other.result.stat === result.stat;
+  const ours = other.row ? likeForLike(other.row, result, board) : alike ? other.result?.score : undefined;
   const fair = [...(ours === undefined ? [] : [{ label: other.label, score: ours }]), ...result.beside]
     .filter(({ label }, index, all) => all.findIndex((each) => each.label === label) === index)
     .map(({ label, score }) => `${formatScore(score, unit)} for ${label}`);

@@ -47,12 +47,15 @@ export const splitIds = (list: string) => [...new Set(list.split(/[\s,]+/).filte
 /** Fills up to two sides from the top of the board, those that can be tested first, and then from its lines. */
 export function completePair(ids: readonly string[], board: Board): string[] {
   const choices = choicesOf(board).map(({ id }) => id);
-  const unranked = new Set(board.entries.filter(({ rank }) => rank === null).map(({ id }) => id));
+  const last = new Set([
+    ...board.entries.filter(({ rank }) => rank === null).map(({ id }) => id),
+    ...board.humanResults.filter(({ apart }) => apart !== null).map(({ slug }) => slug),
+  ]);
   const testable = board.entries
     .filter(({ rank, tasks }) => rank !== null && tasks.some(({ score }) => score !== null))
     .map(({ id }) => id);
   const paired = new Set([...ids, ...testable]).size > 1 ? testable : [];
-  const all = new Set([...ids, ...paired, ...choices.filter((id) => !unranked.has(id)), ...unranked]);
+  const all = new Set([...ids, ...paired, ...choices.filter((id) => !last.has(id)), ...last]);
   return [...all].slice(0, Math.max(ids.length, 2));
 }
 
@@ -77,6 +80,12 @@ export function sidesOf(board: Board, ids: readonly string[], summariser: Summar
   });
 }
 
+/** A paper's row has no runs, so its score on each task stands for them. */
+export const pairedRuns = ({ aggregates, tasks }: BoardEntry, summariser: Summariser): TaskRuns[] =>
+  aggregates
+    ? tasks.flatMap(({ task, score }) => (score === null ? [] : summariser.constant(task, score)))
+    : tasks;
+
 function figuresOf({ id, kind }: Choice, board: Board, summariser: Summariser): Omit<Side, keyof Choice> {
   const known = (tasks: { task: string; score: number | null }[]) =>
     tasks.flatMap(({ task, score }) => (score === null ? [] : [{ task, score }]));
@@ -89,7 +98,7 @@ function figuresOf({ id, kind }: Choice, board: Board, summariser: Summariser): 
     const row = board.entries.find((each) => each.id === id)!;
     const { score, low, high } = row;
     const tasks = known(row.tasks);
-    return { row, score, low, high, ...(row.aggregates ? constant(tasks) : { tasks, runs: row.tasks }) };
+    return { row, score, low, high, tasks, runs: pairedRuns(row, summariser) };
   }
   const line = {
     score: board.baselines.find((each) => each.id === id)?.score ?? null,
