@@ -167,7 +167,7 @@ test("field case 4: lab B gets 404 for lab A's bundle, log and private run, as f
 test("field case 4: no public reply holds an e-mail address, or a word of a private entry", async () => {
   const given = await scene();
   const replies = [];
-  for (const [name, request] of CASES.filter(([name]) => endpoints[name].method === "GET")) {
+  for (const [, request] of CASES.filter(([name]) => endpoints[name].method === "GET")) {
     const [path] = await request(given);
     const { body } = await portal.visitor.get(path);
     const reply = Buffer.isBuffer(body) ? body.toString() : JSON.stringify(body);

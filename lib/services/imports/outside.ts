@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "@/lib/contracts/errors";
-import {
-  UNKNOWN_BUDGET,
-  type Budget,
-  type Claim,
-  type Outside,
-  type Source,
-} from "@/lib/contracts/published";
+import { type Budget, type Claim, type Outside, type Source } from "@/lib/contracts/published";
 import { quote } from "@/lib/formats/wording";
 import type { UserActor } from "../actor";
 import { recomputeClaims } from "./claims";
