@@ -77,11 +77,11 @@ export default defineConfig(
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   {
     files: ["{app,components,lib,runner,cli}/**"],
-    ignores: [...TESTS, "lib/env.ts"],
+    ignores: [...TESTS, "lib/env/**"],
     rules: {
       "no-restricted-properties": [
         "error",
-        { object: "process", property: "env", message: "Only lib/env.ts reads the environment." },
+        { object: "process", property: "env", message: "Only lib/env reads the environment." },
       ],
     },
   },

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import type { LogPage, SubmissionView } from "@/lib/contracts/api/submissions";
+import type { LogPage } from "@/lib/contracts/api/runs";
+import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import { connectWithToken } from "../portal/connect";

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { counted } from "@/lib/contracts/amounts";
-import type { NewSubmission, SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { NewSubmission } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { describeCheck } from "../submissions/describe-check";

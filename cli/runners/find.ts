@@ -1,4 +1,4 @@
-import type { RunnerView } from "@/lib/contracts/api/accounts";
+import type { RunnerView } from "@/lib/contracts/api/runners";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import type { Portal } from "../portal/connect";

@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
+import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { formatBytes } from "@/lib/formats/wording";
 import { table } from "../terminal/table";
 

@@ -1,4 +1,4 @@
-import type { LogPage } from "@/lib/contracts/api/submissions";
+import type { LogPage } from "@/lib/contracts/api/runs";
 import { plain } from "../terminal/plain";
 
 type Chunk = LogPage["chunks"][number];

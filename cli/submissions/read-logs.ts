@@ -1,4 +1,4 @@
-import type { LogPage } from "@/lib/contracts/api/submissions";
+import type { LogPage } from "@/lib/contracts/api/runs";
 import type { Portal } from "../portal/connect";
 import { FOLLOWING_PATIENCE_MIN, pollingPause, throughOutages } from "../portal/retry";
 import type { Run } from "./wording";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { NewSubmission, SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { NewSubmission } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
 import type { Portal } from "../portal/connect";
 import { isOutage, throughOutages } from "../portal/retry";

@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import type { RunnerView } from "@/lib/contracts/api/accounts";
+import type { RunnerView } from "@/lib/contracts/api/runners";
 import { Badge } from "../ui/badge";
 import { Empty } from "../ui/notice";
 import { Row, Rows } from "../ui/rows";

@@ -1,4 +1,4 @@
-import type { RunView } from "@/lib/contracts/api/submissions";
+import type { RunView } from "@/lib/contracts/api/runs";
 import { formatMegabytes } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
 import { formatDuration } from "../ui/format";
@@ -23,6 +23,7 @@ const ENDINGS: Record<NonNullable<Attempt["agentEnd"]>["reason"], string> = {
   "time-limit": "Stopped at the time limit",
   "memory-limit": "Stopped at the memory limit",
   "disk-limit": "Stopped at the disk limit",
+  "budget-limit": "stopped at its budget",
 };
 
 const STEPS = [

@@ -1,5 +1,5 @@
 import stripAnsi from "strip-ansi";
-import type { LogPage } from "@/lib/contracts/api/submissions";
+import type { LogPage } from "@/lib/contracts/api/runs";
 
 type Chunk = LogPage["chunks"][number];
 

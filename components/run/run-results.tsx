@@ -1,5 +1,5 @@
 import { formatScore } from "@/lib/boards/format";
-import type { RunView } from "@/lib/contracts/api/submissions";
+import type { RunView } from "@/lib/contracts/api/runs";
 import { isCounted } from "@/lib/contracts/status";
 import { MetricTable, TARGET_COLUMNS } from "../task/metric-table";
 import { formatRaw } from "../ui/format";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
-import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
+import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { TERMS } from "../board/glossary";
 import { describeTrack } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";

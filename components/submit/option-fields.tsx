@@ -1,4 +1,4 @@
-import type { SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { SMOKE } from "../submission/submission-marks";
 import { CheckField, SelectField } from "../ui/fields";
 

@@ -2,7 +2,7 @@
 
 import { useRef, useState } from "react";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
-import type { SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { ActionButton } from "../ui/action-button";
 import { api, describeFailure } from "../ui/api";
 import { DropZone } from "../ui/drop-zone";

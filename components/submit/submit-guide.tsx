@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatBytes, formatCount } from "@/lib/contracts/amounts";
-import type { SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { Guide, Topic } from "../ui/guide";
 import { ManifestSnippet, SubmitCommand } from "./snippets";

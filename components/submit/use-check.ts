@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { SubmissionCheck, SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmissionCheck, SubmitOptions } from "@/lib/contracts/api/submitting";
 import { api, describeFailure } from "../ui/api";
 import type { Archive } from "./archive";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseStat } from "@/lib/scoring";
 import { lineSchema, slugSchema, textSchema } from "./common";
+import { allowedHostSchema, NETWORKS } from "./network";
 import { budgetSchema } from "./published";
 import type { TaskSpec } from "./task";
 
@@ -26,7 +27,11 @@ const runTrackSchema = z
     disk_mb: z.int32().positive(),
     processes: z.int32().positive().default(256),
     gpus: z.int32().nonnegative().default(0),
-    network: z.enum(["none"]).default("none"),
+    network: z.enum(NETWORKS).default("none"),
+    allow: z.array(allowedHostSchema).min(1).max(200).optional(),
+  })
+  .refine(({ network, allow }) => (network === "allow-list") === (allow !== undefined), {
+    error: 'network = "allow-list" and allow go together',
   })
   .transform(({ slug, name, cpus, processes, gpus, network, ...track }) => ({
     slug,
@@ -40,6 +45,7 @@ const runTrackSchema = z
       processes,
       gpus,
       network,
+      ...(track.allow && { allow: track.allow }),
     },
     budget: null,
   }));

@@ -1,6 +1,15 @@
 import { z } from "zod";
-import { hashSchema, idSchema, lineSchema, slugSchema, textSchema, timeSchema, webUrlSchema } from "./common";
+import { hashSchema, idSchema, lineSchema, slugSchema, textSchema, timeSchema } from "./common";
+import { gpuUseSchema } from "./gpus";
+import { grantSchema } from "./grant";
+import { SANDBOXES } from "./hello";
+import { limitsSchema } from "./limits";
+import { modelCallSchema } from "./models";
+import { resumeSchema } from "./resume";
 import { rawResultsSchema } from "./task";
+
+export { type Hello, HELLO_INTERVAL_SEC, helloSchema, SANDBOXES, type SandboxName } from "./hello";
+export { type Limits, limitsSchema } from "./limits";
 
 /** Names the runner whose secret signed a request to the portal. */
 export const RUNNER_HEADER = "assay-runner";
@@ -8,24 +17,6 @@ export const RUNNER_HEADER = "assay-runner";
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 export const MAX_LOG_EVENT_CHARS = 64 * 1024;
 export const MAX_ATTEMPTS = 3;
-
-/** A runner says hello this often, and gets no new work after three periods of silence. */
-export const HELLO_INTERVAL_SEC = 15;
-
-export const SANDBOXES = ["bubblewrap", "podman", "docker", "none"] as const;
-export type SandboxName = (typeof SANDBOXES)[number];
-
-export const limitsSchema = z.object({
-  timeSec: z.number().positive(),
-  budgetUsd: z.number().nonnegative(),
-  cpus: z.number().positive(),
-  memoryMb: z.int().positive(),
-  diskMb: z.int().positive(),
-  processes: z.int().positive(),
-  gpus: z.int().nonnegative(),
-  network: z.enum(["none"]),
-});
-export type Limits = z.infer<typeof limitsSchema>;
 
 const subjectSchema = z.object({ run: idSchema, attempt: idSchema, taskVersion: hashSchema });
 export type Subject = z.infer<typeof subjectSchema>;
@@ -44,6 +35,12 @@ const runRequested = message("run.requested", {
   sandboxed: z.boolean(),
   /** The content hash of the workspace that an earlier attempt saved. If set, only the grading is done. */
   workspace: hashSchema.nullable(),
+  grant: grantSchema.optional(),
+  resume: resumeSchema.optional(),
+  /** The devices that the portal has set aside for it, by their ids. */
+  gpus: z.array(lineSchema(80)).max(64).optional(),
+  /** A maintainer has allowed the agent's git address to be a private one. */
+  privateSource: z.boolean().optional(),
 });
 export type RunRequest = z.infer<typeof runRequested>["data"];
 
@@ -53,12 +50,12 @@ export const portalMessageSchema = z.discriminatedUnion("type", [
 ]);
 export type PortalMessage = z.infer<typeof portalMessageSchema>;
 
-export const LOG_SOURCES = ["runner", "setup", "agent", "grader"] as const;
+export const LOG_SOURCES = ["runner", "setup", "agent", "grader", "network"] as const;
 export type LogSource = (typeof LOG_SOURCES)[number];
 
 /** Why the agent stopped. */
 export const agentEndSchema = z.object({
-  reason: z.enum(["finished", "crashed", "time-limit", "memory-limit", "disk-limit"]),
+  reason: z.enum(["finished", "crashed", "time-limit", "memory-limit", "disk-limit", "budget-limit"]),
   exitCode: z.int().nullable(),
   durationMs: z.int().nonnegative(),
 });
@@ -68,6 +65,9 @@ export const usageSchema = z.object({
   cpuSec: z.number().nonnegative().nullable(),
   peakMemoryMb: z.number().nonnegative().nullable(),
   diskMb: z.number().nonnegative().nullable(),
+  /** How much of its time limit the agent has used, in all the run's attempts. Pauses do not count. */
+  usedSec: z.number().nonnegative().optional(),
+  gpus: z.array(gpuUseSchema).max(64).optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;
 
@@ -86,7 +86,15 @@ export const runnerEventSchema = z.discriminatedUnion("type", [
     text: textSchema(MAX_LOG_EVENT_CHARS),
   }),
   /** Totals so far, at any time. The one with `agentEnd` says that the agent has ended and grading is next. */
-  message("run.usage", { usage: usageSchema, agentEnd: agentEndSchema.optional() }),
+  message("run.usage", {
+    usage: usageSchema,
+    agentEnd: agentEndSchema.optional(),
+    /** Model calls that have ended since the last report. */
+    calls: z.array(modelCallSchema).max(1000).optional(),
+  }),
+  /** The agent's processes and its clock are stopped, until the provider takes calls again. */
+  message("run.paused", { reason: lineSchema(500), needsLab: z.boolean() }),
+  message("run.resumed", { after: z.enum(["pause", "restart"]) }),
   /** Raw values only: the portal normalizes. Sent only if at least one value is valid. */
   message("run.graded", { results: rawResultsSchema }),
   /** `graded` must follow a `run.graded`. `failed` is the lab's fault, `infrastructure` ours; both say why. */
@@ -96,6 +104,8 @@ export const runnerEventSchema = z.discriminatedUnion("type", [
     timings: timingsSchema,
     /** With `infrastructure`: the runner was asked to stop, which is not a fault to hold the run for. */
     stopped: z.boolean().optional(),
+    /** With `infrastructure`: a pause outlasted the runner's patience, and the run waits until its lab resumes it. */
+    needsLab: z.boolean().optional(),
   }),
 ]);
 export type RunnerEvent = z.infer<typeof runnerEventSchema>;
@@ -103,17 +113,6 @@ export type RunnerEvent = z.infer<typeof runnerEventSchema>;
 /** The 200 reply to an event. One for an attempt that the runner no longer holds gets 409 instead. */
 export const eventReceiptSchema = z.object({ outcome: z.enum(["applied", "duplicate", "ignored"]) });
 export type EventReceipt = z.infer<typeof eventReceiptSchema>;
-
-export const helloSchema = z.object({
-  /** Where the portal is to send its messages. */
-  url: webUrlSchema.max(500),
-  /** How many attempts it runs at once; 0 asks for no more work. */
-  slots: z.int().min(0).max(1024),
-  sandbox: z.enum(SANDBOXES),
-  /** With no sandbox: why not, and what to install. */
-  advice: textSchema(2000).nullable(),
-});
-export type Hello = z.infer<typeof helloSchema>;
 
 /** States the content hash of an uploaded workspace. */
 export const CONTENT_HASH_PARAMETER = "hash";
@@ -123,6 +122,9 @@ export type BundleKind = "agent" | "task" | "workspace";
 export const runnerPaths = {
   events: "/api/v1/runner/events",
   hello: "/api/v1/runner/hello",
+  poll: "/api/v1/runner/poll",
+  /** Anything else that belongs to an attempt, such as its secrets. */
+  attempt: (attempt: string, part: string) => `/api/v1/runner/attempts/${attempt}/${part}`,
   /** GET gives the bundle as tar.gz. PUT, with `?hash=`, saves the workspace. */
   bundle: (attempt: string, kind: BundleKind) => `/api/v1/runner/attempts/${attempt}/${kind}`,
 };

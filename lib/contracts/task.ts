@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
+import { blockedAddressSchema } from "./network";
 
 export const TASK_MANIFEST = "task.toml";
 
@@ -58,6 +59,10 @@ export const taskSpecSchema = z.object({
   memoryMb: z.int().positive().nullable(),
   storageMb: z.int().positive().nullable(),
   gpus: z.int().nonnegative(),
+  gpuTypes: z.array(lineSchema(80)).max(20).optional(),
+  gpuMemoryMb: z.int().positive().optional(),
+  /** Addresses that the agent may not reach, whatever its track allows. */
+  blocked: z.array(blockedAddressSchema).max(1000).optional(),
   baseline: methodSchema.nullable(),
   reference: methodSchema.extend({ kind: z.enum(REFERENCE_KINDS) }).nullable(),
   data: z.array(methodSchema.extend({ license: lineSchema(200) })).max(20),

@@ -37,6 +37,8 @@ const assayTable = z.strictObject({
   isolation: spec.isolation.default("shared"),
   setup: spec.setup.default(null),
   execute: spec.execute.default(null),
+  gpu_memory_mb: spec.gpuMemoryMb,
+  blocked: spec.blocked,
   baseline: z.strictObject(methodFields).optional(),
   reference: z.strictObject({ kind: spec.reference.unwrap().shape.kind, ...methodFields }).optional(),
   data: z
@@ -92,6 +94,7 @@ export const taskTomlSchema = z.object({
       storage_mb: spec.storageMb.default(null),
       storage: size.optional(),
       gpus: spec.gpus.default(0),
+      gpu_types: spec.gpuTypes,
     })
     .prefault({}),
 });

@@ -6,6 +6,12 @@ import { addBenchmark, agentArchive } from "@/lib/services/testing/fixtures";
 import { apiRoutes } from "@/lib/services/testing/http";
 import { usePortal } from "@/lib/services/testing/portal";
 import { scriptedRunner } from "@/lib/services/testing/scripted-runner";
+import { runCases } from "./testing/run-cases";
+import { runnerCases } from "./testing/runner-cases";
+import { secretCases } from "./testing/secret-cases";
+import { ANYONE, LAB_ONLY, maintainers, NOBODY, owners, SIGNED_IN_LAB } from "./testing/statuses";
+import { submittingCases } from "./testing/submitting-cases";
+import { trajectoryCases } from "./testing/trajectory-cases";
 
 const portal = usePortal();
 
@@ -37,16 +43,8 @@ const fresh = {
   member: ({ callers }) => portal.join(callers.owner, "a", `${randomUUID()}@a.test`),
   token: ({ callers }) => ok(callers.owner.post("/labs/a/tokens", { name: "spare" })),
   maintainer: () => ok(portal.maintainer.post("/maintainers", { email: `${randomUUID()}@portal.test` })),
-  runner: () => ok(portal.maintainer.post("/runners", { name: randomUUID() })),
 };
 
-const ANYONE = [200, 200, 200, 200, 200, 200];
-const NOBODY = [404, 404, 404, 404, 404, 404];
-const LAB_ONLY = [404, 404, 200, 200, 200, 200];
-const SIGNED_IN_LAB = [401, 404, 200, 200, 200, 200];
-const owners = (status = 200) => [401, 404, 403, 403, status, status];
-const maintainers = (status = 200) => [401, 403, 403, 403, 403, status];
-const upload = (path) => [`${path}?benchmark=bench&lab=a&smoke=true`, { body: agentArchive() }];
 const importing = (path) => {
   const values = [{ subtask: null, metric: null, value: 0.5 }];
   const runs = [{ task: "only", run: "1", status: "graded", values, costUsd: null, hours: null }];
@@ -89,19 +87,12 @@ const CASES = [
   ["getMe", () => ["/me"], ANYONE],
   ["getEntry", ({ open }) => [`/entries/${open.entry.id}`], ANYONE],
   ["getEntry", ({ hidden }) => [`/entries/${hidden.entry.id}`], LAB_ONLY],
-  ["getSubmission", ({ open }) => [`/submissions/${open.id}`], ANYONE],
-  ["getSubmission", ({ hidden }) => [`/submissions/${hidden.id}`], LAB_ONLY],
-  ["getRun", ({ open }) => [`/runs/${open.runs[0].id}`], ANYONE],
-  ["getRun", ({ hidden }) => [`/runs/${hidden.runs[0].id}`], LAB_ONLY],
-  ["readLogs", ({ open }) => [`/runs/${open.runs[0].id}/logs`], LAB_ONLY],
-  ["downloadAgent", ({ open }) => [`/submissions/${open.id}/agent`], LAB_ONLY],
-  ["listSubmissions", () => ["/submissions?lab=a"], SIGNED_IN_LAB],
-  ["checkSubmission", () => upload("/submissions/check"), [401, 403, 200, 200, 200, 403]],
-  ["createSubmission", () => upload("/submissions"), [401, 403, 201, 201, 201, 403]],
-  ["cancelSubmission", ({ open }) => [`/submissions/${open.id}/cancel`], [401, 403, 200, 200, 200, 200]],
-  ["cancelSubmission", ({ hidden }) => [`/submissions/${hidden.id}/cancel`], SIGNED_IN_LAB],
+  ...runCases,
+  ...trajectoryCases,
+  ...secretCases,
+  ...runnerCases,
+  ...submittingCases,
   ["publishEntry", ({ hidden }) => [`/entries/${hidden.entry.id}/publish`], [401, 404, 200, 200, 200, 403]],
-  ["releaseRun", ({ open }) => [`/runs/${open.runs[0].id}/release`], maintainers(409)],
   ["renameMe", () => ["/me", { json: { name: "x" } }], [401, 200, 200, 403, 200, 200]],
   ["createLab", () => ["/labs", { json: { name: randomUUID() } }], [401, 201, 201, 403, 201, 201]],
   ["getLab", () => ["/labs/a"], SIGNED_IN_LAB],
@@ -122,10 +113,6 @@ const CASES = [
   ["listMaintainers", () => ["/maintainers"], maintainers()],
   ["addMaintainer", () => ["/maintainers", { json: { email: "new@portal.test" } }], maintainers(201)],
   ["removeMaintainer", async () => [`/maintainers/${(await fresh.maintainer()).id}`], maintainers()],
-  ["listRunners", () => ["/runners"], maintainers()],
-  ["registerRunner", () => ["/runners", { json: { name: randomUUID() } }], maintainers(201)],
-  ["rotateRunnerSecret", async () => [`/runners/${(await fresh.runner()).id}/secret`], maintainers()],
-  ["revokeRunner", async () => [`/runners/${(await fresh.runner()).id}`], maintainers()],
   [
     "acceptInvitation",
     async (s) => [

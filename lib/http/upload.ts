@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
-import { submitOptionsSchema } from "@/lib/contracts/api/submissions";
+import { submitOptionsSchema } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
 import { formatBytes } from "@/lib/formats/wording";

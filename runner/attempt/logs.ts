@@ -21,7 +21,7 @@ export interface Output {
 /** Turns the output of an attempt's commands into numbered log events. */
 export class Logs {
   private readonly batch: { source: LogSource; text: string }[] = [];
-  private readonly spent = { runner: 0, setup: 0, agent: 0, grader: 0 };
+  private readonly spent = { runner: 0, setup: 0, agent: 0, grader: 0, network: 0 };
   private timer: NodeJS.Timeout | undefined;
   private sequence = 0;
   private written: Promise<void> = Promise.resolve();

@@ -1,7 +1,9 @@
 import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
 import type { SandboxName } from "@/lib/contracts/protocol";
 import { MB } from "../files/entries";
 import type { Owner } from "../files/owner";
+import type { Device } from "../gpus/discover";
 import type { Watched } from "../limits/watch";
 
 export interface Mount {
@@ -20,6 +22,12 @@ export interface JobLimits {
   processes: number;
 }
 
+/** A port on the sandbox's own loopback, whose connections the runner answers. */
+export interface Door {
+  port: number;
+  accept(socket: Socket): void;
+}
+
 /** One command in one fresh sandbox. */
 export interface Job {
   command: string;
@@ -29,6 +37,10 @@ export interface Job {
   variables: Record<string, string>;
   /** Variables that name the target of a mount. With no sandbox they get its source instead. */
   pathVariables: Record<string, string>;
+  /** Variables that no command line on the host may show. */
+  secrets?: Record<string, string>;
+  doors?: Door[];
+  gpus?: Device[];
   limits: JobLimits;
   image: string | null;
   /** A folder for this job alone, which is made for it and removed after it. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { idSchema, lineSchema, timeSchema } from "../common";
-import { SANDBOXES } from "../protocol";
 import { ROLES } from "../status";
 import { namedSchema } from "./shared";
 
@@ -76,27 +75,6 @@ export const newTokenSchema = z.object({
 
 export const maintainerSchema = person;
 export const newMaintainerSchema = z.object({ email: emailSchema });
-
-export const runnerViewSchema = z.object({
-  id: idSchema,
-  name: z.string(),
-  local: z.boolean(),
-  online: z.boolean(),
-  url: z.string().nullable(),
-  slots: z.int(),
-  sandbox: z.enum(SANDBOXES).nullable(),
-  advice: z.string().nullable(),
-  lastSeenAt: timeSchema.nullable(),
-});
-export type RunnerView = z.infer<typeof runnerViewSchema>;
-
-export const newRunnerSchema = z.object({ name: lineSchema(80) });
-export const runnerSecretSchema = z.object({
-  id: idSchema,
-  name: z.string(),
-  /** Shown once. */
-  secret: z.string(),
-});
 
 /** What the sign-in page offers. */
 export interface SignInMethods {

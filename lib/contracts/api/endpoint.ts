@@ -9,7 +9,7 @@ export interface FileKind {
 export const ARCHIVE: FileKind = { mediaType: "application/gzip" };
 
 export interface Endpoint {
-  method: "GET" | "POST" | "PATCH" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   path: string;
   summary: string;
   /** `public` needs no sign-in to be asked. The services decide who may do and see what. */

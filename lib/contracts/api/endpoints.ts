@@ -7,8 +7,12 @@ import type { Endpoint } from "./endpoint";
 import { exportEndpoints } from "./exports";
 import { importEndpoints } from "./imports";
 import { rubricEndpoints } from "./rubrics";
+import { runnerEndpoints } from "./runners";
+import { runEndpoints } from "./runs";
+import { secretEndpoints } from "./secrets";
 import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
-import * as submission from "./submissions";
+import { submissionEndpoints } from "./submitting";
+import { trajectoryEndpoints } from "./trajectories";
 
 export const API_ROOT = "/api/v1";
 
@@ -87,81 +91,10 @@ export const endpoints = {
     params: byId,
     response: doneSchema,
   },
-  checkSubmission: {
-    method: "POST",
-    path: "/submissions/check",
-    summary: "Say what submitting this agent would do, and store nothing",
-    access: "signed-in",
-    query: submission.submitOptionsSchema,
-    upload: true,
-    response: submission.submissionCheckSchema,
-  },
-  createSubmission: {
-    method: "POST",
-    path: "/submissions",
-    summary: "Submit an agent. A repeat with the same Idempotency-Key gives the first submission",
-    access: "signed-in",
-    query: submission.submitOptionsSchema,
-    upload: true,
-    status: 201,
-    response: submission.newSubmissionSchema,
-  },
-  listSubmissions: {
-    method: "GET",
-    path: "/submissions",
-    summary: "The submissions of the caller's labs, newest first",
-    access: "signed-in",
-    query: submission.submissionsQuerySchema,
-    response: pageOf(submission.submissionSummarySchema),
-  },
-  getSubmission: {
-    method: "GET",
-    path: "/submissions/{id}",
-    summary: "A submission and its runs",
-    access: "public",
-    params: byId,
-    response: submission.submissionViewSchema,
-  },
-  cancelSubmission: {
-    method: "POST",
-    path: "/submissions/{id}/cancel",
-    summary: "Cancel what is left of a submission. Runs that have begun count as failed",
-    access: "signed-in",
-    params: byId,
-    response: submission.submissionViewSchema,
-  },
-  downloadAgent: {
-    method: "GET",
-    path: "/submissions/{id}/agent",
-    summary: "The frozen agent, as tar.gz. Outside its lab, 404",
-    access: "public",
-    params: byId,
-  },
-  getRun: {
-    method: "GET",
-    path: "/runs/{id}",
-    summary: "A run's raw values and its attempts",
-    access: "public",
-    params: byId,
-    response: submission.runViewSchema,
-  },
-  readLogs: {
-    method: "GET",
-    path: "/runs/{id}/logs",
-    summary: "A run's log, from a cursor on. Outside its lab, 404",
-    access: "public",
-    params: byId,
-    query: submission.logQuerySchema,
-    response: submission.logPageSchema,
-  },
-  releaseRun: {
-    method: "POST",
-    path: "/runs/{id}/release",
-    summary: "Queue a held run again, with the same seed",
-    access: "maintainer",
-    params: byId,
-    response: doneSchema,
-  },
+  ...submissionEndpoints,
+  ...runEndpoints,
+  ...trajectoryEndpoints,
+  ...secretEndpoints,
   getMe: {
     method: "GET",
     path: "/me",
@@ -280,39 +213,7 @@ export const endpoints = {
     params: byId,
     response: doneSchema,
   },
-  listRunners: {
-    method: "GET",
-    path: "/runners",
-    summary: "The registered runners",
-    access: "maintainer",
-    query: pagingSchema,
-    response: pageOf(account.runnerViewSchema),
-  },
-  registerRunner: {
-    method: "POST",
-    path: "/runners",
-    summary: "Register a runner and get its secret",
-    access: "maintainer",
-    body: account.newRunnerSchema,
-    status: 201,
-    response: account.runnerSecretSchema,
-  },
-  rotateRunnerSecret: {
-    method: "POST",
-    path: "/runners/{id}/secret",
-    summary: "Give a runner a new secret. The old one works for another 24 hours",
-    access: "maintainer",
-    params: byId,
-    response: account.runnerSecretSchema,
-  },
-  revokeRunner: {
-    method: "DELETE",
-    path: "/runners/{id}",
-    summary: "Stop trusting a runner at once. Its attempts lapse and are tried again",
-    access: "maintainer",
-    params: byId,
-    response: doneSchema,
-  },
+  ...runnerEndpoints,
 } as const satisfies Record<string, Endpoint>;
 
 export type Endpoints = typeof endpoints;

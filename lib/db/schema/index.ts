@@ -25,3 +25,8 @@ export { attempts, entries, grades, logChunks, runs, submissions, workspaces } f
 export { runners } from "./runners";
 export { snapshots } from "./snapshots";
 export { deliveries, messages, receipts } from "./traffic";
+export * from "./artifacts";
+export * from "./notices";
+export * from "./secrets";
+export * from "./spending";
+export * from "./trajectories";

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import {
+  type AnyPgColumn,
   bigint,
   bigserial,
   boolean,
@@ -14,6 +15,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import type { AgentManifest } from "@/lib/contracts/agent";
+import type { Grant } from "@/lib/contracts/grant";
 import { LOG_SOURCES, SANDBOXES, type AgentEnd, type Timings, type Usage } from "@/lib/contracts/protocol";
 import type { Outside } from "@/lib/contracts/published";
 import { ATTEMPT_STATES, PROVENANCES, RUN_STATUSES, VISIBILITIES } from "@/lib/contracts/status";
@@ -71,6 +73,10 @@ export const submissions = pgTable(
     /** Null for what the portal submitted itself. */
     userId: uuid().references(() => users.id),
     manifest: jsonb().$type<AgentManifest>().notNull(),
+    /** Null for an agent that uses no model through the gateway, and no secret. */
+    grant: jsonb().$type<Grant>(),
+    /** A maintainer allowed its git address to be a private one. */
+    privateSource: boolean().notNull().default(false),
     smoke: boolean().notNull(),
     idempotencyKey: text(),
     /** What was asked for, so that a key used again for something else is noticed. */
@@ -95,6 +101,8 @@ export const runs = pgTable(
     /** From 1, among the submission's runs on this task. */
     number: integer().notNull(),
     seed: integer().notNull(),
+    /** The finished run that this one goes on from, with more time and money. */
+    extendsRunId: uuid().references((): AnyPgColumn => runs.id),
     status: text({ enum: RUN_STATUSES }).notNull(),
     detail: text(),
     /** Our own faults since it was submitted, or since a maintainer last released it. */
@@ -105,13 +113,14 @@ export const runs = pgTable(
   },
   (t) => [
     unique().on(t.submissionId, t.taskVersionId, t.number),
+    index().on(t.extendsRunId),
     index("runs_waiting")
       .on(t.position)
       .where(sql`${t.dueAt} is not null`),
   ],
 );
 
-const runId = () =>
+export const runId = () =>
   uuid()
     .notNull()
     .references(() => runs.id);
@@ -126,6 +135,8 @@ export const attempts = pgTable(
     state: text({ enum: ATTEMPT_STATES }).notNull(),
     /** It only grades the workspace that an earlier attempt saved. */
     gradeOnly: boolean().notNull(),
+    /** The devices set aside for it, by their ids. */
+    gpus: jsonb().$type<string[]>(),
     sandbox: text({ enum: SANDBOXES }),
     agentEnd: jsonb().$type<AgentEnd>(),
     usage: jsonb().$type<Usage>(),

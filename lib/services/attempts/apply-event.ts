@@ -27,6 +27,8 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
 
   switch (event.type) {
     case "run.heartbeat":
+    case "run.paused":
+    case "run.resumed":
       return "applied";
     case "run.started":
       return start(ctx, held, event.data);

@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNotNull } from "drizzle-orm";
-import type { RunView } from "@/lib/contracts/api/submissions";
+import type { RunView } from "@/lib/contracts/api/runs";
 import { attempts, deliveries, messages, receipts, runners } from "@/lib/db";
 import type { Context } from "../context";
 

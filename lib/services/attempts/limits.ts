@@ -10,5 +10,7 @@ export function effectiveLimits(track: Limits, task: TaskSpec): Limits {
     cpus: lesser(track.cpus, task.cpus),
     memoryMb: lesser(track.memoryMb, task.memoryMb),
     diskMb: lesser(track.diskMb, task.storageMb),
+    ...(task.gpuTypes && { gpuTypes: task.gpuTypes }),
+    ...(task.gpuMemoryMb && { gpuMemoryMb: task.gpuMemoryMb }),
   };
 }

@@ -13,7 +13,7 @@ export async function receiveHello(ctx: Context, request: SignedRequest, body: U
   const { runner, bodySha256 } = await authenticateRequest(ctx, request);
   if (sha256(body) !== bodySha256) throw alteredBody();
   const { url, slots, sandbox, advice } = parseSigned(helloSchema, new TextDecoder().decode(body));
-  if (!ctx.policy.allowHttp && !isConfidential(url)) {
+  if (url !== null && !ctx.policy.allowHttp && !isConfidential(url)) {
     throw new Refusal(
       "invalid",
       `The runner's address ${url} needs HTTPS, unless the portal has ASSAY_ALLOW_HTTP=true.`,

@@ -1,5 +1,5 @@
 import { isNull } from "drizzle-orm";
-import type { RunnerView } from "@/lib/contracts/api/accounts";
+import type { RunnerView } from "@/lib/contracts/api/runners";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { runners } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";

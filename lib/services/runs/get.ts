@@ -1,4 +1,4 @@
-import type { RunView } from "@/lib/contracts/api/submissions";
+import type { RunView } from "@/lib/contracts/api/runs";
 import { scoreRun } from "@/lib/scoring";
 import { isMaintainer, type Actor } from "../actor";
 import { describeAttempts } from "../attempts/describe";

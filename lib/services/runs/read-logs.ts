@@ -1,5 +1,5 @@
 import { and, eq, gt, ne } from "drizzle-orm";
-import type { LogPage } from "@/lib/contracts/api/submissions";
+import type { LogPage } from "@/lib/contracts/api/runs";
 import { isFinal } from "@/lib/contracts/status";
 import { attempts, logChunks } from "@/lib/db";
 import { isMaintainer, notFound, type Actor } from "../actor";

@@ -1,4 +1,4 @@
-import type { SubmissionCheck } from "@/lib/contracts/api/submissions";
+import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { requireUser, type Actor } from "../actor";
 import { describeRunTrack } from "../benchmarks/load";
 import type { Context } from "../context";

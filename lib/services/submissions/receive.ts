@@ -1,5 +1,5 @@
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
-import type { SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { readAgent } from "@/lib/formats/agent-manifest";
 import { freezeUpload, type FrozenBundle } from "@/lib/formats/bundle";

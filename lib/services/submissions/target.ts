@@ -1,4 +1,4 @@
-import type { SubmitOptions } from "@/lib/contracts/api/submissions";
+import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { Refusal } from "@/lib/contracts/errors";
 import type { UserActor } from "../actor";
 import { chooseTrack, isRunnable, loadBenchmark, type Benchmark, type Track } from "../benchmarks/load";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { clientSettings, portalSettings, runnerSettings } from "./env";
+import { clientSettings, portalSettings, runnerSettings } from ".";
 
 test("with nothing set, the portal is on loopback and has no secret, token or provider", () => {
   expect(portalSettings({})).toMatchObject({

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { agentManifestSchema } from "../agent";
+import { hashSchema, idSchema, slugSchema } from "../common";
+import { VISIBILITIES } from "../status";
+import type { Endpoint } from "./endpoint";
+import { byId, namedSchema, pageOf } from "./shared";
+import {
+  newSubmissionSchema,
+  runTrackSchema,
+  submissionsQuerySchema,
+  submissionSummarySchema,
+  submissionViewSchema,
+} from "./submissions";
+
+const flag = z.stringbool({ error: "must be true or false" }).default(false);
+
+/** Strict, so that a mistyped `private` cannot publish a result. */
+export const submitOptionsSchema = z.strictObject({
+  benchmark: z.string({ error: "is required" }).pipe(slugSchema),
+  /** Needed only by someone in several labs; a token has its own. */
+  lab: slugSchema.optional(),
+  track: slugSchema.optional(),
+  private: flag,
+  /** One run on the first task, never ranked and seen only by the lab. */
+  smoke: flag,
+});
+export type SubmitOptions = z.infer<typeof submitOptionsSchema>;
+
+export const submissionCheckSchema = z.object({
+  manifest: agentManifestSchema,
+  agentHash: hashSchema,
+  bytes: z.int(),
+  fileCount: z.int(),
+  /** The first 100. */
+  files: z.array(z.object({ path: z.string(), bytes: z.int() })),
+  lab: namedSchema,
+  benchmark: namedSchema,
+  track: runTrackSchema,
+  runCount: z.int(),
+  visibility: z.enum(VISIBILITIES),
+  sandboxed: z.boolean(),
+  /** The entry that these runs would be added to, if the lab has submitted this agent before. */
+  existingEntry: idSchema.nullable(),
+  notices: z.array(z.string()),
+});
+export type SubmissionCheck = z.infer<typeof submissionCheckSchema>;
+
+export const submissionEndpoints = {
+  checkSubmission: {
+    method: "POST",
+    path: "/submissions/check",
+    summary: "Say what submitting this agent would do, and store nothing",
+    access: "signed-in",
+    query: submitOptionsSchema,
+    upload: true,
+    response: submissionCheckSchema,
+  },
+  createSubmission: {
+    method: "POST",
+    path: "/submissions",
+    summary: "Submit an agent. A repeat with the same Idempotency-Key gives the first submission",
+    access: "signed-in",
+    query: submitOptionsSchema,
+    upload: true,
+    status: 201,
+    response: newSubmissionSchema,
+  },
+  listSubmissions: {
+    method: "GET",
+    path: "/submissions",
+    summary: "The submissions of the caller's labs, newest first",
+    access: "signed-in",
+    query: submissionsQuerySchema,
+    response: pageOf(submissionSummarySchema),
+  },
+  getSubmission: {
+    method: "GET",
+    path: "/submissions/{id}",
+    summary: "A submission and its runs",
+    access: "public",
+    params: byId,
+    response: submissionViewSchema,
+  },
+  cancelSubmission: {
+    method: "POST",
+    path: "/submissions/{id}/cancel",
+    summary: "Cancel what is left of a submission. Runs that have begun count as failed",
+    access: "signed-in",
+    params: byId,
+    response: submissionViewSchema,
+  },
+  downloadAgent: {
+    method: "GET",
+    path: "/submissions/{id}/agent",
+    summary: "The frozen agent, as tar.gz. Outside its lab, 404",
+    access: "public",
+    params: byId,
+  },
+} as const satisfies Record<string, Endpoint>;

@@ -1,0 +1,7 @@
+// Each is the status for a visitor, an outsider, a member, a token, an owner and a maintainer.
+export const ANYONE = [200, 200, 200, 200, 200, 200];
+export const NOBODY = [404, 404, 404, 404, 404, 404];
+export const LAB_ONLY = [404, 404, 200, 200, 200, 200];
+export const SIGNED_IN_LAB = [401, 404, 200, 200, 200, 200];
+export const owners = (status = 200) => [401, 404, 403, 403, status, status];
+export const maintainers = (status = 200) => [401, 403, 403, 403, 403, status];
