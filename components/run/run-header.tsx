@@ -1,0 +1,59 @@
+import type { RunView } from "@/lib/contracts/api/runs";
+import { TERMS } from "../board/glossary";
+import { SubmissionMarks } from "../submission/submission-marks";
+import { trailTo } from "../submission/trail";
+import { Link } from "../ui/link";
+import { PageHeader } from "../ui/page-header";
+import { Term } from "../ui/term";
+import { ReleaseButton } from "./release-button";
+import { StatusLabel } from "./status-label";
+
+const TABS = { overview: "Overview", trajectory: "Trajectory", files: "Files", changes: "Changes" };
+export type RunTab = keyof typeof TABS;
+
+/** The top of each of a run's pages. Outside its lab there is only the first, and so no tabs. */
+export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
+  const { id, submission } = run;
+  const title = `Run ${run.number} on ${run.task}`;
+  return (
+    <div className="space-y-5">
+      <PageHeader
+        title={title}
+        tabTitle={tab === "overview" ? title : `${TABS[tab]} · ${title}`}
+        trail={[
+          ...trailTo(submission),
+          { href: `/submissions/${submission.id}?run=${id}`, label: "Submission" },
+        ]}
+        marks={
+          <>
+            <StatusLabel status={run.status} explained />
+            <SubmissionMarks submission={submission} />
+          </>
+        }
+        actions={run.canRelease && <ReleaseButton id={id} />}
+      >
+        <p>
+          <Link href={`/benchmarks/${submission.benchmark.slug}/tasks/${run.task}`} className="link">
+            {run.title}
+          </Link>
+          , version <code>{run.taskVersion.slice(0, 8)}</code>, <Term means={TERMS.seed}>seed</Term>{" "}
+          <code>{run.seed}</code>
+        </p>
+      </PageHeader>
+      {run.canManage && (
+        <nav aria-label="Parts of the run" className="flex gap-x-5 border-b border-line text-sm">
+          {Object.entries(TABS).map(([name, label]) => (
+            <Link
+              key={name}
+              href={name === "overview" ? `/runs/${id}` : `/runs/${id}/${name}`}
+              aria-current={name === tab ? "page" : undefined}
+              className="-mb-px border-b-2 border-transparent py-2 text-muted hover:text-ink aria-[current]:border-accent aria-[current]:font-semibold aria-[current]:text-ink"
+            >
+              {label}
+            </Link>
+          ))}
+        </nav>
+      )}
+    </div>
+  );
+}
