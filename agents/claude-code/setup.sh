@@ -1,0 +1,6 @@
+set -eu
+command -v npm >/dev/null || { echo "Claude Code is installed with npm, and this runner's sandbox has none." >&2; exit 69; }
+
+npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier
+# npm passes over a platform's program that it could not download.
+node node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs --version
