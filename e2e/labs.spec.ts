@@ -1,5 +1,14 @@
 import { expect, test } from "./support/fixtures";
-import { alert, button, confirm, heading, link, signInByConsole, startLab } from "./support/people";
+import {
+  alert,
+  button,
+  confirm,
+  heading,
+  link,
+  signInAsMaintainer,
+  signInByConsole,
+  startLab,
+} from "./support/people";
 
 const shown = (page, label) => page.getByRole("figure", { name: label }).locator("code").innerText();
 const item = (page, section, text) =>
@@ -88,7 +97,8 @@ test("only maintainers see their page, where they add and remove each other", as
   await signInByConsole(other, portal, "second@maintainers.test");
   await expect(heading(other)).toHaveText("Nothing is here");
 
-  await page.goto(portal.signInLink);
+  await signInAsMaintainer(page, portal);
+  await page.goto(portal.url);
   await link(page, "Maintainers").click();
   await expect(item(page, "Runners", "online")).toHaveCount(1);
   await page.getByLabel("E-mail address of a new maintainer").fill("second@maintainers.test");
