@@ -5,13 +5,14 @@ import { MB } from "../files/entries";
 import { measure } from "../files/measure";
 import type { JobLimits } from "../sandboxes/sandbox";
 import { type Cgroup, readCgroup } from "./cgroup";
+import type { JobClock } from "./job-clock";
 import type { Census, ProcessTree, Unlisted } from "./processes";
 
 const PERIOD_MS = 100;
 const SECOND_LOOK_MS = 15;
 
 export interface Breach {
-  limit: "time" | "memory" | "disk" | "processes";
+  limit: "time" | "memory" | "disk" | "processes" | "budget";
   /** Completes "It was stopped because ...". */
   why: string;
 }
@@ -42,7 +43,7 @@ export class Watch {
   ) {}
 
   /** Resolves with the first breach, or with null once the signal is aborted. */
-  async untilBreach(signal: AbortSignal): Promise<Breach | null> {
+  async untilBreach(clock: JobClock, signal: AbortSignal): Promise<Breach | null> {
     const found = new AbortController();
     const stop = () => found.abort();
     signal.addEventListener("abort", stop);
@@ -59,8 +60,7 @@ export class Watch {
       }
     };
     const wait = async (): Promise<Breach | null> => {
-      const elapsed = stopwatch();
-      const left = () => this.limits.timeSec * 1000 - elapsed();
+      const left = () => this.limits.timeSec * 1000 - clock.elapsedMs;
       while (left() > 0 && !found.signal.aborted) await systemClock.sleep(left(), found.signal);
       if (found.signal.aborted) return null;
       return { limit: "time", why: `it reached the time limit of ${this.limits.timeSec} s` };

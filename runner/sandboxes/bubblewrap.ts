@@ -14,14 +14,18 @@ import {
   joinCgroup,
   removeCgroup,
 } from "../limits/cgroup-parent";
+import { freezeDescendants } from "../limits/freeze";
 import { ProcessTree } from "../limits/processes";
+import { Doors, handOverArguments } from "./doors";
 import { dropRoot } from "./drop-root";
 import { accountFiles, writeEtc } from "./etc-files";
+import { bubblewrapGpuOptions } from "./gpu-access";
 import { type HostView, hostView, NODE_FOLDER } from "./host-view";
 import { killProcess, onRunnerDeath } from "./lifeline";
 import { runProgram } from "./program";
 import {
   BASE_VARIABLES,
+  type Door,
   fileSizeCap,
   isRoot,
   type Job,
@@ -86,10 +90,12 @@ export class Bubblewrap implements Sandbox {
       ? await dropRoot(wanted, job.scratch, this.owner)
       : { prefix: [], mounts: wanted };
     const filter = seccompFilter({ memoryIsSampled: !this.cgroups?.holds("memory") });
+    const doors = job.doors?.length ? new Doors(job.doors) : null;
     const [program = "", ...args] = [
       ...[...prefix, "bwrap", ...(filter ? ["--seccomp", "4"] : []), ...this.options(job, mounts)],
+      ...["--", ...(doors ? openingDoors(job.doors ?? []) : [])],
       // Set inside, the process limit counts this sandbox alone; set outside, all that its user runs.
-      ...["--", "prlimit", "--core=0", `--fsize=${fileSizeCap(job.limits)}`],
+      ...["prlimit", "--core=0", `--fsize=${fileSizeCap(job.limits)}`],
       ...(countsProcessesApart() ? [`--nproc=${processCap(job.limits)}`] : []),
       ...["--", ...entry],
     ];
@@ -103,7 +109,9 @@ export class Bubblewrap implements Sandbox {
       cwd: "/",
       reportsOnPipe: true,
       input: filter,
+      onChannel: doors ? (child) => doors.receiveFrom(child) : undefined,
       attach: async (child) => {
+        if (child.connected) child.disconnect();
         const pid = await firstPid(child);
         callOff = await onRunnerDeath(AFTER_RUNNER_DEATH, [
           String(pid),
@@ -119,10 +127,12 @@ export class Bubblewrap implements Sandbox {
         processes.check();
         // The kernel ends a PID namespace with its first process, and bwrap exits only after that.
         const kill = () => Promise.resolve(child.exitCode === null ? killProcess(pid) : undefined);
+        const freeze = () => freezeDescendants(pid);
         // No signal from inside reaches bwrap, which is outside the namespace.
-        return { processes, cgroup, kill, wasLost: ({ signalled }) => Promise.resolve(signalled) };
+        return { processes, cgroup, kill, freeze, wasLost: ({ signalled }) => Promise.resolve(signalled) };
       },
       dispose: async () => {
+        doors?.close();
         callOff?.();
         if (cgroup) await removeCgroup(cgroup);
       },
@@ -146,6 +156,7 @@ export class Bubblewrap implements Sandbox {
       ...Object.keys(ETC_FILES).flatMap((name) => ["--ro-bind", `${etc?.source}/${name}`, `/etc/${name}`]),
       ...["--proc", "/proc", "--dev", "/dev"],
       ...[...ifKnown("--size", String(fileSizeCap(job.limits))), "--tmpfs", "/dev/shm"],
+      ...bubblewrapGpuOptions(job.gpus ?? []),
       ...mounts.flatMap(bind),
       ...this.view.masks.flatMap((mask) => ["--tmpfs", mask]),
       // Each of these is held in memory, and would be a place to write that no limit counts.
@@ -154,6 +165,17 @@ export class Bubblewrap implements Sandbox {
       ...["--chdir", job.cwd],
     ];
   }
+}
+
+/** The words that go before the first process. The command must not inherit the channel to the runner. */
+function openingDoors(doors: readonly Door[]): string[] {
+  const words = [`${NODE_FOLDER}/node`, ...handOverArguments(doors)];
+  const script = `
+    ${words.map((_, index) => `"\${${index + 1}}"`).join(" ")} </dev/null || exit
+    shift ${words.length}
+    unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE
+    exec "$@" 5>&-`;
+  return ["/bin/sh", "-c", script, "assay", ...words];
 }
 
 /** Linux has counted a user's processes apart in each user namespace since 5.14. */

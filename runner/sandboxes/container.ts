@@ -4,10 +4,14 @@ import path from "node:path";
 import { hostVariables } from "@/lib/env";
 import type { Owner } from "../files/owner";
 import { cgroupOf, readText } from "../limits/cgroup";
+import { freezeDescendants } from "../limits/freeze";
 import { ProcessTree } from "../limits/processes";
 import type { Watched } from "../limits/watch";
+import { NO_DOORS, openContainerDoors } from "./container-doors";
+import type { Doors } from "./doors";
 import type { Engine, EngineName } from "./engine";
 import { accountFiles, writeEtc } from "./etc-files";
+import { engineGpuOptions } from "./gpu-access";
 import { killProcess, onRunnerDeath } from "./lifeline";
 import {
   BASE_VARIABLES,
@@ -90,6 +94,8 @@ export class Container implements Sandbox {
       name,
     ]);
 
+    let doors: Doors | undefined;
+
     return {
       program: engine.name,
       args: [
@@ -97,6 +103,7 @@ export class Container implements Sandbox {
         ...["--name", name, "--label", containerLabel(this.settings.tag), "--hostname", "sandbox"],
         ...this.isolation(),
         ...this.limits(job),
+        ...engineGpuOptions(engine.name, job.gpus ?? []),
         ...Object.keys(accounts).flatMap((file) => ["--volume", `${etc}/${file}:/etc/${file}:ro`]),
         ...job.mounts.flatMap(({ source, target, writable }) => [
           "--volume",
@@ -115,8 +122,17 @@ export class Container implements Sandbox {
         if (!watched.processes && !this.host.cgroupLimits.includes("memory")) {
           throw new Error(`${engine.name} cannot limit memory here, and the runner cannot watch it.`);
         }
+        if (job.doors?.length) {
+          if (!watched.processes) throw new Error(NO_DOORS);
+          doors = await openContainerDoors(job.doors, pid, this.host.rootless);
+        }
         return {
           ...watched,
+          freeze: async () => {
+            if (watched.processes) return freezeDescendants(pid);
+            await engine.call(["pause", name]);
+            return async () => void (await engine.call(["unpause", name]));
+          },
           kill: async () => {
             if (child.exitCode !== null) return;
             if (watched.processes && isFirstProcess(pid, name)) killProcess(pid);
@@ -132,7 +148,10 @@ export class Container implements Sandbox {
           },
         };
       },
-      dispose: () => engine.remove(name).finally(callOff),
+      dispose: () => {
+        doors?.close();
+        return engine.remove(name).finally(callOff);
+      },
     };
   }
 

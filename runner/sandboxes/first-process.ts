@@ -4,7 +4,9 @@ import { Socket } from "node:net";
 import { constants as system } from "node:os";
 import path from "node:path";
 import type { Readable, Writable } from "node:stream";
+import { secretNameSchema } from "@/lib/contracts/secrets";
 import type { Owner } from "../files/owner";
+import { coverInherited } from "./inherited";
 import { asEnvironment, lastLines, runProgram } from "./program";
 import type { Launch, ProgramEnd } from "./sandbox";
 
@@ -16,13 +18,30 @@ import type { Launch, ProgramEnd } from "./sandbox";
  */
 const SCRIPT = `
 echo assay:ready >&2
-read -r _ || exit 1
-(echo 1000 2>/dev/null >/proc/self/oom_score_adj; exec sh -c "$1" </dev/null 2>&1)
+read -r assay_secrets || exit 1
+assay_newline='
+'
+(echo 1000 2>/dev/null >/proc/self/oom_score_adj; eval "$assay_secrets"; exec /bin/sh -c "$1" </dev/null 2>&1)
 echo "assay:exit $?" >&2
 read -r _
 `;
 
 export const entryFor = (command: string) => ["/bin/sh", "-c", SCRIPT, "assay", command];
+
+/**
+ * Secrets go in on the first process's input. On a command line any user of the host could read them, and in
+ * the launcher's environment a name such as LD_PRELOAD would act on a program outside the sandbox.
+ */
+function exportLine(secrets: Record<string, string>): string {
+  const pairs = Object.entries(secrets).map(([name, value]) => {
+    const quoted = value.replaceAll("'", `'\\''`).replaceAll("\n", `'"$assay_newline"'`);
+    return `${secretNameSchema.parse(name)}='${quoted}'`;
+  });
+  return pairs.length > 0 ? `export ${pairs.join(" ")}\n` : "\n";
+}
+
+/** While a promise that it gives is pending, the command's output is not read, and so the command waits. */
+export type OnOutput = (chunk: Buffer) => unknown;
 
 export interface FirstProcess {
   child: ChildProcess;
@@ -33,13 +52,15 @@ export interface FirstProcess {
   outputEnded: Promise<void>;
   /** What the launched program itself has said. */
   complaints(): string;
-  proceed(): void;
+  proceed(secrets: Record<string, string>): void;
+  /** Reads what output is left, whoever asks to wait. That is no more than a pipe holds. */
+  drain(): void;
   dispose(): void;
 }
 
 export async function startFirstProcess(
   launch: Launch,
-  { scratch, owner, onOutput }: { scratch: string; owner: Owner | null; onOutput: (chunk: Buffer) => void },
+  { scratch, owner, onOutput }: { scratch: string; owner: Owner | null; onOutput: OnOutput },
 ): Promise<FirstProcess> {
   const pipe = process.platform === "linux" ? await openPipe(path.join(scratch, "output"), owner) : null;
   let child: ChildProcess;
@@ -53,6 +74,8 @@ export async function startFirstProcess(
         "pipe",
         launch.reportsOnPipe ? "pipe" : "ignore",
         launch.input ? "pipe" : "ignore",
+        launch.onChannel ? "ipc" : "ignore",
+        ...coverInherited(6),
       ],
       // Ctrl-C at the runner's terminal must not look like the command's own crash.
       detached: true,
@@ -63,6 +86,8 @@ export async function startFirstProcess(
   } finally {
     if (pipe) closeSync(pipe.writer);
   }
+
+  launch.onChannel?.(child);
 
   let said = "";
   const hear = (pattern: RegExp) =>
@@ -78,7 +103,16 @@ export async function startFirstProcess(
   if (launch.input) (child.stdio[4] as Writable | undefined)?.end(launch.input);
 
   const output = pipe?.reader ?? child.stdout;
-  output?.on("data", onOutput).on("error", () => undefined);
+  let draining = false;
+  const resume = () => void output?.resume();
+  output
+    ?.on("error", () => undefined)
+    .on("data", (chunk: Buffer) => {
+      const busy = onOutput(chunk);
+      if (!(busy instanceof Promise)) return;
+      if (!draining) output.pause();
+      busy.then(resume, resume);
+    });
 
   return {
     child,
@@ -95,7 +129,11 @@ export async function startFirstProcess(
     }),
     outputEnded: Promise.all([closed(output), closed(child.stderr)]).then(() => undefined),
     complaints: () => lastLines(said.replace(/assay:.*\n/g, "")),
-    proceed: () => void child.stdin?.write("\n"),
+    proceed: (secrets) => void child.stdin?.write(exportLine(secrets)),
+    drain() {
+      draining = true;
+      resume();
+    },
     dispose: () => [output, ...child.stdio].forEach((stream) => stream?.destroy()),
   };
 }

@@ -14,8 +14,9 @@ const ETC_PATHS = [
   "/etc/crypto-policies",
 ];
 
-/** First on the sandbox's PATH, and holds only `node`. */
+/** First on the sandbox's PATH, and holds only `node`, and the `npm` and `npx` that came with it. */
 export const NODE_FOLDER = "/run/assay/bin";
+const NPM_FOLDER = "/run/assay/npm";
 
 /** The part of the host that a bubblewrap sandbox sees, all of it read-only. */
 export interface HostView {
@@ -53,9 +54,20 @@ export function hostView(
 
   // Where Node is in view it runs from there, as some builds find their libraries beside themselves.
   const node = realpathSync(nodeProgram);
-  const inView = placesOf(node).find((place) => !view.masks.some((mask) => isWithin(place, mask)));
-  if (inView) view.links.push({ target: inView, at: `${NODE_FOLDER}/node` });
-  else view.mounts.push({ source: node, target: `${NODE_FOLDER}/node`, writable: false });
+  const show = (source: string, otherwise: string) => {
+    const inView = placesOf(source).find((place) => !view.masks.some((mask) => isWithin(place, mask)));
+    if (!inView) view.mounts.push({ source, target: otherwise, writable: false });
+    return inView;
+  };
+  const nodePlace = show(node, `${NODE_FOLDER}/node`);
+  if (nodePlace) view.links.push({ target: nodePlace, at: `${NODE_FOLDER}/node` });
+
+  const npm = path.join(node, "../../lib/node_modules/npm");
+  if (existsSync(npm)) {
+    const place = show(realpathSync(npm), NPM_FOLDER) ?? NPM_FOLDER;
+    for (const name of ["npm", "npx"])
+      view.links.push({ target: `${place}/bin/${name}-cli.js`, at: `${NODE_FOLDER}/${name}` });
+  }
   return view;
 }
 

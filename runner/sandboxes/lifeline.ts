@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { hostVariables } from "@/lib/env";
+import { send } from "../limits/freeze";
 import { asEnvironment } from "./program";
 
 /**
@@ -20,10 +21,4 @@ export async function onRunnerDeath(script: string, args: readonly string[]): Pr
 }
 
 /** A negative `pid` names a process group. One that has already gone is no error. */
-export function killProcess(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    return;
-  }
-}
+export const killProcess = (pid: number): void => void send(pid, "SIGKILL");

@@ -4,16 +4,25 @@ import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import { lastLines } from "./program";
 import { runJob } from "./run-job";
-import type { Sandbox } from "./sandbox";
+import type { Job, Sandbox } from "./sandbox";
 
 const TIMEOUT_SEC = 20;
 const LIMITS = { timeSec: TIMEOUT_SEC, cpus: 1, memoryMb: 256, diskMb: 16, files: 100, processes: 64 };
 
-/** Runs a job as an attempt would, and throws with the reason unless what it wrote can be read back. */
+/** Throws with the reason unless a job runs, and what it wrote can be read back. */
 export async function probe(sandbox: Sandbox, dir: string): Promise<void> {
-  const workspace = path.join(dir, "workspace");
   // An image's contents are the operator's choice, but under bubblewrap the runner supplies Node.
-  const command = `${sandbox.name === "bubblewrap" ? "node --version &&" : ""} umask 077 && echo passed > proof`;
+  await runTrial(sandbox, dir, { command: sandbox.name === "bubblewrap" ? "node --version" : "true" });
+}
+
+/** Runs a command as an attempt would, and gives its output. */
+export async function runTrial(
+  sandbox: Sandbox,
+  dir: string,
+  trial: Pick<Job, "command" | "gpus">,
+): Promise<string> {
+  const workspace = path.join(dir, "workspace");
+  const command = `${trial.command} && umask 077 && echo passed > proof`;
   let output = "";
   try {
     await removeTree(dir);
@@ -22,6 +31,7 @@ export async function probe(sandbox: Sandbox, dir: string): Promise<void> {
     const { exitCode, breach } = await runJob(
       sandbox,
       {
+        ...trial,
         command,
         cwd: "/app",
         mounts: [{ source: workspace, target: "/app", writable: true }],
@@ -41,6 +51,7 @@ export async function probe(sandbox: Sandbox, dir: string): Promise<void> {
     await readFile(path.join(workspace, "proof")).catch((cause: unknown) => {
       throw new Error("The runner cannot read what a trial command wrote.", { cause });
     });
+    return output;
   } finally {
     await removeTree(dir);
   }

@@ -15,6 +15,7 @@ export function runProgram(
     env: asEnvironment(hostVariables()),
     timeout: timeoutSec * 1000,
     killSignal: "SIGKILL",
+    maxBuffer: 16 * 1024 * 1024,
     signal,
   } as const;
   return new Promise((resolve, reject) => {

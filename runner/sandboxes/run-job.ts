@@ -1,9 +1,13 @@
 import type { Usage } from "@/lib/contracts/protocol";
-import { settlesWithin, stopwatch } from "../clock";
+import { settlesWithin } from "../clock";
 import { removeTree } from "../files/remove";
+import { watchGpus } from "../gpus/use";
+import type { Thaw } from "../limits/freeze";
+import { JobClock } from "../limits/job-clock";
 import { type Breach, memoryBreach, Watch } from "../limits/watch";
-import { entryFor, type FirstProcess, startFirstProcess } from "./first-process";
-import type { Job, Launch, ProgramEnd, Sandbox } from "./sandbox";
+import { entryFor, type FirstProcess, type OnOutput, startFirstProcess } from "./first-process";
+import type { Pauses } from "./pauses";
+import type { Job, Launch, ProgramEnd, Sandbox, Tree } from "./sandbox";
 import { makeTempFolders } from "./temp-folders";
 
 const START_TIMEOUT_MS = 60_000;
@@ -11,17 +15,25 @@ const STOP_TIMEOUT_MS = 60_000;
 /** Only with no sandbox can a process outlive the job and hold its output open. */
 const OUTPUT_TIMEOUT_MS = 2000;
 
+const OUT_OF_MONEY: Breach = { limit: "budget", why: "it had spent its budget" };
+
 export interface JobEnd {
   /** Null if the command was stopped. */
   exitCode: number | null;
   breach: Breach | null;
+  /** Without its pauses. */
   durationMs: number;
   usage: Usage;
 }
 
 export interface JobHooks {
   signal: AbortSignal;
-  onOutput: (chunk: Buffer) => void;
+  onOutput: OnOutput;
+  pauses?: Pauses;
+  /** Ends the command as one that has spent its budget. */
+  stop?: AbortSignal;
+  /** Called once, before the command begins, with what reads its figures so far. */
+  onUsage?: (read: () => Usage & { usedSec: number }) => void;
   /** Called when the sandbox is up, just before the command begins. */
   onStart?: () => Promise<void>;
   startTimeoutMs?: number;
@@ -52,15 +64,13 @@ export async function runJob(sandbox: Sandbox, given: Job, hooks: JobHooks): Pro
 
 async function supervise(job: Job, launch: Launch, first: FirstProcess, hooks: JobHooks): Promise<JobEnd> {
   const over = new AbortController();
-  const aborted = new Promise<void>((resolve) => {
-    if (hooks.signal.aborted) resolve();
-    hooks.signal.addEventListener("abort", () => resolve(), { signal: over.signal });
-  });
+  const aborted = untilAborted(hooks.signal, over.signal);
   // A child that failed to spawn has no id, and Node would signal the runner's own process group instead.
   let kill = (): Promise<void> => Promise.resolve(void (first.child.pid && first.child.kill("SIGKILL")));
   const stop = async () => {
     over.abort();
     await kill();
+    first.drain();
     if (!(await settlesWithin(STOP_TIMEOUT_MS, first.ended))) {
       first.child.kill("SIGKILL");
       throw new Error("The sandbox's processes would not end.");
@@ -74,18 +84,25 @@ async function supervise(job: Job, launch: Launch, first: FirstProcess, hooks: J
     kill = () => tree.kill();
     const folders = job.mounts.filter(({ writable }) => writable).map(({ source }) => source);
     const watch = new Watch(tree, folders, job.limits);
+    const clock = new JobClock();
+    const gpuUse = watchGpus(job.gpus ?? [], over.signal);
+    const usage = () => ({ ...watch.usage(), ...gpuUse() });
+    hooks.onUsage?.(() => ({ ...usage(), usedSec: clock.elapsedMs / 1000 }));
     await hooks.onStart?.();
     hooks.signal.throwIfAborted();
 
-    const elapsed = stopwatch();
-    first.proceed();
+    clock.start();
+    first.proceed(job.secrets ?? {});
     const end: Pick<JobEnd, "exitCode" | "breach"> & { program?: ProgramEnd } = await Promise.race([
       first.commandEnded.then((exitCode) => ({ exitCode, breach: null })),
-      watch.untilBreach(over.signal).then((breach) => ({ exitCode: null, breach })),
+      watch.untilBreach(clock, over.signal).then((breach) => ({ exitCode: null, breach })),
+      untilAborted(hooks.stop, over.signal).then(() => ({ exitCode: null, breach: OUT_OF_MONEY })),
+      obey(hooks.pauses, tree, clock, over.signal),
       first.ended.then((program) => ({ exitCode: program.code, breach: null, program })),
       aborted.then(() => ({ exitCode: null, breach: null })),
     ]);
-    const durationMs = elapsed();
+    clock.stop();
+    const durationMs = clock.elapsedMs;
     hooks.signal.throwIfAborted();
     if (end.program && (await tree.wasLost(end.program))) {
       throw new Error(
@@ -100,10 +117,38 @@ async function supervise(job: Job, launch: Launch, first: FirstProcess, hooks: J
       end.breach ?? sampled ?? ((await tree.ranOutOfMemory?.()) ? memoryBreach(job.limits) : null);
     await stop();
     const disk = await watch.checkDisk();
-    return { exitCode: end.exitCode, breach: breach ?? disk, durationMs, usage: watch.usage() };
+    return { exitCode: end.exitCode, breach: breach ?? disk, durationMs, usage: usage() };
   } finally {
     if (!over.signal.aborted) await stop();
   }
+}
+
+/** Never settles, unless `signal` is aborted before `over` is. */
+function untilAborted(signal: AbortSignal | undefined, over: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) resolve();
+    signal?.addEventListener("abort", () => resolve(), { signal: over });
+  });
+}
+
+/** Settles only if the sandbox could not be frozen or thawed. */
+function obey(pauses: Pauses | undefined, tree: Tree, clock: JobClock, over: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    let thaw: Thaw | null = null;
+    const letGo = async () => {
+      const held = thaw;
+      thaw = null;
+      await held?.();
+    };
+    const apply = async (paused: boolean) => {
+      if (paused) clock.stop();
+      if (paused) thaw ??= await tree.freeze();
+      if (!paused || over.aborted) await letGo();
+      if (!paused && !over.aborted) clock.start();
+    };
+    pauses?.follow((paused) => apply(paused).catch(reject), over);
+    over.addEventListener("abort", () => void letGo().catch(() => undefined));
+  });
 }
 
 async function untilReady(first: FirstProcess, aborted: Promise<void>, hooks: JobHooks): Promise<void> {

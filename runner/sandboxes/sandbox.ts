@@ -4,6 +4,7 @@ import type { SandboxName } from "@/lib/contracts/protocol";
 import { MB } from "../files/entries";
 import type { Owner } from "../files/owner";
 import type { Device } from "../gpus/discover";
+import type { Thaw } from "../limits/freeze";
 import type { Watched } from "../limits/watch";
 
 export interface Mount {
@@ -57,6 +58,8 @@ export interface ProgramEnd {
 export interface Tree extends Watched {
   /** Ends every process in it. */
   kill(): Promise<void>;
+  /** Stops every process of the command where it stands. */
+  freeze(): Promise<Thaw>;
   /**
    * Whether the launched program ended for a reason outside the sandbox. The command can trace the first process
    * and make it say or exit with anything, so neither is evidence.
@@ -75,6 +78,8 @@ export interface Launch {
   reportsOnPipe?: boolean;
   /** What it can read from descriptor 4. */
   input?: Buffer | null;
+  /** If set, the program gets a channel as descriptor 5, and this is called as soon as it is spawned. */
+  onChannel?: (child: ChildProcess) => void;
   /** Called once the first process is waiting, so that no limit is put in place late. */
   attach(child: ChildProcess): Promise<Tree>;
   /** Called last, whether or not the sandbox started. */

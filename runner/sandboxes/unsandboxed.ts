@@ -1,5 +1,6 @@
 import path from "node:path";
 import { hostVariables } from "@/lib/env";
+import { send } from "../limits/freeze";
 import { killProcess, onRunnerDeath } from "./lifeline";
 import { type Job, type Launch, type Sandbox, TEMP, USER } from "./sandbox";
 
@@ -14,6 +15,7 @@ export class Unsandboxed implements Sandbox {
   }
 
   launch(job: Job, [program = "", ...args]: string[]): Promise<Launch> {
+    if (job.doors?.length) return Promise.reject(new Error("The gateway and the proxy need a sandbox."));
     const onHost = (place: string) => job.mounts.find(({ target }) => target === place)?.source ?? place;
     const paths = Object.entries({ HOME: TEMP, TMPDIR: TEMP, ...job.pathVariables });
     const host = hostVariables();
@@ -38,6 +40,10 @@ export class Unsandboxed implements Sandbox {
           processes: null,
           cgroup: null,
           kill: () => Promise.resolve(killProcess(-pid)),
+          freeze: () => {
+            send(-pid, "SIGSTOP");
+            return Promise.resolve(() => Promise.resolve(void send(-pid, "SIGCONT")));
+          },
           // The command can signal this shell as easily as anyone outside can.
           wasLost: () => Promise.resolve(false),
         };
