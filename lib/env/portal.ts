@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isLoopback } from "@/lib/contracts/address";
 import { webUrlSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
-import { flag, group, origin, port, read, shared, text, type Variables, whole } from "./read";
+import { flag, group, list, origin, port, read, shared, text, type Variables, whole } from "./read";
 
 export function portalSettings(variables: Variables = process.env) {
   const env = read(
@@ -20,6 +20,7 @@ export function portalSettings(variables: Variables = process.env) {
         .transform((url) => new URL(url).origin)
         .optional(),
       ASSAY_SECRET: z.string().min(32, "must be at least 32 characters").optional(),
+      ASSAY_MASTER_KEYS: list(z.string().min(32, "must be at least 32 characters each")).default([]),
       ASSAY_ADMIN_TOKEN: z
         .string()
         .regex(/^[\x21-\x7e]+$/, "must be printable ASCII with no spaces")
@@ -62,6 +63,7 @@ export function portalSettings(variables: Variables = process.env) {
     dataDir: path.resolve(env.ASSAY_DATA_DIR),
     databaseUrl: env.DATABASE_URL ?? null,
     secret: env.ASSAY_SECRET ?? null,
+    masterKeys: env.ASSAY_MASTER_KEYS,
     adminToken: env.ASSAY_ADMIN_TOKEN ?? null,
     maintainerEmail: env.ASSAY_MAINTAINER_EMAIL ?? null,
     localRunner: env.ASSAY_LOCAL_RUNNER,

@@ -19,6 +19,11 @@ const upstream = z
   })
   .pipe(z.object({ provider: providerSchema, url: origin }));
 
+const mirror = webUrlSchema.refine(
+  (url) => !/^[^/]*\/\/[^/]*@/.test(url),
+  "must hold no password, as agents see it",
+);
+
 const range = z.union([z.cidrv4(), z.cidrv6()]);
 const privateHost = z
   .string()
@@ -55,8 +60,8 @@ export function runnerSettings(variables: Variables = process.env) {
       ).default(["all"]),
       ASSAY_PRIVATE_HOSTS: list(privateHost).default([]),
       ASSAY_SETUP_ALLOW: list(allowedHostSchema).default(["package-indexes"]),
-      ASSAY_NPM_REGISTRY: webUrlSchema.optional(),
-      ASSAY_PIP_INDEX: webUrlSchema.optional(),
+      ASSAY_NPM_REGISTRY: mirror.optional(),
+      ASSAY_PIP_INDEX: mirror.optional(),
       ASSAY_CHECKPOINT_SEC: whole(1, 86_400).default(900),
       ASSAY_PAUSE_SEC: whole(1, 30 * 86_400).default(3600),
     },

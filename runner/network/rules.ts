@@ -1,0 +1,110 @@
+import { networkInterfaces } from "node:os";
+import ipaddr from "ipaddr.js";
+import type { Limits } from "@/lib/contracts/limits";
+import { HOST_GROUPS } from "@/lib/contracts/network";
+import type { RunnerSettings } from "@/lib/env";
+
+export interface NetworkPolicy extends Pick<Limits, "network" | "allow"> {
+  /** The task's blocked addresses. */
+  blocked?: readonly string[];
+}
+
+export type NetworkSettings = Pick<RunnerSettings, "privateHosts" | "mirrors">;
+
+export interface Place {
+  /** In lower case, with no brackets and no final dot. An IP address is in its usual form. */
+  host: string;
+  port: number;
+}
+
+const WEB_PORTS = [80, 443];
+const MAIL_PORT = 25;
+
+export function placeOf({ hostname, port, protocol }: URL): Place {
+  return {
+    host: hostname.replace(/^\[|\]$|\.+$/g, ""),
+    port: Number(port) || (protocol === "https:" ? 443 : 80),
+  };
+}
+
+export const isAddress = (host: string) =>
+  ipaddr.IPv4.isValidFourPartDecimal(host) || ipaddr.IPv6.isValid(host);
+
+export const show = ({ host, port }: Place) => `${host.includes(":") ? `[${host}]` : host}:${port}`;
+
+/** A pattern is a host or `*.host`, with a port if it is not to stand for all of `ports`. */
+function matches(pattern: string, { host, port }: Place, ports?: readonly number[]): boolean {
+  const [name = "", only] = pattern.toLowerCase().split(":");
+  const onPort = only ? Number(only) === port : (ports?.includes(port) ?? true);
+  return onPort && (name.startsWith("*.") ? host.endsWith(name.slice(1)) : host === name);
+}
+
+const ownAddresses = () =>
+  Object.values(networkInterfaces()).flatMap((found) => found?.map(({ address }) => address) ?? []);
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+
+/** Whether an address belongs to the internet at large. One that wraps an IPv4 address for a relay does not. */
+export function isPublic(address: string, own: readonly string[] = ownAddresses()): boolean {
+  const parsed = ipaddr.process(address);
+  if (parsed.range() !== "unicast" || (parsed.kind() === "ipv6" && !parsed.match(GLOBAL_IPV6))) return false;
+  return !own.some((mine) => ipaddr.process(mine).toString() === parsed.toString());
+}
+
+/** What one job may reach. Each refusal completes "It was refused because ...". */
+export class Rules {
+  private readonly allowed: string[];
+  private readonly blocked: string[];
+  private readonly listed: string[];
+
+  constructor(
+    private readonly policy: NetworkPolicy,
+    { privateHosts, mirrors }: NetworkSettings,
+  ) {
+    const mirrored = Object.values(mirrors).flatMap((url) => (url ? [show(placeOf(new URL(url)))] : []));
+    const groups = new Map<string, readonly string[]>([
+      ...Object.entries(HOST_GROUPS),
+      ["package-indexes", [...HOST_GROUPS["package-indexes"], ...mirrored]],
+    ]);
+    this.allowed = (policy.allow ?? []).flatMap((name) => groups.get(name) ?? name);
+    this.listed = [...privateHosts, ...mirrored];
+    // The proxy cannot see a path inside TLS, so a blocked page takes its whole site with it.
+    this.blocked = (policy.blocked ?? []).map((address) =>
+      address.toLowerCase().replace(/^(https?:\/\/)?(\*\.|www\.)?([^:/?]+).*$/, "$3"),
+    );
+  }
+
+  /** By the name alone, so that a name which may not be reached is not even looked up. */
+  whyNot(place: Place): string | null {
+    const { host, port } = place;
+    const { network } = this.policy;
+    if (network === "none") return "this track has no network";
+    if (this.blocked.some((site) => host === site || host.endsWith(`.${site}`)))
+      return "the task blocks that site";
+    if (network === "allow-list") {
+      return this.allowed.some((pattern) => matches(pattern, place, WEB_PORTS))
+        ? null
+        : "it is not on the allow list";
+    }
+    if (port === MAIL_PORT) return "no run may send mail";
+    if (this.blocked.length > 0 && isAddress(host) && !this.isListed(place, host)) {
+      return "the task blocks some sites, so a host must be given by its name";
+    }
+    return null;
+  }
+
+  /** By an address that the name has led to. */
+  mayConnect(place: Place, address: string): boolean {
+    return isPublic(address) || this.isListed(place, address);
+  }
+
+  private isListed(place: Place, address: string): boolean {
+    const parsed = ipaddr.process(address);
+    return this.listed.some((entry) => {
+      if (!entry.includes("/"))
+        return matches(entry, place) || matches(entry, { ...place, host: parsed.toString() });
+      const range = ipaddr.parseCIDR(entry);
+      return range[0].kind() === parsed.kind() && parsed.match(range);
+    });
+  }
+}
