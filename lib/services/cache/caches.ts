@@ -2,6 +2,7 @@ import type { Db } from "@/lib/db";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
 import type { OpenedSnapshot } from "../snapshots/get";
+import { Shelf } from "../workspaces/shelf";
 import { Memo } from "./memo";
 import { versionReader } from "./versions";
 
@@ -12,13 +13,14 @@ const MAX_CHARS = 64 * 1024 * 1024;
 const bounded = <Value extends { chars: number }>() =>
   new Memo<Value>({ maxSize: MAX_CHARS, sizeOf: ({ chars }) => Math.min(chars, MAX_CHARS) });
 
-/** They hold only what is public. */
+/** They hold only what is public, but for `archives`, which is asked only once access has been checked. */
 export function createCaches(db: Db) {
   return {
     versions: versionReader(db),
     sources: bounded<BoardSource>(),
     boards: bounded<ComputedBoard>(),
     snapshots: bounded<OpenedSnapshot>(),
+    archives: new Shelf(),
   };
 }
 

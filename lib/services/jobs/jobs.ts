@@ -2,6 +2,7 @@ import { isRefusal, type RefusalCode } from "@/lib/contracts/errors";
 import { ScoringError } from "@/lib/scoring";
 import { compareOnText, computeBoardText } from "../boards/board-text";
 import { freezeBoard, unpackBoard } from "../snapshots/pack";
+import { diffForReading, writePatch } from "../workspaces/line-diff";
 
 /**
  * The work that is too long for the thread that answers requests. A job is pure, and what it takes and gives is
@@ -10,6 +11,8 @@ import { freezeBoard, unpackBoard } from "../snapshots/pack";
 const JOBS = {
   board: computeBoardText,
   comparison: compareOnText,
+  diff: diffForReading,
+  patch: writePatch,
   snapshot: freezeBoard,
   snapshotBoard: unpackBoard,
 };

@@ -14,3 +14,15 @@ export async function openRun(ctx: Context, actor: Actor, id: string) {
   const edition = await loadEdition(ctx, run.editionId);
   return { ...access, run, edition, task: pinnedTask(edition, run.taskVersionId) };
 }
+
+export type OpenedRun = Awaited<ReturnType<typeof openRun>>;
+
+/** For what only its lab and the maintainers may read. */
+export async function openOwnRun(ctx: Context, actor: Actor, id: string): Promise<OpenedRun> {
+  const opened = await openRun(ctx, actor, id);
+  if (!opened.canManage) throw notFound("run");
+  return opened;
+}
+
+export const downloadName = ({ run, task }: OpenedRun, ending: string) =>
+  `${task.slug}-${run.id.slice(0, 8)}${ending}`;

@@ -1,0 +1,47 @@
+import { eq } from "drizzle-orm";
+import type { FileSet, Saved } from "@/lib/contracts/api/run-files";
+import { hasCode, Refusal } from "@/lib/contracts/errors";
+import { isFinal } from "@/lib/contracts/status";
+import { workspaces } from "@/lib/db";
+import { artifactOf } from "../attempts/artifacts";
+import type { Context } from "../context";
+import type { OpenedRun } from "../runs/access";
+import type { Shelved } from "./shelf";
+
+async function findArchives(ctx: Context, runId: string) {
+  // Saving the workspace deletes the checkpoints, so in this order one of the two is found.
+  const checkpoint = await artifactOf(ctx, runId, "checkpoint");
+  const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
+  const logs = await artifactOf(ctx, runId, "logs");
+  return { final: workspace !== undefined, workspace: workspace ?? checkpoint, logs };
+}
+
+export async function describeSaved(ctx: Context, runId: string): Promise<Record<FileSet, Saved | null>> {
+  const { final, workspace, logs } = await findArchives(ctx, runId);
+  const describe = (row: typeof workspace) =>
+    row ? { final, savedAt: row.createdAt.toISOString(), archiveBytes: row.archiveBytes } : null;
+  return { workspace: describe(workspace), logs: describe(logs) };
+}
+
+const ABSENT = {
+  workspace: ["No workspace has been saved yet.", "This run ended before its workspace was saved."],
+  logs: ["Nothing has been saved from ASSAY_LOGS yet.", "Nothing was saved from this run's ASSAY_LOGS."],
+} as const;
+
+export async function locate(ctx: Context, { run }: OpenedRun, set: FileSet): Promise<Shelved> {
+  const row = (await findArchives(ctx, run.id))[set];
+  if (!row) throw new Refusal("not-found", ABSENT[set][isFinal(run.status) ? 1 : 0]);
+  return { blob: row.blob, archiveBytes: row.archiveBytes, kind: "workspace" };
+}
+
+/** A checkpoint is deleted when the next one arrives, which may be between finding it and reading it. */
+export function explainLoss(error: unknown): never {
+  if (!hasCode(error, "ENOENT")) throw error;
+  throw new Refusal(
+    "not-found",
+    "The archive is no longer in the portal's data folder. If it was a checkpoint, a newer one has replaced it: ask again.",
+  );
+}
+
+export const borrow = (ctx: Context, archive: Shelved) =>
+  ctx.caches.archives.borrow(ctx.blobs, archive).catch(explainLoss);
