@@ -1,7 +1,10 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { RunView } from "@/lib/contracts/api/runs";
+import type { GpuUse } from "@/lib/contracts/gpus";
 import { formatMegabytes } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
-import { formatDuration } from "../ui/format";
+import { formatDuration, formatShare } from "../ui/format";
+import { inertText } from "../ui/inert-text";
 import { Time } from "../ui/time";
 
 type Attempt = RunView["attempts"][number];
@@ -12,7 +15,7 @@ const STATES: Record<Attempt["state"], string> = {
   started: "Under way",
   graded: "Graded",
   failed: "Failed",
-  infrastructure: "The portal’s fault",
+  infrastructure: "Ended, through no fault of the agent’s",
   lost: "Its runner went silent",
   cancelled: "Cancelled",
 };
@@ -23,7 +26,7 @@ const ENDINGS: Record<NonNullable<Attempt["agentEnd"]>["reason"], string> = {
   "time-limit": "Stopped at the time limit",
   "memory-limit": "Stopped at the memory limit",
   "disk-limit": "Stopped at the disk limit",
-  "budget-limit": "stopped at its budget",
+  "budget-limit": "Stopped at its budget",
 };
 
 const STEPS = [
@@ -43,6 +46,14 @@ function describeUsage({ cpuSec, peakMemoryMb, diskMb }: NonNullable<Attempt["us
   return parts.filter(Boolean).join(", ") || "Not measured";
 }
 
+function describeGpu({ model, memoryMb, driver, meanUtilization, peakMemoryMb }: GpuUse): string {
+  const use = [
+    meanUtilization !== null && `${formatShare(meanUtilization)} busy on average`,
+    peakMemoryMb !== null && `${formatMegabytes(peakMemoryMb)} of its memory at most`,
+  ];
+  return `${model}, ${formatMegabytes(memoryMb)}, driver ${driver}: ${use.filter(Boolean).join(", ") || "use not measured"}`;
+}
+
 export function AttemptCard({ attempt }: { attempt: Attempt }) {
   const { agentEnd, usage, timings, sandbox, deliveries, refusals } = attempt;
   return (
@@ -52,7 +63,7 @@ export function AttemptCard({ attempt }: { attempt: Attempt }) {
         {attempt.gradeOnly && " (grading only)"}
       </h3>
       <Facts>
-        {attempt.detail && <Fact name="Reason">{attempt.detail}</Fact>}
+        {attempt.detail && <Fact name="Reason">{inertText(attempt.detail)}</Fact>}
         {agentEnd && (
           <Fact name="Agent">
             {ENDINGS[agentEnd.reason]} after {formatDuration(agentEnd.durationMs)}
@@ -70,7 +81,15 @@ export function AttemptCard({ attempt }: { attempt: Attempt }) {
             <Time at={attempt.startedAt} seconds />
           </Fact>
         )}
+        {attempt.restarts > 0 && (
+          <Fact name="Restarts">It went on after {counted(attempt.restarts, "restart")} of its runner</Fact>
+        )}
         {usage && <Fact name="Used">{describeUsage(usage)}</Fact>}
+        {usage?.gpus?.map((gpu) => (
+          <Fact key={gpu.uuid} name="GPU">
+            {describeGpu(gpu)}
+          </Fact>
+        ))}
         {timings && (
           <Fact name="Steps">
             {STEPS.flatMap(([step, name]) =>

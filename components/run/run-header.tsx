@@ -41,13 +41,12 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
         </p>
       </PageHeader>
       {run.canManage && (
-        <nav aria-label="Parts of the run" className="flex gap-x-5 border-b border-line text-sm">
+        <nav aria-label="Parts of the run" className="tabs">
           {Object.entries(TABS).map(([name, label]) => (
             <Link
               key={name}
               href={name === "overview" ? `/runs/${id}` : `/runs/${id}/${name}`}
               aria-current={name === tab ? "page" : undefined}
-              className="-mb-px border-b-2 border-transparent py-2 text-muted hover:text-ink aria-[current]:border-accent aria-[current]:font-semibold aria-[current]:text-ink"
             >
               {label}
             </Link>

@@ -10,7 +10,12 @@ interface Described {
 export const STATUSES: Record<RunStatus, Described> = {
   queued: { name: "Queued", sign: "○", tone: "quiet", means: "It is waiting for a free runner." },
   running: { name: "Running", sign: "●", tone: "live", means: "The agent is at work in its sandbox." },
-  paused: { name: "Paused", sign: "‖", tone: "quiet", means: "It has stopped for now, and will go on." },
+  paused: {
+    name: "Paused",
+    sign: "‖",
+    tone: "quiet",
+    means: "The model’s provider is not taking its calls. Its clock is stopped, and it will go on.",
+  },
   grading: {
     name: "Grading",
     sign: "●",

@@ -1,8 +1,17 @@
 import { z } from "zod";
 import { hashSchema, idSchema, timeSchema } from "../common";
-import { agentEndSchema, LOG_SOURCES, SANDBOXES, timingsSchema, usageSchema } from "../protocol";
+import {
+  agentEndSchema,
+  limitsSchema,
+  LOG_SOURCES,
+  SANDBOXES,
+  timingsSchema,
+  usageSchema,
+} from "../protocol";
+import { spendingSchema } from "../spending";
 import { ATTEMPT_STATES } from "../status";
 import type { Endpoint } from "./endpoint";
+import { runFileEndpoints, savedFilesSchema } from "./run-files";
 import { byId, doneSchema, figure } from "./shared";
 import { runSummarySchema, submissionSummarySchema } from "./submissions";
 
@@ -13,6 +22,8 @@ const attemptViewSchema = z.object({
   runner: z.string(),
   sandbox: z.enum(SANDBOXES).nullable(),
   gradeOnly: z.boolean(),
+  /** How often its runner was restarted, and went on with it. */
+  restarts: z.int(),
   detail: z.string().nullable(),
   agentEnd: agentEndSchema.nullable(),
   usage: usageSchema.nullable(),
@@ -26,6 +37,8 @@ const attemptViewSchema = z.object({
   refusals: z.array(z.object({ type: z.string(), at: timeSchema, reason: z.string() })),
 });
 
+const relativeSchema = z.object({ id: idSchema, track: z.string() });
+
 export const runViewSchema = runSummarySchema.extend({
   title: z.string(),
   taskVersion: hashSchema,
@@ -33,6 +46,23 @@ export const runViewSchema = runSummarySchema.extend({
   canManage: z.boolean(),
   /** Whether the caller is a maintainer and the run is held. */
   canRelease: z.boolean(),
+  /** Whether the caller belongs to its lab, and it stays paused until they resume it. */
+  canResume: z.boolean(),
+  limits: limitsSchema,
+  /** Against `limits.timeSec`: pauses are left out, and the run that it extends is counted. Null if unknown. */
+  usedSec: figure,
+  /** Null if it did not use the gateway, so that what it spent is unknown. */
+  spending: spendingSchema.nullable(),
+  /** It had a secret of its own and a network, so it may have spent more than the gateway saw. */
+  maySpendOutside: z.boolean(),
+  /** Why it stopped, in plain words. Null until it has. */
+  stopped: z.string().nullable(),
+  /** While it is queued: its place, from 1, and why no runner can serve it, if none can. */
+  queue: z.object({ position: z.int(), waiting: z.string().nullable() }).nullable(),
+  extends: relativeSchema.nullable(),
+  extendedBy: z.array(relativeSchema),
+  /** Null outside its lab. */
+  files: savedFilesSchema.nullable(),
   subtasks: z.array(
     z.object({
       subtask: z.string(),
@@ -58,15 +88,24 @@ export const runViewSchema = runSummarySchema.extend({
 });
 export type RunView = z.infer<typeof runViewSchema>;
 
-export const logQuerySchema = z.object({
-  after: z.coerce.number().int().min(0).default(0),
+const ofSource = z.object({ source: z.enum(LOG_SOURCES).optional() });
+const cursor = z.coerce.number().int().min(0);
+
+export const logQuerySchema = ofSource.extend({
+  after: cursor.default(0),
+  before: cursor.optional(),
+  /** Gives the last of the chunks between the cursors, instead of the first. */
+  last: z.stringbool().default(false),
   limit: z.coerce.number().int().min(1).max(200).default(100),
 });
+export type LogQuery = z.infer<typeof logQuerySchema>;
 
 export const logPageSchema = z.object({
   chunks: z.array(z.object({ attempt: z.int(), source: z.enum(LOG_SOURCES), text: z.string() })),
   /** Pass as `after` to read on. */
   next: z.int(),
+  /** With `last`: pass as `before` to read back. Null at the beginning. */
+  earlier: z.int().nullable(),
   /** More is stored already. */
   more: z.boolean(),
   /** The run is final and this is the end of its log. */
@@ -78,7 +117,7 @@ export const runEndpoints = {
   getRun: {
     method: "GET",
     path: "/runs/{id}",
-    summary: "A run's raw values and its attempts",
+    summary: "A run's raw values, what it has used, and its attempts",
     access: "public",
     params: byId,
     response: runViewSchema,
@@ -91,6 +130,24 @@ export const runEndpoints = {
     params: byId,
     query: logQuerySchema,
     response: logPageSchema,
+  },
+  downloadLog: {
+    method: "GET",
+    path: "/runs/{id}/logs/download",
+    summary: "A run's whole log, as text",
+    access: "public",
+    params: byId,
+    query: ofSource,
+    file: { mediaType: "text/plain" },
+  },
+  ...runFileEndpoints,
+  resumeRun: {
+    method: "POST",
+    path: "/runs/{id}/resume",
+    summary: "Queue a run that is paused for its lab, to go on where it stopped",
+    access: "signed-in",
+    params: byId,
+    response: doneSchema,
   },
   releaseRun: {
     method: "POST",

@@ -28,9 +28,9 @@ export async function describeAttempts(
     .orderBy(receipts.createdAt);
 
   return rows.map(({ attempt, runner }) => {
-    const { id, number, state, sandbox, gradeOnly, agentEnd, usage, timings } = attempt;
+    const { id, number, state, sandbox, gradeOnly, restarts, agentEnd, usage, timings } = attempt;
     return {
-      ...{ id, number, state, runner, sandbox, gradeOnly, agentEnd, usage, timings },
+      ...{ id, number, state, runner, sandbox, gradeOnly, restarts, agentEnd, usage, timings },
       detail: canManage ? attempt.detail : null,
       startedAt: attempt.startedAt?.toISOString() ?? null,
       endedAt: attempt.endedAt?.toISOString() ?? null,

@@ -1,14 +1,15 @@
 import type { RunView } from "@/lib/contracts/api/runs";
 import { scoreRun } from "@/lib/scoring";
 import { isMaintainer, type Actor } from "../actor";
-import { describeAttempts } from "../attempts/describe";
 import type { Context } from "../context";
 import { summarizeSubmission } from "../submissions/access";
 import { openRun } from "./access";
+import { describeProgress } from "./progress";
 import { describeRun } from "./results";
 
 export async function getRun(ctx: Context, actor: Actor, id: string): Promise<RunView> {
-  const { run, edition, task, canManage, ...submission } = await openRun(ctx, actor, id);
+  const opened = await openRun(ctx, actor, id);
+  const { run, edition, task, canManage, ...submission } = opened;
   const scored = scoreRun(task, run.results, edition.rules);
   return {
     ...describeRun(run, edition, canManage),
@@ -31,6 +32,6 @@ export async function getRun(ctx: Context, actor: Actor, id: string): Promise<Ru
         })),
       };
     }),
-    attempts: await describeAttempts(ctx, id, canManage),
+    ...(await describeProgress(ctx, actor, opened)),
   };
 }

@@ -1,0 +1,25 @@
+import type { Saved } from "@/lib/contracts/api/run-files";
+import type { RunStatus } from "@/lib/contracts/status";
+import { isFinal } from "@/lib/contracts/status";
+import { AutoRefresh } from "../../ui/auto-refresh";
+import { Empty } from "../../ui/notice";
+import { Time } from "../../ui/time";
+
+export function SavedNote({ saved }: { saved: Saved }) {
+  return (
+    <>
+      {saved.final ? "As the agent left it" : "As of the last checkpoint"}, saved{" "}
+      <Time at={saved.savedAt} seconds />.
+    </>
+  );
+}
+
+export function NothingSaved({ status }: { status: RunStatus }) {
+  if (isFinal(status)) return <Empty>Nothing was saved here before the run ended.</Empty>;
+  return (
+    <>
+      <Empty>Nothing is saved yet. Files appear at the run’s first checkpoint, or when its agent ends.</Empty>
+      <AutoRefresh />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { formatScore, formatUsd, NONE } from "@/lib/boards/format";
+import type { RunView } from "@/lib/contracts/api/runs";
+import { toNanoUsd } from "@/lib/contracts/models";
+import { isCounted } from "@/lib/contracts/status";
+import { TERMS } from "../board/glossary";
+import { Figure, Figures } from "../ui/figures";
+import { formatDuration, formatShare } from "../ui/format";
+import { Meter } from "../ui/meter";
+import { Term } from "../ui/term";
+import { formatCost, formatTokens, promptTokens } from "./amounts";
+
+const TIME =
+  "How long the agent has worked, against its limit. Queueing, set-up, pauses and grading do not count.";
+const COST =
+  "What its model calls through the gateway cost, over all its attempts, at the prices of the day it was submitted.";
+
+function Against({ used, limit, words }: { used: number | null; limit: number; words: string }) {
+  return (
+    <>
+      of {words}
+      {used !== null && limit > 0 && <Meter share={Math.min(used / limit, 1)} className="mt-1 sm:w-28" />}
+    </>
+  );
+}
+
+export function RunFigures({ run }: { run: RunView }) {
+  const { limits, usedSec, spending } = run;
+  const spent = spending && spending.costNanoUsd + spending.unreportedNanoUsd + spending.earlierNanoUsd;
+  const atMost = spending && (spending.estimatedCalls > 0 || spending.unreportedNanoUsd > 0);
+  return (
+    <Figures>
+      <Figure
+        name={<Term means={TERMS.primary}>Score</Term>}
+        note={isCounted(run.status) && run.score === null && "counts as missing"}
+      >
+        {formatScore(run.score)}
+      </Figure>
+      <Figure name={<Term means={TERMS.completion}>Completion</Term>}>{formatShare(run.completion)}</Figure>
+      <Figure
+        name={<Term means={TIME}>Time</Term>}
+        note={<Against used={usedSec} limit={limits.timeSec} words={formatDuration(limits.timeSec * 1000)} />}
+      >
+        {usedSec === null ? NONE : formatDuration(usedSec * 1000)}
+      </Figure>
+      <Figure
+        name={
+          <Term means={COST}>
+            {run.maySpendOutside && spending ? "Metered cost" : atMost ? "Cost, at most" : "Cost"}
+          </Term>
+        }
+        note={
+          spending ? (
+            <Against used={spent} limit={toNanoUsd(limits.budgetUsd)} words={formatUsd(limits.budgetUsd)} />
+          ) : (
+            "not metered"
+          )
+        }
+      >
+        {spent === null ? NONE : formatCost(spent)}
+      </Figure>
+      {spending && (
+        <Figure name="Tokens" note={`${formatTokens(spending.tokens.output)} of them output`}>
+          {formatTokens(promptTokens(spending.tokens) + spending.tokens.output)}
+        </Figure>
+      )}
+    </Figures>
+  );
+}

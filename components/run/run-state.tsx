@@ -1,0 +1,99 @@
+import { formatCount } from "@/lib/contracts/amounts";
+import type { RunView } from "@/lib/contracts/api/runs";
+import { inertText } from "../ui/inert-text";
+import { Link } from "../ui/link";
+import { Notice } from "../ui/notice";
+import { Time } from "../ui/time";
+import { ResumeButton } from "./resume-button";
+
+/** Why a run waits or has stopped, and what can be done about it. */
+export function RunState({ run }: { run: RunView }) {
+  const { queue, stopped } = run;
+  const detail = run.detail && <p className="overflow-hidden whitespace-pre-line">{inertText(run.detail)}</p>;
+  if (run.status === "paused") {
+    return (
+      <Notice alarm={run.canResume} title={run.canResume ? "Paused until you resume it" : "Paused"}>
+        {detail}
+        <Pause run={run} />
+      </Notice>
+    );
+  }
+  if (queue) {
+    return (
+      <Notice
+        title={
+          queue.waiting ? "No runner can take it yet" : `Number ${formatCount(queue.position)} in the queue`
+        }
+      >
+        <p>{queue.waiting ?? "Labs take turns, so its place can change."}</p>
+        {detail}
+      </Notice>
+    );
+  }
+  return (
+    (stopped ?? detail) && (
+      <Notice>
+        {stopped && <p>{stopped}</p>}
+        {detail}
+      </Notice>
+    )
+  );
+}
+
+function Pause({ run: { id, canManage, canResume, submission } }: { run: RunView }) {
+  const free = "Its clock is stopped, and the pause costs it nothing.";
+  if (!canManage) return <p>{free}</p>;
+  const secrets = (
+    <Link href={`/labs/${submission.lab.slug}#secrets`} className="link">
+      your lab’s secrets
+    </Link>
+  );
+  if (!canResume) {
+    return (
+      <p>
+        {free} Its runner keeps trying, and goes on by itself. If the key or its credit is the cause, add
+        credit or replace the key in {secrets}.
+      </p>
+    );
+  }
+  return (
+    <>
+      <p>
+        {free} Add credit, or replace the key in {secrets}. Then resume it: it keeps its seed, and the time
+        and money that it has left.
+      </p>
+      <ResumeButton id={id} />
+    </>
+  );
+}
+
+/** Where it came from, what was made of it, and what it would go on from. */
+export function RunLineage({ run }: { run: RunView }) {
+  const saved = run.files?.workspace;
+  const named = ({ id, track }: RunView["extendedBy"][number]) => (
+    <Link href={`/runs/${id}`} className="link">
+      a run on {track}
+    </Link>
+  );
+  const lines = [
+    run.extends && <>It extends {named(run.extends)}, whose time and cost are counted here too.</>,
+    ...run.extendedBy.map((later) => <>It is extended by {named(later)}.</>),
+    saved && !saved.final && (
+      <>
+        Its{" "}
+        <Link href={`/runs/${run.id}/files`} className="link">
+          last checkpoint
+        </Link>{" "}
+        was saved <Time at={saved.savedAt} seconds />.
+      </>
+    ),
+  ];
+  return lines.map(
+    (line, index) =>
+      line && (
+        <p key={index} className="text-sm text-muted">
+          {line}
+        </p>
+      ),
+  );
+}
