@@ -1,0 +1,30 @@
+import { eq } from "drizzle-orm";
+import type { Accounts } from "@/lib/contracts/api/trajectories";
+import { isFinal } from "@/lib/contracts/status";
+import { trajectories } from "@/lib/db";
+import { type Actor, notFound } from "../actor";
+import type { Context } from "../context";
+import { openRun } from "../runs/access";
+
+export type Trajectory = typeof trajectories.$inferSelect;
+
+/** A trajectory is read by whoever may read the run's log. The gateway's account comes first, then the newest. */
+export async function openTrajectories(ctx: Context, actor: Actor, runId: string) {
+  const opened = await openRun(ctx, actor, runId);
+  if (!opened.canManage) throw notFound("trajectory");
+  const all = await ctx.db.select().from(trajectories).where(eq(trajectories.runId, runId));
+  const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
+  return { ...opened, all: all.sort((a, b) => rank(b) - rank(a)) };
+}
+
+export async function openTrajectory(ctx: Context, actor: Actor, runId: string, account: string | undefined) {
+  const { all, ...opened } = await openTrajectories(ctx, actor, runId);
+  const trajectory = account ? all.find((one) => one.account === account) : all[0];
+  if (!trajectory) throw notFound("trajectory");
+  return { ...opened, trajectory };
+}
+
+export async function describeTrajectories(ctx: Context, actor: Actor, runId: string): Promise<Accounts> {
+  const { run, all } = await openTrajectories(ctx, actor, runId);
+  return { accounts: all.map(({ summary }) => summary), live: !isFinal(run.status) };
+}
