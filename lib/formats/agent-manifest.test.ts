@@ -17,6 +17,30 @@ test("the other keys are read, and a secret is listed once", () => {
   expect(manifest).toEqual({ ...MANIFEST, model: "a/b", description: "Tries", secrets: ["A", "B"] });
 });
 
+test("set-up, resuming, models and their keys are read", () => {
+  const text = `${LEAST}setup = "npm ci"\nresume = "node again.mjs"\nmodels = ["a/b"]\n[keys]\na = "MINE"`;
+  expect(read(text)).toEqual({
+    manifest: {
+      ...MANIFEST,
+      setup: "npm ci",
+      resume: "node again.mjs",
+      models: ["a/b"],
+      keys: { a: "MINE" },
+    },
+    notices: [],
+  });
+});
+
+test("a source stands for the commands, and is read as it was pasted", () => {
+  const source = `[source]\ngit = " HTTPS://Git.Example/lab/agent.git "\ncommit = "${"AB".repeat(20)}"\nfolder = "./sub/"`;
+  expect(read(`name = "a"\n${source}`).manifest.source).toEqual({
+    git: "https://git.example/lab/agent.git",
+    commit: "ab".repeat(20),
+    folder: "sub",
+  });
+  expect(refusalFrom(() => read(LEAST + source))).toMatch(/command: belongs in the repository's own/);
+});
+
 test("it is read as Windows saves it, and no CR reaches the shell", () => {
   const text = '\uFEFFname = "Zoë"\r\ncommand = """\r\ncd src\r\nsh run.sh"""\r\n';
   expect(read(text, "utf16le").manifest).toEqual({ ...MANIFEST, command: "cd src\nsh run.sh" });
@@ -30,7 +54,10 @@ test.each([
   ["modle", 'Did you mean "model"?'],
   ["Secret", 'Did you mean "secrets"?'],
   ["env", 'Did you mean "secrets"?'],
-  ["colour", "The keys are name, command, description, model, secrets."],
+  [
+    "colour",
+    "The keys are name, command, description, model, models, secrets, keys, setup, resume, image, source.",
+  ],
 ])("the unknown key %s gets a notice", (key, advice) => {
   expect(read(`${LEAST}${key} = "x"`)).toEqual({
     manifest: MANIFEST,
@@ -60,6 +87,10 @@ test.each([
   ["name = “a”", /agent\.toml, line 1: It has curly quotes/],
   ["# nothing\n", /agent\.toml is empty/],
   [`${LEAST}secrets = "A"`, /secrets: must be a list/],
+  [`${LEAST}keys = ["A"]`, /keys: must be a \[keys\] table/],
+  [`${LEAST}[keys]\nOpenAI = "A"`, /keys\.OpenAI: is not a provider's name/],
+  [`${LEAST}[keys]\nopenai = "A"\nsetup = "make"`, /move setup above the \[keys\] line/],
+  [`${LEAST}models = ["gpt-5"]`, /models\[#1\]: must be provider\/model/],
   [`${LEAST}#${"x".repeat(70_000)}`, /^too-large: agent\.toml is larger than 64 KB/],
 ])("a bad manifest is explained (%#)", (text, message) => {
   expect(refusalFrom(() => read(text))).toMatch(message);

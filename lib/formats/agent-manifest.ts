@@ -1,4 +1,4 @@
-import { AGENT_MANIFEST, agentManifestSchema, type AgentManifest } from "@/lib/contracts/agent";
+import { AGENT_MANIFEST, agentManifestSchema, COMMAND_KEYS, type AgentManifest } from "@/lib/contracts/agent";
 import { Refusal } from "@/lib/contracts/errors";
 import type { FrozenBundle } from "./bundle";
 import { parseFields } from "./fields";
@@ -19,6 +19,10 @@ const SYNONYMS = new Map([
   ["summary", "description"],
   ["llm", "model"],
   ["env", "secrets"],
+  ["install", "setup"],
+  ["build", "setup"],
+  ["docker_image", "image"],
+  ["git", "source"],
 ]);
 
 export interface AgentReading {
@@ -35,10 +39,11 @@ export function readAgentManifest(bytes: Uint8Array): AgentReading {
     );
   }
   const unknown = describeUnknownKeys(table);
+  refuseStrays(table);
   const manifest = parseFields(agentManifestSchema, table, AGENT_MANIFEST, unknown);
-  if (/[“”‘’\u00a0]|\s[–—]\w/.test(manifest.command)) {
+  for (const key of COMMAND_KEYS.filter((key) => /[“”‘’\u00a0]|\s[–—]\w/.test(manifest[key] ?? ""))) {
     notices.push(
-      `The command in ${AGENT_MANIFEST} has curly quotes, long dashes or no-break spaces, which a shell takes as ordinary letters. If it was pasted, retype it.`,
+      `The ${key} in ${AGENT_MANIFEST} has curly quotes, long dashes or no-break spaces, which a shell takes as ordinary letters. If it was pasted, retype it.`,
     );
   }
   return {
@@ -51,6 +56,16 @@ export async function readAgent(bundle: Pick<FrozenBundle, "readFile">): Promise
   const bytes = await bundle.readFile(AGENT_MANIFEST, MAX_MANIFEST_BYTES);
   if (!bytes) throw new Refusal("invalid", `The agent has no ${AGENT_MANIFEST}. Add one to its top folder.`);
   return readAgentManifest(bytes);
+}
+
+/** TOML gives a key to the last [header] above it, so one added at the end of the file lands in that table. */
+function refuseStrays(table: Record<string, unknown>): void {
+  for (const header of ["keys", "source"]) {
+    const inner = table[header];
+    const stray =
+      typeof inner === "object" && inner !== null && KEYS.find((key) => Object.hasOwn(inner, key));
+    if (stray) throw new Refusal("invalid", `${AGENT_MANIFEST}: move ${stray} above the [${header}] line.`);
+  }
 }
 
 function describeUnknownKeys(table: Record<string, unknown>): string[] {
@@ -66,7 +81,7 @@ function describeUnknownKeys(table: Record<string, unknown>): string[] {
 }
 
 function advise(key: string, value: unknown): string {
-  if (typeof value === "object" && value !== null && KEYS.some((known) => known in value)) {
+  if (typeof value === "object" && value !== null && KEYS.some((known) => Object.hasOwn(value, known))) {
     return "Remove its [header] line: the keys belong at the top of the file.";
   }
   const meant = SYNONYMS.get(key.toLowerCase()) ?? likelyKey(key, KEYS);

@@ -1,3 +1,4 @@
+export { freezeFiles } from "./freeze-files";
 export { freezeFolder } from "./freeze-folder";
 export { freezeUpload } from "./freeze-upload";
 export { freezeWorkspace } from "./freeze-workspace";
