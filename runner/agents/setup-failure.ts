@@ -1,0 +1,68 @@
+import type { RunnerSettings } from "@/lib/env/runner";
+import { placeOf, show } from "../network/rules";
+import { lastLines } from "../sandboxes/program";
+import type { ErrandEnd } from "./errand";
+import { AgentFault } from "./fault";
+import { isOutage, type Traffic } from "./traffic";
+
+const PROBE_TIMEOUT_MS = 15_000;
+
+/** EX_UNAVAILABLE and EX_TEMPFAIL, of sysexits.h: the set-up's own way to say that it is not at fault. */
+const NOT_ITS_FAULT = [69, 75];
+
+const LACKS_TOOL =
+  /\b(npm|npx|pip3?|python3?): (command )?not found|ensurepip is not|No module named '?pip\b/;
+
+/** What npm, pip and curl say of an index in trouble. Inside TLS the proxy cannot see it. */
+const OUTAGE =
+  /\b(E5\d\d|E429|ETIMEDOUT|ECONNRESET|EAI_AGAIN|ReadTimeoutError|IncompleteRead)\b|(HTTP error|returned error:|too many) (5\d\d|429)\b/;
+
+interface Circumstances {
+  traffic: Traffic;
+  mirrors: RunnerSettings["mirrors"];
+  ownImage: boolean;
+  signal: AbortSignal;
+}
+
+/**
+ * In doubt the fault is ours. A set-up can feign an outage, and gains nothing: it has seen no task, and the run
+ * is tried again with the same seed.
+ */
+export async function setupFailure(end: ErrandEnd, circumstances: Circumstances): Promise<Error> {
+  const { traffic, ownImage } = circumstances;
+  const { breach, exitCode, said } = end;
+  const what = `The agent's set-up ${breach ? `was stopped because ${breach.why}` : `exited with code ${exitCode}`}`;
+  const words = said.trim() === "" ? [] : [`It last said: ${lastLines(said)}`];
+  const ours = (why: string) => new Error([`${what}, ${why}.`, ...words].join(" "));
+
+  if (!breach || breach.limit === "time") {
+    const seen = traffic.outage !== null || (traffic.reached.size > 0 && OUTAGE.test(said));
+    if (seen || (await anIndexIsDown(circumstances))) return ours("while a package index was down");
+    if (!ownImage && LACKS_TOOL.test(said))
+      return ours("as this runner's sandbox lacks a tool that it needs");
+    if (NOT_ITS_FAULT.includes(exitCode ?? 0))
+      return ours("which says that something it needs is unavailable");
+  }
+  return new AgentFault([`${what}.`, ...[...traffic.refusals].slice(0, 3), ...words].join(" "));
+}
+
+/** pip reports an index that fails as one that has no such package, so those that were used are asked. */
+async function anIndexIsDown({ traffic, mirrors, signal }: Circumstances): Promise<boolean> {
+  const pageOf = (index: string, page: string) => {
+    const { origin, pathname } = new URL(index);
+    return new URL(`${origin}${pathname.replace(/\/*$/, "/")}${page}`);
+  };
+  const pages = [
+    pageOf(mirrors.npm ?? "https://registry.npmjs.org", "-/ping"),
+    pageOf(mirrors.pip ?? "https://pypi.org/simple", "pip/"),
+  ];
+  for (const page of pages.filter((page) => traffic.reached.has(show(placeOf(page))))) {
+    const reply = await fetch(page, {
+      redirect: "manual",
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]),
+    }).catch(() => null);
+    await reply?.body?.cancel();
+    if (!reply || isOutage(reply.status)) return true;
+  }
+  return false;
+}

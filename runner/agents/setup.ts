@@ -1,0 +1,88 @@
+import { chmodSync, lstatSync, unlinkSync } from "node:fs";
+import path from "node:path";
+import { listFolder, pacer } from "../files/entries";
+import { openProxy } from "../network/proxy";
+import type { JobLimits } from "../sandboxes/sandbox";
+import { runErrand } from "./errand";
+import type { Preparation } from "./preparation";
+import { setupFailure } from "./setup-failure";
+import { Traffic } from "./traffic";
+
+const AGENT = "/agent";
+
+/** The same on every track, since runs on any of them share the result. */
+const SETUP_LIMITS: JobLimits = {
+  timeSec: 1800,
+  cpus: 2,
+  memoryMb: 4096,
+  diskMb: 16_384,
+  files: 500_000,
+  processes: 512,
+};
+
+interface Setup {
+  dir: string;
+  command: string;
+  image: string | null;
+  ownImage: boolean;
+}
+
+/** It sees no task, seed or secret, so what it leaves in `dir` can serve every run of the agent. */
+export async function runSetup(preparation: Preparation, { dir, command, image, ownImage }: Setup) {
+  const { sandbox, settings, logs, scratch, signal } = preparation;
+  const traffic = new Traffic();
+  const proxy = openProxy({
+    policy: { network: "allow-list", allow: settings.setupAllow },
+    settings,
+    note: (line) => logs.note(line, "network"),
+    onOutcome: traffic.record,
+  });
+  // A mirror on the runner's loopback is not on the sandbox's.
+  const nearby = Object.values(settings.mirrors).some((url) =>
+    /\/\/(localhost|127\.|\[::1])/.test(url ?? ""),
+  );
+  try {
+    const end = await runErrand(preparation, sandbox, {
+      command,
+      cwd: AGENT,
+      mounts: [{ source: dir, target: AGENT, writable: true }],
+      variables: {
+        ...proxy.variables,
+        ...(nearby && { no_proxy: "", NO_PROXY: "" }),
+        npm_config_update_notifier: "false",
+        npm_config_audit: "false",
+        npm_config_fund: "false",
+        PIP_DISABLE_PIP_VERSION_CHECK: "1",
+        PIP_NO_CACHE_DIR: "1",
+      },
+      pathVariables: {},
+      doors: [proxy.door],
+      limits: SETUP_LIMITS,
+      image,
+      scratch: path.join(scratch, "setup-job"),
+    });
+    if (end.breach || end.exitCode !== 0)
+      throw await setupFailure(end, { traffic, mirrors: settings.mirrors, ownImage, signal });
+  } finally {
+    proxy.close();
+  }
+  await makeShareable(dir);
+}
+
+/** A pipe or a socket works on a read-only mount, and would let one run speak to another. */
+async function makeShareable(root: string): Promise<void> {
+  const pace = pacer();
+  const pending: Buffer[] = [Buffer.from(root)];
+  for (let entry = pending.pop(); entry; entry = pending.pop()) {
+    await pace();
+    const stats = lstatSync(entry);
+    if (stats.isDirectory()) {
+      chmodSync(entry, 0o755);
+      for (const child of listFolder(entry)) pending.push(child);
+    } else if (stats.isFile()) {
+      if (stats.mode & 0o6000) chmodSync(entry, stats.mode & 0o777);
+    } else if (!stats.isSymbolicLink()) {
+      unlinkSync(entry);
+    }
+  }
+}
