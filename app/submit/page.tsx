@@ -1,26 +1,44 @@
 import { CreateLabForm } from "@/components/lab/create-lab-form";
+import type { Named } from "@/components/submit/choices";
 import { SubmitForm } from "@/components/submit/submit-form";
 import { SubmitGuide } from "@/components/submit/submit-guide";
 import { Link } from "@/components/ui/link";
 import { Empty, Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
+import type { TrackView } from "@/lib/contracts/api/shared";
 import { signedInPage } from "@/lib/http/page";
 import { firstValues, LONGEST_PAGE, type PageInput } from "@/lib/http/page-input";
 import { getMe } from "@/lib/services/accounts/me";
+import { listReadyAgents } from "@/lib/services/agents/ready";
 import { listBenchmarks } from "@/lib/services/benchmarks/get";
+import { listSecrets } from "@/lib/services/secrets";
+import { listModelChoices } from "@/lib/services/submissions/choices";
+
+const offered = ({ slug, name, limits }: TrackView) =>
+  limits && !limits.extends ? [{ slug, name, hasBudget: limits.budgetUsd > 0 }] : [];
 
 export default async function SubmitPage(input: PageInput) {
   const { benchmark: wanted } = await firstValues(input);
   const { ctx, actor } = await signedInPage(
     wanted ? `/submit?${new URLSearchParams({ benchmark: wanted })}` : "/submit",
   );
-  const { labs } = await getMe(ctx, actor);
+  const { user, labs } = await getMe(ctx, actor);
   const { items: all } = await listBenchmarks(ctx, LONGEST_PAGE);
   const items = all.filter(({ runnable }) => runnable);
   const described = all.find(({ slug, runnable }) => slug === wanted && !runnable);
   const benchmark = items.find(({ slug }) => slug === wanted) ?? items[0];
-  const first = benchmark && { benchmark: benchmark.slug, lab: labs[0]?.slug, private: false, smoke: false };
+  const first = benchmark && {
+    benchmark: benchmark.slug,
+    lab: labs[0]?.slug,
+    private: false,
+    smoke: false,
+    privateSource: false,
+  };
+  const withSecrets = async ({ slug, name }: Named) => {
+    const secrets = (await listSecrets(ctx, actor, slug)).filter(({ readable }) => readable);
+    return { slug, name, secrets: secrets.map(({ name }) => name) };
+  };
 
   return (
     <div className="space-y-6">
@@ -44,8 +62,15 @@ export default async function SubmitPage(input: PageInput) {
       ) : labs.length > 0 ? (
         <SubmitForm
           first={first}
-          labs={labs}
-          benchmarks={items.map(({ slug, name, tracks }) => ({ slug, name, tracks }))}
+          labs={await Promise.all(labs.map(withSecrets))}
+          benchmarks={items.map(({ slug, name, tracks }) => ({
+            slug,
+            name,
+            tracks: tracks.flatMap(offered),
+          }))}
+          ready={await listReadyAgents(ctx)}
+          providers={await listModelChoices(ctx)}
+          maintainer={user?.maintainer ?? false}
         />
       ) : (
         <SubmitGuide options={first}>

@@ -34,7 +34,6 @@ async function inspect(path: string): Promise<Stats> {
   } catch (cause) {
     let reason = `does not exist. ${EXPECTED}`;
     if (hasCode(cause, "EACCES", "EPERM")) reason = "cannot be read. Check its permissions.";
-    if (/^(\w+:\/\/|git@)/.test(path)) reason = "is an address. Clone or download it, and submit the copy.";
     throw new Refusal("invalid", `${quote(path)} ${reason}`, { cause });
   }
 }

@@ -1,3 +1,4 @@
+import { describeAgent } from "@/lib/client/describe-agent";
 import { counted } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { formatBytes } from "@/lib/formats/wording";
@@ -7,8 +8,9 @@ export function describeCheck(check: SubmissionCheck, smoke: boolean): string[] 
   const { manifest, benchmark, track } = check;
   return table([
     ["Agent", manifest.name],
-    ["Command", manifest.command],
-    ...(manifest.model ? [["Model", manifest.model]] : []),
+    ...describeAgent(check).flatMap(({ name, lines }) =>
+      lines.map((line, index) => [index === 0 ? name : "", line]),
+    ),
     ["Content", `${counted(check.fileCount, "file")}, ${formatBytes(check.bytes)}`],
     ["Hash", check.agentHash],
     ["Lab", check.lab.name],

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { SentAgent } from "@/lib/client/api";
 import type { NewSubmission } from "@/lib/contracts/api/submissions";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
@@ -9,7 +10,7 @@ const PATIENCE_MIN = 1;
 
 export async function sendSubmission(
   { api }: Portal,
-  upload: { archive: Blob; query: Partial<SubmitOptions> },
+  upload: SentAgent & { query: Partial<SubmitOptions> },
   idempotencyKey: string = randomUUID(),
 ): Promise<NewSubmission> {
   try {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { describeAgent } from "@/lib/client/describe-agent";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { TERMS } from "../board/glossary";
@@ -10,10 +11,11 @@ import { Term } from "../ui/term";
 interface Props {
   check: SubmissionCheck;
   smoke: boolean;
+  uploaded: boolean;
   children: ReactNode;
 }
 
-export function CheckReport({ check, smoke, children }: Props) {
+export function CheckReport({ check, smoke, uploaded, children }: Props) {
   const { manifest, files, fileCount } = check;
   const audience =
     smoke || check.visibility === "private"
@@ -25,32 +27,39 @@ export function CheckReport({ check, smoke, children }: Props) {
         <span aria-hidden className="mr-1.5 text-accent">
           ✓
         </span>
-        {manifest.name} is ready to run
+        {manifest.name} is ready to {manifest.source || manifest.image ? "be fetched and run" : "run"}
       </h2>
       <Facts>
         {manifest.description && <Fact name="About">{manifest.description}</Fact>}
-        <Fact name="Command">
-          <code className="whitespace-pre-wrap">{manifest.command}</code>
-        </Fact>
-        {manifest.model && <Fact name="Model">{manifest.model}</Fact>}
-        <Fact name="Files">
-          <details>
-            <summary>
-              {counted(fileCount, "file")}, {formatBytes(check.bytes)}
-            </summary>
-            <ul className="mt-1 font-mono text-xs/5">
-              {files.map(({ path, bytes }) => (
-                <li key={path} className="flex justify-between gap-4">
-                  <span className="min-w-0">{path}</span>
-                  <span className="shrink-0 text-muted">{formatBytes(bytes)}</span>
-                </li>
-              ))}
-              {fileCount > files.length && (
-                <li className="text-muted">and {counted(fileCount - files.length, "other")}</li>
-              )}
-            </ul>
-          </details>
-        </Fact>
+        {describeAgent(check).map(({ name, lines, exact }) => (
+          <Fact key={name} name={name}>
+            {lines.map((line) => (
+              <p key={line} className="wrap-anywhere">
+                {exact ? <code className="whitespace-pre-wrap">{line}</code> : line}
+              </p>
+            ))}
+          </Fact>
+        ))}
+        {uploaded && (
+          <Fact name="Files">
+            <details>
+              <summary>
+                {counted(fileCount, "file")}, {formatBytes(check.bytes)}
+              </summary>
+              <ul className="mt-1 font-mono text-xs/5">
+                {files.map(({ path, bytes }) => (
+                  <li key={path} className="flex justify-between gap-4">
+                    <span className="min-w-0">{path}</span>
+                    <span className="shrink-0 text-muted">{formatBytes(bytes)}</span>
+                  </li>
+                ))}
+                {fileCount > files.length && (
+                  <li className="text-muted">and {counted(fileCount - files.length, "other")}</li>
+                )}
+              </ul>
+            </details>
+          </Fact>
+        )}
         <Fact name={<Term means={TERMS.agentHash}>Hash</Term>}>
           <code>{check.agentHash}</code>
         </Fact>

@@ -1,15 +1,9 @@
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { SMOKE } from "../submission/submission-marks";
 import { CheckField, SelectField } from "../ui/fields";
+import type { Choices } from "./choices";
 
-type Named = { slug: string; name: string };
-
-export interface Choices {
-  benchmarks: (Named & { tracks: Named[] })[];
-  labs: Named[];
-}
-
-interface Props extends Choices {
+interface Props extends Pick<Choices, "benchmarks" | "labs"> {
   options: SubmitOptions;
   onChange: (change: Partial<SubmitOptions>) => void;
 }

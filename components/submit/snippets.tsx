@@ -4,10 +4,16 @@ export function ManifestSnippet() {
   return <Snippet label="agent.toml">{'name = "my-agent"\ncommand = "node main.mjs"'}</Snippet>;
 }
 
-export function SubmitCommand({ benchmark, flags = [] }: { benchmark: string; flags?: string[] }) {
+interface Command {
+  agent?: string[];
+  benchmark: string;
+  flags?: string[];
+}
+
+export function SubmitCommand({ agent = ["./my-agent"], benchmark, flags = [] }: Command) {
   return (
     <Snippet label="Command line">
-      {["assay submit ./my-agent --benchmark", benchmark, ...flags].join(" ")}
+      {["assay submit", ...agent, "--benchmark", benchmark, ...flags].join(" ")}
     </Snippet>
   );
 }

@@ -1,73 +1,133 @@
 "use client";
 
-import { useRef, useState } from "react";
+import { useId, useState } from "react";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { ActionButton } from "../ui/action-button";
-import { api, describeFailure } from "../ui/api";
+import { api } from "../ui/api";
+import { Button } from "../ui/button";
 import { DropZone } from "../ui/drop-zone";
+import { CheckField } from "../ui/fields";
 import { Notice } from "../ui/notice";
-import type { Archive } from "./archive";
 import { CheckReport } from "./check-report";
-import { OptionFields, type Choices } from "./option-fields";
-import { readChoice } from "./read-choice";
+import type { Choices } from "./choices";
+import { argumentsOf, NEW_KEY, referenceOf, settle, type Draft } from "./draft";
+import { KindPicker } from "./kind-picker";
+import { ModelFields } from "./model-fields";
+import { OptionFields } from "./option-fields";
+import { ReadyFields } from "./ready-fields";
+import { SecretFields, SourceFields } from "./source-fields";
 import { SubmitGuide } from "./submit-guide";
 import { useCheck, type Checked } from "./use-check";
+import { useUpload } from "./use-upload";
 
-type Choice = Archive | { refusal: string } | "packing" | null;
+async function submit({ request, idempotencyKey }: Checked) {
+  const { id } = await api("POST /submissions", { ...request, idempotencyKey });
+  return `/submissions/${id}`;
+}
 
 export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptions }) {
-  const [options, setOptions] = useState(first);
-  const [choice, setChoice] = useState<Choice>(null);
-  const latest = useRef<Promise<Archive>>(null);
-  const archive = choice !== null && choice !== "packing" && "blob" in choice ? choice : null;
-  const checked = useCheck(archive, options);
-  const outcome = choice !== null && choice !== "packing" && "refusal" in choice ? choice : checked;
+  const [chosen, setChosen] = useState(first);
+  const [typed, setTyped] = useState<Draft>({ kind: "upload" });
+  const [upload, pick] = useUpload();
+  // An address is checked on request, as each check counts against a limit. Typing takes the request back.
+  const [asking, setAsking] = useState({ asked: false, round: 0 });
+  const sourceForm = useId();
 
-  async function choose(reading: Promise<Archive>) {
-    latest.current = reading;
-    setChoice("packing");
-    const read = await reading.catch((error) => ({ refusal: describeFailure(error) }));
-    if (latest.current === reading) setChoice(read);
-  }
+  const lab = choices.labs.find(({ slug }) => slug === chosen.lab);
+  const draft = settle(typed, choices, lab);
+  const { kind } = draft;
+  const named = kind === "git" || kind === "image";
+  const tracks = choices.benchmarks.find(({ slug }) => slug === chosen.benchmark)?.tracks ?? [];
+  const track = chosen.track ?? tracks.find(({ hasBudget }) => draft.model && hasBudget)?.slug;
+  const options = { ...chosen, track, privateSource: named && chosen.privateSource };
 
-  async function submit({ blob }: Archive, { idempotencyKey }: Checked) {
-    const { id } = await api("POST /submissions", { archive: blob, query: options, idempotencyKey });
-    return `/submissions/${id}`;
+  const body = named && !asking.asked ? null : referenceOf(draft);
+  const archive = kind === "upload" ? upload.archive : undefined;
+  const agent = archive ? { archive: archive.blob } : body && { body };
+  const checked = useCheck(agent, options, asking.round);
+  const outcome = kind === "upload" && upload.refusal ? { refusal: upload.refusal } : checked;
+
+  const change = (change: Partial<Draft>) => setTyped((typed) => ({ ...typed, ...change }));
+  const checkAgain = () => setAsking({ asked: true, round: asking.round + 1 });
+  function retype(edit: Partial<Draft>) {
+    change(edit);
+    setAsking({ ...asking, asked: false });
   }
 
   return (
-    <SubmitGuide options={options}>
+    <SubmitGuide options={options} kind={kind} agent={argumentsOf(draft)}>
       <OptionFields
         {...choices}
         options={options}
-        onChange={(change) => setOptions({ ...options, ...change })}
+        onChange={(change) => setChosen({ ...chosen, ...change })}
       />
-      <DropZone
-        label="Agent"
-        prompt="Drop a folder, a zip or a tar.gz here"
-        chosen={
-          archive && {
-            name: archive.name,
-            about: `${formatBytes(archive.blob.size)} to send. Drop another to replace it.`,
+      <KindPicker kind={kind} onChange={(kind) => retype({ kind })} />
+      {kind === "upload" && (
+        <DropZone
+          label="Agent"
+          prompt="Drop a folder, a zip or a tar.gz here"
+          chosen={
+            archive
+              ? {
+                  name: archive.name,
+                  about: `${formatBytes(archive.blob.size)} to send. Drop another to replace it.`,
+                }
+              : null
           }
-        }
-        fileButton="Choose an archive"
-        fileInput={{ accept: ".zip,.tgz,.gz,.tar" }}
-        onPick={(picked) => void choose(readChoice(picked))}
-      />
-      {choice !== null && !outcome && (
-        <Notice>{archive ? "Sending it to be checked…" : "Reading the files…"}</Notice>
+          fileButton="Choose an archive"
+          fileInput={{ accept: ".zip,.tgz,.gz,.tar" }}
+          onPick={pick}
+        />
       )}
+      {kind === "ready" && (
+        <ReadyFields agents={choices.ready} chosen={draft.ready} onChange={(ready) => change({ ready })} />
+      )}
+      {named && (
+        <form
+          id={sourceForm}
+          className="space-y-4"
+          onSubmit={(event) => {
+            event.preventDefault();
+            checkAgain();
+          }}
+        >
+          <SourceFields draft={draft} onChange={retype} />
+          {choices.maintainer && (
+            <CheckField
+              label="Allow a private source"
+              about="Runners may fetch this agent from their own network. Only maintainers can allow it."
+              checked={chosen.privateSource}
+              onChange={({ target }) => setChosen({ ...chosen, privateSource: target.checked })}
+            />
+          )}
+        </form>
+      )}
+      {kind !== "upload" && lab && <ModelFields draft={draft} lab={lab} onChange={change} />}
+      {named && lab && <SecretFields draft={draft} stored={lab.secrets} onChange={change} />}
+      {named && !agent && draft.key !== NEW_KEY && (
+        <Button type="submit" form={sourceForm} tone="primary">
+          Check it
+        </Button>
+      )}
+      {kind === "upload" && upload.packing && <Notice>Reading the files…</Notice>}
+      {agent && !outcome && <Notice>Sending it to be checked…</Notice>}
       {outcome && "refusal" in outcome && (
         <Notice alarm title="This cannot be submitted">
-          <p>{outcome.refusal}</p>
-          <p className="text-muted">Nothing was stored. Choose the agent again to retry.</p>
+          <p className="wrap-anywhere">{outcome.refusal}</p>
+          <p className="text-muted">
+            Nothing was {kind === "upload" ? "stored. Choose the agent again to retry." : "submitted."}
+          </p>
+          {kind !== "upload" && (
+            <Button small onClick={checkAgain}>
+              Check again
+            </Button>
+          )}
         </Notice>
       )}
-      {archive && outcome && "check" in outcome && (
-        <CheckReport check={outcome.check} smoke={options.smoke}>
-          <ActionButton tone="primary" action={() => submit(archive, outcome)}>
+      {outcome && "check" in outcome && (
+        <CheckReport check={outcome.check} smoke={options.smoke} uploaded={kind === "upload"}>
+          <ActionButton tone="primary" action={() => submit(outcome)}>
             Confirm and start {counted(outcome.check.runCount, "run")}
           </ActionButton>
         </CheckReport>

@@ -1,10 +1,12 @@
 import { useEffect, useState } from "react";
-import type { SubmissionCheck, SubmitOptions } from "@/lib/contracts/api/submitting";
+import type { SentAgent } from "@/lib/client/api";
+import type { AgentReferenceInput, SubmissionCheck, SubmitOptions } from "@/lib/contracts/api/submitting";
 import { api, describeFailure } from "../ui/api";
-import type { Archive } from "./archive";
 
 export interface Checked {
   check: SubmissionCheck;
+  /** What was checked, to be sent again as it is. */
+  request: SentAgent & { query: SubmitOptions };
   /** One for each check, so that confirming twice, or again after a lost reply, submits once. */
   idempotencyKey: string;
 }
@@ -14,23 +16,27 @@ type Outcome = Checked | { refusal: string };
 // crypto.randomUUID exists only in a secure context, and a lab's portal may be on plain HTTP.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** The portal's answer for exactly this archive and these options, or null while there is none. */
-export function useCheck(archive: Archive | null, options: SubmitOptions): Outcome | null {
-  const [answer, setAnswer] = useState<{ archive: Archive; options: SubmitOptions; outcome: Outcome }>();
+/** The portal's answer for exactly this agent and these options, or null while there is none. A new `round` asks again. */
+export function useCheck(agent: SentAgent | null, query: SubmitOptions, round: number): Outcome | null {
+  const archive = agent && "archive" in agent ? agent.archive : null;
+  const asked = agent && JSON.stringify({ query, round, body: "body" in agent ? agent.body : null });
+  const [answer, setAnswer] = useState<{ archive: Blob | null; asked: string; outcome: Outcome }>();
 
   useEffect(() => {
-    if (!archive) return;
+    if (asked === null) return;
+    const { query, body } = JSON.parse(asked) as { query: SubmitOptions; body: AgentReferenceInput };
+    const request = archive ? { query, archive } : { query, body };
     const stop = new AbortController();
-    void api("POST /submissions/check", { archive: archive.blob, query: options, signal: stop.signal })
+    void api("POST /submissions/check", { ...request, signal: stop.signal })
       .then(
-        (check) => ({ check, idempotencyKey: newKey() }),
+        (check) => ({ check, request, idempotencyKey: newKey() }),
         (error) => ({ refusal: describeFailure(error) }),
       )
       .then((outcome) => {
-        if (!stop.signal.aborted) setAnswer({ archive, options, outcome });
+        if (!stop.signal.aborted) setAnswer({ archive, asked, outcome });
       });
     return () => stop.abort();
-  }, [archive, options]);
+  }, [archive, asked]);
 
-  return answer?.archive === archive && answer.options === options ? answer.outcome : null;
+  return answer?.archive === archive && answer.asked === asked ? answer.outcome : null;
 }

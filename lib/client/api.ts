@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Endpoints } from "@/lib/contracts/api/endpoints";
 import type { Problem } from "@/lib/contracts/api/shared";
+import type { AgentReferenceInput } from "@/lib/contracts/api/submitting";
 
 // Only types come from the contracts, so that a page which calls the API does not ship their schemas.
 type ByRoute = { [E in Endpoints[keyof Endpoints] as `${E["method"]} ${E["path"]}`]: E };
@@ -9,10 +10,13 @@ export type Route = keyof ByRoute;
 type Part<E, Name extends string> =
   E extends Record<Name, z.ZodType> ? Record<Name, z.input<E[Name]>> : unknown;
 
+/** An agent's files, or what names one that needs no upload. */
+export type SentAgent = { archive: Blob } | { body: AgentReferenceInput };
+
 export type Input<R extends Route> = Part<ByRoute[R], "params"> &
   Part<ByRoute[R], "body"> &
   (ByRoute[R] extends { query: z.ZodType } ? { query?: Partial<z.output<ByRoute[R]["query"]>> } : unknown) &
-  (ByRoute[R] extends { upload: true } ? { archive: Blob; idempotencyKey?: string } : unknown) & {
+  (ByRoute[R] extends { upload: true } ? SentAgent & { idempotencyKey?: string } : unknown) & {
     signal?: AbortSignal;
   };
 

@@ -1,19 +1,22 @@
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import busboy from "busboy";
-import { submitOptionsSchema } from "@/lib/contracts/api/submitting";
+import { AGENT_REFERENCES, type AgentReference, submitOptionsSchema } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
 import { formatBytes } from "@/lib/formats/wording";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import type { RequestBody } from "./body";
-import { fieldsOf, parseInput } from "./input";
+import { fieldsOf, parseInput, readJson } from "./input";
 
 const FILE_FIELD = "agent";
 const MAX_REQUEST_BYTES = AGENT_LIMITS.maxUploadBytes + 64 * 1024;
 const TOO_LARGE = `The upload is larger than ${formatBytes(AGENT_LIMITS.maxUploadBytes)}, the limit for an agent. Leave out data and model weights.`;
 
-/** An agent sent as the bare body with its options in the query, or as a form. Nothing is read until asked for. */
+/**
+ * An agent sent as the bare body or named in JSON, with its options in the query, or sent as a form. Nothing is
+ * read until asked for.
+ */
 export function uploadOf(request: Request, body: RequestBody): AgentUpload {
   const query = [...new URL(request.url).searchParams];
   const type = request.headers.get("content-type") ?? "";
@@ -21,12 +24,6 @@ export function uploadOf(request: Request, body: RequestBody): AgentUpload {
     parseInput(submitOptionsSchema, fieldsOf([...query, ...fields]));
 
   async function* bounded() {
-    if (/^application\/json\b/i.test(type)) {
-      throw new Refusal(
-        "unsupported-type",
-        `Send the agent's zip or tar.gz as the body, or as the "${FILE_FIELD}" file of a form, not JSON.`,
-      );
-    }
     body.expectAtMost(MAX_REQUEST_BYTES, TOO_LARGE);
     let size = 0;
     for await (const chunk of body) {
@@ -35,9 +32,21 @@ export function uploadOf(request: Request, body: RequestBody): AgentUpload {
     }
   }
 
+  if (/^application\/json\b/i.test(type))
+    return { reference: async () => referenceIn(await readJson(body)), options: options([]) };
   if (!/^multipart\/form-data\b/i.test(type)) return { archive: bounded(), options: options([]) };
   const form = readForm(type, bounded());
   return { archive: form.file, options: async () => options(await form.fields()) };
+}
+
+function referenceIn(json: unknown): AgentReference {
+  const [, schema] =
+    Object.entries(AGENT_REFERENCES).find(([mark]) => typeof json === "object" && json && mark in json) ?? [];
+  if (schema) return parseInput(schema, json);
+  throw new Refusal(
+    "unsupported-type",
+    `Send the agent's zip or tar.gz as the body, or as the "${FILE_FIELD}" file of a form. JSON must name the agent by "ready", "git" or "image".`,
+  );
 }
 
 function readForm(type: string, source: AsyncIterable<Uint8Array>) {

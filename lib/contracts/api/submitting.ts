@@ -1,6 +1,10 @@
 import { z } from "zod";
-import { agentManifestSchema } from "../agent";
+import { agentFields, agentManifestSchema } from "../agent";
 import { hashSchema, idSchema, slugSchema } from "../common";
+import { grantSchema } from "../grant";
+import { modelIdSchema } from "../models";
+import { secretNameSchema } from "../secrets";
+import { gitSourceSchema, imageSchema } from "../sources";
 import { VISIBILITIES } from "../status";
 import type { Endpoint } from "./endpoint";
 import { byId, namedSchema, pageOf } from "./shared";
@@ -23,8 +27,35 @@ export const submitOptionsSchema = z.strictObject({
   private: flag,
   /** One run on the first task, never ranked and seen only by the lab. */
   smoke: flag,
+  /** For maintainers: the agent's git address or image may be a private one. */
+  privateSource: flag,
 });
 export type SubmitOptions = z.infer<typeof submitOptionsSchema>;
+
+/** The secret that holds the key for `model`. By default PROVIDER_API_KEY; null for a provider that needs none. */
+const key = secretNameSchema.nullable().optional();
+
+const { name, description, model, models, secrets, keys, command, setup, resume } = agentFields;
+const declared = { name: name.optional(), description, model, key, models, secrets, keys };
+
+/** The agents that need no upload, by the field that marks each. */
+export const AGENT_REFERENCES = {
+  ready: z.strictObject({ ready: slugSchema, model: modelIdSchema, key }),
+  git: gitSourceSchema.extend({ ...declared, image: imageSchema.optional() }),
+  image: z.strictObject({ image: imageSchema, command: command.unwrap(), setup, resume, ...declared }),
+};
+export const agentReferenceSchema = z.union(Object.values(AGENT_REFERENCES));
+export type AgentReference = z.output<typeof agentReferenceSchema>;
+export type AgentReferenceInput = z.input<typeof agentReferenceSchema>;
+
+export const readyAgentSchema = namedSchema.extend({
+  description: z.string(),
+  /** What it needs of a provider, as a sentence. */
+  api: z.string().nullable(),
+  excludedProviders: z.array(z.string()),
+  exampleModel: modelIdSchema,
+});
+export type ReadyAgentView = z.infer<typeof readyAgentSchema>;
 
 export const submissionCheckSchema = z.object({
   manifest: agentManifestSchema,
@@ -41,11 +72,22 @@ export const submissionCheckSchema = z.object({
   sandboxed: z.boolean(),
   /** The entry that these runs would be added to, if the lab has submitted this agent before. */
   existingEntry: idSchema.nullable(),
+  /** Null if the agent gets no model through the gateway, and no secret. */
+  grant: grantSchema.nullable(),
+  /** The most that all its runs together can spend through the gateway. */
+  maxCostUsd: z.number(),
   notices: z.array(z.string()),
 });
 export type SubmissionCheck = z.infer<typeof submissionCheckSchema>;
 
 export const submissionEndpoints = {
+  listReadyAgents: {
+    method: "GET",
+    path: "/ready-agents",
+    summary: "The agents that can be submitted with only a model and a key",
+    access: "public",
+    response: z.object({ items: z.array(readyAgentSchema) }),
+  },
   checkSubmission: {
     method: "POST",
     path: "/submissions/check",

@@ -4,6 +4,7 @@ import { ANYONE, LAB_ONLY, SIGNED_IN_LAB } from "./statuses";
 const upload = (path) => [`${path}?benchmark=bench&lab=a&smoke=true`, { body: agentArchive() }];
 
 export const submittingCases = [
+  ["listReadyAgents", () => ["/ready-agents"], ANYONE],
   ["getSubmission", ({ open }) => [`/submissions/${open.id}`], ANYONE],
   ["getSubmission", ({ hidden }) => [`/submissions/${hidden.id}`], LAB_ONLY],
   ["downloadAgent", ({ open }) => [`/submissions/${open.id}/agent`], LAB_ONLY],

@@ -1,9 +1,13 @@
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { requireUser, type Actor } from "../actor";
+import { effectiveLimits } from "../attempts/limits";
 import { describeRunTrack } from "../benchmarks/load";
 import type { Context } from "../context";
-import { planSubmission } from "./plan";
+import { canServe, needsOf, whyUnserved } from "../queue/needs";
+import { onlineRunners } from "../runners/availability";
+import { planSubmission, type Agent } from "./plan";
 import { receiveAgent, type AgentUpload } from "./receive";
+import type { Target } from "./target";
 
 const FILES_SHOWN = 100;
 
@@ -28,7 +32,33 @@ export async function checkSubmission(
       visibility: plan.visibility,
       sandboxed: plan.identity.sandboxed,
       existingEntry: plan.existingEntry,
-      notices: plan.notices,
+      grant: plan.grant,
+      maxCostUsd: plan.maxCostUsd,
+      notices: [...plan.notices, ...(await whyItWouldWait(ctx, target, agent, plan))],
     };
   });
+}
+
+/** Says so if the runners that are online lack something that these runs need, such as their provider. */
+async function whyItWouldWait(
+  ctx: Context,
+  { track }: Target,
+  { manifest }: Agent,
+  { tasks, grant, identity }: Awaited<ReturnType<typeof planSubmission>>,
+): Promise<string[]> {
+  const online = await onlineRunners(ctx);
+  if (online.length === 0) return [];
+  const { limits } = describeRunTrack(track);
+  const unserved = tasks
+    .map(({ spec }) =>
+      needsOf({
+        limits: effectiveLimits(limits, spec),
+        task: spec,
+        manifest,
+        grant,
+        sandboxed: identity.sandboxed,
+      }),
+    )
+    .filter((needs) => !online.some((runner) => canServe(runner, needs)));
+  return [...new Set(unserved.map((needs) => whyUnserved(needs, online, [])))];
 }

@@ -1,11 +1,17 @@
 import { and, eq } from "drizzle-orm";
 import type { AgentManifest } from "@/lib/contracts/agent";
 import { Refusal } from "@/lib/contracts/errors";
+import { toNanoUsd, toUsd } from "@/lib/contracts/models";
 import { entries } from "@/lib/db";
 import type { FrozenBundle } from "@/lib/formats/bundle";
+import { effectiveLimits } from "../attempts/limits";
+import { describeRunTrack } from "../benchmarks/load";
 import { hasTakenPart } from "../boards/listing";
 import type { Context } from "../context";
+import { checkQuota } from "../queue";
 import { missingSandbox } from "../runners/availability";
+import { grantFor } from "../secrets";
+import { checkSource } from "./source";
 import type { Target } from "./target";
 
 export interface Agent {
@@ -15,16 +21,17 @@ export interface Agent {
 }
 
 /** What submitting would do. The check shows it and the submission follows it, so the two cannot disagree. */
-export async function planSubmission(ctx: Context, target: Target, { bundle, manifest, ...agent }: Agent) {
-  if (manifest.secrets.length > 0) {
-    throw new Refusal(
-      "invalid",
-      `agent.toml asks for the secrets ${manifest.secrets.join(", ")}, but this portal does not store labs' keys. Remove \`secrets\`.`,
-    );
-  }
-  const { edition, runsPerTask } = target.benchmark;
+export async function planSubmission(ctx: Context, target: Target, agent: Agent) {
+  const { bundle, manifest } = agent;
+  const { edition } = target.benchmark;
+  const runsPerTask = target.smoke ? 1 : target.benchmark.runsPerTask;
   const tasks = target.smoke ? edition.tasks.slice(0, 1) : edition.tasks;
-  const notices = [...agent.notices];
+  const { limits } = describeRunTrack(target.track);
+  const notices = [...agent.notices, ...checkSource(target, agent, tasks)];
+  const { grant, ...granted } = await grantFor(ctx, target.lab.id, manifest, limits);
+  notices.push(...granted.notices);
+  const seconds = tasks.reduce((sum, { spec }) => sum + effectiveLimits(limits, spec).timeSec, 0);
+  await checkQuota(ctx, target.lab, seconds * runsPerTask);
 
   const advice = await missingSandbox(ctx);
   if (advice !== null) {
@@ -80,7 +87,9 @@ export async function planSubmission(ctx: Context, target: Target, { bundle, man
     visibility,
     existingEntry: pooled?.id ?? null,
     tasks,
-    runsPerTask: target.smoke ? 1 : runsPerTask,
+    runsPerTask,
+    grant,
+    maxCostUsd: grant?.models.length ? toUsd(toNanoUsd(limits.budgetUsd) * tasks.length * runsPerTask) : 0,
     notices,
   };
 }

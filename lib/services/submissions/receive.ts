@@ -1,19 +1,23 @@
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
-import type { SubmitOptions } from "@/lib/contracts/api/submitting";
+import type { AgentReference, SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { readAgent } from "@/lib/formats/agent-manifest";
-import { freezeUpload, type FrozenBundle } from "@/lib/formats/bundle";
+import { freezeFiles, freezeUpload, type FrozenBundle } from "@/lib/formats/bundle";
 import type { UserActor } from "../actor";
 import type { Context } from "../context";
 import { spend } from "../rate-limit";
+import { refuseStoredKeys } from "../secrets";
 import type { Agent } from "./plan";
+import { filesOf } from "./reference";
 import { resolveTarget, type Target } from "./target";
 
-export interface AgentUpload {
-  archive: AsyncIterable<Uint8Array>;
-  /** A function where they can be known only after the archive, as a form's fields may follow its file. */
-  options: SubmitOptions | (() => Promise<SubmitOptions>);
-}
+export type AgentUpload =
+  | {
+      archive: AsyncIterable<Uint8Array>;
+      /** A function where they can be known only after the archive, as a form's fields may follow its file. */
+      options: SubmitOptions | (() => Promise<SubmitOptions>);
+    }
+  | { reference: () => Promise<AgentReference>; options: SubmitOptions };
 
 export async function describeAgent(bundle: FrozenBundle): Promise<Agent> {
   const { manifest, notices } = await readAgent(bundle);
@@ -29,18 +33,26 @@ export async function describeAgent(bundle: FrozenBundle): Promise<Agent> {
 export async function receiveAgent<Result>(
   ctx: Context,
   user: UserActor,
-  { archive, options }: AgentUpload,
+  upload: AgentUpload,
   use: (target: Target, agent: Agent) => Promise<Result>,
 ): Promise<Result> {
   if (!user.maintainer) await spend(ctx, "uploads", user.userId);
-  if (typeof options !== "function") await resolveTarget(ctx, user, options);
-  const bundle = await freezeUpload(archive, {
-    scratchDir: ctx.blobs.scratchDir,
-    limits: AGENT_LIMITS,
-    manifest: AGENT_MANIFEST,
-  });
+  const where = { scratchDir: ctx.blobs.scratchDir, limits: AGENT_LIMITS };
+  const { options } = upload;
+  let bundle: FrozenBundle;
+  let spends = false;
+  if ("reference" in upload) {
+    const reference = await upload.reference();
+    spends = reference.model !== undefined;
+    bundle = await freezeFiles(await filesOf(ctx, reference), where);
+  } else {
+    if (typeof options !== "function") await resolveTarget(ctx, user, options);
+    bundle = await freezeUpload(upload.archive, { ...where, manifest: AGENT_MANIFEST });
+  }
   try {
-    const target = await resolveTarget(ctx, user, typeof options === "function" ? await options() : options);
+    const known = typeof options === "function" ? await options() : options;
+    const target = await resolveTarget(ctx, user, known, { spends });
+    await refuseStoredKeys(ctx, target.lab.id, bundle);
     return await use(target, await describeAgent(bundle));
   } finally {
     await bundle.dispose();

@@ -19,16 +19,23 @@ export async function recordSubmission(
   agent: Agent,
   idempotencyKey: string | null,
 ): Promise<{ id: string; notices: string[] }> {
-  const { lab, benchmark, track, smoke } = target;
+  const { lab, benchmark, track, smoke, privateSource } = target;
   const { bundle, manifest } = agent;
   // One at a time for a lab, so that a repeated key or a repeated agent always finds the first.
   await ctx.db.select({ id: labs.id }).from(labs).where(eq(labs.id, lab.id)).for("no key update");
-  const requestHash = sha256(JSON.stringify([bundle.hash, track.id, target.private, smoke]));
+  const request = [
+    bundle.hash,
+    track.id,
+    target.private,
+    smoke,
+    ...(privateSource ? ["private source"] : []),
+  ];
+  const requestHash = sha256(JSON.stringify(request));
   const earlier = await findByKey(ctx, lab.id, idempotencyKey, requestHash);
   if (earlier)
     return { id: earlier, notices: ["This Idempotency-Key was used before: nothing new was submitted."] };
 
-  const { identity, visibility, existingEntry, tasks, runsPerTask, notices } = await planSubmission(
+  const { identity, visibility, existingEntry, tasks, runsPerTask, grant, notices } = await planSubmission(
     ctx,
     target,
     agent,
@@ -64,7 +71,7 @@ export async function recordSubmission(
         editionId: benchmark.edition.id,
         labId: lab.id,
         userId: by?.userId,
-        ...{ manifest, smoke, idempotencyKey, requestHash, createdAt },
+        ...{ manifest, grant, privateSource, smoke, idempotencyKey, requestHash, createdAt },
       })
       .returning(),
   );
@@ -76,7 +83,12 @@ export async function recordSubmission(
       .insert(runs)
       .values(tasks.map((task) => ({ ...run, taskVersionId: task.versionId, seed: freshSeed() })));
   }
-  await audit(ctx, by, "submission.created", id, { entry: entry.id, agentHash: bundle.hash, smoke });
+  await audit(ctx, by, "submission.created", id, {
+    entry: entry.id,
+    agentHash: bundle.hash,
+    smoke,
+    ...(privateSource && { privateSource }),
+  });
   return { id, notices };
 }
 

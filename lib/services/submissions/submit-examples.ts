@@ -34,6 +34,7 @@ export async function submitExamples(
         track: chooseTrack(benchmark, undefined),
         private: false,
         smoke: false,
+        privateSource: false,
       };
       for (const agent of agents) await recordSubmission(ctx, null, target, agent, null);
     }

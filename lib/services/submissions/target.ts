@@ -12,9 +12,17 @@ export interface Target {
   track: Track;
   private: boolean;
   smoke: boolean;
+  /** A maintainer allows the agent's git address or image to be a private one. */
+  privateSource: boolean;
 }
 
-export async function resolveTarget(ctx: Context, user: UserActor, options: SubmitOptions): Promise<Target> {
+/** Where no track is named, an agent that `spends` goes to the first with a budget. */
+export async function resolveTarget(
+  ctx: Context,
+  user: UserActor,
+  options: SubmitOptions,
+  { spends = false } = {},
+): Promise<Target> {
   const benchmark = await loadBenchmark(ctx, options.benchmark);
   const lab = await chooseLab(ctx, user, options.lab);
   if (!isRunnable(benchmark)) {
@@ -23,14 +31,25 @@ export async function resolveTarget(ctx: Context, user: UserActor, options: Subm
       `This portal holds ${benchmark.name}'s results and not its tasks' files, so it cannot run agents on it. Bring results of your own with \`assay import\`.`,
     );
   }
-  const track = chooseTrack(benchmark, options.track ?? benchmark.tracks.find(({ limits }) => limits)?.slug);
+  const open = benchmark.tracks.filter(({ limits }) => limits && !limits.extends);
+  const first = open.find(({ limits }) => spends && limits?.budgetUsd) ?? open[0];
+  const track = chooseTrack(benchmark, options.track ?? first?.slug);
   if (!track.limits)
     throw new Refusal("invalid", `The track "${track.slug}" holds only results from elsewhere.`);
+  if (track.limits.extends) {
+    throw new Refusal(
+      "invalid",
+      `The track "${track.slug}" only goes on from finished runs on "${track.limits.extends}". Submit to that one, then use \`assay extend ID\`.`,
+    );
+  }
+  if (options.privateSource && !user.maintainer)
+    throw new Refusal("forbidden", "Only a maintainer can allow a private git address or image.");
   return {
     lab,
     benchmark,
     track,
     private: options.private,
     smoke: options.smoke,
+    privateSource: options.privateSource,
   };
 }
