@@ -1,0 +1,128 @@
+import { createReadStream, readSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
+import type { Readable, Transform } from "node:stream";
+import { createGunzip, createInflate, inflateSync } from "node:zlib";
+import { openZip } from "@/lib/formats/bundle/zip-file";
+import { pacer } from "../files/entries";
+import type { Scrubber } from "./scrubber";
+
+/** How much is unpacked for one folder, so that a small file of many zeros cannot hold the runner. */
+export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
+
+const SMALL_OBJECT_BYTES = 1024 * 1024;
+
+export type Packing = "gzip" | "zlib" | "zip" | "git-pack" | "other";
+export type Verdict = "clean" | "secret" | "unknown";
+
+const SIGNATURES: [Packing, RegExp][] = [
+  ["gzip", /^1f8b08/],
+  ["zlib", /^78(01|9c|da)/],
+  ["zip", /^504b0304/],
+  ["git-pack", /^5041434b0000000[23]/],
+  // xz, Zstandard, bzip2, 7z, LZ4
+  ["other", /^(fd377a585a00|28b52ffd|425a683[1-9]3141|377abcaf271c|04224d18)/],
+];
+
+export function packingOf(head: Buffer): Packing | null {
+  const hex = head.toString("hex", 0, 8);
+  return SIGNATURES.find(([, signature]) => signature.test(hex))?.[0] ?? null;
+}
+
+/** Looks inside compressed files, one level deep. */
+export class Unpacker {
+  constructor(
+    private readonly scrubber: Scrubber,
+    private bytesLeft = MAX_UNPACKED_BYTES,
+  ) {}
+
+  async search(packing: Packing, file: Buffer, fd: number): Promise<Verdict> {
+    if (packing === "other" || this.bytesLeft <= 0) return "unknown";
+    try {
+      if (packing === "zip") {
+        const handle = await open(file);
+        return await this.#zip(handle).finally(() => handle.close());
+      }
+      if (packing === "git-pack") return await this.#gitPack(file, fd);
+      return await this.#inflate(file, 0, packing === "gzip" ? createGunzip() : createInflate());
+    } catch {
+      // Damaged, or not what its first bytes said.
+      return "unknown";
+    }
+  }
+
+  async #read(content: Readable): Promise<Verdict> {
+    const scanner = this.scrubber.scanner();
+    for await (const chunk of content as AsyncIterable<Buffer>) {
+      if (scanner.scan(chunk).length > 0) return "secret";
+      if ((this.bytesLeft -= chunk.length) < 0) return "unknown";
+    }
+    return "clean";
+  }
+
+  async #inflate(file: Buffer, start: number, inflater: Transform): Promise<Verdict> {
+    const source = createReadStream(file, { start }).on("error", (error) => inflater.destroy(error));
+    return this.#read(source.pipe(inflater)).finally(() => source.destroy());
+  }
+
+  async #zip(handle: FileHandle): Promise<Verdict> {
+    const zip = await openZip(handle, (await handle.stat()).size);
+    let verdict: Verdict = "clean";
+    for await (const entry of zip.eachEntry()) {
+      // What is stored as it is is scrubbed with the file's own bytes.
+      if (entry.compressionMethod === 0 && !entry.isEncrypted()) continue;
+      const readable = entry.compressionMethod === 8 && !entry.isEncrypted() && this.bytesLeft > 0;
+      const found = readable ? await this.#read(await zip.openReadStreamPromise(entry)) : "unknown";
+      if (found === "secret") return found;
+      if (found === "unknown") verdict = found;
+    }
+    return verdict;
+  }
+
+  /** See gitformat-pack(5): each object is a head of varying length, then a zlib stream whose length is not given. */
+  async #gitPack(file: Buffer, fd: number): Promise<Verdict> {
+    const pace = pacer();
+    let offset = 12;
+    for (let left = readAt(fd, 8, 4).readUInt32BE(); left > 0; left--) {
+      await pace();
+      const { size, headBytes } = objectHead(readAt(fd, offset, 48));
+      offset += headBytes;
+      if (size > SMALL_OBJECT_BYTES) {
+        const inflater = createInflate();
+        const verdict = await this.#inflate(file, offset, inflater);
+        if (verdict !== "clean") return verdict;
+        offset += inflater.bytesWritten;
+        continue;
+      }
+      const { buffer, engine } = inflateSync(readAt(fd, offset, size + (size >> 3) + 256), {
+        info: true,
+        maxOutputLength: size + 1,
+      }) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+      if (this.scrubber.find(buffer).length > 0) return "secret";
+      if ((this.bytesLeft -= size) < 0) return "unknown";
+      offset += engine.bytesWritten;
+    }
+    return "clean";
+  }
+}
+
+export function readAt(fd: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+}
+
+const DELTA_FROM_OFFSET = 6;
+const DELTA_FROM_NAME = 7;
+
+function objectHead(head: Buffer): { size: number; headBytes: number } {
+  let headBytes = 0;
+  let byte = head.readUInt8(headBytes++);
+  const type = (byte >> 4) & 7;
+  let size = byte & 15;
+  for (let unit = 16; byte & 128; unit *= 128) {
+    byte = head.readUInt8(headBytes++);
+    size += (byte & 127) * unit;
+  }
+  if (type === DELTA_FROM_NAME) headBytes += 20;
+  if (type === DELTA_FROM_OFFSET) while (head.readUInt8(headBytes++) & 128);
+  return { size, headBytes };
+}
