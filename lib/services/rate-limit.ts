@@ -18,6 +18,7 @@ export const RATES = {
   labs: { count: 10, perSec: DAY_SEC, what: "new labs a day for one person" },
   invitations: { count: 50, perSec: DAY_SEC, what: "invitations a day from one person" },
   tokens: { count: 50, perSec: DAY_SEC, what: "new tokens a day for one person" },
+  secrets: { count: 200, perSec: HOUR_SEC, what: "secrets stored in an hour by one person" },
 } as const;
 
 /** Counts one use in a fixed window, and refuses past the limit. */

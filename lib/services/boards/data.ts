@@ -1,5 +1,6 @@
 import { and, eq, gt, inArray } from "drizzle-orm";
 import type { BoardData, DataEntry, DataRun } from "@/lib/contracts/board-data";
+import { toUsd } from "@/lib/contracts/models";
 import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { isCounted, isFinal } from "@/lib/contracts/status";
 import { entries, outsideRuns, runs, submissions } from "@/lib/db";
@@ -8,6 +9,7 @@ import { HOUR_SEC, type Context } from "../context";
 import { outsideRunsOf } from "../entries/outside-runs";
 import { inPieces, type Pause } from "../jobs/pace";
 import { entersStatistics, runsWithResults } from "../runs/results";
+import { costsOf } from "../spending/cost";
 import type { ListedEntry } from "./listing";
 
 type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;
@@ -35,8 +37,8 @@ export async function loadEntry(
   const [entry] = await ctx.db.select().from(entries).where(eq(entries.id, id));
   if (!entry) return undefined;
   const { name, model, provenance, sandboxed, outside } = entry;
-  // Only an agent that could reach nothing is known to have spent nothing.
-  const free = sandboxed && track?.limits?.network === "none" && track.limits.budgetUsd === 0;
+  // With no gateway, only an agent that could reach nothing is known to have spent nothing.
+  const free = sandboxed && track?.limits?.network === "none";
   const results = await (outside
     ? loadOutsideRuns(ctx, edition, id, pause)
     : loadOwnRuns(ctx, edition, id, free, pause));
@@ -72,13 +74,20 @@ async function loadOwnRuns(
   const found = await inPieces((last) => runsWithResults(ctx, and(ranked, gt(runs.position, last))), pause);
   const counted = found.filter(entersStatistics);
   const pending = found.filter((run) => run.submissionFinishedAt === null);
+  const costs = await costsOf(
+    ctx,
+    counted.filter((run) => run.mayHaveSpent).map((run) => run.id),
+  );
   return {
-    runs: counted.map(({ taskVersionId, results, agentMs }): DataRun => ({
-      task: pinnedTask(edition, taskVersionId).slug,
-      results,
-      ...(free && { costUsd: 0 }),
-      ...(agentMs !== null && { hours: agentMs / 1000 / HOUR_SEC }),
-    })),
+    runs: counted.map(({ id, taskVersionId, results, agentMs, mayHaveSpent }): DataRun => {
+      const nanoUsd = mayHaveSpent ? costs.get(id) : free ? 0 : null;
+      return {
+        task: pinnedTask(edition, taskVersionId).slug,
+        results,
+        ...(typeof nanoUsd === "number" && { costUsd: toUsd(nanoUsd) }),
+        ...(agentMs !== null && { hours: agentMs / 1000 / HOUR_SEC }),
+      };
+    }),
     pending:
       pending.length > 0
         ? { runs: pending.length, final: pending.filter((run) => isFinal(run.status)).length }

@@ -10,9 +10,14 @@ const currentResults: SQL<RawResults | null> = sql`case when ${runs.status} = 'g
   select ${grades.results} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
 ) end`.mapWith(grades.results);
 
+// `usedSec` includes the attempts and the run that this attempt went on from. Older runners do not send it.
 // An attempt that was lost sent no timings, but may have said when its agent ended.
 const agentMs: SQL<number | null> = sql`(
-  select coalesce(${attempts.timings} ->> 'agentMs', ${attempts.agentEnd} ->> 'durationMs') from ${attempts}
+  select coalesce(
+    round((${attempts.usage} ->> 'usedSec')::numeric * 1000),
+    (${attempts.timings} ->> 'agentMs')::numeric,
+    (${attempts.agentEnd} ->> 'durationMs')::numeric
+  ) from ${attempts}
   where ${attempts.runId} = ${runs.id} and not ${attempts.gradeOnly} order by ${attempts.number} desc limit 1
 )`.mapWith(Number);
 
@@ -33,6 +38,7 @@ export function runsWithResults({ db }: Context, where: SQL | undefined) {
       submissionFinishedAt: submissions.finishedAt,
       results: currentResults,
       agentMs,
+      mayHaveSpent: sql<boolean>`${submissions.grant} is not null or ${runs.extendsRunId} is not null`,
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))

@@ -1,0 +1,11 @@
+import { endpoints } from "@/lib/contracts/api/endpoints";
+import { serve } from "@/lib/http/endpoint";
+import { deletePrice, pagePrices, setPrice } from "@/lib/services/prices";
+
+export const GET = serve(endpoints.listPrices, ({ ctx, query }) => pagePrices(ctx, query));
+
+export const PUT = serve(endpoints.setPrice, ({ ctx, actor, body }) => setPrice(ctx, actor, body));
+
+export const DELETE = serve(endpoints.deletePrice, ({ ctx, actor, query }) =>
+  deletePrice(ctx, actor, query.id),
+);

@@ -1,0 +1,2 @@
+export { deletePrice, setPrice } from "./change";
+export { listPrices, pagePrices } from "./list";

@@ -1,0 +1,38 @@
+import type { Page, Paging } from "@/lib/contracts/api/shared";
+import { providerOf } from "@/lib/contracts/models";
+import type { ListedPrice } from "@/lib/contracts/prices";
+import { prices } from "@/lib/db";
+import type { Context } from "../context";
+import shipped from "./shipped.json";
+
+const SHIPPED = Object.entries(shipped.models).map(([id, price]): ListedPrice => ({
+  id,
+  price,
+  origin: "list",
+  source: shipped.source,
+  date: shipped.date,
+}));
+
+export const describePrice = ({ model, price, note, setAt }: typeof prices.$inferSelect): ListedPrice => ({
+  id: model,
+  price,
+  origin: "maintainer",
+  source: note,
+  date: setAt.toISOString().slice(0, 10),
+});
+
+/** Every model that can be metered, in the order of their ids. */
+export async function listPrices({ db }: Context): Promise<ListedPrice[]> {
+  const own = (await db.select().from(prices)).map(describePrice);
+  const byId = new Map([...SHIPPED, ...own].map((listed) => [listed.id, listed]));
+  return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+export async function pagePrices(
+  ctx: Context,
+  { provider, limit, offset }: Paging & { provider?: string },
+): Promise<Page<ListedPrice>> {
+  const all = (await listPrices(ctx)).filter(({ id }) => !provider || providerOf(id) === provider);
+  const end = offset + limit;
+  return { items: all.slice(offset, end), nextOffset: end < all.length ? end : null };
+}

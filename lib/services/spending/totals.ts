@@ -1,0 +1,61 @@
+import { and, count, eq, gt, inArray, isNotNull, sql } from "drizzle-orm";
+import type { Spending, Totals } from "@/lib/contracts/spending";
+import { allowances, attempts, modelCalls, only } from "@/lib/db";
+import type { Context } from "../context";
+import { earlierRuns, heldBy, heldByAttempt, sumOf } from "./held";
+
+export async function spendingOf(ctx: Context, runId: string): Promise<Spending> {
+  const models = await ctx.db
+    .select({
+      model: modelCalls.model,
+      calls: count(),
+      estimatedCalls: sumOf(sql`${modelCalls.estimated}::int`),
+      tokens: {
+        input: sumOf(modelCalls.input),
+        cacheRead: sumOf(modelCalls.cacheRead),
+        cacheWrite: sumOf(modelCalls.cacheWrite),
+        cacheWriteHour: sumOf(modelCalls.cacheWriteHour),
+        output: sumOf(modelCalls.output),
+        reasoning: sumOf(modelCalls.reasoning),
+      },
+      costNanoUsd: sumOf(modelCalls.costNanoUsd),
+    })
+    .from(modelCalls)
+    .where(eq(modelCalls.runId, runId))
+    .groupBy(modelCalls.model)
+    .orderBy(modelCalls.model);
+  const { unreportedNanoUsd } = only(
+    await ctx.db
+      .select({ unreportedNanoUsd: sumOf(sql`${heldByAttempt} - ${allowances.meteredNanoUsd}`) })
+      .from(allowances)
+      .innerJoin(attempts, eq(attempts.id, allowances.attemptId))
+      .where(and(eq(allowances.runId, runId), isNotNull(attempts.endedAt))),
+  );
+  const earlier = await earlierRuns(ctx, runId);
+  const earlierNanoUsd = earlier.length > 0 ? await heldBy(ctx, inArray(allowances.runId, earlier)) : 0;
+  return { ...addUp(models), models, unreportedNanoUsd, earlierNanoUsd };
+}
+
+function addUp(parts: Totals[]): Totals {
+  const sum = (pick: (part: Totals) => number) => parts.reduce((total, part) => total + pick(part), 0);
+  const tokens = (kind: keyof Totals["tokens"]) => sum((part) => part.tokens[kind]);
+  return {
+    calls: sum((part) => part.calls),
+    estimatedCalls: sum((part) => part.estimatedCalls),
+    tokens: {
+      input: tokens("input"),
+      cacheRead: tokens("cacheRead"),
+      cacheWrite: tokens("cacheWrite"),
+      cacheWriteHour: tokens("cacheWriteHour"),
+      output: tokens("output"),
+      reasoning: tokens("reasoning"),
+    },
+    costNanoUsd: sum((part) => part.costNanoUsd),
+  };
+}
+
+/** Whether any of its attempts is known to have spent money. An allowance alone is not spending. */
+export async function hasSpent({ db }: Context, runId: string): Promise<boolean> {
+  const spent = sql`greatest(${allowances.meteredNanoUsd}, ${allowances.settledNanoUsd})`;
+  return (await db.$count(allowances, and(eq(allowances.runId, runId), gt(spent, 0)))) > 0;
+}
