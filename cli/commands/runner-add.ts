@@ -22,7 +22,7 @@ export function addRunnerAdd(program: Command): void {
         `Registered ${runner.name}. Start \`assay runner\` with these settings; the secret is shown only once.`,
       );
       notice(
-        "On another machine, also set ASSAY_RUNNER_PORT and ASSAY_RUNNER_URL, where the portal can call it.",
+        "On another machine, also set ASSAY_RUNNER_PORT and ASSAY_RUNNER_URL, where the portal can call it, or else ASSAY_RUNNER_POLL=true.",
       );
     });
 }

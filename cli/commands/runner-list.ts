@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { stateOf, summarizeGpus } from "@/lib/contracts/runner-state";
 import { connectWithToken } from "../portal/connect";
 import { listRunners } from "../runners/find";
 import { jsonOption, type JsonOption } from "../terminal/help";
@@ -12,15 +13,28 @@ export function addRunnerList(program: Command): void {
     .addOption(jsonOption())
     .action(async ({ json }: JsonOption) => {
       const runners = await listRunners(await connectWithToken());
-      const rows = runners.map(({ name, online, sandbox, slots, lastSeenAt, url }) => [
-        name,
-        online ? "online" : "offline",
-        sandbox ?? "-",
-        String(slots),
-        lastSeenAt?.replace(/\.\d+/, "") ?? "never",
-        url ?? "-",
+      const rows = runners.map((runner) => [
+        runner.name,
+        stateOf(runner),
+        runner.sandbox ?? "-",
+        String(runner.slots),
+        runner.lastSeenAt?.replace(/\.\d+/, "") ?? "never",
+        runner.url ?? (runner.polls ? "polls" : "-"),
+        String(runner.holds.length),
+        summarizeGpus(runner) || "-",
+        runner.providers.join(", ") || "-",
       ]);
-      const header = ["Name", "State", "Sandbox", "Slots", "Last seen", "Address"];
+      const header = [
+        "Name",
+        "State",
+        "Sandbox",
+        "Slots",
+        "Last seen",
+        "Address",
+        "Runs",
+        "GPUs",
+        "Providers",
+      ];
       await printResult(json, { items: runners }, rows.length > 0 ? table([header, ...rows]) : []);
       if (runners.length === 0) notice("There are no runners. Register one with `assay runner-add NAME`.");
       for (const { name, advice } of runners) if (advice) notice(`${name}: ${advice}`);

@@ -2,7 +2,7 @@ import { Presets, SingleBar } from "cli-progress";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { isFinal } from "@/lib/contracts/status";
 import { isInteractive, notice } from "../terminal/output";
-import { describeOutcome, nameOf, tally } from "./wording";
+import { describeOutcome, describeWait, nameOf, tally } from "./wording";
 
 export interface Progress {
   update: (submission: SubmissionView) => void;
@@ -11,11 +11,15 @@ export interface Progress {
 
 export function startProgress(first: SubmissionView): Progress {
   const display = isInteractive() ? bar(first) : lines();
-  let obstacle: string | null = null;
+  let told: string[] = [];
 
   function update(submission: SubmissionView) {
-    if (submission.waiting !== null && submission.waiting !== obstacle) notice(submission.waiting);
-    obstacle = submission.waiting;
+    // Once it is under way, its place in the queue changes with every run and is no news.
+    const queuePosition =
+      submission.status === "queued" && !submission.waiting ? submission.queuePosition : null;
+    const news = describeWait({ ...submission, queuePosition });
+    for (const line of news) if (!told.includes(line)) notice(line);
+    told = news;
     display.update(submission);
   }
 

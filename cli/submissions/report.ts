@@ -6,21 +6,30 @@ import type { Portal } from "../portal/connect";
 import { FOLLOWING_PATIENCE_MIN, throughOutages } from "../portal/retry";
 import { table } from "../terminal/table";
 import { pageOf } from "./locate";
-import { describeOutcome, formatScore, nameOf, tally, type Run } from "./wording";
+import { describeOutcome, describeWait, formatScore, nameOf, tally, type Run } from "./wording";
 
 const RUNS_NAMED = 3;
 
 export async function describeSubmission(portal: Portal, submission: SubmissionView): Promise<string[]> {
-  const { entry, benchmark, status, runs, waiting } = submission;
+  const { entry, benchmark, status, runs } = submission;
   const sections = [
     [`${entry.name} on ${benchmark.name}: ${status} (${tally(runs)})`, pageOf(portal, submission.id)],
     grid(submission),
-    [...(waiting === null ? [] : [waiting]), ...details(runs)],
+    [...describeWait(submission), ...details(runs)],
     await standing(portal, submission),
+    extensions(portal, submission),
   ];
   return sections
     .filter((lines) => lines.length > 0)
     .flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));
+}
+
+function extensions(portal: Portal, { id, extends: earlier, extendedBy, extendableTo }: SubmissionView) {
+  return [
+    ...earlier.map((other) => `It goes on from ${pageOf(portal, other.id)}`),
+    ...extendedBy.map((other) => `Extended on ${other.track.slug}: ${pageOf(portal, other.id)}`),
+    ...extendableTo.map(({ slug }) => `For more time and money: assay extend ${id} --track ${slug}`),
+  ];
 }
 
 function grid({ tasks, runs }: SubmissionView): string[] {

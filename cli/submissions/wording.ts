@@ -5,7 +5,7 @@ export type Run = SubmissionView["runs"][number];
 
 export const formatScore = (score: number | null) => score?.toFixed(3) ?? "-";
 
-export const nameOf = (run: Run) => `${run.task} #${run.number}`;
+export const nameOf = (run: Pick<Run, "task" | "number">) => `${run.task} #${run.number}`;
 
 const describeStatus = (status: RunStatus) => (status === "infrastructure" ? "held" : status);
 
@@ -18,4 +18,14 @@ export function tally(runs: Run[]): string {
     const { length } = runs.filter((run) => run.status === status);
     return length > 0 ? [`${length} ${describeStatus(status)}`] : [];
   }).join(", ");
+}
+
+/** What keeps its runs from starting, as lines. */
+export function describeWait({ waiting, queuePosition, runs }: SubmissionView): string[] {
+  const paused = runs.some(({ status }) => status === "paused");
+  return [
+    ...(queuePosition === null ? [] : [`Its next run is number ${queuePosition} in the queue.`]),
+    ...(waiting === null ? [] : [waiting]),
+    ...(paused ? ["A run is paused, as its model provider refuses calls. Its page says what to do."] : []),
+  ];
 }

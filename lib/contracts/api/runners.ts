@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { idSchema, lineSchema, timeSchema } from "../common";
+import { gpuSchema } from "../gpus";
 import { SANDBOXES } from "../protocol";
 import type { Endpoint } from "./endpoint";
+import { queueEndpoints, runBriefSchema } from "./queue";
 import { byId, doneSchema, pageOf, pagingSchema } from "./shared";
 
 export const runnerViewSchema = z.object({
@@ -14,6 +16,22 @@ export const runnerViewSchema = z.object({
   sandbox: z.enum(SANDBOXES).nullable(),
   advice: z.string().nullable(),
   lastSeenAt: timeSchema.nullable(),
+  /** It fetches its messages by long polling. */
+  polls: z.boolean(),
+  protocol: z.int(),
+  version: z.string().nullable(),
+  gpus: z.array(gpuSchema),
+  providers: z.array(z.string()),
+  freeDiskMb: z.int().nullable(),
+  /** By a maintainer's wish. */
+  drained: z.boolean(),
+  /** By its own, as when it is about to stop. */
+  draining: z.boolean(),
+  holds: z.array(z.object({ run: runBriefSchema, since: timeSchema, gpus: z.array(z.string()) })),
+  /** Its attempts that were lost, or ended by a fault of ours, in the last 7 days. */
+  faultCount: z.int(),
+  /** The newest five of them. */
+  faults: z.array(z.object({ run: idSchema, at: timeSchema, detail: z.string().nullable() })),
 });
 export type RunnerView = z.infer<typeof runnerViewSchema>;
 
@@ -51,6 +69,15 @@ export const runnerEndpoints = {
     params: byId,
     response: runnerSecretSchema,
   },
+  drainRunner: {
+    method: "PATCH",
+    path: "/runners/{id}",
+    summary: "Stop offering a runner work, or start again. It finishes what it holds",
+    access: "maintainer",
+    params: byId,
+    body: z.object({ drained: z.boolean() }),
+    response: doneSchema,
+  },
   revokeRunner: {
     method: "DELETE",
     path: "/runners/{id}",
@@ -59,4 +86,5 @@ export const runnerEndpoints = {
     params: byId,
     response: doneSchema,
   },
+  ...queueEndpoints,
 } as const satisfies Record<string, Endpoint>;

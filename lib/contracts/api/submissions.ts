@@ -37,6 +37,8 @@ export const runSummarySchema = z.object({
   detail: z.string().nullable(),
 });
 
+const relativeSchema = z.object({ id: idSchema, track: namedSchema });
+
 export const submissionViewSchema = submissionSummarySchema.extend({
   track: runTrackSchema,
   /** Whether the caller belongs to its lab or is a maintainer: only they see logs and the bundle. */
@@ -46,7 +48,14 @@ export const submissionViewSchema = submissionSummarySchema.extend({
   tasks: z.array(
     z.object({ task: z.string(), title: z.string(), baselineScore: figure, referenceScore: figure }),
   ),
-  runs: z.array(runSummarySchema),
+  /** The place of its first run in the queue, from 1. Null if none waits for a runner. */
+  queuePosition: z.int().nullable(),
+  runs: z.array(runSummarySchema.extend({ queuePosition: z.int().nullable() })),
+  /** The tracks that its entry's runs can be extended on now. Empty outside its lab. */
+  extendableTo: z.array(runTrackSchema),
+  /** The submissions that its runs go on from, and those that go on from its runs. */
+  extends: z.array(relativeSchema),
+  extendedBy: z.array(relativeSchema),
 });
 export type SubmissionView = z.infer<typeof submissionViewSchema>;
 

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, pgTable, primaryKey, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
 import { ROLES } from "@/lib/contracts/status";
 import { id, time } from "./columns";
 
@@ -10,6 +10,8 @@ export const users = pgTable("users", {
   email: text().unique(),
   emailVerified: time(),
   maintainer: boolean().notNull().default(false),
+  /** Whether they get e-mail about their labs' runs. */
+  notices: boolean().notNull().default(true),
   createdAt: time().notNull(),
 });
 
@@ -45,6 +47,8 @@ export const labs = pgTable(
     name: text().notNull(),
     /** Exempt from quotas and from the limit on submissions an hour. */
     unlimited: boolean().notNull().default(false),
+    /** Null for the portal's default. */
+    quotaHours: integer(),
     createdAt: time().notNull(),
   },
   (t) => [uniqueIndex("labs_name").on(sql`lower(${t.name})`)],

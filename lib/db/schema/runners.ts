@@ -1,4 +1,5 @@
-import { boolean, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { boolean, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import type { Gpu } from "@/lib/contracts/gpus";
 import { SANDBOXES } from "@/lib/contracts/protocol";
 import { id, time } from "./columns";
 
@@ -11,10 +12,19 @@ export const runners = pgTable("runners", {
   previousSecretExpiresAt: time(),
   /** The runner that `assay serve` starts beside the portal. */
   local: boolean().notNull().default(false),
+  /** A maintainer has asked that it get no more work. */
+  drained: boolean().notNull().default(false),
+  // From here to `lastSeenAt`: its last hello.
   url: text(),
   slots: integer().notNull().default(0),
   sandbox: text({ enum: SANDBOXES }),
   advice: text(),
+  protocol: integer().notNull().default(1),
+  version: text(),
+  gpus: jsonb().$type<Gpu[]>().notNull().default([]),
+  providers: jsonb().$type<string[]>().notNull().default([]),
+  draining: boolean().notNull().default(false),
+  freeDiskMb: integer(),
   lastSeenAt: time(),
   createdAt: time().notNull(),
   revokedAt: time(),

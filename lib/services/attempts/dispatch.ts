@@ -1,77 +1,68 @@
-import { and, eq, exists, isNull, lte, ne, not, notExists, or, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, eq, lte, sql } from "drizzle-orm";
 import {
   attempts,
   entries,
   only,
-  runners,
   runs,
   submissions,
   tasks,
   taskVersions,
   tracks,
+  turns,
   workspaces,
 } from "@/lib/db";
 import { secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { enqueueMessage } from "../messages/enqueue";
-import { isOnline, onlineRunners } from "../runners/availability";
+import { planOffers, type Host } from "../queue/plan";
+import { readHosts, readQueue } from "../queue/state";
 import { effectiveLimits } from "./limits";
+import { resumeOf } from "./resume";
 
 /**
- * Offers waiting runs to the runners that have free slots. It never throws: whatever called it has already
+ * Offers waiting runs to the runners that can take them. It never throws: whatever called it has already
  * committed, and upkeep calls it again.
  */
 export async function dispatch(ctx: Context): Promise<void> {
   try {
-    if (
-      (await ctx.db.select({ id: runs.id }).from(runs).where(lte(runs.dueAt, ctx.clock.now())).limit(1))
-        .length === 0
-    )
-      return;
-    for (const { id } of await onlineRunners(ctx)) await transact(ctx, (ctx) => fillSlots(ctx, id));
+    const due = await ctx.db.select({ id: runs.id }).from(runs).where(isDue(ctx)).limit(1);
+    if (due.length > 0) await transact(ctx, handOut);
   } catch (err) {
     ctx.log.error({ err }, "Runs could not be handed out");
   }
 }
 
-/** A runner gets a run again only if every other that could take it has had its try: one broken runner holds none. */
-function noBetterRunner(ctx: Context, runnerId: string): SQL | undefined {
-  const triedOn = (runner: string | SQLWrapper) =>
-    exists(
-      ctx.db
-        .select({ id: attempts.id })
-        .from(attempts)
-        .where(and(eq(attempts.runId, runs.id), eq(attempts.runnerId, runner))),
-    );
-  const able = or(ne(runners.sandbox, "none"), eq(entries.sandboxed, false));
-  const untried = ctx.db
-    .select({ id: runners.id })
-    .from(runners)
-    .where(and(isOnline(ctx), able, not(triedOn(runners.id))));
-  return or(not(triedOn(runnerId)), notExists(untried));
+const isDue = ({ clock }: Context) => lte(runs.dueAt, clock.now());
+
+async function handOut(ctx: Transaction): Promise<void> {
+  // One at a time, over all portals, so that no slot, GPU or turn is given twice.
+  await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext('dispatch'))`);
+  const hosts = await readHosts(ctx);
+  if (!hosts.some(({ takesWork, freeSlots }) => takesWork && freeSlots > 0)) return;
+
+  for (const { run, runnerId, gpus, turn } of planOffers(await readQueue(ctx, hosts))) {
+    const host = hosts.find(({ id }) => id === runnerId)!;
+    if (!(await offer(ctx, run.id, host, gpus)) || !turn) continue;
+    await ctx.db
+      .insert(turns)
+      .values({ labId: run.labId, ...turn })
+      .onConflictDoUpdate({ target: turns.labId, set: turn });
+  }
 }
 
-async function fillSlots(ctx: Transaction, runnerId: string): Promise<void> {
-  const [runner] = await ctx.db
-    .select()
-    .from(runners)
-    .where(and(eq(runners.id, runnerId), isOnline(ctx)))
-    .for("no key update");
-  if (!runner) return;
-  const free =
-    runner.slots -
-    (await ctx.db.$count(attempts, and(eq(attempts.runnerId, runnerId), isNull(attempts.endedAt))));
-  if (free <= 0) return;
-
-  const waiting = await ctx.db
+/** False if the run is being changed right now, as by a cancel. */
+async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]): Promise<boolean> {
+  const [found] = await ctx.db
     .select({
-      run: runs.id,
-      seed: runs.seed,
+      run: runs,
       task: tasks.slug,
       taskVersion: taskVersions.hash,
+      spec: taskVersions.spec,
       agent: entries.agentHash,
       sandboxed: entries.sandboxed,
-      spec: taskVersions.spec,
       trackLimits: tracks.limits,
+      grant: submissions.grant,
+      privateSource: submissions.privateSource,
+      workspace: workspaces.hash,
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
@@ -79,48 +70,42 @@ async function fillSlots(ctx: Transaction, runnerId: string): Promise<void> {
     .innerJoin(tracks, eq(tracks.id, entries.trackId))
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
     .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
-    .where(
-      and(
-        lte(runs.dueAt, ctx.clock.now()),
-        runner.sandbox === "none" ? eq(entries.sandboxed, false) : undefined,
-        noBetterRunner(ctx, runnerId),
-      ),
-    )
-    .orderBy(runs.position)
-    .limit(free)
+    .leftJoin(workspaces, eq(workspaces.runId, runs.id))
+    .where(and(eq(runs.id, runId), isDue(ctx)))
     .for("no key update", { of: runs, skipLocked: true });
+  if (!found) return false;
 
+  const { run, task, taskVersion, sandboxed, grant, privateSource, workspace } = found;
   const { leaseSec } = ctx.policy;
-  for (const { spec, trackLimits, agent, ...request } of waiting) {
-    const runId = request.run;
-    const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
-    const attempt = only(
-      await ctx.db
-        .insert(attempts)
-        .values({
-          runId,
-          runnerId,
-          number: 1 + (await ctx.db.$count(attempts, eq(attempts.runId, runId))),
-          state: "offered",
-          gradeOnly: workspace !== undefined,
-          leaseExpiresAt: secondsFromNow(ctx, leaseSec),
-          createdAt: ctx.clock.now(),
-        })
-        .returning(),
-    );
-    await ctx.db.update(runs).set({ dueAt: null }).where(eq(runs.id, runId));
-    // A submission is taken only with an agent, and on a track with limits.
-    const limits = effectiveLimits(trackLimits!, spec);
-    await enqueueMessage(ctx, runnerId, {
-      type: "run.requested",
-      data: {
-        ...request,
-        agent: agent!,
-        attempt: attempt.id,
-        limits,
-        leaseSec,
-        workspace: workspace?.hash ?? null,
-      },
-    });
-  }
+  const resume = workspace === null && host.protocol >= 2 ? await resumeOf(ctx, run) : undefined;
+  const attempt = only(
+    await ctx.db
+      .insert(attempts)
+      .values({
+        runId,
+        runnerId: host.id,
+        number: 1 + (await ctx.db.$count(attempts, eq(attempts.runId, runId))),
+        state: "offered",
+        gradeOnly: workspace !== null,
+        gpus: gpus.length > 0 ? gpus : null,
+        leaseExpiresAt: secondsFromNow(ctx, leaseSec),
+        createdAt: ctx.clock.now(),
+      })
+      .returning(),
+  );
+  await ctx.db.update(runs).set({ dueAt: null }).where(eq(runs.id, runId));
+  await enqueueMessage(ctx, host.id, {
+    type: "run.requested",
+    data: {
+      ...{ run: runId, attempt: attempt.id, task, taskVersion, seed: run.seed },
+      ...{ sandboxed, leaseSec, workspace, resume },
+      // A submission is taken only with an agent, and on a track with limits.
+      agent: found.agent!,
+      limits: effectiveLimits(found.trackLimits!, found.spec),
+      grant: grant ?? undefined,
+      gpus: attempt.gpus ?? undefined,
+      privateSource: privateSource || undefined,
+    },
+  });
+  return true;
 }

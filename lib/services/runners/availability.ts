@@ -1,14 +1,18 @@
-import { and, desc, gt, isNotNull, isNull } from "drizzle-orm";
+import { and, desc, gt, isNotNull, isNull, or } from "drizzle-orm";
 import { HELLO_INTERVAL_SEC } from "@/lib/contracts/protocol";
 import { runners } from "@/lib/db";
 import { secondsFromNow, type Context } from "../context";
+import type { Runner } from "./secrets";
 
 export const isOnline = (ctx: Context) =>
   and(
     isNull(runners.revokedAt),
-    gt(runners.slots, 0),
+    or(gt(runners.slots, 0), runners.draining),
     gt(runners.lastSeenAt, secondsFromNow(ctx, -3 * HELLO_INTERVAL_SEC)),
   )!;
+
+/** Whether it fetches its messages, having said hello with no address. */
+export const polls = ({ url, lastSeenAt }: Runner) => url === null && lastSeenAt !== null;
 
 export const onlineRunners = (ctx: Context) =>
   ctx.db.select().from(runners).where(isOnline(ctx)).orderBy(runners.createdAt, runners.id);
@@ -25,11 +29,4 @@ export async function missingSandbox({ db }: Context): Promise<string | null> {
     .orderBy(desc(runners.lastSeenAt));
   if (known.length === 0 || known.some((runner) => runner.sandbox !== "none")) return null;
   return known[0]?.advice ?? "Install bubblewrap, Podman or Docker where the runner is, and start it again.";
-}
-
-export async function whyNoRunner(ctx: Context, sandboxed: boolean): Promise<string | null> {
-  const online = await onlineRunners(ctx);
-  if (online.length === 0) return "No runner is online. Queued runs start when one is.";
-  if (!sandboxed || online.some((runner) => runner.sandbox !== "none")) return null;
-  return "No runner with a sandbox is online. Queued runs start when one is.";
 }

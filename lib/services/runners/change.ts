@@ -3,6 +3,7 @@ import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { runners } from "@/lib/db";
 import { notFound, requireMaintainer, type Actor } from "../actor";
+import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { canDecrypt, newRunnerSecret, type Runner } from "./secrets";
@@ -41,6 +42,22 @@ export async function rotateRunnerSecret(ctx: Context, actor: Actor, id: string)
     await audit(ctx, by, "runner.secret-rotated", id);
     return { id, name: runner.name, secret };
   });
+}
+
+/** A drained runner finishes what it holds and is offered nothing more, through its restarts too. */
+export async function drainRunner(ctx: Context, actor: Actor, id: string, { drained }: { drained: boolean }) {
+  const by = requireMaintainer(actor);
+  await transact(ctx, async (ctx) => {
+    const changed = await ctx.db
+      .update(runners)
+      .set({ drained })
+      .where(and(eq(runners.id, id), isNull(runners.revokedAt)))
+      .returning({ id: runners.id });
+    if (changed.length === 0) throw notFound("runner");
+    await audit(ctx, by, drained ? "runner.drained" : "runner.undrained", id);
+  });
+  await dispatch(ctx);
+  return DONE;
 }
 
 export async function revokeRunner(ctx: Context, actor: Actor, id: string) {

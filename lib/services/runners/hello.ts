@@ -6,23 +6,31 @@ import { helloSchema } from "@/lib/contracts/protocol";
 import { runners } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
 import { dispatch } from "../attempts/dispatch";
-import type { Context } from "../context";
+import { transact, type Context } from "../context";
+import { pushUndelivered } from "../messages/redeliver";
 import { alteredBody, authenticateRequest, parseSigned, type SignedRequest } from "./authenticate";
+import { polls } from "./availability";
 
 export async function receiveHello(ctx: Context, request: SignedRequest, body: Uint8Array) {
   const { runner, bodySha256 } = await authenticateRequest(ctx, request);
   if (sha256(body) !== bodySha256) throw alteredBody();
-  const { url, slots, sandbox, advice } = parseSigned(helloSchema, new TextDecoder().decode(body));
+  const hello = parseSigned(helloSchema, new TextDecoder().decode(body));
+  const { url, version = null, freeDiskMb = null } = hello;
   if (url !== null && !ctx.policy.allowHttp && !isConfidential(url)) {
     throw new Refusal(
       "invalid",
       `The runner's address ${url} needs HTTPS, unless the portal has ASSAY_ALLOW_HTTP=true.`,
     );
   }
-  await ctx.db
-    .update(runners)
-    .set({ url, slots, sandbox, advice, lastSeenAt: ctx.clock.now() })
-    .where(eq(runners.id, runner.id));
+  if (new Set(hello.gpus.map(({ uuid }) => uuid)).size < hello.gpus.length)
+    throw new Refusal("invalid", "The runner lists one GPU twice.");
+  await transact(ctx, async (ctx) => {
+    await ctx.db
+      .update(runners)
+      .set({ ...hello, version, freeDiskMb, lastSeenAt: ctx.clock.now() })
+      .where(eq(runners.id, runner.id));
+    if (polls(runner) && url !== null) await pushUndelivered(ctx, runner.id);
+  });
   await dispatch(ctx);
   return DONE;
 }

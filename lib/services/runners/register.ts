@@ -26,7 +26,14 @@ export async function registerRunner(ctx: Context, actor: Actor, { name }: { nam
 /** The runner beside the portal gets a new secret at each start, so that no copy of it is kept in the clear. */
 export async function registerLocalRunner(ctx: Context, id: string): Promise<string> {
   const { secret, stored } = newRunnerSecret(ctx, id);
-  const fresh = { secret: stored, previousSecret: null, url: null, slots: 0, lastSeenAt: null };
+  const fresh = {
+    secret: stored,
+    previousSecret: null,
+    url: null,
+    slots: 0,
+    draining: false,
+    lastSeenAt: null,
+  };
   await ctx.db
     .insert(runners)
     .values({ ...fresh, id, name: `local-${id.slice(0, 8)}`, local: true, createdAt: ctx.clock.now() })

@@ -5,9 +5,10 @@ import { baselineScore, referenceScore } from "@/lib/scoring";
 import type { Actor } from "../actor";
 import { describeRunTrack, loadEdition } from "../benchmarks/load";
 import type { Context } from "../context";
-import { whyNoRunner } from "../runners/availability";
+import { placesInQueue } from "../queue";
 import { describeRun, runsWithResults } from "../runs/results";
 import { openSubmission, summarizeSubmission } from "./access";
+import { describeExtensions } from "./extensions";
 
 export async function getSubmission(ctx: Context, actor: Actor, id: string): Promise<SubmissionView> {
   const found = await openSubmission(ctx, actor, id);
@@ -16,19 +17,26 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
     describeRun(run, edition, found.canManage),
   );
   const tasks = edition.tasks.filter((task) => runs.some((run) => run.task === task.slug));
+  const places = runs.some((run) => run.status === "queued") ? await placesInQueue(ctx) : undefined;
+  const own = runs.flatMap((run) => places?.get(run.id) ?? []);
+  const reasons = new Set(own.flatMap(({ waiting }) => waiting ?? []));
+  const moving = own.filter(({ waiting }) => waiting === null);
+  const positions = (moving.length > 0 ? moving : own).map(({ position }) => position);
   return {
     ...summarizeSubmission(found),
     track: describeRunTrack(found.track),
     canManage: found.canManage,
-    waiting: runs.some((run) => run.status === "queued")
-      ? await whyNoRunner(ctx, found.entry.sandboxed)
-      : null,
+    waiting: [...reasons].join(" ") || null,
+    queuePosition: positions.length > 0 ? Math.min(...positions) : null,
+    ...(await describeExtensions(ctx, actor, found)),
     tasks: tasks.map((task) => ({
       task: task.slug,
       title: task.spec.title,
       baselineScore: baselineScore(task, edition.rules),
       referenceScore: referenceScore(task, edition.rules),
     })),
-    runs: tasks.flatMap((task) => runs.filter((run) => run.task === task.slug)),
+    runs: tasks
+      .flatMap((task) => runs.filter((run) => run.task === task.slug))
+      .map((run) => ({ ...run, queuePosition: places?.get(run.id)?.position ?? null })),
   };
 }

@@ -1,0 +1,2 @@
+export { placeInQueue, placesInQueue } from "./places";
+export { checkQuota, getQuota } from "./quota";

@@ -1,0 +1,94 @@
+import { needsProtocol2, type AgentManifest } from "@/lib/contracts/agent";
+import { counted } from "@/lib/contracts/amounts";
+import { chooseGpus, describeGpuNeed, type GpuNeed } from "@/lib/contracts/gpus";
+import type { Grant } from "@/lib/contracts/grant";
+import { providerOf } from "@/lib/contracts/models";
+import type { Limits } from "@/lib/contracts/protocol";
+import type { TaskNeeds } from "../attempts/limits";
+import type { Runner } from "../runners/secrets";
+
+export type Abilities = Pick<Runner, "protocol" | "sandbox" | "providers" | "gpus">;
+
+/** What a run asks of a runner. */
+export interface Needs {
+  protocol: number;
+  sandboxed: boolean;
+  image: boolean;
+  providers: string[];
+  gpu: GpuNeed;
+  /** Why no runner could ever serve it. */
+  impossible: string | null;
+}
+
+interface Work {
+  limits: Limits;
+  task: TaskNeeds;
+  manifest: AgentManifest;
+  grant: Grant | null;
+  sandboxed: boolean;
+}
+
+export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Needs {
+  const { gpus, gpuMemoryMb, gpuTypes } = limits;
+  const sinceProtocol2 = [
+    ...[grant, gpus > 0, limits.network !== "none", limits.extends, limits.overridesTasks],
+    needsProtocol2(manifest),
+  ];
+  return {
+    protocol: sinceProtocol2.some(Boolean) ? 2 : 1,
+    sandboxed,
+    image: Boolean(manifest.image ?? task.image),
+    providers: [...new Set(grant?.models.map(({ id }) => providerOf(id)))].sort(),
+    gpu: gpus > 0 ? { gpus, gpuMemoryMb, gpuTypes } : { gpus },
+    impossible:
+      task.gpus > gpus
+        ? `The task needs ${counted(task.gpus, "GPU")}, and its track allows ${gpus}. Cancel, and submit on a track that allows enough.`
+        : null,
+  };
+}
+
+interface Demand {
+  /** Completes "No runner ...". */
+  what: string;
+  met: (runner: Abilities) => boolean;
+}
+
+function demandsOf({ protocol, sandboxed, image, providers, gpu }: Needs): Demand[] {
+  const demands: (Demand | false)[] = [
+    sandboxed && { what: "with a sandbox", met: ({ sandbox }) => sandbox !== "none" },
+    protocol > 1 && {
+      what: `of a recent enough version (protocol ${protocol})`,
+      met: (runner) => runner.protocol >= protocol,
+    },
+    image && {
+      what: "that runs images (Podman or Docker)",
+      met: ({ sandbox }) => sandbox === "podman" || sandbox === "docker",
+    },
+    ...providers.map((provider): Demand => ({
+      what: `that lists the provider ${provider} in ASSAY_UPSTREAMS`,
+      met: (runner) => runner.providers.includes(provider),
+    })),
+    gpu.gpus > 0 && {
+      what: `with ${describeGpuNeed(gpu)}`,
+      met: ({ gpus }) => chooseGpus(gpus, gpu) !== null,
+    },
+  ];
+  return demands.filter((demand) => demand !== false);
+}
+
+/** Whether it could take the run, were it idle. */
+export const canServe = (runner: Abilities, needs: Needs) =>
+  needs.impossible === null && demandsOf(needs).every(({ met }) => met(runner));
+
+/** For a run that none of the runners which take work can serve. */
+export function whyUnserved(needs: Needs, taking: Abilities[], draining: Abilities[]): string {
+  if (needs.impossible) return needs.impossible;
+  if (draining.some((runner) => canServe(runner, needs)))
+    return "The only runners that could take it are being drained. Queued runs start when one takes work again.";
+  const online = [...taking, ...draining];
+  const demands = demandsOf(needs);
+  const byNone = demands.filter(({ met }) => !online.some(met));
+  const lacking = byNone.length > 0 ? byNone : demands.filter(({ met }) => !online.every(met));
+  const which = online.length === 0 ? "" : `${lacking.map(({ what }) => what).join(" and ")} `;
+  return `No runner ${which}is online. Queued runs start when one is.`;
+}

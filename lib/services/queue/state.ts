@@ -1,0 +1,78 @@
+import { eq, isNotNull, isNull, sql } from "drizzle-orm";
+import { attempts, entries, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
+import { effectiveLimits, reservedSec } from "../attempts/limits";
+import type { Context } from "../context";
+import { onlineRunners } from "../runners/availability";
+import { baseTracks, isBaseTrack, taskNeeds } from "./columns";
+import { needsOf, type Needs } from "./needs";
+import type { Host, Plannable, QueueState } from "./plan";
+
+export interface WaitingRun extends Plannable {
+  id: string;
+}
+
+export async function readHosts(ctx: Context): Promise<Host[]> {
+  const live = await ctx.db
+    .select({ runnerId: attempts.runnerId, gpus: attempts.gpus })
+    .from(attempts)
+    .where(isNull(attempts.endedAt));
+  return (await onlineRunners(ctx)).map((runner) => {
+    const held = live.filter(({ runnerId }) => runnerId === runner.id);
+    const taken = new Set(held.flatMap(({ gpus }) => gpus ?? []));
+    return {
+      ...runner,
+      takesWork: !runner.draining && !runner.drained,
+      freeSlots: runner.slots - held.length,
+      freeGpus: runner.gpus.filter(({ uuid }) => !taken.has(uuid)),
+    };
+  });
+}
+
+export async function readQueue(ctx: Context, hosts: Host[]): Promise<QueueState<WaitingRun>> {
+  const stored = await ctx.db.select().from(turns);
+  return { hosts, runs: await waitingRuns(ctx), turns: stored.map(({ labId, ...turn }) => [labId, turn]) };
+}
+
+type RunFields = [id: string, position: number, due: boolean, triedOn: string[] | null];
+
+async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
+  const triedOn = sql`(select json_agg(${attempts.runnerId}) from ${attempts} where ${attempts.runId} = ${runs.id})`;
+  const due = sql`${runs.dueAt} <= ${clock.now().toISOString()}`;
+  // A row for each task of each submission, since its runs differ in little.
+  const groups = await db
+    .select({
+      labId: submissions.labId,
+      smoke: submissions.smoke,
+      manifest: submissions.manifest,
+      grant: submissions.grant,
+      sandboxed: entries.sandboxed,
+      track: tracks.limits,
+      base: baseTracks.limits,
+      task: taskNeeds,
+      runs: sql<string>`json_agg(json_build_array(${runs.id}, ${runs.position}, ${due}, ${triedOn}))::text`,
+    })
+    .from(runs)
+    .innerJoin(submissions, eq(submissions.id, runs.submissionId))
+    .innerJoin(entries, eq(entries.id, submissions.entryId))
+    .innerJoin(tracks, eq(tracks.id, entries.trackId))
+    .leftJoin(baseTracks, isBaseTrack)
+    .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
+    .where(isNotNull(runs.dueAt))
+    .groupBy(submissions.id, entries.id, tracks.id, baseTracks.id, taskVersions.id);
+
+  const kinds = new Map<string, Needs>();
+  return groups.flatMap(({ labId, smoke, track, base, ...group }) => {
+    // A submission is taken only on a track with limits.
+    const limits = effectiveLimits(track!, group.task);
+    const own = needsOf({ ...group, limits });
+    const key = JSON.stringify(own);
+    const needs = kinds.get(key) ?? own;
+    kinds.set(key, needs);
+    const cost = reservedSec(track!, base, group.task) * Math.max(limits.gpus, 1);
+    return (JSON.parse(group.runs) as RunFields[]).map(([id, position, due, triedOn]) => ({
+      ...{ id, position, due, labId, smoke, needs, cost },
+      triedOn: triedOn ?? [],
+      retry: triedOn !== null,
+    }));
+  });
+}
