@@ -1,3 +1,5 @@
+import type { Bell } from "./bell";
+
 /** Something that can run a statement: the database, or the transaction that a job belongs to. */
 export type RunSql = (text: string, values: unknown[]) => Promise<unknown[]>;
 
@@ -7,4 +9,5 @@ export interface DeliveryQueue {
   add(runSql: RunSql, messageId: string): Promise<void>;
   /** Call after a commit, so that the job does not wait for the next poll. */
   wake(): void;
+  bell: Bell;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { DeliveryQueue, RunSql } from ".";
+import { Bell } from "./bell";
 
 const QUEUE = "deliveries";
 const AT_ONCE = 50;
@@ -40,6 +41,7 @@ export async function startQueue({ runSql, script, retryDelaySec, onError }: Opt
   await boss.start();
   await boss.createQueue(QUEUE);
 
+  const bell = new Bell();
   const active = new Set<Promise<void>>();
   let alarm = new AbortController();
   let stopping = false;
@@ -76,10 +78,12 @@ export async function startQueue({ runSql, script, retryDelaySec, onError }: Opt
         expireInSeconds: 60,
       });
     },
+    bell,
     wake: () => alarm.abort(),
     work: (deliver) => void (working = work(deliver)),
     async stop() {
       stopping = true;
+      bell.close();
       alarm.abort();
       await working;
       await Promise.all(active);

@@ -76,7 +76,7 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
-function parseMessage(text: string): PortalMessage {
+export function parseMessage(text: string): PortalMessage {
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { bigserial, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { time } from "./columns";
 import { attemptId } from "./results";
@@ -15,7 +16,13 @@ export const messages = pgTable(
     createdAt: time().notNull(),
     deliveredAt: time(),
   },
-  (t) => [index().on(t.attemptId)],
+  (t) => [
+    index().on(t.attemptId),
+    index().on(t.createdAt),
+    index("messages_undelivered")
+      .on(t.runnerId)
+      .where(sql`${t.deliveredAt} is null`),
+  ],
 );
 
 /** One try at delivering a message. */

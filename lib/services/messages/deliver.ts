@@ -1,39 +1,32 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { messageOf } from "@/lib/contracts/errors";
-import { attempts, deliveries, messages, runners } from "@/lib/db";
+import { messages } from "@/lib/db";
 import { sign } from "@/lib/formats/signature";
 import { transact, type Context } from "../context";
+import { polls } from "../runners/availability";
 import { secretsOf, type Runner } from "../runners/secrets";
+import { outcomeOf, recordDelivery, selectMessages, type Message, type Outcome } from "./record";
 
 const TIMEOUT_MS = 10_000;
 
-/** One try. Resolves to whether the message is done with: delivered, or no longer worth delivering. */
+/** One try. Resolves to whether the message is done with: delivered, left to be fetched, or no longer worth it. */
 export async function deliverMessage(ctx: Context, id: string): Promise<boolean> {
-  const [found] = await ctx.db
-    .select({ message: messages, runner: runners, attemptEndedAt: attempts.endedAt })
-    .from(messages)
-    .innerJoin(runners, eq(runners.id, messages.runnerId))
-    .innerJoin(attempts, eq(attempts.id, messages.attemptId))
-    .where(eq(messages.id, id));
-  if (!found) return true;
-  const { message, runner, attemptEndedAt } = found;
-  const isRequest = message.type === "run.requested";
-  if (message.deliveredAt || runner.revokedAt || (isRequest && attemptEndedAt)) return true;
+  const [found] = await selectMessages(ctx).where(eq(messages.id, id));
+  if (!found?.worthDelivering || found.message.deliveredAt) return true;
+  const { message, runner } = found;
+  if (polls(runner)) {
+    ctx.queue.bell.ring(runner.id);
+    return true;
+  }
 
   const outcome = await post(ctx, runner, message);
-  await transact(ctx, async ({ db, clock }) => {
-    await db.insert(deliveries).values({ messageId: id, ...outcome, createdAt: clock.now() });
-    if (outcome.error !== null) return;
-    await db.update(messages).set({ deliveredAt: clock.now() }).where(eq(messages.id, id));
-    const stillOffered = and(eq(attempts.id, message.attemptId), eq(attempts.state, "offered"));
-    if (isRequest) await db.update(attempts).set({ state: "accepted" }).where(stillOffered);
-  });
+  await transact(ctx, (ctx) => recordDelivery(ctx, message, outcome));
   if (outcome.error !== null)
     ctx.log.warn({ runner: runner.name, messageId: id, ...outcome }, "A delivery failed");
   return outcome.error === null;
 }
 
-async function post(ctx: Context, runner: Runner, { id, body }: typeof messages.$inferSelect) {
+async function post(ctx: Context, runner: Runner, { id, body }: Message): Promise<Outcome> {
   if (runner.url === null) return { status: null, error: "The runner has not said where it is." };
   try {
     const response = await ctx.fetch(runner.url, {
@@ -47,9 +40,7 @@ async function post(ctx: Context, runner: Runner, { id, body }: typeof messages.
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     await response.body?.cancel();
-    const { ok, status } = response;
-    const redirected = status >= 300 && status < 400 ? " Redirects are not followed." : "";
-    return { status, error: ok ? null : `The runner answered ${status}.${redirected}` };
+    return outcomeOf(response.status);
   } catch (error) {
     // Labs read this, so it holds the kind of failure and not the runner's address.
     const code = (error as { cause?: { code?: unknown } }).cause?.code;

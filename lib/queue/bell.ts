@@ -1,0 +1,34 @@
+/** Wakes the requests that this process holds open for a runner's messages. */
+export class Bell {
+  readonly #listeners = new Map<() => void, string>();
+  #closed = false;
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  ring(runnerId: string): void {
+    for (const [wake, listensFor] of this.#listeners) if (listensFor === runnerId) wake();
+  }
+
+  /** Wakes all, and for good, so that no request holds up a shutdown. */
+  close(): void {
+    this.#closed = true;
+    for (const wake of this.#listeners.keys()) wake();
+  }
+
+  /** Listen before looking for messages, or one could come between the look and the wait. */
+  listen(runnerId: string, atMostMs: number): { rung: Promise<void>; stop: () => void } {
+    let stop = () => {};
+    const rung = new Promise<void>((resolve) => {
+      const timer = setTimeout(() => stop(), this.#closed ? 0 : atMostMs);
+      stop = () => {
+        clearTimeout(timer);
+        this.#listeners.delete(stop);
+        resolve();
+      };
+    });
+    this.#listeners.set(stop, runnerId);
+    return { rung, stop };
+  }
+}
