@@ -1,4 +1,5 @@
 import { LabList } from "@/components/account/lab-list";
+import { NoticeSwitch } from "@/components/account/notice-switch";
 import { RenameForm } from "@/components/account/rename-form";
 import { AuthForm } from "@/components/auth/auth-form";
 import { CreateLabForm } from "@/components/lab/create-lab-form";
@@ -9,11 +10,13 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { signedInPage } from "@/lib/http/page";
 import { getMe } from "@/lib/services/accounts/me";
+import { getNoticeSettings } from "@/lib/services/notices/settings";
 import { listSubmissions } from "@/lib/services/submissions/list";
 
 export default async function AccountPage() {
   const { ctx, actor } = await signedInPage("/account");
   const { user, labs } = await getMe(ctx, actor);
+  const notices = await getNoticeSettings(ctx, actor);
   const recent = await listSubmissions(ctx, actor, { limit: 8, offset: 0 });
 
   return (
@@ -50,6 +53,14 @@ export default async function AccountPage() {
           >
             <RenameForm name={user?.name ?? null} />
           </Section>
+          {user?.email && (
+            <Section
+              title="Notices"
+              about="E-mail when a submission finishes, or a run is paused, held or loses its runner: for what you submit, and for the labs that you own. At most one mail in 15 minutes."
+            >
+              <NoticeSwitch enabled={notices.enabled} />
+            </Section>
+          )}
         </Column>
         <Section title="Recent submissions" about="From all of your labs.">
           <SubmissionList submissions={recent.items} />

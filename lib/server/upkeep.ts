@@ -1,18 +1,28 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@/lib/services/context";
+import { sendNotices } from "@/lib/services/notices";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";
 import type { Closers } from "./closers";
 
 const ROUND_EVERY_MS = 1000;
+const MAIL_EVERY_MS = 5000;
 
 export function startUpkeep(ctx: Context, closers: Closers): void {
-  const round = upkeepRounds(ctx);
   const stop = new AbortController();
-  const running = (async () => {
+  async function repeat(round: () => Promise<void>, everyMs: number): Promise<void> {
     while (!stop.signal.aborted) {
       await round().catch((err: unknown) => ctx.log.error({ err }, "A round of upkeep failed"));
-      await sleep(ROUND_EVERY_MS, null, stop).catch(() => undefined);
+      await sleep(everyMs, null, stop).catch(() => undefined);
     }
-  })();
-  closers.add(() => (stop.abort(), running));
+  }
+  // Apart, so that a slow mail server holds up no lease.
+  const running = Promise.all([
+    repeat(upkeepRounds(ctx), ROUND_EVERY_MS),
+    repeat(() => sendNotices(ctx, stop.signal), MAIL_EVERY_MS),
+  ]);
+  closers.add(() => {
+    stop.abort();
+    ctx.queue.bell.close();
+    return running;
+  });
 }

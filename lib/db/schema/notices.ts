@@ -1,1 +1,34 @@
-export {};
+import { sql } from "drizzle-orm";
+import { bigserial, index, integer, pgTable, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
+import { NOTICE_KINDS } from "@/lib/contracts/status";
+import { users } from "./accounts";
+import { time } from "./columns";
+import { runs, submissions } from "./results";
+
+/** Something that one person is to be told by e-mail. */
+export const notices = pgTable(
+  "notices",
+  {
+    id: bigserial({ mode: "number" }).primaryKey(),
+    userId: uuid()
+      .notNull()
+      .references(() => users.id),
+    kind: text({ enum: NOTICE_KINDS }).notNull(),
+    submissionId: uuid()
+      .notNull()
+      .references(() => submissions.id),
+    /** Null for news of the whole submission. */
+    runId: uuid().references(() => runs.id),
+    tries: integer().notNull().default(0),
+    createdAt: time().notNull(),
+    /** Null once it is sent or given up. */
+    dueAt: time(),
+    sentAt: time(),
+  },
+  (t) => [
+    uniqueIndex("notices_waiting")
+      .on(t.userId, t.kind, sql`coalesce(${t.runId}, ${t.submissionId})`)
+      .where(sql`${t.dueAt} is not null`),
+    index().on(t.userId, t.sentAt),
+  ],
+);

@@ -1,0 +1,69 @@
+import { counted } from "@/lib/contracts/amounts";
+import { NOTICE_KINDS } from "@/lib/contracts/status";
+import type { Notice } from "./notify";
+
+export interface News {
+  kind: Notice["kind"];
+  submissionId: string;
+  agent: string;
+  benchmark: string;
+  run: { id: string; number: number } | null;
+  task: string | null;
+}
+
+const RUNS_NAMED = 5;
+const TOPICS_SHOWN = 20;
+
+const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice: string }> = {
+  paused: {
+    headline: (runs) => `${runs} paused, and waiting for your lab`,
+    advice:
+      "The model provider is refusing calls, as it does when a key is wrong or its credit has run out. The agent's clock is stopped and its work is kept. The run's page gives the reason, and what to do.",
+  },
+  held: {
+    headline: (runs) => `${runs} held for a maintainer`,
+    advice:
+      "The portal's own faults stopped it again and again. It is not scored and uses no quota. A maintainer can release it, with the same seed.",
+  },
+  lost: {
+    headline: (runs) => `the runner of ${runs} was lost`,
+    advice:
+      "The runner stopped reporting. This is not held against the agent: the run is tried again with the same seed, and uses your quota only once. You need do nothing.",
+  },
+  finished: { headline: () => "finished", advice: "All its runs have ended." },
+};
+
+/** One mail for any amount of news, with what needs action first. */
+export function composeNotices(news: News[], portalUrl: string): { subject: string; text: string } {
+  const topics = new Map<string, [News, ...News[]]>();
+  for (const kind of NOTICE_KINDS) {
+    for (const item of news.filter((item) => item.kind === kind)) {
+      const key = `${kind} ${item.submissionId}`;
+      if (!topics.get(key)?.push(item)) topics.set(key, [item]);
+    }
+  }
+  const told = [...topics.values()].slice(0, TOPICS_SHOWN).map((items) => describe(items, portalUrl));
+  const more = topics.size > 1 ? ` (and ${topics.size - 1} more)` : "";
+  const unshown = topics.size - told.length;
+  return {
+    subject: `${told[0]?.[0]}${more}`,
+    text: [
+      ...told.map((lines) => lines.join("\n")),
+      ...(unshown > 0 ? [`${counted(unshown, "more notice")} did not fit here.`] : []),
+      `To turn these notices off: ${portalUrl}/account\n`,
+    ].join("\n\n"),
+  };
+}
+
+function describe(items: [News, ...News[]], portalUrl: string): string[] {
+  const [{ kind, agent, benchmark, submissionId }] = items;
+  const named = items
+    .slice(0, RUNS_NAMED)
+    .flatMap(({ run, task }) => (run ? `${task}, run ${run.number}: ${portalUrl}/runs/${run.id}` : []));
+  return [
+    `${agent} on ${benchmark}: ${WORDS[kind].headline(counted(items.length, "run"))}`,
+    WORDS[kind].advice,
+    ...named,
+    `The submission: ${portalUrl}/submissions/${submissionId}`,
+  ];
+}

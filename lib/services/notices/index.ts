@@ -1,0 +1,2 @@
+export { notifyFinished, notifyLab } from "./notify";
+export { sendNotices } from "./send";

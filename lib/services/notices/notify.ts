@@ -1,0 +1,50 @@
+import { and, eq, exists, or } from "drizzle-orm";
+import { memberships, notices, only, runs, submissions, users } from "@/lib/db";
+import { isPlaceholder } from "../accounts/sign-in-links";
+import type { Transaction } from "../context";
+
+export type Notice = typeof notices.$inferSelect;
+type Submission = typeof submissions.$inferSelect;
+
+/** It takes no reason: a runner's or a provider's words may quote a key, so they stay on the run's page. */
+export async function notifyLab(
+  ctx: Transaction,
+  { runId, kind }: { runId: string; kind: Exclude<Notice["kind"], "finished"> },
+): Promise<void> {
+  const found = await ctx.db
+    .select({ submission: submissions })
+    .from(runs)
+    .innerJoin(submissions, eq(submissions.id, runs.submissionId))
+    .where(eq(runs.id, runId));
+  await enqueue(ctx, only(found).submission, kind, runId);
+}
+
+/** Call when a submission's last run has ended. A smoke run or a cancel is no news to whoever asked for it. */
+export async function notifyFinished(ctx: Transaction, submissionId: string): Promise<void> {
+  const submission = only(await ctx.db.select().from(submissions).where(eq(submissions.id, submissionId)));
+  if (!submission.smoke && !submission.cancelledAt) await enqueue(ctx, submission, "finished", null);
+}
+
+/** For the lab's owners and whoever submitted it. Maintainers hear of a held run, as only they can release it. */
+async function enqueue(ctx: Transaction, submission: Submission, kind: Notice["kind"], runId: string | null) {
+  const concerned = ctx.db
+    .select()
+    .from(memberships)
+    .where(
+      and(
+        eq(memberships.labId, submission.labId),
+        eq(memberships.userId, users.id),
+        or(eq(memberships.role, "owner"), submission.userId ? eq(users.id, submission.userId) : undefined),
+      ),
+    );
+  const people = await ctx.db
+    .select({ userId: users.id, email: users.email })
+    .from(users)
+    .where(and(users.notices, or(exists(concerned), kind === "held" ? users.maintainer : undefined)))
+    .orderBy(users.id);
+  const now = ctx.clock.now();
+  const rows = people
+    .filter(({ email }) => email !== null && !isPlaceholder(email))
+    .map(({ userId }) => ({ userId, kind, submissionId: submission.id, runId, createdAt: now, dueAt: now }));
+  if (rows.length > 0) await ctx.db.insert(notices).values(rows).onConflictDoNothing();
+}

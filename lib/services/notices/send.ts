@@ -1,0 +1,75 @@
+import { and, eq, gt, inArray, isNotNull, lte, notExists, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
+import { benchmarks, entries, notices, runs, submissions, tasks, taskVersions, users } from "@/lib/db";
+import { secondsFromNow, type Context } from "../context";
+import { composeNotices } from "./compose";
+
+/** What happens meanwhile is gathered into the next mail. */
+export const QUIET_SEC = 15 * 60;
+/** The waits between them double from a minute, so the last is some 17 hours after the first. */
+export const MAX_TRIES = 11;
+/** Longer than a mail server is waited for. A portal that dies while it sends tries again after this. */
+const CLAIM_SEC = 10 * 60;
+
+/** Sends each person one mail of all that is due to them. */
+export async function sendNotices(ctx: Context, stop?: AbortSignal): Promise<void> {
+  const earlier = alias(notices, "earlier");
+  const justMailed = and(eq(earlier.userId, users.id), gt(earlier.sentAt, secondsFromNow(ctx, -QUIET_SEC)));
+  const people = await ctx.db
+    .selectDistinct({ id: users.id, email: users.email, wanted: users.notices })
+    .from(notices)
+    .innerJoin(users, eq(users.id, notices.userId))
+    .where(
+      and(lte(notices.dueAt, ctx.clock.now()), notExists(ctx.db.select().from(earlier).where(justMailed))),
+    );
+  for (const { id, email, wanted } of people) {
+    if (stop?.aborted) return;
+    if (wanted && email) await sendTo(ctx, id, email);
+    else await ctx.db.delete(notices).where(and(eq(notices.userId, id), isNotNull(notices.dueAt)));
+  }
+}
+
+async function sendTo(ctx: Context, userId: string, to: string): Promise<void> {
+  const claimed = await ctx.db
+    .update(notices)
+    .set({ dueAt: secondsFromNow(ctx, CLAIM_SEC), tries: sql`${notices.tries} + 1` })
+    .where(and(eq(notices.userId, userId), lte(notices.dueAt, ctx.clock.now())))
+    .returning();
+  if (claimed.length === 0) return;
+  const these = inArray(
+    notices.id,
+    claimed.map(({ id }) => id),
+  );
+  const news = await ctx.db
+    .select({
+      kind: notices.kind,
+      submissionId: notices.submissionId,
+      agent: entries.name,
+      benchmark: benchmarks.name,
+      run: { id: runs.id, number: runs.number },
+      task: tasks.slug,
+    })
+    .from(notices)
+    .innerJoin(submissions, eq(submissions.id, notices.submissionId))
+    .innerJoin(entries, eq(entries.id, submissions.entryId))
+    .innerJoin(benchmarks, eq(benchmarks.id, entries.benchmarkId))
+    .leftJoin(runs, eq(runs.id, notices.runId))
+    .leftJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
+    .leftJoin(tasks, eq(tasks.id, taskVersions.taskId))
+    .where(these)
+    .orderBy(notices.id);
+
+  try {
+    await ctx.mailer.send({ to, ...composeNotices(news, ctx.policy.publicUrl) });
+  } catch (err) {
+    const tries = claimed.reduce((fewest, { tries }) => Math.min(fewest, tries), MAX_TRIES);
+    const dueAt = tries < MAX_TRIES ? secondsFromNow(ctx, 60 * 2 ** (tries - 1)) : null;
+    await ctx.db.update(notices).set({ dueAt }).where(these);
+    ctx.log.warn(
+      { err, user: userId, tries },
+      dueAt ? "A notice could not be sent" : "A notice was given up",
+    );
+    return;
+  }
+  await ctx.db.update(notices).set({ dueAt: null, sentAt: ctx.clock.now() }).where(these);
+}
