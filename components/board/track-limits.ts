@@ -15,6 +15,9 @@ export function describeTrack({ name, limits, budget }: TrackView): string {
     `${formatMegabytes(limits.diskMb)} of disk`,
     limits.budgetUsd > 0 && `$${limits.budgetUsd} of model use`,
     limits.network === "none" && "no network",
+    limits.network === "allow-list" && "listed hosts only",
+    limits.network === "open" && "open network",
   ];
-  return `${name}: ${parts.filter(Boolean).join(", ")}`;
+  const totals = limits.extends ? `, counting what it used on the track “${limits.extends}”` : "";
+  return `${name}: ${parts.filter(Boolean).join(", ")}${totals}`;
 }

@@ -12,6 +12,7 @@ import { Section } from "../ui/section";
 import { Time } from "../ui/time";
 import { usePoll } from "../ui/use-poll";
 import { CancelButton } from "./cancel-button";
+import { ExtendButton } from "./extend-button";
 import { Progress } from "./progress";
 import { RunGrid } from "./run-grid";
 import { SubmissionMarks } from "./submission-marks";
@@ -26,6 +27,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
     setSubmission(await api("GET /submissions/{id}", { params: { id }, signal }));
     return EVERY_MS;
   });
+  const paused = runs.find(({ status }) => status === "paused");
   const chosen = useSearchParams().get("run");
   const selected = canManage ? (runs.find((run) => run.id === chosen) ?? runs[0]) : undefined;
 
@@ -43,6 +45,9 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
                   Download the agent
                 </a>
                 {finishedAt === null && <CancelButton submission={submission} />}
+                {submission.extendableTo.map((track) => (
+                  <ExtendButton key={track.slug} submission={submission} track={track} />
+                ))}
               </>
             )
           }
@@ -50,10 +55,22 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
           <p>
             {submission.lab.name} · {submission.track.name} track · <Time at={submission.createdAt} />
           </p>
+          <Relatives words="It goes on from" of={submission.extends} />
+          <Relatives words="Its runs go on in" of={submission.extendedBy} />
         </PageHeader>
         <Progress submission={submission} />
         {trouble && <Notice>{trouble}</Notice>}
         {waiting && <Notice title="These runs cannot start yet">{waiting}</Notice>}
+        {canManage && paused && (
+          <Notice title="A run is paused">
+            <p>
+              Its model provider is refusing calls, and its clock is stopped.{" "}
+              <Link href={`/runs/${paused.id}`} className="link">
+                See why, and what to do
+              </Link>
+            </p>
+          </Notice>
+        )}
       </div>
       <div className={`grid grid-cols-1 items-start gap-8 ${selected ? "lg:grid-cols-2" : ""}`}>
         <Section
@@ -81,4 +98,16 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
       </div>
     </>
   );
+}
+
+function Relatives({ words, of }: { words: string; of: SubmissionView["extends"] }) {
+  return of.map(({ id, track }) => (
+    <p key={id} className="text-sm">
+      {words}{" "}
+      <Link href={`/submissions/${id}`} className="link">
+        a submission on the track “{track.name}”
+      </Link>
+      .
+    </p>
+  ));
 }

@@ -8,7 +8,7 @@ import { Meter } from "../ui/meter";
 const HEADINGS = { queued: "Queued", running: "Running", finished: "Finished", cancelled: "Cancelled" };
 
 export function Progress({ submission }: { submission: SubmissionView }) {
-  const { runs, status, finishedAt, smoke, entry, benchmark } = submission;
+  const { runs, status, finishedAt, smoke, entry, benchmark, queuePosition } = submission;
   const final = runs.filter((run) => isFinal(run.status)).length;
   const tally = Object.entries(STATUSES).flatMap(([status, { name }]) => {
     const count = runs.filter((run) => run.status === status).length;
@@ -33,7 +33,12 @@ export function Progress({ submission }: { submission: SubmissionView }) {
             {next.label}
           </Link>
         ) : (
-          <p className="text-muted">You can close this page; the runs go on.</p>
+          <p className="text-muted">
+            {queuePosition !== null && (
+              <span className="text-ink">Its next run is number {queuePosition} in the queue. </span>
+            )}
+            You can close this page; the runs go on.
+          </p>
         )}
       </div>
       <Meter share={final / Math.max(runs.length, 1)} className="h-1.5" />

@@ -29,6 +29,8 @@ const runTrackSchema = z
     gpus: z.int32().nonnegative().default(0),
     network: z.enum(NETWORKS).default("none"),
     allow: z.array(allowedHostSchema).min(1).max(200).optional(),
+    extends: slugSchema.optional(),
+    overrides_tasks: z.boolean().default(false),
   })
   .refine(({ network, allow }) => (network === "allow-list") === (allow !== undefined), {
     error: 'network = "allow-list" and allow go together',
@@ -46,9 +48,24 @@ const runTrackSchema = z
       gpus,
       network,
       ...(track.allow && { allow: track.allow }),
+      ...(track.extends && { extends: track.extends }),
+      ...(track.overrides_tasks && { overridesTasks: true }),
     },
     budget: null,
   }));
+
+type RunTrack = z.infer<typeof runTrackSchema>;
+
+function whyCannotExtend({ limits }: RunTrack, earlier: RunTrack[]): string | null {
+  if (limits.extends === undefined) return null;
+  const base = earlier.find(({ slug }) => slug === limits.extends)?.limits;
+  if (!base) return `extends "${limits.extends}", which must be one of the [[tracks]] before it`;
+  if (limits.timeSec <= base.timeSec || limits.budgetUsd < base.budgetUsd)
+    return `extends "${limits.extends}", and its limits are totals: time_sec must be more than ${base.timeSec}, and budget_usd at least ${base.budgetUsd}`;
+  if (limits.diskMb < base.diskMb || (base.overridesTasks && !limits.overridesTasks))
+    return `extends "${limits.extends}", whose workspaces must fit: give it at least the same disk_mb, and the same overrides_tasks`;
+  return null;
+}
 
 /** What results from elsewhere were allowed. */
 const publishedTrackSchema = z
@@ -79,6 +96,10 @@ export const benchmarkManifestSchema = z
     const slugs = [...tracks, ...published_tracks].map(({ slug }) => slug);
     const twice = slugs.find((slug, at) => slugs.indexOf(slug) !== at);
     if (twice) context.addIssue(`two tracks have the slug "${twice}"`);
+    tracks.forEach((track, at) => {
+      const reason = whyCannotExtend(track, tracks.slice(0, at));
+      if (reason) context.addIssue(`the track "${track.slug}" ${reason}`);
+    });
     if (slugs.length === 0) context.addIssue("it needs at least one of [[tracks]] or [[published_tracks]]");
   })
   .transform(({ name, summary, position, normalization, floor, ...manifest }) => ({

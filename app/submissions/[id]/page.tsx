@@ -7,5 +7,5 @@ import { getSubmission } from "@/lib/services/submissions/get";
 export default async function SubmissionPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
   const { ctx, actor } = await personalPage();
-  return <LiveSubmission first={await orNotFound(getSubmission(ctx, actor, id))} />;
+  return <LiveSubmission key={id} first={await orNotFound(getSubmission(ctx, actor, id))} />;
 }

@@ -28,15 +28,20 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
     const open = all.filter((run) => !isFinal(run.status));
     if (open.length === 0) return;
 
+    // First, so that the end of its last run is not mailed as news.
+    await ctx.db.update(submissions).set({ cancelledAt: ctx.clock.now() }).where(eq(submissions.id, id));
+    const begun = await whichHaveBegun(ctx, id);
+    // The lab knows how each of an extension's runs did before, so it may drop all of them or none.
+    const allOrNone = begun.size > 0 && all.some((run) => run.extendsRunId !== null);
     const edition = await loadEdition(ctx, submission.editionId);
     const byLab = (await roleIn(ctx, user, submission.labId)) !== null;
     for (const run of open) {
       await stopAttempt(ctx, run, pinnedTask(edition, run.taskVersionId).hash);
       if (!byLab) await finishRun(ctx, run, "cancelled", "Cancelled by a maintainer.");
-      else if (await hasBegun(ctx, run)) await finishRun(ctx, run, "failed", "Cancelled after it began.");
+      else if (begun.has(run.id)) await finishRun(ctx, run, "failed", "Cancelled after it began.");
+      else if (allOrNone) await finishRun(ctx, run, "failed", "Cancelled after the extension began.");
       else await finishRun(ctx, run, "cancelled", "Cancelled while queued.");
     }
-    await ctx.db.update(submissions).set({ cancelledAt: ctx.clock.now() }).where(eq(submissions.id, id));
     await audit(ctx, user, "submission.cancelled", id, { runs: open.length });
   });
   await dispatch(ctx);
@@ -52,6 +57,11 @@ async function stopAttempt(ctx: Transaction, run: Run, taskVersion: string): Pro
 }
 
 /** A run that is queued again after a fault has shown its lab how it was going, so dropping it is not free. */
-async function hasBegun({ db }: Transaction, run: Run): Promise<boolean> {
-  return (await db.$count(attempts, and(eq(attempts.runId, run.id), isNotNull(attempts.startedAt)))) > 0;
+async function whichHaveBegun({ db }: Transaction, submissionId: string): Promise<Set<string>> {
+  const begun = await db
+    .select({ id: runs.id })
+    .from(attempts)
+    .innerJoin(runs, eq(runs.id, attempts.runId))
+    .where(and(eq(runs.submissionId, submissionId), isNotNull(attempts.startedAt)));
+  return new Set(begun.map(({ id }) => id));
 }

@@ -1,0 +1,116 @@
+import { eq } from "drizzle-orm";
+import { counted } from "@/lib/contracts/amounts";
+import type { NewSubmission } from "@/lib/contracts/api/submissions";
+import { Refusal } from "@/lib/contracts/errors";
+import { entries, labs, only, runs, submissions } from "@/lib/db";
+import { insertMany } from "@/lib/db/insert-many";
+import { sha256 } from "@/lib/formats/signature";
+import { requireUser, roleIn, type Actor, type UserActor } from "../actor";
+import { dispatch } from "../attempts/dispatch";
+import { reservedSec } from "../attempts/limits";
+import { audit } from "../audit";
+import { loadBenchmark, pinnedTask, type Track } from "../benchmarks/load";
+import { transact, type Context, type Transaction } from "../context";
+import { checkQuota } from "../queue";
+import { spend } from "../rate-limit";
+import { grantFor } from "../secrets/grant";
+import { openSubmission } from "./access";
+import { goesOn, runsToExtend, tracksExtending, whyNotExtend, type Extendable } from "./extensions";
+import { getSubmission } from "./get";
+
+/** Makes a new submission, for an entry of its own. The first entry and its runs are not touched. */
+export async function extendSubmission(
+  ctx: Context,
+  actor: Actor,
+  id: string,
+  { track }: { track?: string },
+): Promise<NewSubmission> {
+  const user = requireUser(actor);
+  const made = await transact(ctx, (ctx) => recordExtension(ctx, user, id, track));
+  await dispatch(ctx);
+  return { ...(await getSubmission(ctx, user, made.id)), notices: made.notices };
+}
+
+async function recordExtension(ctx: Transaction, user: UserActor, firstId: string, slug: string | undefined) {
+  const first = await openSubmission(ctx, user, firstId);
+  const { labId, manifest, privateSource } = first.submission;
+  if ((await roleIn(ctx, user, labId)) === null)
+    throw new Refusal("forbidden", "Only the lab that made a submission can extend it, as it pays.");
+  // As for any submission: one at a time for a lab.
+  const lab = only(await ctx.db.select().from(labs).where(eq(labs.id, labId)).for("no key update"));
+  const track = chooseExtension(first.track, await tracksExtending(ctx, first.track), slug);
+  const earlier = await runsToExtend(ctx, first, track);
+  const obstacle = whyNotExtend(first, earlier);
+  if (obstacle) throw new Refusal("conflict", obstacle);
+
+  const { edition } = await loadBenchmark(ctx, first.benchmark.slug);
+  const going = earlier.filter(goesOn);
+  const reserved = going.map(({ run }) =>
+    reservedSec(track.limits!, first.track.limits, pinnedTask(edition, run.taskVersionId).spec),
+  );
+  await checkQuota(
+    ctx,
+    lab,
+    reserved.reduce((sum, seconds) => sum + seconds),
+  );
+  if (!lab.unlimited) await spend(ctx, "submissions", labId);
+  const { grant, notices } = await grantFor(ctx, labId, manifest, track.limits!);
+
+  const createdAt = ctx.clock.now();
+  const entry = only(
+    await ctx.db
+      .insert(entries)
+      .values({ ...first.entry, id: undefined, trackId: track.id, createdAt })
+      .onConflictDoUpdate({
+        target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
+        set: { name: first.entry.name },
+      })
+      .returning(),
+  );
+  const { id } = only(
+    await ctx.db
+      .insert(submissions)
+      .values({
+        ...{ entryId: entry.id, editionId: edition.id, labId, userId: user.userId },
+        ...{ manifest, grant, privateSource, smoke: false, createdAt },
+        requestHash: sha256(JSON.stringify([firstId, track.id])),
+      })
+      .returning(),
+  );
+  await insertMany(ctx.db, runs, extendedRuns(earlier, id, createdAt));
+  await audit(ctx, user, "submission.extended", id, { from: firstId, track: track.slug });
+
+  const others = earlier.filter(({ run }) => run.submissionId !== firstId).length;
+  const stopped = earlier.length - going.length;
+  const more = [
+    others > 0 && `It includes ${counted(others, "run")} from the entry's other submissions.`,
+    stopped > 0 &&
+      `${counted(stopped, "run")} left nothing to go on from, and will count as failed here too.`,
+  ];
+  return { id, notices: [...notices, ...more.filter((notice) => notice !== false)] };
+}
+
+function chooseExtension(base: Track, choices: Track[], slug: string | undefined): Track {
+  if (choices.length === 0) throw new Refusal("conflict", `No track extends the track "${base.slug}".`);
+  const [track, ...rest] = choices.filter((track) => slug === undefined || track.slug === slug);
+  if (track && rest.length === 0) return track;
+  const known = choices.map((track) => track.slug).join(", ");
+  throw new Refusal("invalid", `Name one of the tracks that extend "${base.slug}": ${known}.`);
+}
+
+function extendedRuns(earlier: Extendable, submissionId: string, now: Date): (typeof runs.$inferInsert)[] {
+  const numbers = new Map<string, number>();
+  return earlier.map((item) => {
+    const { id, taskVersionId, seed, status } = item.run;
+    const number = (numbers.get(taskVersionId) ?? 0) + 1;
+    numbers.set(taskVersionId, number);
+    const run = { submissionId, taskVersionId, number, seed, extendsRunId: id };
+    if (goesOn(item)) return { ...run, status: "queued", dueAt: now };
+    return {
+      ...run,
+      status: status === "disqualified" ? status : "failed",
+      detail: "The run that it extends left nothing to go on from.",
+      finishedAt: now,
+    };
+  });
+}
