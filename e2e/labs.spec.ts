@@ -100,7 +100,9 @@ test("only maintainers see their page, where they add and remove each other", as
   await signInAsMaintainer(page, portal);
   await page.goto(portal.url);
   await link(page, "Maintainers").click();
-  await expect(item(page, "Runners", "online")).toHaveCount(1);
+  await link(page, "Runners").click();
+  await expect(page.getByRole("article", { name: /^local-/ })).toContainText("online");
+  await link(page, "People").click();
   await page.getByLabel("E-mail address of a new maintainer").fill("second@maintainers.test");
   await button(page, "Add").click();
   const added = item(page, "Maintainers", "second@maintainers.test");

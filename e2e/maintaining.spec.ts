@@ -2,7 +2,7 @@ import { createApi } from "../lib/client/api";
 import { agentFiles, zipOf } from "./support/agents";
 import { FAULT, startFaultyRunner } from "./support/faulty-runner";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
-import { button, link, signInAsMaintainer } from "./support/people";
+import { button, confirm, link, signInAsMaintainer } from "./support/people";
 
 let portal, api, runner;
 
@@ -54,4 +54,38 @@ test("a lab's submissions are paged, and smoke runs leave the board empty", asyn
   await page.goto(`${portal.url}/benchmarks/starter`);
   await expect(page.getByText("No agent is on this board yet.")).toBeVisible();
   await expect(link(page, "Submit the first agent")).toBeVisible();
+});
+
+test("a maintainer drains, redelivers, registers, rotates and revokes, and sets a quota", async ({
+  page,
+}) => {
+  await smokeRun("waiting");
+  await signInAsMaintainer(page, portal);
+  await page.goto(`${portal.url}/maintainers/runners`);
+  const card = (name) => page.getByRole("article", { name });
+  await expect(card("faulty")).toContainText(FAULT);
+  await button(card("faulty"), "Drain").click();
+  await expect(button(card("faulty"), "Give it work again")).toBeVisible();
+
+  await page.getByLabel("Name of a new runner").fill("<b>spare</b>");
+  await button(page, "Register").click();
+  const settings = page.getByRole("figure", { name: "Settings" });
+  const [first] = /whsec_\S+/.exec(await settings.innerText());
+  await confirm(card("<b>spare</b>"), "Rotate the secret", "Make a new secret");
+  await expect(card("<b>spare</b>")).toContainText("ASSAY_RUNNER_SECRET=whsec_");
+  await expect(settings).not.toContainText(first);
+  await confirm(card("<b>spare</b>"), "Revoke", "Revoke the runner");
+  await expect(card("<b>spare</b>")).toHaveCount(0);
+
+  await link(page, "Queue").click();
+  await expect(page.getByRole("table", { name: /being drained/ })).toContainText("waiting on");
+
+  await link(page, "Deliveries").click();
+  await button(page, "Redeliver").click();
+  await expect(page.getByText("2 tries. The runner answered 202.")).toBeVisible();
+
+  await link(page, "Quotas").click();
+  await page.getByLabel("Default hours").fill("12");
+  await button(page, "Set the default").click();
+  await expect.poll(async () => (await api("GET /quotas", {})).defaultHours).toBe(12);
 });

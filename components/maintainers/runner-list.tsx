@@ -1,46 +1,105 @@
-import { counted } from "@/lib/contracts/amounts";
-import type { RunnerView } from "@/lib/contracts/api/runners";
-import { Badge } from "../ui/badge";
-import { Empty } from "../ui/notice";
-import { Row, Rows } from "../ui/rows";
-import { Time } from "../ui/time";
+"use client";
 
-export function RunnerList({ runners }: { runners: RunnerView[] }) {
-  if (runners.length === 0) {
-    return (
-      <Empty>
-        There is no runner, so submissions wait. Register one with <code>assay runner add</code>.
-      </Empty>
-    );
+import { useState } from "react";
+import type { Output } from "@/lib/client/api";
+import type { RunnerView } from "@/lib/contracts/api/runners";
+import { ActionButton } from "../ui/action-button";
+import { ActionForm } from "../ui/action-form";
+import { api } from "../ui/api";
+import { ConfirmButton } from "../ui/confirm-button";
+import { TextField } from "../ui/fields";
+import { Empty, Notice } from "../ui/notice";
+import { Snippet } from "../ui/snippet";
+import { RunnerCard } from "./runner-card";
+
+type Secret = Output<"POST /runners">;
+
+export function RunnerList({ runners, portalUrl }: { runners: RunnerView[]; portalUrl: string }) {
+  const [made, setMade] = useState<Secret & { rotated: boolean }>();
+
+  async function register(field: (name: string) => string) {
+    setMade({ ...(await api("POST /runners", { body: { name: field("name") } })), rotated: false });
   }
+  async function rotate(id: string) {
+    setMade({ ...(await api("POST /runners/{id}/secret", { params: { id } })), rotated: true });
+  }
+  async function revoke(id: string) {
+    await api("DELETE /runners/{id}", { params: { id } });
+    if (made?.id === id) setMade(undefined);
+  }
+
+  const settings = made && (
+    <Notice title={`Copy the settings of “${made.name}” now`}>
+      <p>
+        The secret is shown only once.{" "}
+        {made.rotated ? (
+          "Restart the runner with it. The old one works for another 24 hours."
+        ) : (
+          <>
+            Run <code>assay runner</code> with these, and it fetches its work: no port need be open to it.
+          </>
+        )}
+      </p>
+      <Snippet label="Settings">
+        {[
+          `ASSAY_URL=${portalUrl}`,
+          `ASSAY_RUNNER_ID=${made.id}`,
+          `ASSAY_RUNNER_SECRET=${made.secret}`,
+          ...(made.rotated ? [] : ["ASSAY_RUNNER_POLL=true"]),
+        ].join("\n")}
+      </Snippet>
+    </Notice>
+  );
+
   return (
-    <Rows>
-      {runners.map(({ id, name, local, online, url, slots, sandbox, advice, lastSeenAt }) => (
-        <Row
-          key={id}
-          title={name}
-          detail={
-            <>
-              <p>
-                {[local ? "Started by the portal" : url, counted(slots, "slot")].filter(Boolean).join(" · ")}
-              </p>
-              <p>
-                {lastSeenAt ? (
+    <>
+      <div className="max-w-xl">
+        <ActionForm submit="Register" action={register}>
+          <TextField label="Name of a new runner" name="name" autoComplete="off" maxLength={80} />
+        </ActionForm>
+      </div>
+      {made?.rotated === false && settings}
+      {runners.length === 0 && <Empty>There is no runner, so submissions wait. Register one above.</Empty>}
+      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
+        {runners.map((runner) => {
+          const { id, name, drained, local } = runner;
+          return (
+            <RunnerCard key={id} runner={runner}>
+              <div className="flex flex-wrap gap-2">
+                <ActionButton
+                  small
+                  action={() => api("PATCH /runners/{id}", { params: { id }, body: { drained: !drained } })}
+                >
+                  {drained ? "Give it work again" : "Drain"}
+                </ActionButton>
+                {!local && (
                   <>
-                    Last heard <Time at={lastSeenAt} seconds />
+                    <ConfirmButton
+                      small
+                      label="Rotate the secret"
+                      question={`Give “${name}” a new secret?`}
+                      confirm="Make a new secret"
+                      action={() => rotate(id)}
+                    >
+                      Its present secret works for another 24 hours. Restart it with the new one before then.
+                    </ConfirmButton>
+                    <ConfirmButton
+                      small
+                      label="Revoke"
+                      question={`Revoke “${name}”?`}
+                      confirm="Revoke the runner"
+                      action={() => revoke(id)}
+                    >
+                      It is refused from now on, for good. The runs that it holds are tried again on another.
+                    </ConfirmButton>
                   </>
-                ) : (
-                  "It has not called yet."
                 )}
-              </p>
-              {advice && <p className="text-ink">{advice}</p>}
-            </>
-          }
-        >
-          {sandbox && <Badge alarm={sandbox === "none"}>{sandbox === "none" ? "no sandbox" : sandbox}</Badge>}
-          <Badge alarm={!online}>{online ? "online" : "offline"}</Badge>
-        </Row>
-      ))}
-    </Rows>
+              </div>
+              {made?.rotated && made.id === id && settings}
+            </RunnerCard>
+          );
+        })}
+      </div>
+    </>
   );
 }

@@ -1,0 +1,49 @@
+import { MaintainersHeader } from "@/components/maintainers/header";
+import { MessageList } from "@/components/maintainers/message-list";
+import { Pages } from "@/components/maintainers/pages";
+import { AutoRefresh } from "@/components/ui/auto-refresh";
+import { BadAddress } from "@/components/ui/bad-address";
+import { Link } from "@/components/ui/link";
+import { Empty } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { messagesQuerySchema } from "@/lib/contracts/api/queue";
+import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
+import { listMessages } from "@/lib/services/messages/list";
+import { maintainersPage } from "../access";
+
+const PATH = "/maintainers/deliveries";
+
+export default async function DeliveriesPage(input: PageInput) {
+  const { ctx, actor } = await maintainersPage(PATH);
+  const query = await orRefusal(queryOf(messagesQuerySchema, input));
+  if ("refusal" in query) return <BadAddress reason={query.refusal} path={PATH} />;
+  const { items, nextOffset } = await listMessages(ctx, actor, query);
+  const { runner, trouble, limit, offset } = query;
+  const filter = { ...(runner && { runner }), ...(trouble && { trouble: "true" }) };
+
+  return (
+    <>
+      <MaintainersHeader current="Deliveries" />
+      <AutoRefresh />
+      <Section
+        title={`Messages to ${runner ? (items[0]?.runner.name ?? "one runner") : "runners"}${trouble ? " that met trouble" : ""}`}
+        about="Newest first. Redelivering is safe: a runner that has seen a message changes nothing. A dropped one was never delivered, and no longer needs to be."
+      >
+        <p className="flex gap-4 text-sm">
+          {!trouble && (
+            <Link href={`?${new URLSearchParams({ ...filter, trouble: "true" })}`} className="link">
+              Only those that met trouble
+            </Link>
+          )}
+          {(trouble || runner) && (
+            <Link href={PATH} className="link">
+              All messages
+            </Link>
+          )}
+        </p>
+        {items.length === 0 ? <Empty>No messages are here.</Empty> : <MessageList messages={items} />}
+        <Pages {...{ limit, offset, nextOffset, filter }} />
+      </Section>
+    </>
+  );
+}

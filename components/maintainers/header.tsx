@@ -1,0 +1,25 @@
+import { Link } from "../ui/link";
+import { PageHeader } from "../ui/page-header";
+
+const TABS = {
+  People: "/maintainers",
+  Runners: "/maintainers/runners",
+  Queue: "/maintainers/queue",
+  Deliveries: "/maintainers/deliveries",
+  Quotas: "/maintainers/quotas",
+};
+
+export function MaintainersHeader({ current }: { current: keyof typeof TABS }) {
+  return (
+    <div className="space-y-3">
+      <PageHeader title="Maintainers and runners" tabTitle={`${current} · Maintainers`} />
+      <nav aria-label="For maintainers" className="tabs">
+        {Object.entries(TABS).map(([title, href]) => (
+          <Link key={href} href={href} aria-current={title === current ? "page" : undefined}>
+            {title}
+          </Link>
+        ))}
+      </nav>
+    </div>
+  );
+}
