@@ -128,7 +128,9 @@ export class StepWriter {
     return this.scrubber.text(escaped ? JSON.stringify(JSON.parse(text), scrubString) : text);
   }
 
-  private name<Absent extends null | undefined = never>(text: string | Absent): string | Absent {
+  private name(text: string): string;
+  private name<Absent extends null | undefined>(text: string | Absent): string | Absent;
+  private name(text: string | null | undefined) {
     return typeof text === "string" ? storable(this.scrubber.text(text).slice(0, MAX_NAME_CHARS)) : text;
   }
 }

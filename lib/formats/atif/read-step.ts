@@ -6,7 +6,7 @@ import {
   stepTimeSchema,
 } from "@/lib/contracts/atif";
 import { toNanoUsd } from "@/lib/contracts/models";
-import { fieldsOf, listOf, nameOf, numberOf } from "../json";
+import { fieldsOf, listOf, nameOf } from "../json";
 import { callParts, written } from "./parts";
 
 export interface ReadStep {
@@ -34,7 +34,7 @@ export function readStep(value: unknown): ReadStep | null {
   return {
     source,
     facts: {
-      at: stepTimeSchema.safeParse(nameOf(step.timestamp)?.replace(" ", "T")).data,
+      at: timeOf(step.timestamp),
       model: nameOf(step.model_name) ?? undefined,
       promptTokens: amountOf(metrics.prompt_tokens),
       cachedTokens: amountOf(metrics.cached_tokens),
@@ -62,8 +62,16 @@ export function readStep(value: unknown): ReadStep | null {
   };
 }
 
+/** Python also takes a space before the time, and a zone with no colon. */
+function timeOf(value: unknown): string | undefined {
+  const time = nameOf(value)
+    ?.replace(" ", "T")
+    .replace(/([+-]\d\d)(\d\d)$/, "$1:$2");
+  return stepTimeSchema.safeParse(time).data;
+}
+
 function amountOf(value: unknown, toUnits: (value: number) => number = Math.round): number | undefined {
-  const amount = toUnits(numberOf(value) ?? NaN);
+  const amount = toUnits(Number(nameOf(value) ?? NaN));
   return Number.isSafeInteger(amount) && amount >= 0 ? amount : undefined;
 }
 

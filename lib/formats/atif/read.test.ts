@@ -49,6 +49,12 @@ test("a step that breaks ATIF's rules is written within them, with nothing dropp
   expect(step.extra.assay.tool_calls).toEqual(STEP.tool_calls);
 });
 
+test("numbers written as text, and times as Python takes them, are read", async () => {
+  const step = { source: "agent", timestamp: "2026-01-01 10:00:00+0530", metrics: { cost_usd: "0.5" } };
+  const { steps } = await read(JSON.stringify({ steps: [step] }));
+  expect(steps[0].facts).toEqual({ at: "2026-01-01T10:00:00+05:30", costNanoUsd: 5e8 });
+});
+
 test("any JSON value is found whole, wherever the chunks break", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(fc.jsonValue()), fc.integer({ min: 1, max: 9 }), async (values, size) => {
