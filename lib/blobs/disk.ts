@@ -21,6 +21,7 @@ export async function openDiskBlobs(root: string): Promise<BlobStore> {
       await sync(path.dirname(target));
     },
     has: (sha256) => Promise.resolve(existsSync(locate(sha256))),
+    remove: (sha256) => rm(locate(sha256), { force: true }),
     async get(sha256) {
       return (await open(locate(sha256))).createReadStream();
     },

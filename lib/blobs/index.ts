@@ -8,4 +8,6 @@ export interface BlobStore {
   put(file: string, sha256: string): Promise<void>;
   get(sha256: string): Promise<Readable>;
   has(sha256: string): Promise<boolean>;
+  /** Whoever is reading it may finish. */
+  remove(sha256: string): Promise<void>;
 }

@@ -2,14 +2,19 @@ import { z } from "zod";
 import { ARCHIVE, type FileKind } from "@/lib/contracts/api/endpoint";
 import { API_ROOT, endpoints, type Endpoint } from "@/lib/contracts/api/endpoints";
 import { doneSchema, problemSchema } from "@/lib/contracts/api/shared";
+import { agentReferenceSchema } from "@/lib/contracts/api/submitting";
+import { knownRepliesSchema, trajectoryBatchSchema, trajectoryReceiptSchema } from "@/lib/contracts/atif";
+import { allowanceRequestSchema, allowanceSchema } from "@/lib/contracts/grant";
+import { pollReplySchema, pollRequestSchema } from "@/lib/contracts/polling";
 import {
-  CONTENT_HASH_PARAMETER,
   eventReceiptSchema,
   helloSchema,
   portalMessageSchema,
   RUNNER_HEADER,
   runnerEventSchema,
 } from "@/lib/contracts/protocol";
+import { labelSchema, offerReplySchema } from "@/lib/contracts/resume";
+import { attemptSecretsSchema } from "@/lib/contracts/secrets";
 import { BODY_DIGEST_HEADER } from "@/lib/formats/signature";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -64,6 +69,7 @@ function uploadBody(options: z.ZodObject | undefined) {
     description: "`benchmark` is required, in the query or as a field of the form.",
     content: {
       "application/octet-stream": { schema: BINARY },
+      ...jsonContent(agentReferenceSchema, "input"),
       "multipart/form-data": { schema: { type: "object", properties, required: ["agent"] } },
     },
   };
@@ -108,6 +114,22 @@ function runnerPaths() {
   const fetching = (kind: string) => ({
     get: signed(`fetch-${kind}`, `The attempt's ${kind}, as tar.gz`, onAttempt),
   });
+  const saving = (kind: string, summary: string) => ({
+    put: signed(`save-${kind}`, summary, [...onAttempt, ...parameters(labelSchema, "query")], doneSchema, {
+      required: true,
+      content: fileContent(ARCHIVE),
+    }),
+  });
+  const artifact = (kind: string, summary: string) => ({
+    ...saving(kind, summary),
+    post: signed(
+      `offer-${kind}`,
+      "The same with no upload, if the portal has those files",
+      onAttempt,
+      offerReplySchema,
+      jsonBody(labelSchema),
+    ),
+  });
   return {
     "/runner/hello": {
       post: signed(
@@ -131,15 +153,53 @@ function runnerPaths() {
     "/runner/attempts/{id}/task": fetching("task"),
     "/runner/attempts/{id}/workspace": {
       ...fetching("workspace"),
-      put: signed(
-        "save-workspace",
-        "Save what the agent left",
-        [...onAttempt, text(CONTENT_HASH_PARAMETER, "query")],
-        doneSchema,
-        {
-          required: true,
-          content: fileContent(ARCHIVE),
-        },
+      ...saving("workspace", "Save what the agent left"),
+    },
+    "/runner/attempts/{id}/start": artifact("start", "Save the files that the agent started from"),
+    "/runner/attempts/{id}/checkpoint": {
+      ...fetching("checkpoint"),
+      ...artifact("checkpoint", "Save the workspace, to go on from"),
+    },
+    "/runner/attempts/{id}/logs": { ...fetching("logs"), ...artifact("logs", "Save the agent's ASSAY_LOGS") },
+    "/runner/attempts/{id}/secrets": {
+      get: signed(
+        "fetch-secrets",
+        "The lab's secrets that the run was granted",
+        onAttempt,
+        attemptSecretsSchema,
+      ),
+    },
+    "/runner/attempts/{id}/allowance": {
+      post: signed(
+        "draw-allowance",
+        "Set part of the run's budget aside, or settle it",
+        onAttempt,
+        allowanceSchema,
+        jsonBody(allowanceRequestSchema),
+      ),
+    },
+    "/runner/attempts/{id}/trajectory": {
+      get: signed(
+        "fetch-known-replies",
+        "Digests of the model replies that earlier attempts recorded",
+        onAttempt,
+        knownRepliesSchema,
+      ),
+      post: signed(
+        "add-steps",
+        "Add steps to the run's trajectory",
+        onAttempt,
+        trajectoryReceiptSchema,
+        jsonBody(trajectoryBatchSchema),
+      ),
+    },
+    "/runner/poll": {
+      post: signed(
+        "poll",
+        "A runner that cannot be reached fetches its messages",
+        request,
+        pollReplySchema,
+        jsonBody(pollRequestSchema),
       ),
     },
   };

@@ -1,11 +1,14 @@
 import { eq } from "drizzle-orm";
 import type { EventReceipt, RunnerEvent } from "@/lib/contracts/protocol";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { entries, grades, logChunks, only, runs, submissions } from "@/lib/db";
+import { entries, grades, logChunks, only, submissions } from "@/lib/db";
 import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
-import { finishRun, type Run } from "../runs/settle";
-import { changeAttempt, endAttempt, requeue, retryOrHold, type Attempt } from "./lifecycle";
+import { notifyLab } from "../notices";
+import { changeRun, finishRun, type Run } from "../runs/settle";
+import { recordCalls } from "../spending";
+import { inheritStart } from "./artifacts";
+import { awaitLab, changeAttempt, endAttempt, requeue, retryOrHold, type Attempt } from "./lifecycle";
 
 interface Held {
   attempt: Attempt;
@@ -27,8 +30,13 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
 
   switch (event.type) {
     case "run.heartbeat":
+      return "applied";
     case "run.paused":
+      return pause(ctx, held, event.data);
     case "run.resumed":
+      if (event.data.after === "restart")
+        await changeAttempt(ctx, attempt, { restarts: attempt.restarts + 1 });
+      if (run.status === "paused") await changeRun(ctx, run, { status: "running", detail: null });
       return "applied";
     case "run.started":
       return start(ctx, held, event.data);
@@ -43,11 +51,7 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
       );
     }
     case "run.usage":
-      if (attempt.agentEnd) return "ignored";
-      await changeAttempt(ctx, attempt, { agentEnd: event.data.agentEnd, usage: event.data.usage });
-      if (event.data.agentEnd)
-        await ctx.db.update(runs).set({ status: "grading" }).where(eq(runs.id, run.id));
-      return "applied";
+      return account(ctx, held, event.data);
     case "run.graded": {
       const grade = {
         ...origin,
@@ -74,7 +78,34 @@ async function start(
   if (attempt.startedAt) return "ignored";
   await changeAttempt(ctx, attempt, { state: "started", sandbox, startedAt: ctx.clock.now() });
   const status = attempt.gradeOnly || run.status === "grading" ? "grading" : "running";
-  await ctx.db.update(runs).set({ status }).where(eq(runs.id, run.id));
+  await changeRun(ctx, run, { status });
+  await inheritStart(ctx, attempt, run);
+  return "applied";
+}
+
+async function pause(
+  ctx: Transaction,
+  { run }: Held,
+  { reason, needsLab }: DataOf<"run.paused">,
+): Promise<Outcome> {
+  if (run.status !== "running" && run.status !== "paused") return "ignored";
+  await changeRun(ctx, run, { status: "paused", detail: reason });
+  if (needsLab) await notifyLab(ctx, { runId: run.id, kind: "paused" });
+  return "applied";
+}
+
+async function account(
+  ctx: Transaction,
+  { attempt, run }: Held,
+  { usage, agentEnd, calls = [] }: DataOf<"run.usage">,
+): Promise<Outcome> {
+  if (calls.length > 0) await recordCalls(ctx, attempt, calls);
+  if (attempt.agentEnd) return calls.length > 0 ? "applied" : "ignored";
+  // A report that comes late, or is signed again, must not turn the figures back.
+  const stale = (usage.usedSec ?? 0) < (attempt.usage?.usedSec ?? 0);
+  if (agentEnd || !stale) await changeAttempt(ctx, attempt, { agentEnd, usage });
+  if (agentEnd)
+    await changeRun(ctx, run, { status: "grading", ...(run.status === "paused" && { detail: null }) });
   return "applied";
 }
 
@@ -97,8 +128,9 @@ async function finish(ctx: Transaction, held: Held, reported: DataOf<"run.finish
   await endAttempt(ctx, held.attempt, { state: status, detail, timings: reported.timings });
   const { run } = held;
   if (status !== "infrastructure") return finishRun(ctx, run, status, detail);
+  if (reported.needsLab) return awaitLab(ctx, run, detail ?? "The runner gave no reason.");
   if (reported.stopped) return requeue(ctx, run, run.faults, "Tried again, as its runner was stopped.");
-  return retryOrHold(ctx, run, detail ?? "The runner gave no reason.");
+  await retryOrHold(ctx, run, detail ?? "The runner gave no reason.");
 }
 
 /** Another ending, if the one reported does not agree with what the attempt itself has sent. */

@@ -2,6 +2,7 @@ import { and, eq, isNull, lt } from "drizzle-orm";
 import { attempts, messages } from "@/lib/db";
 import { secondsFromNow, transact, type Context } from "../context";
 import { scheduleDelivery } from "../messages/enqueue";
+import { notifyLab } from "../notices";
 import { endAttempt, lockAttempt, requeue, retryOrHold } from "./lifecycle";
 
 export async function expireLeases(ctx: Context): Promise<void> {
@@ -18,7 +19,9 @@ export async function expireLeases(ctx: Context): Promise<void> {
       const taken = attempt.state !== "offered";
       const detail = taken ? "The runner stopped reporting." : "The runner did not take the run.";
       await endAttempt(ctx, attempt, { state: "lost", detail });
-      await (taken ? retryOrHold(ctx, run, detail) : requeue(ctx, run, run.faults, detail));
+      if (!taken) await requeue(ctx, run, run.faults, detail);
+      else if ((await retryOrHold(ctx, run, detail)) === "retried")
+        await notifyLab(ctx, { runId: run.id, kind: "lost" });
       ctx.log.warn({ attempt: id, run: run.id }, detail);
     });
   }

@@ -2,7 +2,8 @@ import { and, eq, isNull } from "drizzle-orm";
 import { MAX_ATTEMPTS } from "@/lib/contracts/protocol";
 import { attempts, runs } from "@/lib/db";
 import { secondsFromNow, type Transaction } from "../context";
-import { finishRun, lockRun, type Run } from "../runs/settle";
+import { notifyLab } from "../notices";
+import { changeRun, finishRun, lockRun, type Run } from "../runs/settle";
 
 export type Attempt = typeof attempts.$inferSelect;
 type AttemptChange = Partial<typeof attempts.$inferInsert>;
@@ -57,15 +58,26 @@ export async function requeue(ctx: Transaction, run: Run, faults: number, reason
     .where(eq(runs.id, run.id));
 }
 
+/** The run keeps its seed and its checkpoint, and no runner is offered it until its lab resumes it. */
+export async function awaitLab(ctx: Transaction, run: Run, reason: string): Promise<void> {
+  await changeRun(ctx, run, { status: "paused", detail: reason, dueAt: null });
+  await notifyLab(ctx, { runId: run.id, kind: "paused" });
+}
+
 /** A fault of ours never costs the lab a run: it is tried again, or held for a maintainer. */
-export async function retryOrHold(ctx: Transaction, run: Run, reason: string): Promise<void> {
+export async function retryOrHold(ctx: Transaction, run: Run, reason: string): Promise<"retried" | "held"> {
   const faults = run.faults + 1;
-  if (faults < MAX_ATTEMPTS) return requeue(ctx, run, faults, `Tried again after a fault of ours. ${reason}`);
-  await ctx.db.update(runs).set({ faults }).where(eq(runs.id, run.id));
+  if (faults < MAX_ATTEMPTS) {
+    await requeue(ctx, run, faults, `Tried again after a fault of ours. ${reason}`);
+    return "retried";
+  }
+  await changeRun(ctx, run, { faults });
   await finishRun(
     ctx,
     run,
     "infrastructure",
     `Held for a maintainer after ${faults} faults of ours. ${reason}`,
   );
+  await notifyLab(ctx, { runId: run.id, kind: "held" });
+  return "held";
 }

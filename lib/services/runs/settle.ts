@@ -2,12 +2,17 @@ import { and, eq, inArray } from "drizzle-orm";
 import { OPEN_RUN_STATUSES, type FINAL_RUN_STATUSES } from "@/lib/contracts/status";
 import { runs, submissions } from "@/lib/db";
 import type { Transaction } from "../context";
+import { notifyFinished } from "../notices";
 
 export type Run = typeof runs.$inferSelect;
 
 /** Everything that changes a run, its attempts or its log holds this lock. It is taken before the submission's. */
 export async function lockRun({ db }: Transaction, id: string): Promise<Run | undefined> {
   return (await db.select().from(runs).where(eq(runs.id, id)).for("no key update"))[0];
+}
+
+export async function changeRun({ db }: Transaction, { id }: Run, change: Partial<Run>): Promise<void> {
+  await db.update(runs).set(change).where(eq(runs.id, id));
 }
 
 export async function finishRun(
@@ -24,9 +29,10 @@ export async function finishRun(
 }
 
 /** Without the lock, two last runs that finish at once would each see the other as still open. */
-export async function settleSubmission({ db, clock }: Transaction, id: string): Promise<void> {
-  await db
-    .select({ id: submissions.id })
+export async function settleSubmission(ctx: Transaction, id: string): Promise<void> {
+  const { db, clock } = ctx;
+  const [before] = await db
+    .select({ finishedAt: submissions.finishedAt })
     .from(submissions)
     .where(eq(submissions.id, id))
     .for("no key update");
@@ -35,4 +41,5 @@ export async function settleSubmission({ db, clock }: Transaction, id: string): 
     .update(submissions)
     .set({ finishedAt: open === 0 ? clock.now() : null })
     .where(eq(submissions.id, id));
+  if (open === 0 && !before?.finishedAt) await notifyFinished(ctx, id);
 }

@@ -31,7 +31,7 @@ export function emptyTables(db) {
 export async function dumpTables(db, except = []) {
   const dump = {};
   for (const table of Object.values(schema)) {
-    if (except.includes(getTableName(table))) continue;
+    if (!is(table, Table) || except.includes(getTableName(table))) continue;
     dump[getTableName(table)] = (await db.select().from(table)).map((row) => JSON.stringify(row)).sort();
   }
   return dump;

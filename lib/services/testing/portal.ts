@@ -6,6 +6,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { seedEmptyDatabase } from "@/lib/db/testing/empty-database";
 import { consoleMailer } from "@/lib/mail/mailers";
 import { Closers } from "@/lib/server/closers";
+import { ownPath } from "@/lib/server/root";
 import { openStores } from "@/lib/server/stores";
 import { openSession } from "../accounts/sessions";
 import { createUser } from "../accounts/users";
@@ -84,6 +85,7 @@ export function usePortal() {
       clock: { now: () => new Date(now) },
       mailer: consoleMailer((text) => portal.mails.push(text)),
       secret: newToken(),
+      masterKeys: [],
     };
     setPortal({ ctx: portal.ctx, providers: { github: null, oidc: null } });
     stores.queue.work((id) => {
@@ -107,6 +109,7 @@ export function usePortal() {
       leaseSec: 60,
       retryDelaySec: 0,
       bundled: new Set(),
+      agentsDir: ownPath("agents"),
     };
     const token = newToken();
     await setAdminToken(portal.ctx, token);

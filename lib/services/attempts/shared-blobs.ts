@@ -1,0 +1,27 @@
+import { eq, sql } from "drizzle-orm";
+import { artifacts, bundles, snapshots, workspaces } from "@/lib/db";
+import { transact, type Context, type Transaction } from "../context";
+
+/** Equal archives share a blob, so one run must not delete it while another is adding it. */
+async function lockBlob({ db }: Transaction, blob: string): Promise<void> {
+  await db.execute(sql`select pg_advisory_xact_lock(hashtext(${blob}))`);
+}
+
+/** Call it in the transaction that adds the row which names the blob. */
+export async function putBlob(ctx: Transaction, file: string, blob: string): Promise<void> {
+  await lockBlob(ctx, blob);
+  await ctx.blobs.put(file, blob);
+}
+
+/** Removes those that nothing names any more. Call it once their rows are gone for good. */
+export async function releaseBlobs(ctx: Context, blobs: string[]): Promise<void> {
+  for (const blob of new Set(blobs)) {
+    await transact(ctx, async (ctx) => {
+      await lockBlob(ctx, blob);
+      for (const table of [artifacts, workspaces, bundles, snapshots]) {
+        if ((await ctx.db.$count(table, eq(table.blob, blob))) > 0) return;
+      }
+      await ctx.blobs.remove(blob);
+    });
+  }
+}
