@@ -2,7 +2,9 @@ import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import { Refusal } from "@/lib/contracts/errors";
 import { type PortalMessage, portalMessageSchema, type RunRequest } from "@/lib/contracts/protocol";
-import { Attempt, type Interruption, type Workshop } from "./attempt/attempt";
+import { Attempt } from "./attempt/attempt";
+import { Kept } from "./attempt/kept";
+import type { Interruption, Workshop } from "./attempt/performance";
 import { settlesWithin } from "./clock";
 import { syncFolder, writeDurably } from "./files/durable";
 import { removeTree } from "./files/remove";
@@ -15,12 +17,6 @@ const REQUEST_FILE = "request.json";
 /** What is not delivered by then waits on disk for the next start. */
 const LAST_WORDS_MS = 3000;
 
-const STOPPED: Interruption = {
-  status: "infrastructure",
-  detail: "The runner was stopped during the attempt.",
-  stopped: true,
-};
-const CRASHED: Interruption = { status: "infrastructure", detail: "The runner died during the attempt." };
 const cancelled = (reason?: string): Interruption => ({
   status: "failed",
   detail: reason ? `Cancelled: ${reason}` : "Cancelled.",
@@ -31,6 +27,8 @@ export class Attempts {
   private readonly held = new Map<string, { attempt: Attempt; done: Promise<void> }>();
   /** Two copies of a message may arrive together, and only one may find it new. */
   private readonly inbox = new Turns();
+  /** Those of the last life that have yet to be taken up. */
+  private readonly found = new Map<string, RunRequest>();
   private closing = false;
 
   constructor(
@@ -39,20 +37,20 @@ export class Attempts {
     private readonly shop: Workshop,
   ) {}
 
-  /** Finds what the runner's last life left. Gives what reports those attempts to the portal. */
+  /** Finds what the runner's last life left. Gives what takes those attempts up again. */
   async recover(): Promise<() => Promise<void>> {
     await mkdir(this.dir, { recursive: true });
-    const found: RunRequest[] = [];
     for (const name of await readdir(this.dir)) {
       const request = await readRequest(path.join(this.dir, name, REQUEST_FILE));
-      if (request) found.push(request);
+      if (request) this.found.set(request.attempt, request);
       else await removeTree(path.join(this.dir, name));
     }
-    await this.ledger.record(...found.map(({ attempt }) => `attempt ${attempt}` as const));
+    await this.ledger.record(...[...this.found.keys()].map((attempt) => `attempt ${attempt}` as const));
     return async () => {
-      for (const request of found) {
-        const ending = this.ledger.has(`cancelled ${request.attempt}`) ? cancelled() : CRASHED;
-        this.hold(request, await this.openReporter(request), ending);
+      for (const request of this.found.values()) {
+        const reporter = await this.openReporter(request);
+        // Not while a message is being taken, which may be its cancel.
+        await this.inbox.take(() => Promise.resolve(this.hold(request, reporter, { restarted: true })));
       }
     };
   }
@@ -71,11 +69,17 @@ export class Attempts {
         await this.accept(id, message);
         return "accepted";
       }
-      if (this.ledger.has(`cancelled ${attempt}`) || (seen && !held)) return "duplicate";
+      if (this.ledger.has(`cancelled ${attempt}`) || (seen && !held && !this.found.has(attempt)))
+        return "duplicate";
       await this.ledger.record(`attempt ${attempt}`, `cancelled ${attempt}`, `message ${id}`);
-      held?.interrupt(cancelled(message.data.reason));
+      held?.abandon(cancelled(message.data.reason));
       return "accepted";
     });
+  }
+
+  /** Resolves at a moment when it holds none. */
+  async idle(): Promise<void> {
+    while (this.held.size > 0) await Promise.all([...this.held.values()].map(({ done }) => done));
   }
 
   /** Refuses further messages. */
@@ -87,7 +91,7 @@ export class Attempts {
   async close(): Promise<void> {
     await this.seal();
     const held = [...this.held.values()];
-    for (const { attempt } of held) attempt.interrupt(STOPPED);
+    for (const { attempt } of held) attempt.stop();
     await Promise.all(held.map(({ attempt }) => attempt.concluded));
     const allDone = Promise.all(held.map(({ done }) => done));
     await settlesWithin(LAST_WORDS_MS, allDone);
@@ -109,7 +113,7 @@ export class Attempts {
       await this.ledger.record(`attempt ${request.attempt}`, `message ${id}`);
     } finally {
       // The request is on disk, so it is ours even if the answer is an error and the portal asks again.
-      this.hold(request, reporter, null);
+      this.hold(request, reporter, { restarted: false });
     }
   }
 
@@ -117,10 +121,12 @@ export class Attempts {
     return Reporter.open(path.join(this.dir, request.attempt), request, this.shopFor(request));
   }
 
-  private hold(request: RunRequest, reporter: Reporter, ending: Interruption | null): void {
+  private hold(request: RunRequest, reporter: Reporter, { restarted }: { restarted: boolean }): void {
     const shop = this.shopFor(request);
-    const attempt = new Attempt(request, reporter, shop);
-    if (ending) attempt.interrupt(ending);
+    const kept = new Kept(path.join(this.dir, request.attempt));
+    const attempt = new Attempt({ request, reporter, kept, restarted }, shop);
+    this.found.delete(request.attempt);
+    if (this.ledger.has(`cancelled ${request.attempt}`)) attempt.abandon(cancelled());
     const done = attempt
       .run()
       .then((settled) => (settled ? this.forget(request.attempt) : undefined))

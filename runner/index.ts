@@ -1,21 +1,24 @@
-import { existsSync } from "node:fs";
+import { existsSync, statfsSync } from "node:fs";
 import { chmod, mkdir, realpath } from "node:fs/promises";
 import path from "node:path";
 import { destination, type Logger, pino } from "pino";
 import { isConfidential, localUrl } from "@/lib/contracts/address";
 import { Refusal } from "@/lib/contracts/errors";
-import type { SandboxName } from "@/lib/contracts/protocol";
+import { type Hello, PROTOCOL, type SandboxName } from "@/lib/contracts/hello";
 import type { RunnerSettings } from "@/lib/env";
 import { lockFolder } from "@/lib/formats/folder-lock";
 import { sha256 } from "@/lib/formats/signature";
+import { version } from "../package.json";
 import { storable } from "./attempt/logs";
 import { Attempts } from "./attempts";
 import { type Clock, settlesWithin, systemClock } from "./clock";
 import { MB } from "./files/entries";
 import { removeTree } from "./files/remove";
+import { GpuPool } from "./gpus/pool";
 import { Ledger } from "./ledger";
 import { PortalClient } from "./portal/client";
-import { listen } from "./portal/listener";
+import { listen, type Receive } from "./portal/listener";
+import { poll } from "./portal/polling";
 import { announce } from "./portal/presence";
 import { chooseSandbox } from "./sandboxes/choose";
 import { hiddenFolders } from "./sandboxes/hidden-folders";
@@ -30,14 +33,16 @@ const FIRST_HELLO_WAIT_MS = 2000;
 const MAX_ADVICE_CHARS = 2000;
 
 export interface Runner {
-  /** Where the portal is told to send its messages. */
-  url: string;
+  /** Where the portal is told to send its messages. Null if the runner fetches them. */
+  url: string | null;
   sandbox: SandboxName;
   /** With no sandbox: why not, and what to install. */
   advice: string | null;
   /** What the limits rest on here, such as "memory: cgroup, processes: cgroup, CPU: cgroup". */
   limits: string;
-  /** Ends every attempt as our fault, tells the portal, and frees the folder. */
+  /** Asks for no more work, and resolves once all that it holds has ended. It must still be closed. */
+  drain(): Promise<void>;
+  /** Saves and hands back every attempt, tells the portal, and frees the folder. */
   close(): Promise<void>;
 }
 
@@ -72,6 +77,9 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     await removeTree(scratch);
     undo.push(() => removeTree(scratch));
 
+    const gpus = await GpuPool.open(settings, sandbox);
+    for (const problem of gpus.problems) log.warn(problem);
+
     const portal = new PortalClient(settings, clock);
     const attempts = new Attempts(
       path.join(dir, "attempts"),
@@ -80,36 +88,46 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
         portal,
         clock,
         log,
+        settings,
         sandbox,
+        gpus,
+        starts: new Map(),
         policy: { sandbox: sandbox.name, trusted: settings.trusted, advice },
         slots: new Turns(settings.slots),
         tasks: new TaskCache(path.join(scratch, "tasks"), settings.cacheMb * MB),
         workDir: path.join(scratch, "attempts"),
       },
     );
-    const reportLeftovers = await attempts.recover();
+    const takeUpLeftovers = await attempts.recover();
 
-    const listener = await listen(settings, {
-      clock,
-      log,
-      receive: (...given) => attempts.receive(...given),
-    });
+    const link = { portal, clock, log };
+    const inbox = await openInbox(settings, link, (...given) => attempts.receive(...given));
     undo.push(
-      () => listener.close(),
+      () => inbox.close(),
       () => attempts.close(),
     );
-    const url = settings.url ?? localUrl(settings.host, listener.port);
-    const presence = announce(
-      { url, slots: settings.slots, sandbox: sandbox.name, advice },
-      { portal, clock, log },
-    );
+    const { url } = inbox;
+    let draining = false;
+    const describe = (): Hello => ({
+      url,
+      slots: draining ? 0 : settings.slots,
+      sandbox: sandbox.name,
+      advice,
+      protocol: PROTOCOL,
+      version,
+      gpus: gpus.devices,
+      providers: [...settings.upstreams.keys()],
+      draining,
+      freeDiskMb: freeDiskMb(dir),
+    });
+    const presence = announce(describe, link);
     undo.push(
       () => presence.leave(),
       () => attempts.seal(),
     );
     // The portal answers a lost attempt by sending the run again, and should know our new address by then.
     await settlesWithin(FIRST_HELLO_WAIT_MS, presence.firstTry);
-    await reportLeftovers();
+    await takeUpLeftovers();
 
     log.info({ url, sandbox: sandbox.name, limits: sandbox.summary }, "The runner is ready.");
     let closed: Promise<void> | undefined;
@@ -118,6 +136,11 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       sandbox: sandbox.name,
       advice,
       limits: sandbox.summary,
+      async drain() {
+        draining = true;
+        await presence.renew();
+        await attempts.idle();
+      },
       close: () => (closed ??= unwind()),
     };
   } catch (error) {
@@ -126,7 +149,26 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
   }
 }
 
-function checkAddresses({ portalUrl, url, host, port, allowHttp }: RunnerSettings): void {
+async function openInbox(
+  settings: RunnerSettings,
+  link: { portal: PortalClient; clock: Clock; log: Logger },
+  receive: Receive,
+): Promise<{ url: string | null; close(): Promise<void> }> {
+  if (settings.poll) return { ...poll(settings, { ...link, receive }), url: null };
+  const listener = await listen(settings, { ...link, receive });
+  return { ...listener, url: settings.url ?? localUrl(settings.host, listener.port) };
+}
+
+function freeDiskMb(dir: string): number | undefined {
+  try {
+    const { bavail, bsize } = statfsSync(dir);
+    return Math.min(Math.floor((bavail * bsize) / MB), 2 ** 31 - 1);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkAddresses({ portalUrl, url, host, port, allowHttp, poll }: RunnerSettings): void {
   if (allowHttp) return;
   const unless = "or set ASSAY_ALLOW_HTTP=true on a network that you trust";
   if (!isConfidential(portalUrl)) {
@@ -135,7 +177,7 @@ function checkAddresses({ portalUrl, url, host, port, allowHttp }: RunnerSetting
       `ASSAY_URL is plain HTTP to another host. Use its https address, ${unless}.`,
     );
   }
-  if (!isConfidential(url ?? localUrl(host, port))) {
+  if (!poll && !isConfidential(url ?? localUrl(host, port))) {
     throw new Refusal(
       "invalid",
       `The portal would call this runner over plain HTTP. Set ASSAY_RUNNER_URL to an https address, ${unless}.`,

@@ -149,6 +149,12 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
         slots: 1,
         sandbox: "bubblewrap",
         advice: null,
+        protocol: 2,
+        version: expect.stringMatching(/^\d+\.\d+/),
+        gpus: expect.any(Array),
+        providers: [],
+        draining: false,
+        freeDiskMb: expect.any(Number),
       });
       await rig.stop();
       expect(portal.hellos.at(-1).slots).toBe(0);
@@ -191,7 +197,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
       const run = await (await rig.submit({ agent: `${WAIT}; echo in the dark; ${ANSWER}` })).said("waiting");
       await portal.close();
       run.release();
-      await until(() => spooled(run).includes("run.usage"));
+      await until(() => spooled(run).includes("agentEnd"));
       clock.skewMs = 60 * MINUTE;
       await portal.listen();
       expect((await run.ended()).outcome).toMatchObject({ status: "graded", score: 0.7 });
@@ -230,7 +236,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
     });
 
     test("an event that the portal cannot take is dropped, and the rest follow", async () => {
-      portal.intercept = ({ event }) => (event?.type === "run.usage" ? 400 : undefined);
+      portal.intercept = ({ event }) => (event?.data.agentEnd ? 400 : undefined);
       const run = await rig.run();
       expect(run.steps).toEqual(["started", "graded", "finished"]);
       expect(run.calls.filter(({ status }) => status === 400)).toHaveLength(1);

@@ -3,7 +3,7 @@ import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { unpackBundle } from "@/lib/formats/bundle";
-import { LOG_LIMIT_BYTES } from "./attempt/logs";
+import { LOG_LIMIT_BYTES } from "./attempt/ration";
 import { available } from "./testing/available";
 import { agentBundle, ANSWER, COPY_ANSWER } from "./testing/bundles";
 import { Rig, until } from "./testing/rig";
@@ -152,7 +152,8 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
     ["another one", async () => (await agentBundle("echo other")).archive, "content hash"],
     ["not an archive", async () => Buffer.from("<html>"), "could not be fetched"],
   ])("infrastructure, before the start: the agent's bundle is %s", async ([, archive, detail]) => {
-    const run = await rig.prepare();
+    // One that is not in the cache.
+    const run = await rig.prepare({ agent: "echo never fetched" });
     rig.portal.bundles.set(`${run.request.attempt}/agent`, await archive());
     await run.send();
     expect((await run.ended()).outcome).toMatchObject({

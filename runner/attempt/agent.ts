@@ -1,48 +1,129 @@
-import { readFile } from "node:fs/promises";
-import path from "node:path";
-import { AGENT_MANIFEST } from "@/lib/contracts/agent";
-import type { AgentEnd, RunRequest } from "@/lib/contracts/protocol";
-import { readAgentManifest } from "@/lib/formats/agent-manifest";
+import type { AgentEnd } from "@/lib/contracts/protocol";
+import type { PreparedAgent } from "../agents/prepare";
+import { openProxy } from "../network/proxy";
+import { Pauses } from "../sandboxes/pauses";
 import type { JobEnd } from "../sandboxes/run-job";
-import type { Bench } from "./bench";
+import { type Bench, describeEnd } from "./bench";
+import { Checkpoints } from "./checkpoints";
+import { instructionFor } from "./instruction";
+import { type Models, openModels } from "./models";
+import { announceStart, type Performance } from "./performance";
 
 const AGENT = "/agent";
-
-export async function runAgent(
-  bench: Bench,
-  { seed, limits }: RunRequest,
-  { agent, workspace, onStart }: { agent: string; workspace: string; onStart: () => Promise<void> },
-): Promise<JobEnd> {
-  const { command } = readAgentManifest(await readFile(path.join(agent, AGENT_MANIFEST))).manifest;
-  return bench.run({
-    source: "agent",
-    command,
-    timeSec: limits.timeSec,
-    workspace,
-    cwd: AGENT,
-    mounts: [{ source: agent, target: AGENT, writable: false }],
-    shown: {
-      ASSAY_INSTRUCTION: { source: bench.task.instruction, target: "/task/instruction.md", writable: false },
-      ASSAY_LOGS: { source: await bench.folder("logs"), target: "/logs/agent", writable: true },
-    },
-    variables: {
-      ASSAY_SEED: String(seed),
-      // The limit counts from when the sandbox is up, so the agent is never stopped before this.
-      ASSAY_DEADLINE: new Date(Date.now() + limits.timeSec * 1000).toISOString(),
-      ASSAY_BUDGET_USD: String(limits.budgetUsd),
-    },
-    onStart,
-  });
-}
 
 const REASONS = {
   time: "time-limit",
   memory: "memory-limit",
   disk: "disk-limit",
+  budget: "budget-limit",
   processes: "crashed",
 } as const;
 
-export function agentEndOf({ breach, exitCode, durationMs }: JobEnd): AgentEnd {
-  const reason = breach ? REASONS[breach.limit] : exitCode === 0 ? "finished" : "crashed";
-  return { reason, exitCode, durationMs };
+/** Runs the agent in the kept folders, and reports its end. If it is cut short, what it has done is saved. */
+export async function runAgent(
+  performance: Performance,
+  bench: Bench,
+  { agent, resumed, onStart }: { agent: PreparedAgent; resumed: boolean; onStart: () => void },
+): Promise<void> {
+  const { request, settings, kept, secrets, logs, meter, clock, signal } = performance;
+  const { limits } = request;
+  const pauses = new Pauses();
+  const checkpoints = new Checkpoints(performance, bench, pauses);
+  const over = new AbortController();
+  const end = () => over.abort();
+  const chores: Promise<void>[] = [];
+  const proxy =
+    limits.network === "none"
+      ? null
+      : openProxy({
+          policy: { network: limits.network, allow: limits.allow, blocked: bench.task.spec.blocked },
+          settings,
+          note: (line) => logs.note(line, "network"),
+        });
+  let models: Models | null = null;
+
+  async function work(): Promise<JobEnd> {
+    signal.throwIfAborted();
+    models = await openModels(performance, pauses, over.signal);
+    const instruction = await instructionFor(bench, limits);
+    // A runner may die in the agent's last moment, which leaves it no time but must not leave it no limit.
+    const timeSec = Math.max(limits.timeSec - meter.usage.usedSec, 0.001);
+    return bench.run({
+      source: "agent",
+      command: (resumed && agent.manifest.resume) || agent.manifest.command,
+      timeSec,
+      workspace: kept.workspace,
+      cwd: AGENT,
+      image: agent.image,
+      mounts: [{ source: agent.dir, target: AGENT, writable: false }],
+      shown: {
+        ASSAY_INSTRUCTION: { source: instruction, target: "/task/instruction.md", writable: false },
+        ASSAY_LOGS: { source: kept.logs, target: "/logs/agent", writable: true },
+      },
+      variables: {
+        ...proxy?.variables,
+        ASSAY_SEED: String(request.seed),
+        // The limit counts from when the sandbox is up, so the agent is never stopped before this.
+        ASSAY_DEADLINE: new Date(Date.now() + timeSec * 1000).toISOString(),
+        ASSAY_BUDGET_USD: String(models?.leftUsd ?? limits.budgetUsd),
+        ...(resumed && { ASSAY_RESUMED: "1" }),
+      },
+      access: {
+        doors: [models?.gateway.door, proxy?.door].filter((door) => door !== undefined),
+        secrets: { ...secrets.variables, ...models?.gateway.variables },
+      },
+      hooks: {
+        pauses,
+        stop: models?.stop,
+        onUsage: (read) => meter.follow(read),
+        async onStart() {
+          await announceStart(performance);
+          chores.push(meter.reportEveryPeriod(clock, over.signal), checkpoints.saveEveryPeriod(over.signal));
+          onStart();
+        },
+      },
+    });
+  }
+
+  async function shutDoors(): Promise<void> {
+    signal.removeEventListener("abort", end);
+    end();
+    proxy?.close();
+    await Promise.all([...chores, models?.gateway.close({ settle: false })]);
+  }
+
+  signal.addEventListener("abort", end);
+  const ended = await work().catch(async (error: unknown) => {
+    await shutDoors();
+    if (chores.length > 0) await meter.report();
+    if (performance.reporter.progress.started) await checkpoints.saveLast();
+    throw error;
+  });
+  try {
+    end();
+    await reportEnd(performance, ended, models);
+  } finally {
+    await shutDoors();
+  }
+}
+
+async function reportEnd(
+  { request, kept, logs, meter, timings }: Performance,
+  end: JobEnd,
+  models: Models | null,
+) {
+  const { breach, exitCode, durationMs } = end;
+  let reason: AgentEnd["reason"] = exitCode === 0 ? "finished" : "crashed";
+  if (models?.exhausted) reason = "budget-limit";
+  if (breach) reason = REASONS[breach.limit];
+  // The job knows only the time that was left to it.
+  const timeUp = `was stopped because it reached the time limit of ${request.limits.timeSec} s`;
+  if (breach || exitCode !== 0)
+    logs.note(
+      `The agent ${reason === "time-limit" ? timeUp : describeEnd(end)}. What it left will be graded.`,
+    );
+  timings.agentMs = durationMs;
+  kept.unsaved = true;
+  await logs.flush();
+  await meter.report({ reason, exitCode, durationMs });
 }

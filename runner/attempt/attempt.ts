@@ -1,80 +1,106 @@
+import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
-import type { Logger } from "pino";
 import { messageOf } from "@/lib/contracts/errors";
-import type { RunRequest, Timings } from "@/lib/contracts/protocol";
-import type { Clock } from "../clock";
+import type { RunRequest } from "@/lib/contracts/protocol";
+import { settlesWithin } from "../clock";
 import { removeTree } from "../files/remove";
-import type { PortalClient } from "../portal/client";
 import type { Reporter } from "../portal/reporter";
+import { mayPass } from "../portal/retry";
 import { Transfers } from "../portal/transfers";
-import type { Sandbox } from "../sandboxes/sandbox";
-import type { TaskCache } from "../task-cache";
-import type { Turns } from "../turns";
-import { type Policy, whyRefused } from "./admission";
+import { openTrajectory } from "../trajectory";
+import { whyRefused } from "./admission";
 import type { Verdict } from "./grade";
+import type { Kept } from "./kept";
 import { Logs, storable } from "./logs";
+import { Meter } from "./meter";
+import { settleModels } from "./models";
 import { perform } from "./perform";
+import type { Interruption, Performance, Workshop } from "./performance";
+import { openingOf, reopen, reopeningOf } from "./restart";
+import { Secrets } from "./secrets";
 
 const MAX_DETAIL_CHARS = 2000;
 
-/** What all of a runner's attempts share. */
-export interface Workshop {
-  portal: PortalClient;
-  clock: Clock;
-  log: Logger;
-  sandbox: Sandbox;
-  policy: Policy;
-  slots: Turns;
-  tasks: TaskCache;
-  workDir: string;
-}
+/** How long a stopping runner goes on saving an attempt's work, and how long it waits to hear that it can. */
+const STOP_SAVING_MS = 60_000;
+const STOP_ASKING_MS = 3000;
 
-export type Interruption = Exclude<Verdict, { status: "graded" }>;
+const ours = (detail: string): Interruption => ({ status: "infrastructure", detail });
+
+interface Held {
+  request: RunRequest;
+  reporter: Reporter;
+  kept: Kept;
+  /** It was accepted in an earlier life of the runner. */
+  restarted: boolean;
+}
 
 /** One attempt, from its acceptance until the portal has heard how it ended. */
 export class Attempt {
+  // Each of these ends more than the one before.
   private readonly working = new AbortController();
+  private readonly saving = new AbortController();
+  private readonly settling = new AbortController();
   private readonly sending = new AbortController();
   private interruption: Interruption | null = null;
+  private stopping = false;
   private work: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly request: RunRequest,
-    private readonly reporter: Reporter,
+    private readonly held: Held,
     private readonly shop: Workshop,
   ) {}
 
-  /** Resolves with whether the portal needs to hear no more. If not, the spool must be kept for a restart. */
+  /** Resolves with whether the portal needs to hear no more. If not, the folder must be kept for a restart. */
   async run(): Promise<boolean> {
+    const { reporter } = this.held;
     const { log } = this.shop;
-    if (!this.reporter.finished) {
+    const { signal } = this.sending;
+    if (!reporter.finished) {
       this.work = this.conclude().catch((error: unknown) => {
         // With no more heartbeats the lease runs out, and the portal tries the run again.
         log.error({ err: error }, "The attempt's end could not be written to disk.");
         this.hangUp();
       });
     }
-    const outcome = await this.reporter.deliver(this.sending.signal).catch((error: unknown) => {
-      if (!this.sending.signal.aborted) log.error({ err: error }, "The attempt's events could not be read.");
-      return null;
-    });
-    if (outcome === "disowned" && !this.reporter.finished) {
-      log.warn("The portal says that the attempt is no longer this runner's. Ending it.");
+    try {
+      if ((await reporter.deliver(signal)) === "delivered") return true;
+      if (!reporter.finished)
+        log.warn("The portal says that the attempt is no longer this runner's. Ending it.");
+      this.abandon(ours("The runner lost its hold on the attempt."));
+      await this.work;
+      await reporter.deliverCalls(signal);
+      return reporter.finished || !this.stopping;
+    } catch (error) {
+      if (!signal.aborted) log.error({ err: error }, "The attempt's events could not be read.");
+      return false;
+    } finally {
+      this.abandon(ours("The runner lost its hold on the attempt."));
+      this.giveUp();
+      await this.work;
+      await reporter.close();
     }
-    this.interrupt({ status: "infrastructure", detail: "The runner lost its hold on the attempt." });
-    await this.work;
-    await this.reporter.close();
-    return outcome !== null;
   }
 
-  /** Ends the work, if it is still going on. The first reason given is the one reported. */
-  interrupt(interruption: Interruption): void {
-    this.interruption ??= interruption;
-    this.working.abort();
+  /** Ends the work, and saves none of it. */
+  abandon(interruption: Interruption): void {
+    this.interrupt(interruption);
+    this.saving.abort();
   }
 
-  /** Settles when its processes are gone and its end is spooled. */
+  /** Ends the work and hands it back. What cannot be saved soon stays on disk, for the runner's next life. */
+  stop(): void {
+    this.stopping = true;
+    this.interrupt({ ...ours("The runner was stopped during the attempt."), stopped: true });
+    const ask = async () => {
+      const reply = await this.held.reporter.beat(AbortSignal.timeout(STOP_ASKING_MS));
+      if (mayPass(reply) || !(await settlesWithin(STOP_SAVING_MS, this.work))) this.giveUp();
+    };
+    void ask();
+  }
+
+  /** Settles when its processes are gone, and its end is spooled or left to the next life. */
   get concluded(): Promise<void> {
     return this.work;
   }
@@ -83,43 +109,120 @@ export class Attempt {
     this.sending.abort();
   }
 
-  private async conclude(): Promise<void> {
-    const { log } = this.shop;
-    const timings: Timings = {};
-    const logs = new Logs((data) => this.reporter.emit("run.log", data));
-    const verdict = await this.reachVerdict(logs, timings).catch((error: unknown): Verdict => {
-      if (this.interruption) return this.interruption;
-      log.warn({ err: error }, "An attempt failed through no fault of its agent.");
-      return { status: "infrastructure", detail: messageOf(error) };
-    });
-    await logs.flush().catch((error: unknown) => log.error({ err: error }, "Part of a log was lost."));
-
-    if (verdict.status === "graded") await this.reporter.emit("run.graded", { results: verdict.results });
-    const detail = verdict.status === "graded" ? null : storable(verdict.detail, MAX_DETAIL_CHARS);
-    const stopped = verdict.status === "graded" ? undefined : verdict.stopped;
-    await this.reporter.emit("run.finished", { status: verdict.status, detail, timings, stopped });
-    log.info({ status: verdict.status, detail, timings }, "An attempt ended.");
+  /** The first reason given is the one reported. */
+  private interrupt(interruption: Interruption): void {
+    this.interruption ??= interruption;
+    this.working.abort();
   }
 
-  private async reachVerdict(logs: Logs, timings: Timings): Promise<Verdict> {
-    const { request, reporter, shop } = this;
-    const { signal } = this.working;
-    signal.throwIfAborted();
-    const refusal = whyRefused(request, shop.policy);
-    if (refusal) return { status: "infrastructure", detail: refusal };
+  private giveUp(): void {
+    this.saving.abort();
+    this.settling.abort();
+  }
 
-    const dir = path.join(shop.workDir, request.attempt);
-    const beats = () => reporter.beats;
-    const transfers = new Transfers({ ...shop, attempt: request.attempt, signal, scratch: dir, beats });
-    return shop.slots.take(async () => {
-      try {
-        await mkdir(dir, { recursive: true });
-        return await perform({ ...shop, request, dir, transfers, reporter, logs, timings, signal });
-      } finally {
-        await removeTree(dir).catch((error: unknown) =>
-          shop.log.error({ err: error }, `${dir} is left behind.`),
-        );
-      }
-    }, signal);
+  private async conclude(): Promise<void> {
+    const { reporter, kept } = this.held;
+    const { log } = this.shop;
+    const performance = await this.gather();
+    const { logs, timings, secrets } = performance;
+    const lost = (error: unknown) => log.error({ err: error }, "Part of a log was lost.");
+
+    const verdict = reporter.progress.graded ? null : await this.reachVerdict(performance);
+    await logs.flush().catch(lost);
+    if (verdict?.status === "graded") await reporter.emit("run.graded", { results: verdict.results });
+    const leftForLater = this.stopping && kept.unsaved;
+    const woundUp = !leftForLater && (await this.windUp(performance));
+    await performance.trajectory.close();
+    await logs.close().catch(lost);
+    if (!woundUp) return log.warn("An attempt was left on disk, to go on when the runner is started again.");
+
+    const ending =
+      verdict && verdict.status !== "graded"
+        ? { ...verdict, detail: storable(secrets.scrubber.text(verdict.detail), MAX_DETAIL_CHARS) }
+        : { status: "graded" as const, detail: null };
+    await reporter.emit("run.finished", { ...ending, timings });
+    log.info({ ...ending, timings }, "An attempt ended.");
+  }
+
+  private async gather(): Promise<Performance> {
+    const { shop } = this;
+    const { request, reporter, kept } = this.held;
+    const { attempt } = request;
+    const { signal } = this.working;
+    const dir = path.join(shop.workDir, attempt);
+    const secrets = new Secrets(request.grant);
+    const { scrubber } = secrets;
+    const logs = new Logs(
+      (data) => reporter.emit("run.log", data),
+      scrubber,
+      structuredClone(reporter.progress.logs),
+    );
+    return {
+      ...shop,
+      request,
+      reporter,
+      kept,
+      dir,
+      secrets,
+      logs,
+      signal,
+      saving: this.saving.signal,
+      timings: {},
+      meter: new Meter(request, reporter),
+      transfers: new Transfers({ ...shop, attempt, signal, scratch: dir, beats: () => reporter.beats }),
+      trajectory: await openTrajectory({
+        ...shop,
+        dir: kept.trajectory,
+        attempt,
+        resumed: request.resume !== undefined,
+        scrubber,
+        note: (line) => logs.note(line),
+      }),
+      handBack: (reason) => this.interrupt({ ...ours(reason), needsLab: true }),
+    };
+  }
+
+  private async reachVerdict(performance: Performance): Promise<Verdict> {
+    const { request, policy, slots, gpus, signal, dir, log } = performance;
+    try {
+      const refusal = whyRefused(request, policy);
+      if (refusal) return ours(refusal);
+      const opening = this.held.restarted ? reopeningOf(performance) : openingOf(performance);
+      if (!opening) return this.interruption ?? ours("The runner died during the attempt.");
+      if (this.held.restarted) await reopen(performance, opening);
+
+      const onDevices = async () => {
+        try {
+          await mkdir(dir, { recursive: true });
+          return await gpus.use(request.limits, request.gpus, signal, (devices) =>
+            perform(performance, opening, devices),
+          );
+        } finally {
+          await removeTree(dir).catch((error: unknown) =>
+            log.error({ err: error }, `${dir} is left behind.`),
+          );
+        }
+      };
+      return await slots.take(onDevices, signal);
+    } catch (error) {
+      if (this.interruption) return this.interruption;
+      log.warn({ err: error }, "An attempt failed through no fault of its agent.");
+      return ours(messageOf(error));
+    }
+  }
+
+  /** Sends the rest of the trajectory and settles the bill. False if the runner's stop cut that short. */
+  private async windUp(performance: Performance): Promise<boolean> {
+    const { signal } = this.settling;
+    const { gateway, trajectory } = this.held.kept;
+    if (![gateway, trajectory].some(existsSync)) return true;
+    try {
+      await settleModels(performance, signal);
+      await performance.trajectory.finish(null, signal);
+    } catch (error) {
+      if (signal.aborted) return false;
+      performance.log.warn({ err: error }, "An attempt's accounts could not be settled.");
+    }
+    return true;
   }
 }

@@ -8,8 +8,10 @@ import { MB } from "../files/entries";
 import { measure } from "../files/measure";
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
-import { type JobEnd, runJob } from "../sandboxes/run-job";
-import type { JobLimits, Mount, Sandbox } from "../sandboxes/sandbox";
+import type { Device } from "../gpus/discover";
+import { type JobEnd, type JobHooks, runJob } from "../sandboxes/run-job";
+import type { Job, JobLimits, Mount, Sandbox } from "../sandboxes/sandbox";
+import { scrubFolder, type Scrubber } from "../scrub";
 import type { Logs } from "./logs";
 import type { Task } from "./task";
 import { type Room, tidyWorkspace } from "./tidy";
@@ -30,10 +32,24 @@ export interface Step {
   mounts?: Mount[];
   cwd?: string;
   variables?: Record<string, string>;
+  /** In place of the task's. */
+  image?: string | null;
+  access?: Pick<Job, "doors" | "secrets">;
   /** Whether the disk limit is on top of what the workspace already holds. */
   roomOnTop?: boolean;
-  onStart?: () => Promise<void>;
+  hooks?: Pick<JobHooks, "onStart" | "onUsage" | "pauses" | "stop">;
 }
+
+interface BenchOptions {
+  dir: string;
+  sandbox: Sandbox;
+  limits: Limits;
+  gpus: Device[];
+  scrubber: Scrubber;
+  signal: AbortSignal;
+}
+
+const NOTHING: Room = { bytes: 0, entries: 0 };
 
 /** Where one attempt's steps are carried out: its folders, its sandbox and its limits. */
 export class Bench {
@@ -42,12 +58,17 @@ export class Bench {
   constructor(
     readonly task: Task,
     readonly logs: Logs,
-    private readonly options: { dir: string; sandbox: Sandbox; limits: Limits; signal: AbortSignal },
+    private readonly options: BenchOptions,
   ) {}
 
   /** A new folder that the sandbox's user owns, with whatever `fill` puts in it. */
-  async folder(name: string, fill?: (dir: string) => Promise<void>): Promise<string> {
-    const dir = this.newPath(name);
+  folder(name: string, fill?: (dir: string) => Promise<void>): Promise<string> {
+    return this.folderAt(this.newPath(name), fill);
+  }
+
+  /** The same, in place of whatever is at that path. */
+  async folderAt(dir: string, fill?: (dir: string) => Promise<void>): Promise<string> {
+    await removeTree(dir);
     await mkdir(dir);
     await fill?.(dir);
     await handOver(dir, this.options.sandbox.owner);
@@ -55,10 +76,10 @@ export class Bench {
   }
 
   async run(step: Step): Promise<JobEnd> {
-    const { sandbox, limits, signal } = this.options;
+    const { sandbox, limits, gpus, signal } = this.options;
     const workspace = { source: step.workspace, target: WORKSPACE, writable: true };
     const shown = Object.entries({ ASSAY_WORKSPACE: workspace, ...step.shown });
-    const held = step.roomOnTop ? await measure([step.workspace]) : { bytes: 0, entries: 0 };
+    const held = step.roomOnTop ? await measure([step.workspace]) : NOTHING;
     const jobLimits: JobLimits = {
       ...limits,
       timeSec: step.timeSec,
@@ -76,10 +97,12 @@ export class Bench {
           variables: step.variables ?? {},
           pathVariables: Object.fromEntries(shown.map(([name, { target }]) => [name, target])),
           limits: jobLimits,
-          image: this.task.spec.image,
+          ...step.access,
+          gpus: step.source === "setup" ? [] : gpus,
+          image: step.image ?? this.task.spec.image,
           scratch: this.newPath("job"),
         },
-        { signal, onOutput: (chunk) => output.write(chunk), onStart: step.onStart },
+        { ...step.hooks, signal, onOutput: (chunk) => output.write(chunk) },
       );
     } finally {
       output.end();
@@ -87,10 +110,10 @@ export class Bench {
   }
 
   /** The task's starting files, set up. Whatever goes wrong here is the task's fault. */
-  async startingWorkspace(): Promise<string> {
+  async startingWorkspace(at = this.newPath("workspace")): Promise<string> {
     const { environment, spec } = this.task;
     const copy = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
-    const workspace = await this.folder("workspace", async (dir) => {
+    const workspace = await this.folderAt(at, async (dir) => {
       if (environment) await cp(environment, dir, copy);
     });
     if (spec.setup) {
@@ -112,18 +135,34 @@ export class Bench {
     return workspace;
   }
 
-  /** Replaces a workspace that an agent's code has touched with an archive that holds nothing harmful. */
-  async freeze(workspace: string, held: Room = { bytes: 0, entries: 0 }): Promise<FrozenBundle> {
-    const room = {
+  /** What a saved folder may hold, beyond what it held before. */
+  room(held = NOTHING): Room {
+    return {
       // The limit is sampled, so a workspace may end above it through no design of the agent's.
       bytes: Math.min(held.bytes + 2 * this.options.limits.diskMb * MB, WORKSPACE_LIMITS.maxBytes),
       entries: Math.min(held.entries + this.fileLimit, WORKSPACE_LIMITS.maxFiles),
     };
-    for (const notice of await tidyWorkspace(workspace, room)) this.logs.note(notice);
-    const frozen = await freezeWorkspace(workspace, {
-      scratchDir: this.options.dir,
-      limits: WORKSPACE_LIMITS,
-    });
+  }
+
+  /**
+   * An archive, with no secret and nothing harmful, of a folder that an agent's code has touched. It changes the
+   * folder, so nothing may be running in it.
+   */
+  async pack(dir: string, held = NOTHING): Promise<FrozenBundle> {
+    const tidied = await tidyWorkspace(dir, this.room(held));
+    const scrubbed = await scrubFolder(dir, this.options.scrubber);
+    const frozen = await this.archive(dir);
+    return { ...frozen, notices: [...tidied, ...scrubbed, ...frozen.notices] };
+  }
+
+  /** An archive of a folder as it is. */
+  archive(dir: string): Promise<FrozenBundle> {
+    return freezeWorkspace(dir, { scratchDir: this.options.dir, limits: WORKSPACE_LIMITS });
+  }
+
+  /** Replaces a workspace with its packed archive. */
+  async freeze(workspace: string, held: Room): Promise<FrozenBundle> {
+    const frozen = await this.pack(workspace, held);
     for (const notice of frozen.notices) this.logs.note(notice);
     await removeTree(workspace);
     return frozen;
@@ -142,12 +181,12 @@ export class Bench {
     return workspace;
   }
 
-  private get fileLimit(): number {
-    return Math.min(this.options.limits.diskMb * FILES_PER_MB, WORKSPACE_LIMITS.maxFiles);
+  newPath(name: string): string {
+    return path.join(this.options.dir, `${++this.folders}-${name}`);
   }
 
-  private newPath(name: string): string {
-    return path.join(this.options.dir, `${++this.folders}-${name}`);
+  private get fileLimit(): number {
+    return Math.min(this.options.limits.diskMb * FILES_PER_MB, WORKSPACE_LIMITS.maxFiles);
   }
 }
 

@@ -10,7 +10,7 @@ const GRADER = 'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell
 
 export type Verdict =
   | { status: "graded"; results: RawResults }
-  | { status: "failed" | "infrastructure"; detail: string; stopped?: true };
+  | { status: "failed" | "infrastructure"; detail: string; stopped?: true; needsLab?: true };
 
 type Grading = { reward: Reward } | { problem: string };
 

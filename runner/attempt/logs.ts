@@ -1,67 +1,57 @@
 import { type LogSource, MAX_LOG_EVENT_CHARS } from "@/lib/contracts/protocol";
-import { formatBytes } from "@/lib/formats/wording";
+import type { Progress } from "../portal/progress";
 import type { EventData } from "../portal/reporter";
-
-/** What is kept of each source in an attempt, from its beginning. */
-export const LOG_LIMIT_BYTES = 8 * 1024 * 1024;
-/** What is also kept of the end of a command's output, which is where it says why it failed. */
-export const LOG_TAIL_BYTES = 16 * 1024;
+import { Scrubber } from "../scrub";
+import { LOG_TAIL_PERIOD_SEC, Ration } from "./ration";
 
 const BATCH_MS = 250;
+/** With more than this waiting for the disk, a command's output is not read. */
+const BACKLOG_CHARS = 1024 * 1024;
 
 /** Text that PostgreSQL can store, cut to a length. */
 export const storable = (text: string, maxChars = Infinity) =>
   text.slice(0, maxChars).replace(/[\0\p{Cs}]/gu, "\uFFFD");
 
 export interface Output {
-  write(chunk: Buffer): void;
+  /** A promise asks the writer to wait for it. It never rejects. */
+  write(chunk: Buffer): Promise<void> | undefined;
   end(): void;
 }
 
-/** Turns the output of an attempt's commands into numbered log events. */
+/** Turns the output of an attempt's commands into numbered log events, with no secret in them. */
 export class Logs {
   private readonly batch: { source: LogSource; text: string }[] = [];
-  private readonly spent = { runner: 0, setup: 0, agent: 0, grader: 0, network: 0 };
+  private readonly rations = new Map<LogSource, Ration>();
   private timer: NodeJS.Timeout | undefined;
-  private sequence = 0;
+  private excerptTimer: NodeJS.Timeout | undefined;
+  private sequence: number;
+  private backlog = 0;
   private written: Promise<void> = Promise.resolve();
 
-  constructor(private readonly emit: (data: EventData<"run.log">) => Promise<void>) {}
+  constructor(
+    private readonly emit: (data: EventData<"run.log">) => Promise<void>,
+    private readonly scrubber = new Scrubber(),
+    /** What an earlier life of the runner has spooled. */
+    private readonly before: Progress["logs"] = { sequence: 0, bytes: {} },
+  ) {
+    this.sequence = before.sequence;
+  }
 
   /** A line in the runner's own voice. */
   note(line: string, source: LogSource = "runner"): void {
-    this.add(source, `${line}\n`);
+    this.take(source, Buffer.from(`${this.scrubber.text(line)}\n`));
   }
 
   open(source: LogSource): Output {
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-    let tail = Buffer.alloc(0);
-    let over = 0;
+    const scrubbing = this.scrubber.stream();
     return {
       write: (chunk) => {
-        const kept = chunk.subarray(0, LOG_LIMIT_BYTES - this.spent[source]);
-        this.spent[source] += kept.length;
-        this.add(source, decoder.decode(kept, { stream: true }));
-        if (kept.length === chunk.length) return;
-        if (over === 0) {
-          this.add(
-            source,
-            `\n[The log limit of ${formatBytes(LOG_LIMIT_BYTES)} is reached. The command goes on.]\n`,
-          );
-        }
-        over += chunk.length - kept.length;
-        tail = Buffer.concat([tail, chunk.subarray(kept.length).subarray(-LOG_TAIL_BYTES)]).subarray(
-          -LOG_TAIL_BYTES,
-        );
+        this.take(source, scrubbing.write(chunk));
+        return this.backlog > BACKLOG_CHARS ? this.flush().catch(() => undefined) : undefined;
       },
       end: () => {
-        if (over === 0) return this.add(source, decoder.decode());
-        const firstWhole = tail.findIndex((byte) => (byte & 0xc0) !== 0x80);
-        const ending = tail.subarray(Math.max(0, firstWhole));
-        this.add(
-          source,
-          `[${over - ending.length} bytes were left out. The output ends:]\n${ending.toString()}`,
-        );
+        this.take(source, scrubbing.end());
+        this.add(source, this.rationOf(source).excerpt(true));
       },
     };
   }
@@ -72,14 +62,42 @@ export class Logs {
     this.timer = undefined;
     for (const { source, text } of this.batch.splice(0)) {
       for (const piece of pieces(text)) {
-        this.written = this.written.then(() => this.emit({ sequence: this.sequence++, source, text: piece }));
+        this.written = this.written
+          .then(() => this.emit({ sequence: this.sequence++, source, text: piece }))
+          .finally(() => (this.backlog -= piece.length));
       }
     }
     return this.written;
   }
 
+  /** The last flush. */
+  close(): Promise<void> {
+    this.addExcerpts(true);
+    return this.flush();
+  }
+
+  private take(source: LogSource, bytes: Buffer): void {
+    const ration = this.rationOf(source);
+    this.add(source, ration.take(bytes));
+    if (ration.holding)
+      this.excerptTimer ??= setTimeout(() => this.addExcerpts(false), LOG_TAIL_PERIOD_SEC * 1000);
+  }
+
+  private addExcerpts(last: boolean): void {
+    clearTimeout(this.excerptTimer);
+    this.excerptTimer = undefined;
+    for (const [source, ration] of this.rations) this.add(source, ration.excerpt(last));
+  }
+
+  private rationOf(source: LogSource): Ration {
+    const ration = this.rations.get(source) ?? new Ration(this.before.bytes[source]);
+    this.rations.set(source, ration);
+    return ration;
+  }
+
   private add(source: LogSource, text: string): void {
     if (text === "") return;
+    this.backlog += text.length;
     const last = this.batch.at(-1);
     if (last?.source === source) last.text += text;
     else this.batch.push({ source, text });

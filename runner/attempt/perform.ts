@@ -1,34 +1,22 @@
-import { isRefusal } from "@/lib/contracts/errors";
-import type { RunRequest, Timings } from "@/lib/contracts/protocol";
+import { counted } from "@/lib/contracts/amounts";
+import type { Resume } from "@/lib/contracts/resume";
+import { prepareAgent, type PreparedAgent } from "../agents/prepare";
 import { stopwatch } from "../clock";
 import { handOver } from "../files/owner";
-import type { Reporter } from "../portal/reporter";
-import type { Transfers } from "../portal/transfers";
-import type { Sandbox } from "../sandboxes/sandbox";
-import type { TaskCache } from "../task-cache";
-import { agentEndOf, runAgent } from "./agent";
-import { Bench, describeEnd } from "./bench";
+import type { Device } from "../gpus/discover";
+import { runAgent } from "./agent";
+import { Bench } from "./bench";
 import { grade, type Verdict } from "./grade";
-import type { Logs } from "./logs";
+import { announceStart, type Performance, timed } from "./performance";
+import type { Opening } from "./restart";
+import { saveWork } from "./save";
+import { setStartAside } from "./start";
 import { readTask } from "./task";
 
-export interface Performance {
-  request: RunRequest;
-  /** An empty folder, which the caller removes. */
-  dir: string;
-  sandbox: Sandbox;
-  tasks: TaskCache;
-  transfers: Transfers;
-  reporter: Pick<Reporter, "emit">;
-  logs: Logs;
-  /** Filled in step by step, so that an attempt which ends early still reports those it took. */
-  timings: Timings;
-  signal: AbortSignal;
-}
-
 /** An attempt's steps, from fetching to the verdict. Whatever it throws is our fault and not the lab's. */
-export function perform(performance: Performance): Promise<Verdict> {
-  const { request, sandbox, tasks, transfers, logs, timings, signal, dir } = performance;
+export function perform(performance: Performance, opening: Opening, gpus: Device[]): Promise<Verdict> {
+  const { request, sandbox, tasks, transfers, secrets, logs, timings, signal, dir } = performance;
+  const { limits } = request;
   const fill = (destination: string) =>
     timed(timings, "fetchMs", async () => {
       await transfers.fetch("task", request.taskVersion, destination);
@@ -36,13 +24,18 @@ export function perform(performance: Performance): Promise<Verdict> {
     });
   return tasks.use(request.taskVersion, { fill, signal }, async (taskDir) => {
     const task = await readTask(taskDir, request.task);
+    if (task.spec.gpus > limits.gpus)
+      throw new Error(
+        `The task needs ${counted(task.spec.gpus, "GPU")}, and the run was given ${limits.gpus}.`,
+      );
     const { image } = task.spec;
     if (image) await timed(timings, "fetchMs", () => sandbox.prepareImage(image, signal));
 
-    const bench = new Bench(task, logs, { dir, sandbox, limits: request.limits, signal });
-    const workspace = request.workspace
-      ? await restore(performance, bench, request.workspace)
-      : await produce(performance, bench);
+    const bench = new Bench(task, logs, { dir, sandbox, limits, gpus, scrubber: secrets.scrubber, signal });
+    const workspace =
+      opening.step === "grade"
+        ? await restore(performance, bench, opening.workspace)
+        : await produce(performance, bench, opening);
     return typeof workspace === "string"
       ? timed(timings, "gradeMs", () => grade(bench, workspace))
       : workspace;
@@ -50,56 +43,77 @@ export function perform(performance: Performance): Promise<Verdict> {
 }
 
 async function restore(performance: Performance, bench: Bench, hash: string): Promise<string> {
-  const workspace = await fetchFolder(performance, bench, "workspace", hash);
+  const { transfers, timings } = performance;
+  const workspace = await timed(timings, "fetchMs", () =>
+    bench.folder("workspace", (dir) => transfers.fetch("workspace", hash, dir)),
+  );
   await announceStart(performance);
   return workspace;
 }
 
 /** Runs the agent and saves its work. Gives the copy to grade, or a verdict if there can be none. */
-async function produce(performance: Performance, bench: Bench): Promise<string | Verdict> {
-  const { request, transfers, reporter, logs, timings } = performance;
-  const agent = await fetchFolder(performance, bench, "agent", request.agent);
-  const workspace = await timed(timings, "setupMs", () => bench.startingWorkspace());
-
-  const end = await runAgent(bench, request, { agent, workspace, onStart: () => announceStart(performance) });
-  timings.agentMs = end.durationMs;
-  if (end.breach || end.exitCode !== 0)
-    logs.note(`The agent ${describeEnd(end)}. What it left will be graded.`);
-  await logs.flush();
-  await reporter.emit("run.usage", { agentEnd: agentEndOf(end), usage: end.usage });
-
-  return timed(timings, "saveMs", async () => {
-    let frozen;
-    try {
-      frozen = await bench.freeze(workspace);
-    } catch (error) {
-      if (!isRefusal(error) || error.code !== "too-large") throw error;
-      return { status: "failed", detail: `The workspace is too large to save. ${error.message}` };
+async function produce(performance: Performance, bench: Bench, { step }: Opening): Promise<string | Verdict> {
+  const { request, tasks, transfers, secrets, timings, dir } = performance;
+  const missing = await secrets.load(transfers);
+  if (step !== "save") {
+    if (missing.length > 0) {
+      const detail = `The lab no longer has the secret ${missing.join(" or ")}. Set it again, then resume the run.`;
+      return { status: "infrastructure", detail, needsLab: true };
     }
-    await transfers.saveWorkspace(frozen);
-    return bench.thaw(frozen);
-  });
-}
-
-function fetchFolder(
-  { transfers, timings }: Performance,
-  bench: Bench,
-  kind: "agent" | "workspace",
-  hash: string,
-) {
-  return timed(timings, "fetchMs", () => bench.folder(kind, (dir) => transfers.fetch(kind, hash, dir)));
-}
-
-async function announceStart({ logs, reporter, sandbox }: Performance): Promise<void> {
-  await logs.flush();
-  await reporter.emit("run.started", { sandbox: sandbox.name });
-}
-
-async function timed<T>(timings: Timings, step: keyof Timings, action: () => Promise<T>): Promise<T> {
-  const elapsed = stopwatch();
-  try {
-    return await action();
-  } finally {
-    timings[step] = (timings[step] ?? 0) + elapsed();
+    const fetchBundle = (into: string) =>
+      timed(timings, "fetchMs", () => transfers.fetch("agent", request.agent, into));
+    const preparation = {
+      ...performance,
+      taskImage: bench.task.spec.image,
+      fetchBundle,
+      cache: tasks,
+      scratch: dir,
+    };
+    const preparing = stopwatch();
+    const refusal = await prepareAgent(preparation, (agent) => {
+      if (agent.manifest.setup ?? agent.manifest.source) timings.prepareMs = preparing();
+      return work(performance, bench, agent, step === "resume");
+    });
+    // It was prepared once, and its work so far must not become a zero because a package has since vanished.
+    if (refusal && (step === "resume" || request.resume)) return { ...refusal, status: "infrastructure" };
+    if (refusal) return refusal;
   }
+  return timed(timings, "saveMs", () => saveWork(performance, bench));
+}
+
+async function work(performance: Performance, bench: Bench, agent: PreparedAgent, inPlace: boolean) {
+  const { request, kept, timings } = performance;
+  const resumed = inPlace || request.resume !== undefined;
+  let sendStart: (() => Promise<void>) | undefined;
+  if (!resumed) {
+    await bench.folderAt(kept.logs);
+    await timed(timings, "setupMs", () => bench.startingWorkspace(kept.workspace));
+    sendStart = await timed(timings, "setupMs", () => setStartAside(performance, bench));
+  }
+  if (request.resume && !inPlace) await fetchCheckpoint(performance, bench, request.resume);
+  kept.markReady({ resumes: resumed || agent.manifest.resume !== undefined });
+
+  let sending: Promise<void> | undefined;
+  try {
+    await runAgent(performance, bench, { agent, resumed, onStart: () => void (sending = sendStart?.()) });
+  } finally {
+    await sending;
+  }
+  return null;
+}
+
+async function fetchCheckpoint(
+  { kept, transfers, timings, logs }: Performance,
+  bench: Bench,
+  resume: Resume,
+) {
+  await timed(timings, "fetchMs", async () => {
+    await bench.folderAt(kept.workspace, (dir) => transfers.fetch("checkpoint", resume.checkpoint, dir));
+    await bench.folderAt(kept.logs, async (dir) => {
+      if (resume.logs) await transfers.fetch("logs", resume.logs, dir);
+    });
+  });
+  const from =
+    resume.cause === "extension" ? "the end of the run that this one extends" : "its last checkpoint";
+  logs.note(`The agent goes on from ${from}, with ${Math.round(resume.usedSec)} s of its time used.`);
 }

@@ -20,7 +20,6 @@ export async function readTask(dir: string, slug: string): Promise<Task> {
   if (missing.length > 0) throw new Error(`The task has no ${missing.join(" and no ")}.`);
 
   const spec = readTaskManifest(await readFile(path.join(dir, TASK_MANIFEST)), slug);
-  if (spec.gpus > 0) throw new Error(NO_GPUS);
   if (has("environment/Dockerfile")) {
     throw new Error(
       "The task has an environment/Dockerfile, which this runner cannot build. " +
@@ -35,5 +34,3 @@ export async function readTask(dir: string, slug: string): Promise<Task> {
     environment: has("environment") ? await locate("environment") : null,
   };
 }
-
-export const NO_GPUS = "The run needs a GPU, and this runner cannot give one to a sandbox.";

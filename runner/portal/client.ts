@@ -3,20 +3,17 @@ import type { IncomingMessage } from "node:http";
 import { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { errorCode, hasCode, messageOf } from "@/lib/contracts/errors";
-import {
-  type BundleKind,
-  CONTENT_HASH_PARAMETER,
-  type Hello,
-  RUNNER_HEADER,
-  runnerPaths,
-} from "@/lib/contracts/protocol";
+import { type BundleKind, type Hello, RUNNER_HEADER, runnerPaths } from "@/lib/contracts/protocol";
+import type { ArtifactKind, Label } from "@/lib/contracts/resume";
 import type { RunnerSettings } from "@/lib/env";
 import type { FrozenBundle } from "@/lib/formats/bundle";
 import { BODY_DIGEST_HEADER, newMessageId, requestPayload, sha256, sign } from "@/lib/formats/signature";
 import type { Clock } from "../clock";
-import { type Body, readDetail, type Request, send } from "./http";
+import { type Body, detailOf, readJson, type Request, send } from "./http";
 
 const MESSAGE_IDLE_SEC = 30;
+/** Longer than the portal holds a poll open. */
+const CALL_IDLE_SEC = 60;
 /** The portal checks a whole workspace before it answers. */
 const BUNDLE_IDLE_SEC = 600;
 
@@ -26,6 +23,8 @@ export interface Reply {
   /** For people: the status and the portal's own words, or the network's error. */
   summary: string;
   retryAfterSec?: number;
+  /** Its JSON, not yet checked against any schema. */
+  body?: unknown;
 }
 
 export const succeeded = ({ status }: Reply) => status !== null && status >= 200 && status < 300;
@@ -59,13 +58,20 @@ export class PortalClient {
     return this.exchange({ ...request, idleSec: MESSAGE_IDLE_SEC });
   }
 
+  /** `path` starts at /api, and includes any query. */
+  call(method: Request["method"], path: string, json: unknown, signal: AbortSignal): Promise<Reply> {
+    const body = json === null ? null : { text: JSON.stringify(json) };
+    const request = this.request(method, path, body, sha256(body?.text ?? ""), signal);
+    return this.exchange({ ...request, idleSec: CALL_IDLE_SEC });
+  }
+
   download(
     attempt: string,
-    kind: BundleKind,
+    kind: BundleKind | ArtifactKind,
     { file, maxBytes }: { file: string; maxBytes: number },
     signal: AbortSignal,
   ): Promise<Reply> {
-    const request = this.request("GET", runnerPaths.bundle(attempt, kind), null, sha256(""), signal);
+    const request = this.request("GET", runnerPaths.attempt(attempt, kind), null, sha256(""), signal);
     return this.exchange(request, async (reply) => {
       await pipeline(reply, atMost(maxBytes), createWriteStream(file)).catch((cause: unknown) => {
         if (!hasCode(cause, "ENOSPC", "EDQUOT")) throw cause;
@@ -74,8 +80,16 @@ export class PortalClient {
     });
   }
 
-  uploadWorkspace(attempt: string, bundle: FrozenBundle, signal: AbortSignal): Promise<Reply> {
-    const path = `${runnerPaths.bundle(attempt, "workspace")}?${CONTENT_HASH_PARAMETER}=${bundle.hash}`;
+  upload(
+    attempt: string,
+    kind: ArtifactKind | "workspace",
+    { bundle, label }: { bundle: FrozenBundle; label: Label },
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const query = Object.entries(label).flatMap(([name, value]) =>
+      value === undefined ? [] : `${name}=${value}`,
+    );
+    const path = `${runnerPaths.attempt(attempt, kind)}?${query.join("&")}`;
     const body = { file: bundle.archivePath, bytes: bundle.archiveBytes };
     return this.exchange(this.request("PUT", path, body, bundle.archiveSha256, signal));
   }
@@ -103,9 +117,11 @@ export class PortalClient {
     try {
       const reply = await send(request);
       const status = reply.statusCode ?? 0;
-      const detail = save && succeeded({ status, summary: "" }) ? await save(reply) : await readDetail(reply);
+      const body = save && succeeded({ status, summary: "" }) ? await save(reply) : await readJson(reply);
+      const detail = detailOf(body);
       return {
         status,
+        body,
         summary: `the portal answered ${status}${detail ? `: ${detail}` : ""}`,
         retryAfterSec: Number(reply.headers["retry-after"]) || undefined,
       };

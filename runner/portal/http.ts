@@ -39,19 +39,24 @@ export function send({ method, url, headers, body, idleSec, signal }: Request): 
   });
 }
 
-const MAX_REPLY_CHARS = 4096;
+const MAX_REPLY_CHARS = 16 * 1024 * 1024;
 
-/** Reads a reply to its end, and gives what it says is wrong. */
-export async function readDetail(reply: IncomingMessage): Promise<string> {
+/** Reads a reply to its end. Undefined if it is not JSON, or is longer than any that the portal sends. */
+export async function readJson(reply: IncomingMessage): Promise<unknown> {
   let text = "";
   for await (const chunk of reply.setEncoding("utf8")) {
     text += String(chunk);
-    if (text.length > MAX_REPLY_CHARS) break;
+    if (text.length > MAX_REPLY_CHARS) return undefined;
   }
   try {
-    const { detail } = JSON.parse(text) as { detail?: unknown };
-    return typeof detail === "string" ? detail.slice(0, 500) : "";
+    return JSON.parse(text);
   } catch {
-    return "";
+    return undefined;
   }
+}
+
+/** What a reply says is wrong. */
+export function detailOf(body: unknown): string {
+  const { detail } = (body ?? {}) as { detail?: unknown };
+  return typeof detail === "string" ? detail.slice(0, 500) : "";
 }

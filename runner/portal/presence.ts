@@ -10,12 +10,14 @@ const LONGEST_RETRY_MS = 2000;
 export interface Presence {
   /** Settles when the first hello has been answered or has failed. */
   firstTry: Promise<void>;
+  /** Says hello now, as what it would say has changed. One that fails is made good by the next. */
+  renew(): Promise<void>;
   /** Tells the portal to send no more work. */
   leave(): Promise<void>;
 }
 
 export function announce(
-  hello: Hello,
+  describe: () => Hello,
   { portal, clock, log }: { portal: PortalClient; clock: Clock; log: Logger },
 ): Presence {
   const leaving = new AbortController();
@@ -24,7 +26,7 @@ export function announce(
 
   async function repeat(): Promise<void> {
     for (let failures = 0; !leaving.signal.aborted;) {
-      const reply = await portal.hello(hello, leaving.signal);
+      const reply = await portal.hello(describe(), leaving.signal);
       tried();
       failures = succeeded(reply) ? 0 : failures + 1;
       // A portal that starts beside its runner is not up for the first few tries, which is no news.
@@ -39,10 +41,14 @@ export function announce(
 
   return {
     firstTry,
+    renew: async () => void (await portal.hello(describe(), leaving.signal)),
     async leave() {
       leaving.abort();
       await repeating;
-      await portal.hello({ ...hello, slots: 0 }, AbortSignal.timeout(GOODBYE_TIMEOUT_MS));
+      await portal.hello(
+        { ...describe(), slots: 0, draining: false },
+        AbortSignal.timeout(GOODBYE_TIMEOUT_MS),
+      );
     },
   };
 }

@@ -3,7 +3,8 @@ import type { Logger } from "pino";
 import { type RunnerEvent, runnerEventSchema, type RunRequest, type Subject } from "@/lib/contracts/protocol";
 import { newMessageId } from "@/lib/formats/signature";
 import type { Clock } from "../clock";
-import { disowned, type PortalClient, succeeded } from "./client";
+import { disowned, type PortalClient, type Reply, succeeded } from "./client";
+import { Progress } from "./progress";
 import { persist } from "./retry";
 import { Spool } from "./spool";
 
@@ -29,7 +30,7 @@ export class Reporter {
     private readonly request: RunRequest,
     private readonly link: Link,
     private readonly spool: Spool,
-    private readonly progress: Progress,
+    readonly progress: Progress,
   ) {}
 
   static async open(dir: string, request: RunRequest, link: Link): Promise<Reporter> {
@@ -69,18 +70,39 @@ export class Reporter {
     }
   }
 
+  /** One heartbeat, now. */
+  beat(signal: AbortSignal): Promise<Reply> {
+    const text = JSON.stringify(this.event("run.heartbeat", { phase: this.progress.phase }));
+    return this.link.portal.postEvent(newMessageId(), text, signal);
+  }
+
+  /** Waits through any outage, and throws if the attempt is no longer this runner's. */
+  async confirmLease(signal: AbortSignal): Promise<void> {
+    const reply = await persist("renew a lease", () => this.beat(signal), { ...this.link, signal });
+    if (!succeeded(reply)) throw new Error(`The attempt cannot go on, as ${reply.summary}`);
+  }
+
+  /** For a disowned attempt. The portal refuses its events, but puts the model calls in them on the bill. */
+  async deliverCalls(signal: AbortSignal): Promise<void> {
+    while (this.progress.madeCalls && this.spool.pending > 0) {
+      const { id, text } = await this.spool.oldest();
+      const event = JSON.parse(text) as RunnerEvent;
+      if (event.type === "run.usage" && event.data.calls) await this.post(id, text, signal);
+      await this.spool.acknowledge();
+    }
+  }
+
   close(): Promise<void> {
     return this.spool.close();
   }
 
   private async sendEvents(signal: AbortSignal): Promise<"delivered" | "disowned"> {
-    const { portal, log } = this.link;
+    const { log } = this.link;
     while (this.spool.pending > 0 || !this.finished) {
       if (this.spool.pending === 0) await once(this.appended, "event", { signal });
       if (this.spool.pending === 0) continue;
       const { id, text } = await this.spool.oldest();
-      const post = () => portal.postEvent(id, text, signal);
-      const reply = await persist("deliver an event", post, { ...this.link, signal });
+      const reply = await this.post(id, text, signal);
       if (disowned(reply)) return "disowned";
       if (!succeeded(reply)) log.error({ id }, `An event was dropped, as ${reply.summary}`);
       await this.spool.acknowledge();
@@ -88,8 +110,13 @@ export class Reporter {
     return "delivered";
   }
 
+  private post(id: string, text: string, signal: AbortSignal): Promise<Reply> {
+    const tryOnce = () => this.link.portal.postEvent(id, text, signal);
+    return persist("deliver an event", tryOnce, { ...this.link, signal });
+  }
+
   private async sendHeartbeats(signal: AbortSignal): Promise<"disowned"> {
-    const { portal, clock } = this.link;
+    const { clock } = this.link;
     const periodMs = (this.request.leaseSec * 1000) / 4;
     const open = new Set<Promise<void>>();
     const lost = new AbortController();
@@ -97,8 +124,7 @@ export class Reporter {
     signal.addEventListener("abort", stop);
 
     const beat = async () => {
-      const text = JSON.stringify(this.event("run.heartbeat", { phase: this.progress.phase }));
-      const reply = await portal.postEvent(newMessageId(), text, lost.signal);
+      const reply = await this.beat(lost.signal);
       if (succeeded(reply)) this.beats++;
       if (disowned(reply)) stop();
     };
@@ -117,19 +143,5 @@ export class Reporter {
     const { run, attempt, taskVersion } = this.request;
     const timestamp = this.link.clock.now().toISOString();
     return runnerEventSchema.parse({ type, timestamp, data: { run, attempt, taskVersion, ...data } });
-  }
-}
-
-/** How far an attempt has come, as its spooled events tell. */
-class Progress {
-  phase: EventData<"run.heartbeat">["phase"] = "preparing";
-  finished = false;
-
-  constructor(private readonly request: RunRequest) {}
-
-  note({ type }: RunnerEvent): void {
-    if (type === "run.started") this.phase = this.request.workspace ? "grading" : "running";
-    if (type === "run.usage") this.phase = "grading";
-    if (type === "run.finished") this.finished = true;
   }
 }

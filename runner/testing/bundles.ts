@@ -26,8 +26,8 @@ async function bundle(manifest, files) {
   }
 }
 
-export function agentBundle(script, files = {}) {
-  const manifest = stringify({ name: "probe", command: ". ./main.sh" });
+export function agentBundle(script, files = {}, more = {}) {
+  const manifest = stringify({ name: "probe", command: ". ./main.sh", ...more });
   return bundle("agent.toml", { "agent.toml": manifest, "main.sh": script, ...files });
 }
 

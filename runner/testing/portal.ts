@@ -27,6 +27,10 @@ export class TestPortal {
   /** Archives by `attempt/kind`. */
   bundles = new Map();
   workspaceHashes = new Map();
+  /** What came with the last upload, by `attempt/kind`. */
+  labels = new Map();
+  /** The lab's, for any attempt that asks. */
+  secrets = {};
   /** May answer a call in the portal's place: with a status, `{ status, headers }`, "drop" or "drop-reply". */
   intercept = (call) => void call;
   now = () => new Date();
@@ -112,9 +116,12 @@ export class TestPortal {
       return "{}";
     }
     const [attempt, kind] = call.path.split("/").slice(-2);
+    if (kind === "secrets") return JSON.stringify({ secrets: this.secrets });
     if (call.method === "GET") return this.bundles.get(`${attempt}/${kind}`);
+    if (call.method === "POST") return JSON.stringify({ known: false });
     this.bundles.set(`${attempt}/${kind}`, body);
-    this.workspaceHashes.set(attempt, query.get("hash"));
+    this.labels.set(`${attempt}/${kind}`, Object.fromEntries(query));
+    if (kind === "workspace") this.workspaceHashes.set(attempt, query.get("hash"));
     return "{}";
   }
 }

@@ -119,8 +119,8 @@ export class Rig {
   }
 
   /** Puts the bundles on the portal, and sends nothing. */
-  async prepare({ agent = "true", agentFiles, task, limits, ...rest } = {}) {
-    const bundles = { agent: await agentBundle(agent, agentFiles), task: await taskBundle(task) };
+  async prepare({ agent = "true", agentFiles, manifest, task, limits, ...rest } = {}) {
+    const bundles = { agent: await agentBundle(agent, agentFiles, manifest), task: await taskBundle(task) };
     const request = {
       run: crypto.randomUUID(),
       attempt: crypto.randomUUID(),
@@ -182,9 +182,10 @@ class Run {
     );
   }
 
-  /** The types of its events, less logs and heartbeats. */
+  /** The types of its events, less logs, heartbeats and the usage that is reported along the way. */
   get steps() {
     return this.events
+      .filter(({ type, data }) => type !== "run.usage" || data.agentEnd)
       .map(({ type }) => type.slice(4))
       .filter((type) => !["log", "heartbeat"].includes(type));
   }
@@ -203,16 +204,17 @@ class Run {
   get outcome() {
     const [{ status, detail } = {}] = this.all("finished");
     const score = Object.values(Object.values(this.all("graded")[0]?.results ?? {})[0] ?? {})[0];
-    return { status, detail, score, reason: this.all("usage")[0]?.agentEnd.reason };
+    return {
+      status,
+      detail,
+      score,
+      reason: this.all("usage").find(({ agentEnd }) => agentEnd)?.agentEnd.reason,
+    };
   }
 
   /** The workspace of its running agent, on the host. */
   get workspace() {
-    const dir = path.join(this.rig.dataDir, "runner/scratch/attempts", this.request.attempt);
-    return path.join(
-      dir,
-      readdirSync(dir).find((name) => name.endsWith("-workspace")),
-    );
+    return path.join(this.rig.dataDir, "runner/attempts", this.request.attempt, "workspace");
   }
 
   release() {
