@@ -34,6 +34,20 @@ const PAGES = {
   submission: { path: (filled) => `/submissions/${hostile(filled).id}`, ready: shows("End of the log.") },
   "cancelled submission": { path: ({ submissions }) => `/submissions/${submissions.cancelled.id}` },
   run: { path: (filled) => `/runs/${hostile(filled).runs[0].id}`, ready: shows("End of the log.") },
+  "run's files": {
+    path: (filled) => `/runs/${hostile(filled).runs[0].id}/files?path=task.json`,
+    ready: shows('"subtasks"'),
+  },
+  "run's changes": {
+    path: (filled) => `/runs/${hostile(filled).runs[0].id}/changes`,
+    async ready(page) {
+      await page
+        .getByRole("link", { name: /added$/ })
+        .first()
+        .click();
+      await expect(page.getByRole("group", { name: "Content" })).toBeVisible();
+    },
+  },
   submit: {
     path: () => "/submit",
     async ready(page) {
@@ -47,6 +61,10 @@ const PAGES = {
   lab: { path: ({ lab }) => `/labs/${lab.slug}` },
   invitation: { path: ({ invitation }) => new URL(invitation.link).pathname },
   maintainers: { path: () => "/maintainers" },
+  runners: { path: () => "/maintainers/runners" },
+  queue: { path: () => "/maintainers/queue" },
+  deliveries: { path: () => "/maintainers/deliveries" },
+  quotas: { path: () => "/maintainers/quotas" },
   "sign-in": { path: () => "/sign-in?error=Verification" },
   "link sent": { path: () => "/sign-in/sent" },
   "link opened": { path: () => `/sign-in/confirm?token=t&email=${"long".repeat(15)}@lab.test` },
