@@ -86,7 +86,8 @@ export default defineConfig(
     },
   },
   Object.entries(LAYERS).map(([layer, allowed]) => importRule(layer, allowed)),
-  // These two commands are the other programs' entry points.
+  // Two commands are the other programs' entry points, and one copies the package's own files.
   importRule("cli", [...OUTSIDE, "lib/server"], ["cli/commands/serve.ts"]),
+  importRule("cli", [...OUTSIDE, "lib/server/root"], ["cli/commands/init.ts"]),
   importRule("cli", [...OUTSIDE, "runner"], ["cli/commands/runner.ts"]),
 );

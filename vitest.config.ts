@@ -6,6 +6,7 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
 });
 
 const upstream = "**/*.upstream.test.ts";
+const agents = "test/agents/**/*.test.ts";
 const services = "lib/{services,db,queue,http}/**/*.test.ts";
 
 export default defineConfig({
@@ -16,9 +17,14 @@ export default defineConfig({
     hookTimeout: 180_000,
     maxWorkers: 2,
     projects: [
-      project("unit", ["{lib,cli,components,runner,catalog,examples}/**/*.test.ts"], [upstream, services]),
+      project(
+        "unit",
+        ["{lib,cli,components,runner,catalog,examples,agents}/**/*.test.ts"],
+        [upstream, services],
+      ),
       project("services", [services], [upstream]),
-      project("system", ["test/**/*.test.ts"], [upstream]),
+      project("system", ["test/**/*.test.ts"], [upstream, agents]),
+      project("agents", [agents]),
       project("upstream", [upstream]),
     ],
   },

@@ -2,6 +2,11 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   "first-board": () => import("./first-board"),
   "board-page": () => import("./board-page"),
   score: () => import("./score"),
+  start: () => import("./start"),
+  gateway: () => import("./gateway"),
+  scrub: () => import("./scrub"),
+  trajectory: () => import("./trajectory"),
+  workspace: () => import("./workspace"),
   statistics: () => import("./statistics"),
 };
 

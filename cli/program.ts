@@ -7,10 +7,13 @@ type Load = () => Promise<(program: Command) => void>;
 
 const GROUPS: Record<string, Record<string, Load>> = {
   "Submissions:": {
+    init: async () => (await import("./commands/init")).addInit,
     submit: async () => (await import("./commands/submit")).addSubmit,
     status: async () => (await import("./commands/status")).addStatus,
     logs: async () => (await import("./commands/logs")).addLogs,
     cancel: async () => (await import("./commands/cancel")).addCancel,
+    resume: async () => (await import("./commands/resume")).addResume,
+    extend: async () => (await import("./commands/extend")).addExtend,
   },
   "Results:": {
     score: async () => (await import("./commands/score")).addScore,
@@ -22,14 +25,17 @@ const GROUPS: Record<string, Record<string, Load>> = {
     login: async () => (await import("./commands/login")).addLogin,
     logout: async () => (await import("./commands/logout")).addLogout,
     whoami: async () => (await import("./commands/whoami")).addWhoami,
+    secret: async () => (await import("./commands/secret")).addSecret,
   },
   "For maintainers:": {
     serve: async () => (await import("./commands/serve")).addServe,
     runner: async () => (await import("./commands/runner")).addRunner,
     "runner-add": async () => (await import("./commands/runner-add")).addRunnerAdd,
     "runner-list": async () => (await import("./commands/runner-list")).addRunnerList,
+    "runner-drain": async () => (await import("./commands/runner-drain")).addRunnerDrain,
     "runner-rotate": async () => (await import("./commands/runner-rotate")).addRunnerRotate,
     "runner-revoke": async () => (await import("./commands/runner-revoke")).addRunnerRevoke,
+    price: async () => (await import("./commands/price")).addPrice,
   },
 };
 

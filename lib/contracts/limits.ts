@@ -15,5 +15,9 @@ export const limitsSchema = z.object({
   network: z.enum(NETWORKS),
   /** For `allow-list`: hosts, and groups of them. */
   allow: z.array(z.string()).optional(),
+  /** The track whose finished runs this one goes on from. Its time and budget are totals over both. */
+  extends: z.string().optional(),
+  /** These limits hold even where a task asks for less. */
+  overridesTasks: z.boolean().optional(),
 });
 export type Limits = z.infer<typeof limitsSchema>;

@@ -174,7 +174,7 @@ test("openapi.json and the route files describe the same API", async () => {
   const documented = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.keys(methods).map(
       (method) =>
-        `${method.toUpperCase()} ${path.replace(/\{id\}\/(agent|task|workspace)$/, path.startsWith("/runner/") ? "{id}/{kind}" : "$&")}`,
+        `${method.toUpperCase()} ${path.replace(/\{id\}\/(agent|task|workspace|start|checkpoint|logs)$/, path.startsWith("/runner/") ? "{id}/{kind}" : "$&")}`,
     ),
   );
   const served = (await apiRoutes()).flatMap(({ path, handlers }) =>

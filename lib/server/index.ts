@@ -7,6 +7,7 @@ import type { Context } from "@/lib/services/context";
 import { welcomeFirstMaintainer } from "@/lib/services/maintainers/welcome";
 import { deliverMessage } from "@/lib/services/messages/deliver";
 import { setPortal } from "@/lib/services/portal";
+import { resealSecrets } from "@/lib/services/secrets/reseal";
 import { submitExamples } from "@/lib/services/submissions/submit-examples";
 import { setAdminToken } from "@/lib/services/tokens/set-admin-token";
 import { freezeExampleAgents, loadCatalog } from "./catalog";
@@ -48,15 +49,18 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       clock: { now: () => new Date() },
       mailer: settings.smtp ? smtpMailer(settings.smtp) : consoleMailer(print),
       secret: settings.secret ?? folder.secret,
+      masterKeys: settings.masterKeys,
       policy: {
         publicUrl: settings.publicUrl ?? address,
         allowHttp: settings.allowHttp,
         leaseSec: 60,
         retryDelaySec: 5,
         bundled,
+        agentsDir: ownPath("agents"),
       },
     };
 
+    await resealSecrets(ctx);
     const catalog = await loadCatalog(ctx);
     const examples = await freezeExampleAgents(ctx);
     for (const hash of [

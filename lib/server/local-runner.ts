@@ -11,7 +11,8 @@ import { ownPath } from "./root";
 
 const RESTART_DELAY_MS = 2000;
 const STARTS_BEFORE_GIVING_UP = 5;
-const STOP_WAIT_MS = 10_000;
+/** It has a minute to save its runs' checkpoints. */
+const STOP_WAIT_MS = 70_000;
 
 interface Options {
   id: string;

@@ -20,6 +20,8 @@ export interface Policy {
   retryDelaySec: number;
   /** Content hashes of the bundled agents and tasks: all that may run with no sandbox. */
   bundled: ReadonlySet<string>;
+  /** The folder that holds the ready agents. */
+  agentsDir: string;
 }
 
 export interface Context {
@@ -36,6 +38,8 @@ export interface Context {
   policy: Policy;
   /** The installation's secret, from which each key is derived. */
   secret: string;
+  /** What stored secrets are encrypted under, newest first. With none, it is a key derived from `secret`. */
+  masterKeys: readonly string[];
 }
 
 export interface Transaction extends Context {

@@ -30,3 +30,4 @@ export * from "./notices";
 export * from "./secrets";
 export * from "./spending";
 export * from "./trajectories";
+export * from "./queue";

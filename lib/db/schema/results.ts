@@ -138,6 +138,8 @@ export const attempts = pgTable(
     /** The devices set aside for it, by their ids. */
     gpus: jsonb().$type<string[]>(),
     sandbox: text({ enum: SANDBOXES }),
+    /** How often it went on after a restart of its runner. */
+    restarts: integer().notNull().default(0),
     agentEnd: jsonb().$type<AgentEnd>(),
     usage: jsonb().$type<Usage>(),
     timings: jsonb().$type<Timings>(),
