@@ -61,7 +61,24 @@ export const modelCallSchema = z.object({
   model: modelIdSchema,
   tokens: tokensSchema,
   costNanoUsd: nanoUsdSchema,
-  /** The provider never said what it used, so the call is charged at what was reserved for it. */
+  /** The provider never said what it used, so the call is charged the most that it could have cost. */
   estimated: z.boolean(),
 });
 export type ModelCall = z.infer<typeof modelCallSchema>;
+
+export const promptTokens = (tokens: Tokens) =>
+  tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.cacheWriteHour;
+
+/** Exact for rates of up to six decimal places, and rounded up to a whole billionth. */
+export function costNanoUsd(price: Price, tokens: Tokens): number {
+  const { longContext } = price;
+  const rates = longContext && promptTokens(tokens) > longContext.aboveTokens ? longContext : price;
+  const pico = (used: number, rate = rates.input) => BigInt(used) * BigInt(Math.round(rate * 1e6));
+  const total =
+    pico(tokens.input) +
+    pico(tokens.cacheRead, rates.cacheRead) +
+    pico(tokens.cacheWrite, rates.cacheWrite) +
+    pico(tokens.cacheWriteHour, rates.cacheWriteHour ?? rates.cacheWrite) +
+    pico(tokens.output, rates.output);
+  return Number((total + 999n) / 1000n);
+}

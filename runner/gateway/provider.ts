@@ -1,0 +1,138 @@
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { type PricedModel, providerOf } from "@/lib/contracts/models";
+import type { Clock } from "../clock";
+import { abortable } from "./abortable";
+import { Denial } from "./denial";
+import type { Api } from "./exchange";
+import { pauseMs, troubleOf } from "./faults";
+import type { Hold } from "./holds";
+import type { Keys } from "./keys";
+import { type Outcome, type Refused, refusal, succeeded } from "./relay";
+import { headersForProvider, NoAnswer, readReply, type Upstream } from "./upstream";
+
+/** How often a key that does not work is read and tried again. */
+const KEY_RETRY_MS = 30_000;
+const MILLION = 1_000_000;
+
+export interface Route {
+  api: Api;
+  model: PricedModel;
+  baseUrl: string;
+  /** The agent's. */
+  headers: IncomingHttpHeaders;
+  beta: boolean;
+  /** The agent has hung up, or the gateway is closing. */
+  gone: AbortSignal;
+}
+
+type Served = Extract<Outcome, { kind: "served" }>;
+
+/** One call's dealings with its provider: its key, and waiting out its trouble. */
+export class Provider {
+  private readonly name: string;
+  private failures = 0;
+  private keyUsed: string | undefined;
+
+  constructor(
+    private readonly route: Route,
+    private readonly hold: Hold,
+    private readonly parts: { upstream: Upstream; keys: Keys; clock: Clock },
+  ) {
+    this.name = providerOf(route.model.id);
+  }
+
+  async send(
+    path: string,
+    body: Buffer | null,
+    read: (reply: IncomingMessage) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    const { baseUrl, beta } = this.route;
+    this.keyUsed = this.parts.keys.of(this.name);
+    if (/[^\x20-\x7e]/.test(this.keyUsed ?? ""))
+      return { kind: "refused", status: 401, headers: {}, error: {}, text: "" };
+    const url = `${baseUrl.replace(/\/$/, "")}${path}${beta ? "?beta=true" : ""}`;
+    try {
+      return await read(await this.parts.upstream.send({ url, headers: this.headers(), body }));
+    } catch (error) {
+      if (!(error instanceof NoAnswer)) throw error;
+      return error.sent ? { kind: "lost" } : { kind: "unreachable", code: error.code };
+    }
+  }
+
+  /** For a call that costs nothing. */
+  async ask(path: string, body: Buffer | null): Promise<Refused> {
+    const read = async (reply: IncomingMessage): Promise<Outcome> => {
+      const text = await readReply(reply);
+      return text === null && succeeded(reply) ? { kind: "lost" } : refusal(reply, text ?? "");
+    };
+    for (;;) {
+      const outcome = (await this.send(path, body, read)) as Exclude<Outcome, Served>;
+      if (!(await this.waitOut(outcome)) && outcome.kind === "refused") return outcome;
+    }
+  }
+
+  /** Tries until the provider answers, or refuses for a fault of the request's own. */
+  async persist(tryOnce: () => Promise<Outcome>): Promise<Served | Refused> {
+    for (let losses = 0; ;) {
+      const outcome = await tryOnce();
+      if (outcome.kind === "served") return outcome;
+      if (outcome.kind === "lost" && ++losses > 1) {
+        throw new Denial(
+          502,
+          "no_answer",
+          `The provider ${this.name} twice took this call and gave no answer.`,
+        );
+      }
+      if (!(await this.waitOut(outcome)) && outcome.kind === "refused") return outcome;
+      // Each lost call is charged, so a free one finds out when the provider is back.
+      if (outcome.kind === "lost") await this.awaitReturn();
+    }
+  }
+
+  private async awaitReturn(): Promise<void> {
+    const read = async (reply: IncomingMessage) => refusal(reply, (await readReply(reply)) ?? "");
+    for (;;) {
+      const outcome = await this.send("/models", null, read);
+      if (outcome.kind === "refused" && outcome.status < 502) return;
+      await this.waitOut({ kind: "lost" });
+    }
+  }
+
+  /** False, at once, if waiting would not help. */
+  private async waitOut(outcome: Exclude<Outcome, Served>): Promise<boolean> {
+    const { keys, clock } = this.parts;
+    const { gone } = this.route;
+    const code = outcome.kind === "unreachable" ? ` (${outcome.code})` : "";
+    const trouble =
+      outcome.kind === "refused"
+        ? troubleOf(this.name, outcome.status, outcome.error)
+        : { reason: `The provider ${this.name} cannot be reached${code}.`, needsLab: false };
+    const headers = outcome.kind === "refused" ? outcome.headers : {};
+    const lasting =
+      outcome.kind === "refused" && outcome.status === 500 && headers["x-should-retry"] === "false";
+    if (!trouble || lasting) return false;
+
+    gone.throwIfAborted();
+    this.hold.set(trouble);
+    if (trouble.needsLab) {
+      await abortable(keys.refresh(), gone);
+      if (keys.of(this.name) === this.keyUsed) await clock.sleep(KEY_RETRY_MS, gone);
+    } else await clock.sleep(pauseMs(++this.failures, headers, clock.now()), gone);
+    gone.throwIfAborted();
+    return true;
+  }
+
+  private headers(): Record<string, string> {
+    const { api, model } = this.route;
+    const { "anthropic-beta": betas = "", ...headers } = headersForProvider(this.route.headers);
+    // The price is for the smaller window.
+    const allowed = (beta: string) => model.price.maxInputTokens >= MILLION || !beta.includes("context-1m");
+    const kept = betas.split(",").filter(allowed).join(",");
+    if (kept) headers["anthropic-beta"] = kept;
+    if (api === "messages") headers["anthropic-version"] ??= "2023-06-01";
+    if (!this.keyUsed) return headers;
+    if (api === "messages") headers["x-api-key"] = this.keyUsed;
+    if (api !== "messages" || this.name !== "anthropic") headers.authorization = `Bearer ${this.keyUsed}`;
+    return headers;
+  }
+}

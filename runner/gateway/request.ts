@@ -1,0 +1,83 @@
+import type { IncomingMessage } from "node:http";
+import { modelNameOf, type PricedModel } from "@/lib/contracts/models";
+import { Denial, invalid } from "./denial";
+import { isObject, type Json } from "./json";
+import { LIMITS, MB } from "./limits";
+
+const tooLarge = () =>
+  new Denial(413, "request_too_large", `A request may be at most ${LIMITS.requestBytes / MB} MB.`);
+
+/** `admit` is told of each piece before it is kept, and may throw. */
+export function readBody(request: IncomingMessage, admit: (bytes: number) => void): Promise<Buffer> {
+  if ((request.headers["content-encoding"] ?? "identity") !== "identity") {
+    throw new Denial(415, "compressed", "Send the request without compression.");
+  }
+  if (Number(request.headers["content-length"]) > LIMITS.requestBytes) throw tooLarge();
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const keep = (chunk: Buffer) => {
+      try {
+        if ((bytes += chunk.length) > LIMITS.requestBytes) throw tooLarge();
+        admit(chunk.length);
+        chunks.push(chunk);
+      } catch (error) {
+        chunks.length = 0;
+        request.off("data", keep);
+        reject(error instanceof Error ? error : new Error(String(error)));
+      }
+    };
+    request.on("data", keep).on("error", reject);
+    request.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
+  });
+}
+
+function hasTooManyValues(bytes: Buffer): boolean {
+  if (bytes.length <= LIMITS.requestValues) return false;
+  let found = 0;
+  for (const mark of Buffer.from("[{,")) {
+    for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
+      if (++found > LIMITS.requestValues) return true;
+    }
+  }
+  return false;
+}
+
+export function parseBody(bytes: Buffer): Json {
+  if (hasTooManyValues(bytes)) {
+    throw new Denial(
+      413,
+      "request_too_large",
+      `A request may have at most ${LIMITS.requestValues} JSON values.`,
+    );
+  }
+  let body: unknown;
+  try {
+    body = JSON.parse(bytes.toString());
+  } catch {
+    throw invalid("The request is not JSON.");
+  }
+  if (!isObject(body)) throw invalid("The request must be a JSON object.");
+  // Servers written in Go take "Model" for "model".
+  const odd = Object.keys(body).find((name) => /^(model|n|max_\w+)$/iu.test(name) && /[^a-z_]/.test(name));
+  if (odd) throw invalid(`The field ${JSON.stringify(odd.slice(0, 60))} must be in lower case.`);
+  return body;
+}
+
+/** The provider gets what the gateway read, never the agent's own bytes, so a key given twice cannot deceive. */
+export function serialize(body: Json): Buffer {
+  try {
+    return Buffer.from(JSON.stringify(body));
+  } catch {
+    throw invalid("The request is nested too deeply.");
+  }
+}
+
+export function findModel(models: PricedModel[], name: unknown): PricedModel {
+  const model = models.find(({ id }) => id === name) ?? models.find(({ id }) => modelNameOf(id) === name);
+  if (model) return model;
+  const asked =
+    typeof name === "string" ? `did not declare the model ${name.slice(0, 120)}` : "must name a model";
+  const allowed = models.map(({ id }) => id).join(", ");
+  throw new Denial(400, "model_not_allowed", `This agent ${asked}. It may use: ${allowed}.`);
+}
