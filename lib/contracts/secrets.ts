@@ -5,7 +5,11 @@ export const secretNameSchema = z
   .regex(/^[A-Za-z_][A-Za-z0-9_]{0,63}$/, "must be a variable name, such as MY_KEY");
 
 /** What the holder of an attempt's lease is given: each declared secret's value, by name. */
-export const attemptSecretsSchema = z.object({ secrets: z.record(secretNameSchema, z.string()) });
+export const attemptSecretsSchema = z.object({
+  secrets: z.record(secretNameSchema, z.string()),
+  /** Variables that the attempt was given, and the lab has since replaced or deleted. Its files may hold them. */
+  retired: z.array(z.object({ name: secretNameSchema, value: z.string() })).default([]),
+});
 export type AttemptSecrets = z.infer<typeof attemptSecretsSchema>;
 
 /** A shorter value would be found in ordinary text, so it could not be scrubbed from a log. */

@@ -44,7 +44,8 @@ export async function scrubFolder(dir: string, scrubber: Scrubber): Promise<stri
 
   function note(what: keyof typeof NOTICES, path: Buffer): void {
     const group = noted.get(what) ?? { paths: [], count: 0 };
-    if (++group.count <= 5) group.paths.push(path.toString("utf8", root.length + 1));
+    const name = path.toString("utf8", root.length + 1);
+    if (!group.paths.includes(name) && ++group.count <= 5) group.paths.push(name);
     noted.set(what, group);
   }
 

@@ -1,6 +1,7 @@
-import { pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { index, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { labId, users } from "./accounts";
-import { time } from "./columns";
+import { id, time } from "./columns";
+import { attemptId } from "./results";
 
 export const labSecrets = pgTable(
   "lab_secrets",
@@ -17,4 +18,11 @@ export const labSecrets = pgTable(
     usedAt: time(),
   },
   (t) => [primaryKey({ columns: [t.labId, t.name] })],
+);
+
+/** The variables that a live attempt was given, encrypted alike. A trigger deletes them when it ends. */
+export const attemptSecrets = pgTable(
+  "attempt_secrets",
+  { id: id(), attemptId: attemptId(), labId: labId(), name: text().notNull(), sealed: text().notNull() },
+  (t) => [index().on(t.attemptId)],
 );

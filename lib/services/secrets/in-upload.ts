@@ -31,7 +31,7 @@ export async function refuseStoredKeys(
   for await (const entry of entries) {
     const { name: path, linkname } = entry.header;
     const named = keys.find(({ bytes }) => Buffer.from(`${path} ${linkname}`).includes(bytes));
-    const key = named ?? (await findIn(entry, keys));
+    const key = named ?? (await findIn(entry as AsyncIterable<Uint8Array>, keys));
     if (!key) continue;
     throw new Refusal(
       "invalid",

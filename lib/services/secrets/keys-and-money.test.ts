@@ -91,7 +91,7 @@ describe("a lab's secrets", () => {
       variables: [],
     });
 
-    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: { OPENAI_API_KEY: KEY } });
+    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: { OPENAI_API_KEY: KEY }, retired: [] });
     expect(await other.secretsFor(request)).toMatchObject(refused(404));
     expect(await lab.get(`/runner/attempts/${request.attempt}/secrets`)).toMatchObject(refused(401));
     const { items } = await lab.read("/labs/a/secrets");
@@ -107,11 +107,35 @@ describe("a lab's secrets", () => {
     expect(stored.audit_log.join()).toMatch(/secret\.sent/);
 
     expect(await ok(setSecret(lab, "OPENAI_API_KEY", "a-newer-key"))).toMatchObject({ replaced: true });
-    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: { OPENAI_API_KEY: "a-newer-key" } });
+    expect(await ok(runner.secretsFor(request))).toEqual({
+      secrets: { OPENAI_API_KEY: "a-newer-key" },
+      retired: [],
+    });
     await ok(lab.delete("/labs/a/secrets/OPENAI_API_KEY"));
-    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: {} });
+    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: {}, retired: [] });
     await runner.end(request);
     expect(await runner.secretsFor(request)).toMatchObject(refused(409));
+  });
+
+  test("a variable that is replaced or deleted can be scrubbed until its attempt ends", async () => {
+    const { lab, submit } = await scene();
+    const runner = await newRunner();
+    await ok(submit({ secrets: ["HF_TOKEN"] }));
+    const request = await runner.begin();
+    await ok(runner.secretsFor(request));
+    await ok(setSecret(lab, "HF_TOKEN", "a-newer-token"));
+    const retired = [TOKEN, "a-newer-token"].map((value) => ({ name: "HF_TOKEN", value }));
+    await ok(runner.secretsFor(request));
+    expect(await ok(runner.secretsFor(request))).toEqual({
+      secrets: { HF_TOKEN: "a-newer-token" },
+      retired: [retired[0]],
+    });
+    await ok(lab.delete("/labs/a/secrets/HF_TOKEN"));
+    const given = await ok(runner.secretsFor(request));
+    expect(given).toEqual({ secrets: {}, retired: expect.arrayContaining(retired) });
+    expect((await portal.stored()).attempt_secrets).toHaveLength(2);
+    await runner.end(request);
+    expect((await portal.stored()).attempt_secrets).toEqual([]);
   });
 
   test("a model's key is never a variable, whatever it is called", async () => {
@@ -170,20 +194,22 @@ describe("a lab's secrets", () => {
     const { submit } = await scene();
     const runner = await newRunner();
     await ok(portal.maintainer.post(`/runners/${runner.id}/secret`, {}));
-    await ok(submit());
+    await ok(submit({ ...AGENT, secrets: ["OPENAI_API_KEY", "HF_TOKEN"] }));
     const request = await runner.begin();
+    const given = await ok(runner.secretsFor(request));
+    expect(given.secrets).toEqual({ OPENAI_API_KEY: KEY, HF_TOKEN: TOKEN });
 
     for (const masterKeys of [["first"], ["second", "first"]]) {
       ctx.masterKeys = masterKeys;
-      expect(await resealSecrets(ctx)).toEqual({ resealed: 4, unreadable: 0 });
+      expect(await resealSecrets(ctx)).toEqual({ resealed: 5, unreadable: 0 });
     }
     Object.assign(ctx, { masterKeys: ["second"], secret: "another installation secret" });
     expect(await resealSecrets(ctx)).toEqual({ resealed: 0, unreadable: 0 });
-    expect(await ok(runner.secretsFor(request))).toEqual({ secrets: { OPENAI_API_KEY: KEY } });
+    expect(await ok(runner.secretsFor(request))).toEqual(given);
 
     const before = await portal.stored();
     ctx.masterKeys = ["first"];
-    expect(await resealSecrets(ctx)).toEqual({ resealed: 0, unreadable: 4 });
+    expect(await resealSecrets(ctx)).toEqual({ resealed: 0, unreadable: 5 });
     expect(portal.logged.splice(0).at(-1).msg).toMatch(/ASSAY_MASTER_KEYS/);
     expect(await portal.stored()).toEqual(before);
   });

@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { labSecrets, runners } from "@/lib/db";
+import { attemptSecrets, labSecrets, runners } from "@/lib/db";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
 import { encrypt, tryDecrypt } from "../crypto";
@@ -24,6 +24,11 @@ export async function resealSecrets(ctx: Context): Promise<{ resealed: number; u
     const unchanged = and(isSecret(row), eq(labSecrets.sealed, row.sealed));
     await reseal(ownerOf(row), row.sealed, (sealed) =>
       ctx.db.update(labSecrets).set({ sealed }).where(unchanged),
+    );
+  }
+  for (const row of await ctx.db.select().from(attemptSecrets)) {
+    await reseal(ownerOf(row), row.sealed, (sealed) =>
+      ctx.db.update(attemptSecrets).set({ sealed }).where(eq(attemptSecrets.id, row.id)),
     );
   }
   for (const runner of await ctx.db.select().from(runners)) {
