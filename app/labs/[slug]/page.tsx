@@ -1,6 +1,8 @@
 import { Invitations } from "@/components/lab/invitations";
 import { Members } from "@/components/lab/members";
+import { Secrets } from "@/components/lab/secrets";
 import { Tokens } from "@/components/lab/tokens";
+import { QuotaUse } from "@/components/maintainers/quota-use";
 import { SubmissionList } from "@/components/submission/submission-list";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Column, Columns } from "@/components/ui/columns";
@@ -11,6 +13,8 @@ import { bySlug, pagingSchema } from "@/lib/contracts/api/shared";
 import { orNotFound, signedInPage } from "@/lib/http/page";
 import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
 import { getLab } from "@/lib/services/labs/get";
+import { getQuota } from "@/lib/services/queue";
+import { listSecrets } from "@/lib/services/secrets";
 import { listSubmissions } from "@/lib/services/submissions/list";
 
 const PAGE_LENGTH = 10;
@@ -23,6 +27,8 @@ export default async function LabPage(input: PageInput) {
   if ("refusal" in query) return <BadAddress reason={query.refusal} path={`/labs/${slug}`} />;
   const paging = { ...query, limit: PAGE_LENGTH };
   const { items, nextOffset } = await listSubmissions(ctx, actor, { lab: slug, ...paging });
+  const secrets = await listSecrets(ctx, actor, slug);
+  const quota = await getQuota(ctx, actor, slug);
 
   return (
     <>
@@ -36,6 +42,13 @@ export default async function LabPage(input: PageInput) {
             <Pager {...paging} nextOffset={nextOffset} />
           </Section>
           <Section
+            title="Secrets"
+            id="secrets"
+            about="Model keys and other keys that the lab’s agents name in agent.toml. They are stored encrypted, and never shown again."
+          >
+            <Secrets lab={lab} secrets={secrets} />
+          </Section>
+          <Section
             title="API tokens"
             about="A token acts as its holder in this lab, for the command line and the API."
           >
@@ -43,6 +56,9 @@ export default async function LabPage(input: PageInput) {
           </Section>
         </Column>
         <Column>
+          <Section title="Quota">
+            <QuotaUse quota={quota} />
+          </Section>
           <Section title="Members">
             <Members lab={lab} me={actor.userId} />
           </Section>
