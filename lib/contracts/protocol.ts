@@ -114,17 +114,12 @@ export type RunnerEvent = z.infer<typeof runnerEventSchema>;
 export const eventReceiptSchema = z.object({ outcome: z.enum(["applied", "duplicate", "ignored"]) });
 export type EventReceipt = z.infer<typeof eventReceiptSchema>;
 
-/** States the content hash of an uploaded workspace. */
-export const CONTENT_HASH_PARAMETER = "hash";
-
 export type BundleKind = "agent" | "task" | "workspace";
 
 export const runnerPaths = {
   events: "/api/v1/runner/events",
   hello: "/api/v1/runner/hello",
   poll: "/api/v1/runner/poll",
-  /** Anything else that belongs to an attempt, such as its secrets. */
+  /** What belongs to an attempt: a bundle, its secrets, its allowance. */
   attempt: (attempt: string, part: string) => `/api/v1/runner/attempts/${attempt}/${part}`,
-  /** GET gives the bundle as tar.gz. PUT, with `?hash=`, saves the workspace. */
-  bundle: (attempt: string, kind: BundleKind) => `/api/v1/runner/attempts/${attempt}/${kind}`,
 };
