@@ -48,6 +48,7 @@ const PAGES = {
       await expect(page.getByRole("group", { name: "Content" })).toBeVisible();
     },
   },
+  "run's trajectory": { path: (filled) => `/runs/${hostile(filled).runs[0].id}/trajectory` },
   submit: {
     path: () => "/submit",
     async ready(page) {

@@ -175,7 +175,7 @@ test("what a real agent left is read, compared and downloaded, always as text", 
   await choose("<b>page.html");
   await page.reload();
   await expect(tree.locator("[aria-current]")).toContainText("<b>page.html");
-  await expect(viewer).toContainText(`${MARKUP} ␛[2Jcleared`);
+  await expect(viewer).toContainText(`${MARKUP} ⟨U+001B⟩[2Jcleared`);
   await expect(viewer.locator("svg, img, b")).toHaveCount(0);
   expect(await download(page, link(viewer, "Download"))).toEqual({
     name: "-b-page.html",

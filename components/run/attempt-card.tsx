@@ -90,7 +90,7 @@ export function AttemptCard({ attempt }: { attempt: Attempt }) {
             {describeGpu(gpu)}
           </Fact>
         ))}
-        {timings && (
+        {timings && STEPS.some(([step]) => step in timings) && (
           <Fact name="Steps">
             {STEPS.flatMap(([step, name]) =>
               timings[step] === undefined ? [] : `${name} ${formatDuration(timings[step])}`,

@@ -67,5 +67,5 @@ test("a redrawn line keeps its last state, and nothing hidden survives", () => {
 });
 
 test("in a file, what would act is shown as a sign", () => {
-  expect(inertText("a\x1b[2J\tb\r\n\u202egpj.exe\x9b")).toBe("a␛[2J\tb\n⟨U+202E⟩gpj.exe⟨U+009B⟩");
+  expect(inertText("a\x1b[2J\tb\r\n\u202egpj.exe\x9b")).toBe("a⟨U+001B⟩[2J\tb\n⟨U+202E⟩gpj.exe⟨U+009B⟩");
 });

@@ -20,14 +20,14 @@ export function RunLog({ run, className }: { run: string; className: string }) {
   const [jump, setJump] = useState<{ to: "beginning" | "end"; count: number }>({ to: "end", count: 0 });
   return (
     <div className="card overflow-hidden">
-      <div className="flex flex-wrap items-center gap-2 border-b border-line bg-well px-3 py-2">
+      <div className="flex flex-wrap items-center gap-1.5 border-b border-line bg-well p-2">
         <select
           aria-label="Source"
           value={source ?? ""}
           onChange={({ target }) => setSource((target.value as LogSource | "") || undefined)}
-          className="control control-small mr-auto w-auto pr-8"
+          className="control control-small mr-auto w-auto min-w-20 basis-0 grow pr-8 sm:max-w-36"
         >
-          <option value="">All sources</option>
+          <option value="">All</option>
           {Object.entries(SOURCES).map(([value, label]) => (
             <option key={value} value={value}>
               {label}

@@ -30,6 +30,14 @@ export default async function RunPage(input: PageInput) {
         <RunLineage run={run} />
         {!isFinal(run.status) && <AutoRefresh />}
       </div>
+      <Section title="Log">
+        {run.canManage ? (
+          // A held run's log has ended, and goes on when the run is released.
+          <RunLog key={String(run.status === "infrastructure")} run={id} className="max-h-128" />
+        ) : (
+          <LabOnly what="the log" />
+        )}
+      </Section>
       {run.spending && (
         <Section title="Model use">
           <ModelUse spending={run.spending} maySpendOutside={run.maySpendOutside} />
@@ -46,14 +54,6 @@ export default async function RunPage(input: PageInput) {
           {run.attempts.length === 0 && <Empty>No runner has taken this run.</Empty>}
         </Section>
       </Columns>
-      <Section title="Log">
-        {run.canManage ? (
-          // A held run's log has ended, and goes on when the run is released.
-          <RunLog key={String(run.status === "infrastructure")} run={id} className="max-h-128" />
-        ) : (
-          <LabOnly what="the log" />
-        )}
-      </Section>
     </>
   );
 }

@@ -11,11 +11,15 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { Readable } from "node:stream";
+import { eq } from "drizzle-orm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
+import { runs } from "@/lib/db";
 import { freezeWorkspace } from "@/lib/formats/bundle";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { sha256 } from "@/lib/formats/signature";
+import { download, route } from "@/lib/http/respond";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -200,6 +204,17 @@ describe("a run", () => {
     });
   });
 
+  test("names the runs before and after it only to those who may see them", async () => {
+    const { runner, lab, request, at, read } = await begin();
+    await ok(runner.grade(request, 0.5));
+    await ok(runner.finish(request));
+    const [{ id }] = (await ok(lab.submit(agentArchive("more"), { private: "true" }))).runs;
+    await portal.ctx.db.update(runs).set({ extendsRunId: request.run }).where(eq(runs.id, id));
+    expect((await read()).extendedBy).toEqual([{ id, track: "Small" }]);
+    expect((await lab.read(`/runs/${id}`)).extends).toEqual({ id: request.run, track: "Small" });
+    expect((await portal.visitor.read(at())).extendedBy).toEqual([]);
+  });
+
   test("that did not use the gateway has an unknown cost, not $0", async () => {
     const { read } = await begin({ manifest: { model: "some/label" } });
     expect((await read()).spending).toBeNull();
@@ -306,6 +321,25 @@ describe("the files", () => {
   });
 });
 
+test("a download is read no faster than its client reads, and is closed if that leaves or only asks for its head", async () => {
+  let made = 0;
+  const source = () =>
+    new Readable({
+      read() {
+        this.push(++made < 1000 ? Buffer.alloc(65_536) : null);
+      },
+    });
+  const [left, unread] = [source(), source()];
+  const reader = download({ name: "a", stream: left }).body.getReader();
+  await reader.read();
+  await portal.visitor.read("/health");
+  expect(made).toBeLessThan(10);
+  await reader.cancel();
+  const answer = route(async () => download({ name: "a", stream: unread }));
+  await answer(new Request(portal.url, { method: "HEAD" }), { params: {} });
+  expect([left.destroyed, unread.destroyed]).toEqual([true, true]);
+});
+
 describe("the changes", () => {
   test("make a patch with which git turns the start into the workspace", async () => {
     const { read, save } = await begin();
@@ -334,6 +368,8 @@ describe("the changes", () => {
       },
       ...{ "grown/up": "-- a\n", moved: { link: "mode" }, rewritten: numbers(MAX_EDITS, "new") },
       ...{ 'new "图" b/file ': "hi", "new empty": "" },
+      // More than go to the worker at once.
+      ...Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`many/${n}`, `${n}`])),
     };
     const leftOut = {
       "weights.bin": Buffer.from([1, 2, 0]),
@@ -343,7 +379,7 @@ describe("the changes", () => {
     await save("start", start);
     await save("workspace", { ...end, ...leftOut });
 
-    expect(await read("/changes")).toMatchObject({ added: 6, removed: 3, modified: 8, notice: null });
+    expect(await read("/changes")).toMatchObject({ added: 506, removed: 3, modified: 8, notice: null });
     expect((await read("/changes", { path: "src" })).items).toEqual([
       { kind: "file", name: "edit.py", change: "modified" },
     ]);

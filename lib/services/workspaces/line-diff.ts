@@ -46,7 +46,7 @@ export function diffForReading(sides: {
     (before.guessed || after.guessed) && "It is not UTF-8, so it was read as Windows-1252.",
     !aligned && "Too much changed to match the lines up, so it is shown as replaced whole.",
     aligned?.length === 0 && sides.before !== sides.after && "Only its line ends or its encoding changed.",
-    left > 0 && `The last ${formatCount(left)} lines are not shown. The patch has them all.`,
+    left > 0 && `The last ${formatCount(left)} lines are not shown.`,
   ];
   return { hunks, notices: notices.filter((notice) => notice !== false) };
 }

@@ -116,7 +116,7 @@ class Writer {
       this.held.push(chunk);
       this.length += chunk.length;
       // A few bytes keep alive the whole block that they were cut from.
-      if (this.length - this.flushed >= BLOCK_BYTES || this.held.length >= 1000) await this.flush();
+      if (this.length - this.flushed >= BLOCK_BYTES || this.held.length >= 256) await this.flush();
     }
     return { offset, bytes: this.length - offset, digest: hash.digest("base64"), hasNul, head };
   }
