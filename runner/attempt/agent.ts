@@ -6,6 +6,7 @@ import type { JobEnd } from "../sandboxes/run-job";
 import { type Bench, describeEnd } from "./bench";
 import { Checkpoints } from "./checkpoints";
 import { instructionFor } from "./instruction";
+import { afterRestoringLinks } from "./links";
 import { type Models, openModels } from "./models";
 import { announceStart, type Performance } from "./performance";
 
@@ -27,6 +28,7 @@ export async function runAgent(
 ): Promise<void> {
   const { request, settings, kept, secrets, logs, meter, clock, signal } = performance;
   const { limits } = request;
+  const { command, resume } = agent.manifest;
   const pauses = new Pauses();
   const checkpoints = new Checkpoints(performance, bench, pauses);
   const over = new AbortController();
@@ -50,7 +52,7 @@ export async function runAgent(
     const timeSec = Math.max(limits.timeSec - meter.usage.usedSec, 0.001);
     return bench.run({
       source: "agent",
-      command: (resumed && agent.manifest.resume) || agent.manifest.command,
+      command: resumed ? afterRestoringLinks(resume ?? command, kept.logs) : command,
       timeSec,
       workspace: kept.workspace,
       cwd: AGENT,

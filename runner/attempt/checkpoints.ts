@@ -1,3 +1,4 @@
+import { readdir } from "node:fs/promises";
 import { messageOf } from "@/lib/contracts/errors";
 import type { Label } from "@/lib/contracts/resume";
 import { Mirror } from "../files/mirror";
@@ -5,6 +6,7 @@ import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
 import type { Pauses } from "../sandboxes/pauses";
 import type { Bench } from "./bench";
+import { recordLinks } from "./links";
 import type { Performance } from "./performance";
 
 /** To run again from the start is fair to any agent but one that says it can go on, or has less money than it had. */
@@ -44,8 +46,10 @@ export class Checkpoints {
     const [workspace, logs] = [copy(kept.workspace), copy(kept.logs)];
     try {
       const usedSec = await this.capture([workspace, logs], running);
+      await recordLinks({ workspace: workspace.target, logs: logs.target });
       const transfers = this.performance.transfers.until(signal);
-      const logsHash = logs.isEmpty ? undefined : await this.send(transfers, "logs", logs);
+      const hasLogs = (await readdir(logs.target)).length > 0;
+      const logsHash = hasLogs ? await this.send(transfers, "logs", logs) : undefined;
       await this.send(transfers, "checkpoint", workspace, { logs: logsHash, usedSec });
       return true;
     } catch (error) {

@@ -4,6 +4,7 @@ import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
 import type { Bench } from "./bench";
 import type { Verdict } from "./grade";
+import { recordLinks } from "./links";
 import type { Performance } from "./performance";
 import { tidyWorkspace } from "./tidy";
 
@@ -32,8 +33,9 @@ export async function saveWork(performance: Performance, bench: Bench): Promise<
 
 /** Gives their content hash. The grade does not rest on them, so the run goes on if they cannot be saved. */
 async function saveLogs({ kept, logs, saving }: Performance, bench: Bench, transfers: Transfers) {
-  if ((await readdir(kept.logs)).length === 0) return undefined;
   try {
+    await recordLinks(kept);
+    if ((await readdir(kept.logs)).length === 0) return undefined;
     const bundle = await bench.pack(kept.logs);
     for (const notice of bundle.notices) logs.note(`In ASSAY_LOGS: ${notice}`);
     await transfers.save("logs", bundle).finally(() => bundle.dispose());

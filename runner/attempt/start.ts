@@ -13,9 +13,15 @@ export async function setStartAside(performance: Performance, bench: Bench): Pro
   // With no set-up they are the task's own, which nothing changes.
   const unchanging = spec.setup ? null : environment;
   const copy = new Mirror(kept.workspace, bench.newPath("start"), bench.room(), signal);
-  if (!unchanging) {
-    await copy.prepare({ ahead: false });
-    await copy.complete();
+  const giveUp = (error: unknown) => {
+    if (!signal.aborted) log.warn({ err: error }, "The starting files were not saved.");
+  };
+  try {
+    if (!unchanging) await copy.prepare({ ahead: false }).then(() => copy.complete());
+  } catch (error) {
+    await removeTree(copy.target);
+    giveUp(error);
+    return () => Promise.resolve();
   }
 
   async function send(): Promise<void> {
@@ -32,7 +38,5 @@ export async function setStartAside(performance: Performance, bench: Bench): Pro
   return () =>
     send()
       .finally(() => removeTree(copy.target))
-      .catch((error: unknown) => {
-        if (!signal.aborted) log.warn({ err: error }, "The starting files were not saved.");
-      });
+      .catch(giveUp);
 }

@@ -9,18 +9,22 @@ import {
   openSync,
   readdirSync,
   readlinkSync,
+  statfsSync,
   symlinkSync,
   utimesSync,
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { hasCode } from "@/lib/contracts/errors";
-import { quoteAll } from "@/lib/formats/wording";
+import { formatBytes, quoteAll } from "@/lib/formats/wording";
 import { pacer } from "./entries";
 import { removeTree } from "./remove";
 
 /** A write through a memory map changes a file's times only once in each period of the kernel's write-back. */
 const SETTLED_MS = 35_000;
+
+/** The copy, the two that packing it makes, and as much again for the agent. */
+const FREE_DISK_TIMES = 4;
 
 const CAN_PIN = process.platform === "linux";
 const CHANGED_OR_SHUT = ["ENOENT", "ENOTDIR", "ELOOP", "EINVAL", "ENXIO", "EACCES", "EPERM", "ENAMETOOLONG"];
@@ -53,10 +57,6 @@ export class Mirror {
     private readonly signal: AbortSignal,
   ) {}
 
-  get isEmpty(): boolean {
-    return this.root.children.size === 0;
-  }
-
   get notices(): string[] {
     const { leftOut } = this;
     if (leftOut.length === 0) return [];
@@ -70,8 +70,14 @@ export class Mirror {
     const sizes: number[] = [];
     await this.pass((stats) => (sizes.push(Number(stats.size)), false));
     let total = 0;
-    const tooLarge = sizes.sort((a, b) => a - b).find((size) => (total += size) > this.room.bytes);
-    this.largestBytes = (tooLarge ?? Infinity) - 1;
+    for (const size of sizes.sort((a, b) => a - b)) {
+      if (total + size > this.room.bytes) this.largestBytes = Math.min(this.largestBytes, size - 1);
+      else total += size;
+    }
+    // A full disk would fail the agent's own writes.
+    const { bavail, bsize } = statfsSync(this.target);
+    if (bavail * bsize < FREE_DISK_TIMES * total)
+      throw new Error(`The runner has too little free disk to copy ${formatBytes(total)}.`);
     if (ahead) await this.pass((stats) => Date.now() - Number(stats.ctimeMs) > SETTLED_MS);
   }
 

@@ -304,6 +304,7 @@ describe("logs", () => {
     expect(await lab.read(`${path}?after=${second.next}`)).toEqual({
       chunks: [],
       next: second.next,
+      earlier: null,
       more: false,
       complete: true,
     });
