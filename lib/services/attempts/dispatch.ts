@@ -14,7 +14,7 @@ import {
 import { secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { enqueueMessage } from "../messages/enqueue";
 import { planOffers, type Host } from "../queue/plan";
-import { readHosts, readQueue } from "../queue/state";
+import { readHosts, readWaiting } from "../queue/state";
 import { effectiveLimits } from "./limits";
 import { resumeOf } from "./resume";
 
@@ -39,14 +39,17 @@ async function handOut(ctx: Transaction): Promise<void> {
   const hosts = await readHosts(ctx);
   if (!hosts.some(({ takesWork, freeSlots }) => takesWork && freeSlots > 0)) return;
 
-  for (const { run, runnerId, gpus, turn } of planOffers(await readQueue(ctx, hosts))) {
+  const { offers, clearsQueue } = planOffers({ ...(await readWaiting(ctx)), hosts });
+  for (const { run, runnerId, gpus, turn } of offers) {
     const host = hosts.find(({ id }) => id === runnerId)!;
-    if (!(await offer(ctx, run.id, host, gpus)) || !turn) continue;
+    if (!(await offer(ctx, run.id, host, gpus)) || !turn || clearsQueue) continue;
     await ctx.db
       .insert(turns)
       .values({ labId: run.labId, ...turn })
       .onConflictDoUpdate({ target: turns.labId, set: turn });
   }
+  // No lab is kept waiting, so none is owed a turn.
+  if (clearsQueue) await ctx.db.delete(turns);
 }
 
 /** False if the run is being changed right now, as by a cancel. */

@@ -2,12 +2,27 @@ import { and, eq, isNotNull } from "drizzle-orm";
 import { runs } from "@/lib/db";
 import type { Context } from "../context";
 import { planPlaces, type Place } from "./plan";
-import { readHosts, readQueue } from "./state";
+import { readHosts, readWaiting } from "./state";
+
+const planned = new WeakMap<object, { abilities: string; places: ReadonlyMap<string, Place> }>();
 
 /** By run id, in order. It follows the rules that hand runs out, so the two cannot disagree. */
-export async function placesInQueue(ctx: Context): Promise<Map<string, Place>> {
-  const places = planPlaces(await readQueue(ctx, await readHosts(ctx)));
-  return new Map([...places].map(([{ id }, place]) => [id, place]));
+export async function placesInQueue(ctx: Context): Promise<ReadonlyMap<string, Place>> {
+  const [hosts, waiting] = [await readHosts(ctx), await readWaiting(ctx)];
+  const abilities = JSON.stringify(
+    hosts.map(({ takesWork, protocol, sandbox, providers, gpus }) => [
+      takesWork,
+      protocol,
+      sandbox,
+      providers,
+      gpus,
+    ]),
+  );
+  const last = planned.get(waiting);
+  if (last?.abilities === abilities) return last.places;
+  const places = new Map([...planPlaces({ ...waiting, hosts })].map(([{ id }, place]) => [id, place]));
+  planned.set(waiting, { abilities, places });
+  return places;
 }
 
 /** Null unless the run waits for a runner. */

@@ -37,8 +37,9 @@ function queue(...runners) {
       return added;
     },
     offer() {
-      const offers = planOffers(state());
+      const { offers, clearsQueue } = planOffers(state());
       for (const { run, turn } of offers) if (turn) turns.set(run.labId, turn);
+      if (clearsQueue) turns.clear();
       runs = runs.filter((run) => !offers.some((offer) => offer.run === run));
       live.push(...offers);
       return offers;
@@ -67,6 +68,15 @@ describe("turns", () => {
     line.add("a", 9, { cost: 180 });
     line.add("b", 9, { cost: 60 });
     expect(line.labs(9)).toBe("abbbabbba");
+  });
+
+  test("a long run that kept nobody waiting is not held against its lab", () => {
+    const line = queue({});
+    line.add("a", 1, { cost: 86_400 });
+    line.offer();
+    line.add("b", 3);
+    line.add("a", 2);
+    expect(line.labs(5)).toBe("babab");
   });
 
   test("a retry goes first and costs no turn; a smoke run leads only its own lab's line", () => {

@@ -47,14 +47,15 @@ export function planOffers<Run extends Plannable>(state: QueueState<Run>) {
   const able = ableHosts(state.runs, hosts);
   const turns = new Turns(state.turns);
   const offers: { run: Run; runnerId: string; gpus: string[]; turn: Turn | null }[] = [];
+  const servable = state.runs.filter(({ needs }) => able.get(needs)!.length > 0);
 
-  for (const run of turns.walk(state.runs.filter(({ due, needs }) => due && able.get(needs)!.length > 0))) {
-    if (!hosts.some(({ takesWork, freeSlots }) => takesWork && freeSlots > 0)) break;
+  for (const run of turns.walk(servable.filter(({ due }) => due))) {
+    if (![...able].some(([needs, choices]) => choices.some((host) => isReady(host, needs.gpu)))) break;
     const need = run.needs.gpu;
     // A runner gets a run again only if every other that could take it has had its try: one broken runner holds none.
     const untried = able.get(run.needs)!.filter(({ id }) => !run.triedOn.includes(id));
     const choices = untried.length > 0 ? untried : able.get(run.needs)!;
-    const ready = choices.find(({ freeSlots, freeGpus }) => freeSlots > 0 && chooseGpus(freeGpus, need));
+    const ready = choices.find((host) => isReady(host, need));
 
     // It needs no slot kept: whatever frees the last of its GPUs frees a slot too.
     const host =
@@ -65,8 +66,11 @@ export function planOffers<Run extends Plannable>(state: QueueState<Run>) {
     host.freeSlots--;
     offers.push({ run, runnerId: host.id, gpus: gpus.map(({ uuid }) => uuid), turn: turns.take(run) });
   }
-  return offers;
+  return { offers, clearsQueue: offers.length > 0 && offers.length === servable.length };
 }
+
+const isReady = ({ freeSlots, freeGpus }: Host, need: GpuNeed) =>
+  freeSlots > 0 && chooseGpus(freeGpus, need) !== null;
 
 /** As many of the devices that are needed as the runner has free. */
 function nearest({ freeGpus }: Host, need: GpuNeed): Gpu[] {

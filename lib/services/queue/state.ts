@@ -1,7 +1,8 @@
-import { eq, isNotNull, isNull, sql } from "drizzle-orm";
+import { eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
 import { attempts, entries, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
 import { effectiveLimits, reservedSec } from "../attempts/limits";
-import type { Context } from "../context";
+import type { Caches } from "../cache/caches";
+import type { Clock, Context } from "../context";
 import { onlineRunners } from "../runners/availability";
 import { baseTracks, isBaseTrack, taskNeeds } from "./columns";
 import { needsOf, type Needs } from "./needs";
@@ -28,16 +29,44 @@ export async function readHosts(ctx: Context): Promise<Host[]> {
   });
 }
 
-export async function readQueue(ctx: Context, hosts: Host[]): Promise<QueueState<WaitingRun>> {
+type Waiting = Omit<QueueState<WaitingRun>, "hosts">;
+
+/** For each portal, the queue as it was last read: every open page asks for it each second, and so does upkeep. */
+const lastRead = new WeakMap<Caches, { stamp: string; waiting: Waiting }>();
+
+/** The same object for as long as the queue is unchanged. In a transaction, call it before any write. */
+export async function readWaiting(ctx: Context): Promise<Waiting> {
+  const stamp = await stampOf(ctx);
+  const last = lastRead.get(ctx.caches);
+  if (last?.stamp === stamp) return last.waiting;
   const stored = await ctx.db.select().from(turns);
-  return { hosts, runs: await waitingRuns(ctx), turns: stored.map(({ labId, ...turn }) => [labId, turn]) };
+  const waiting: Waiting = {
+    runs: await waitingRuns(ctx),
+    turns: stored.map(({ labId, ...turn }) => [labId, turn]),
+  };
+  lastRead.set(ctx.caches, { stamp, waiting });
+  return waiting;
 }
+
+/** Differs once a run has joined, left, become due or been offered. Turns change only with an offer. */
+async function stampOf({ db, clock }: Context): Promise<string> {
+  const stamp = await db
+    .select({
+      runs: sql`md5(string_agg(${runs.position} || ':' || (${isDue(clock)}), ',' order by ${runs.position}))`,
+      attempts: db.$count(attempts),
+    })
+    .from(runs)
+    .where(isNotNull(runs.dueAt));
+  return JSON.stringify(stamp);
+}
+
+const isDue = (clock: Clock) => lte(runs.dueAt, clock.now());
 
 type RunFields = [id: string, position: number, due: boolean, triedOn: string[] | null];
 
 async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
   const triedOn = sql`(select json_agg(${attempts.runnerId}) from ${attempts} where ${attempts.runId} = ${runs.id})`;
-  const due = sql`${runs.dueAt} <= ${clock.now().toISOString()}`;
+  const due = isDue(clock);
   // A row for each task of each submission, since its runs differ in little.
   const groups = await db
     .select({
