@@ -1,0 +1,118 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { zipSync } from "fflate";
+import { stringify } from "smol-toml";
+import { ScratchTask } from "@/catalog/starter/harness";
+import { createApi, type Api } from "@/lib/client/api";
+import { hostVariables } from "@/lib/env";
+import { ownPath } from "@/lib/server/root";
+import { printTable } from "./table";
+
+const SAMPLES = 40;
+
+/** Its first instruction prints the time. Then it hands in the task's baseline, so that there is work to grade. */
+const COMMAND = 'date +began=%s%3N; cd "$ASSAY_WORKSPACE" && node kit/run.mjs';
+const beganAt = (output: string) => Number(/began=(\d{13})/.exec(output)?.[1]);
+
+interface Sample {
+  startMs: number;
+  wholeMs: number;
+}
+
+/** The baseline: the same agent and grader as plain processes, in a workspace that is already there. */
+async function runBare(task: ScratchTask): Promise<Sample> {
+  const workspace = await task.newWorkspace();
+  const sent = Date.now();
+  const output = await task.run(workspace, COMMAND);
+  await task.grade(workspace);
+  return { startMs: beganAt(output) - sent, wholeMs: Date.now() - sent };
+}
+
+/** Each agent is new to the portal and the runner. */
+async function runThrough(api: Api, name: string): Promise<Sample & { task: string }> {
+  const manifest = Buffer.from(stringify({ name, command: COMMAND }));
+  const archive = new Blob([Buffer.from(zipSync({ "agent.toml": manifest }))]);
+  const sent = Date.now();
+  let submission = await api("POST /submissions", { archive, query: { benchmark: "starter", smoke: true } });
+  while (submission.finishedAt === null) {
+    // Seldom, so that asking does not slow the run. Its times are the agent's and the portal's own.
+    await sleep(1000);
+    submission = {
+      ...submission,
+      ...(await api("GET /submissions/{id}", { params: { id: submission.id } })),
+    };
+  }
+  const { id, task, status, detail } = submission.runs[0]!;
+  if (status !== "graded") throw new Error(`The run was not graded: ${detail}`);
+  const { chunks } = await api("GET /runs/{id}/logs", { params: { id } });
+  const startMs = beganAt(chunks.map(({ text }) => text).join("")) - sent;
+  return { task, startMs, wholeMs: Date.parse(submission.finishedAt) - sent };
+}
+
+async function withPortal<Result>(settings: object, use: (api: Api) => Promise<Result>): Promise<Result> {
+  const dataDir = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
+  const token = randomBytes(24).toString("hex");
+  const env: Record<string, string> = {
+    ...hostVariables(),
+    ...{ PORT: "0", ASSAY_DATA_DIR: dataDir, ASSAY_ADMIN_TOKEN: token, ASSAY_EXAMPLES: "false" },
+    ...settings,
+  };
+  const server = spawn(process.execPath, [ownPath("bin", "assay.mjs"), "serve"], {
+    env: env as NodeJS.ProcessEnv,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const closed = once(server, "exit");
+  try {
+    for await (const line of createInterface(server.stdout)) {
+      const url = /running at (\S+)/.exec(line)?.[1];
+      if (url) return await use(createApi({ url, token }));
+    }
+    throw new Error("The server did not start.");
+  } finally {
+    server.kill();
+    await closed;
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}
+
+const quantile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]!;
+const spread = (values: number[]) => [0.5, 0.95].map((share) => `${quantile(values, share)}`);
+
+async function measure(how: string, api: Api): Promise<string[]> {
+  const [{ polls } = { polls: null }] = (await api("GET /runners", {})).items;
+  if (polls !== (how === "Long polling")) throw new Error(`The local runner is not reached by: ${how}.`);
+  const first = await runThrough(api, "first");
+  const task = await ScratchTask.open(first.task);
+  const pairs: { bare: Sample; ours: Sample }[] = [];
+  try {
+    for (let at = 0; at < SAMPLES; at++)
+      pairs.push({ bare: await runBare(task), ours: await runThrough(api, `agent-${at}`) });
+  } finally {
+    await task.close();
+  }
+  const median = (of: (pair: (typeof pairs)[number]) => number) => quantile(pairs.map(of), 0.5);
+  return [
+    how,
+    ...spread(pairs.map(({ ours }) => ours.startMs)),
+    `${first.startMs}`,
+    ...spread(pairs.map(({ ours, bare }) => ours.wholeMs - bare.wholeMs)),
+    `${median(({ bare }) => bare.wholeMs)}`,
+    median(({ ours, bare }) => ours.wholeMs / bare.wholeMs).toFixed(2),
+  ];
+}
+
+printTable(
+  `${SAMPLES} smoke runs on an idle runner, in ms from the upload: to the agent's first instruction (start), and to the stored result less the same work as plain processes (overhead) (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  ["Messages by", "Start p50", "p95", "Very first", "Overhead p50", "p95", "Plain p50", "Ratio to plain"],
+  [
+    await withPortal({}, (api) => measure("Webhook", api)),
+    await withPortal({ ASSAY_RUNNER_POLL: "true" }, (api) => measure("Long polling", api)),
+  ],
+);
