@@ -22,7 +22,10 @@ export function StepList({ view, account, page, live }: Props) {
   const { earlier, later } = neighboursOf(stepQueryOf(view, account.steps), page, account.steps);
   const to = (place: TrajectoryPageQuery | null, label: string) =>
     place && (
-      <Link href={addressOf(view, { ...filtersOf(view), ...place })} className="button button-small">
+      <Link
+        href={addressOf(view, { ...filtersOf(view), ...place }) + (place.at ? "#end" : "")}
+        className="button button-small"
+      >
         {label}
       </Link>
     );

@@ -19,7 +19,7 @@ export const TRAJECTORY_LIMITS = {
 export const PIECE_CHARS = 32 * 1024;
 export const MAX_NAME_CHARS = 200;
 export const MAX_NOTICE_CHARS = 500;
-export const MAX_BATCH_RECORDS = 1000;
+export const MAX_BATCH_RECORDS = 500;
 export const MAX_KNOWN_REPLIES = 2000;
 
 /** What the gateway saw, and what the agent says of itself. The two are never mixed. */

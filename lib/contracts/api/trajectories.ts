@@ -14,8 +14,8 @@ import { byId } from "./shared";
 
 const count = (min: number) =>
   z.coerce
-    .number<string | number>()
-    .int()
+    .number<string | number>("must be a whole number")
+    .int("must be a whole number")
     .min(min)
     .max(2 ** 31 - 1);
 

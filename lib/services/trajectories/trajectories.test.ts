@@ -87,6 +87,11 @@ test("steps arrive while the run goes on, and can be searched, filtered and down
   ])
     expect.soft(await numbers(query), JSON.stringify(query)).toEqual(expected);
   expect((await steps({ q: "needle" })).steps[0].parts.at(-1).excerpt).toMatch(/^x{160}Needle ÉTÉ$/);
+  expect((await steps({ q: "ECHO" })).steps[0].parts.map(({ excerpt }) => excerpt)).toEqual([
+    null,
+    null,
+    null,
+  ]);
   expect(await lab.get(`${base}/steps?q=%00`)).toMatchObject(refused(400, /NUL/));
 
   const file = await read("/download");
