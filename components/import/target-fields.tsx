@@ -1,8 +1,10 @@
-import type { Choices } from "../submit/option-fields";
+import type { Named } from "../submit/choices";
 import { SelectField } from "../ui/fields";
 import { NEW_BENCHMARK, type FieldProps } from "./request";
 
-export interface TargetChoices extends Choices {
+export interface TargetChoices {
+  benchmarks: (Named & { tracks: Named[] })[];
+  labs: Named[];
   canCreate: boolean;
 }
 
