@@ -17,7 +17,7 @@ function folderOf(files) {
 
 async function drop(page, file) {
   await expect(button(page, "Choose a folder")).toBeEnabled();
-  const { x, y } = await page.getByRole("group", { name: "Agent" }).boundingBox();
+  const { x, y } = await page.getByRole("group", { name: "Agent", exact: true }).boundingBox();
   const browser = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     const data = { items: [], files: [file], dragOperationsMask: 1 };
@@ -77,6 +77,35 @@ test("a folder, chosen or dropped, has the hash of its zip and leaves its junk b
     link(page, "Download the agent").click(),
   ]);
   expect(download.suggestedFilename()).toMatch(/\.tar\.gz$/);
+});
+
+test("a ready agent is submitted with a model and a pasted key, which no page shows again", async ({
+  page,
+  sandboxed: portal,
+}) => {
+  const key = "sk-pasted-0123456789abcdef";
+  await startLab(page, portal, "keyed");
+  await page.getByLabel("Ready agent", { exact: true }).check();
+  await expect(page.getByLabel("Track")).toHaveValue("research");
+  await page.getByLabel("Provider", { exact: true }).selectOption("openai");
+  await page.getByLabel("Your openai key").fill(` ${key} `);
+  await button(page, "Store the key").click();
+
+  const check = page.getByRole("region", { name: "Check" });
+  await expect(check).toContainText("OPENAI_API_KEY, for openai");
+  await expect(check).toContainText("$2 a run, so at most $30 for 15 runs");
+  await expect(check).toContainText("No runner that lists the provider openai");
+  expect(await page.content()).not.toContain(key);
+
+  await page.getByLabel("Git repository").check();
+  await page.getByLabel("Address").fill("https://git.example/lab/agent");
+  await page.getByLabel("Commit").fill("main");
+  await page.getByLabel("Commit").press("Enter");
+  await expect(alert(page)).toContainText("full hash");
+
+  await page.getByLabel("Ready agent", { exact: true }).check();
+  await confirmSubmission(page);
+  await expect(heading(page)).toContainText("Researcher");
 });
 
 test("confirming again after a lost reply submits once", async ({ page, sandboxed: portal }) => {

@@ -55,7 +55,7 @@ export function addSubmit(program: Command): void {
         "assay submit ./my-agent --benchmark starter --smoke --wait",
         "assay submit agent.zip --benchmark starter --private",
         "assay submit . --benchmark starter --wait --json > result.json",
-        "assay submit --ready codex --model openai/gpt-5 --benchmark starter --dry-run",
+        "assay submit --ready codex --model openai/gpt-5.5 --benchmark starter --dry-run",
         "assay submit https://github.com/my-lab/my-agent --commit $(git rev-parse HEAD) --benchmark starter",
       ),
     )

@@ -24,7 +24,10 @@ export async function prepareOwnImage(
   } catch (cause) {
     const reason = messageOf(cause);
     if (!NOT_SERVED.test(reason.replaceAll(image, ""))) throw cause;
-    throw new AgentFault(`${reason} Check its digest, and that anyone may pull it.`, { cause });
+    throw new AgentFault(
+      `The agent's image cannot be used. Check its digest, and that anyone may pull it. ${reason}`,
+      { cause },
+    );
   }
   return image;
 }

@@ -9,6 +9,15 @@ import { available } from "../testing/available";
 import { answering, gitHost, packageIndex } from "./testing/hosts";
 import { openWorkshop } from "./testing/workshop";
 
+// The test's own name server: git.example leads to loopback.
+vi.mock("node:dns/promises", async (real) => {
+  const dns = await real();
+  return {
+    ...dns,
+    lookup: (host, options) => dns.lookup(host === "git.example" ? "127.0.0.1" : host, options),
+  };
+});
+
 const toml = (more) => ({ "agent.toml": stringify({ name: "theirs", command: "sh run.sh", ...more }) });
 const verdict = (status) => (detail) => ({ status, detail: expect.stringMatching(detail) });
 const [theirs, ours] = [verdict("failed"), verdict("infrastructure")];
@@ -21,7 +30,7 @@ describe.runIf(available("bubblewrap"))("preparing an agent", () => {
     [git, index] = await Promise.all([gitHost(path.join(dir, "repositories")), packageIndex()]);
     const settings = {
       setupAllow: [new URL(index.url).host],
-      privateHosts: [],
+      privateHosts: ["127.0.0.1"],
       mirrors: { npm: index.url, pip: index.url },
     };
     ({ sandbox, prepare } = await openWorkshop(dir, settings));
@@ -111,6 +120,13 @@ describe.runIf(available("bubblewrap"))("preparing an agent", () => {
     expect(index.asked).toEqual([]);
   });
 
+  test("a name that leads to a private address is refused, though the operator lists the address", async () => {
+    const source = { git: `https://git.example:${new URL(git.url).port}/agent`, commit: "3".repeat(40) };
+    expect(await prepare({ source }, { privateSource: false })).toMatchObject(
+      theirs(/it is a private address/),
+    );
+  });
+
   test("runs that begin together share one set-up, which installs from the index", async () => {
     const manifest = {
       command: "true",
@@ -146,7 +162,7 @@ describe.runIf(available("bubblewrap"))("preparing an agent", () => {
     index.fault = answering(503);
     expect(await prepare(manifest)).toMatchObject(ours(/code 3, while a package index was down/));
     index.fault = null;
-    expect(await prepare(manifest)).toMatchObject(theirs(/set-up exited with code 3\. It last said: .* 200/));
+    expect(await prepare(manifest)).toMatchObject(theirs(/set-up exited with code 3\. It said: .* 200/));
   });
 
   test("a set-up is told of a host that it may not reach, and can say that the runner lacks something", async () => {

@@ -44,5 +44,8 @@ export function adoptManifest(
     .filter((key) => found[key] && submitted[key] && found[key] !== submitted[key])
     .map((key) => `${ITS} names the ${key} ${found[key]}. The submission's is used: ${submitted[key]}.`);
   const { command, setup, resume } = found;
-  return { manifest: { ...submitted, command, setup, resume }, notices };
+  return {
+    manifest: { ...submitted, command, setup, resume },
+    notices: [...notices, `${ITS} gives the command: ${command}`],
+  };
 }

@@ -32,7 +32,14 @@ export async function setupFailure(end: ErrandEnd, circumstances: Circumstances)
   const { traffic, ownImage } = circumstances;
   const { breach, exitCode, said } = end;
   const what = `The agent's set-up ${breach ? `was stopped because ${breach.why}` : `exited with code ${exitCode}`}`;
-  const words = said.trim() === "" ? [] : [`It last said: ${lastLines(said)}`];
+  // npm gives the cause first, and ends with advice and the path of a log that is gone.
+  const cause = lastLines(
+    said
+      .match(/^npm (error|ERR!) .*/gm)
+      ?.slice(0, 2)
+      .join("\n") ?? said,
+  );
+  const words = cause === "" ? [] : [`It said: ${cause}`];
   const ours = (why: string) => new Error([`${what}, ${why}.`, ...words].join(" "));
 
   if (!breach || breach.limit === "time") {
