@@ -28,7 +28,7 @@ async function runBare(): Promise<{ runs: number; seconds: number }> {
       for (const seed of SEEDS) {
         jobs.push(async () => {
           const workspace = await task.newWorkspace();
-          await task.run(workspace, command, { cwd, seed });
+          await task.run(workspace, command!, { cwd, seed });
           return task.grade(workspace);
         });
       }
