@@ -13,6 +13,8 @@ const PATIENCE_MS = 10_000;
 export interface Reservation {
   /** On the output of each reply. */
   limit: number;
+  /** The money left does not pay for the limit that was wanted. */
+  lowered: boolean;
   nanoUsd: number;
   end(spentNanoUsd: number): void;
 }
@@ -25,10 +27,11 @@ export class Budget {
   private readonly allowance: Allowance | null;
   private readonly events = new EventEmitter();
   private held = 0;
+  private over = false;
   private line: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly options: Pick<GatewayOptions, "capUsd" | "allowance" | "clock">,
+    private readonly options: Pick<GatewayOptions, "capUsd" | "allowance" | "clock" | "onExhausted">,
     private spent: number,
     private readonly holds: Holds,
   ) {
@@ -60,8 +63,16 @@ export class Budget {
     return turn;
   }
 
-  /** Stops drawing ahead. */
+  /** Tells the runner, once, that the money has run out. */
+  exhaust(): void {
+    if (this.over) return;
+    this.over = true;
+    this.options.onExhausted();
+  }
+
+  /** Stops drawing ahead. A run that has ended can no longer run out. */
   close(): void {
+    this.over = true;
     if (this.allowance) this.allowance.closed = true;
   }
 
@@ -110,6 +121,7 @@ export class Budget {
     this.allowance?.keepAhead(this.spent, this.held, 0);
     return {
       limit,
+      lowered: limit < quote.wanted,
       nanoUsd,
       end: (spentNanoUsd) => {
         this.held -= nanoUsd;

@@ -1,17 +1,17 @@
 import type { ServerResponse } from "node:http";
 import { costNanoUsd, type ModelCall, promptTokens, toUsd } from "@/lib/contracts/models";
 import { type Dialect, NO_TOKENS, type Output, type Reader } from "./apis/dialect";
+import { serialize } from "./body";
 import type { Reservation } from "./budget";
-import { Denial, unmetered } from "./denial";
+import { Denial } from "./denial";
 import type { Hold } from "./holds";
 import type { Charge } from "./journal";
 import { countOf, type Json, objectOf, parseObject } from "./json";
 import type { Parts } from "./parts";
-import { boundPrompt, HIDDEN_TOKENS, type PromptBound } from "./prompt";
+import { boundPrompt, cachesForAnHour, HIDDEN_TOKENS, type PromptBound } from "./prompt";
 import { Provider, type Route } from "./provider";
 import { type Quote, quoteFor, type Terms } from "./quote";
 import { type Outcome, type Refused, relayReply, writeHead } from "./relay";
-import { serialize } from "./request";
 
 /** Anthropic calls its count an estimate. */
 const COUNT_MARGIN = 1.05;
@@ -53,8 +53,7 @@ export class Call {
     const output = dialect.output(body, route.model.id);
     const { price } = route.model;
     const plain = serialize(this.limited(output, output.asked ?? price.maxOutputTokens));
-    if (dialect.api !== "messages" && plain.includes('"ttl":"12h"')) throw unmetered("12-hour caching");
-    const terms = { price, output, hourCache: plain.includes('"ttl":"1h"'), capNanoUsd: parts.budget.cap };
+    const terms = { price, output, hourCache: cachesForAnHour(body), capNanoUsd: parts.budget.cap };
     const bound = boundPrompt(body, plain.length, route.model);
 
     try {
@@ -63,8 +62,7 @@ export class Call {
         const reservation = await parts.budget.reserve(quote, route.gone);
         if (!reservation) throw this.denial(quote, quoteFor(terms, bound.visible));
         const same = reservation.limit === (output.asked ?? price.maxOutputTokens);
-        if (reservation.limit < quote.wanted)
-          parts.noteOnce("Replies are now cut to what the money left can pay for.");
+        if (reservation.lowered) parts.noteOnce("Replies are now cut to what the money left can pay for.");
         return this.tryOnce(
           same ? plain : serialize(this.limited(output, reservation.limit)),
           reservation,
@@ -136,7 +134,7 @@ export class Call {
     output: Output,
     hideUsage: boolean,
   ): Promise<Outcome> {
-    const { journal, keys, clock, options, counted } = this.parts;
+    const { budget, journal, keys, clock, options, counted } = this.parts;
     const { agent, body, dialect, route } = this;
     const reader = dialect.reader();
     const startedAt = clock.now();
@@ -160,6 +158,8 @@ export class Call {
     const endedAt = clock.now();
     if (outcome.kind === "served") {
       this.hold.clear();
+      // Some agents quit on a reply that is cut short, and that must not read as a crash.
+      if (reservation.lowered && call.tokens.output >= reservation.limit * output.replies) budget.exhaust();
       outcome.finish();
     }
     if (!dialect.counter && !call.estimated) counted.add(body, bytes.length, promptTokens(call.tokens));

@@ -110,6 +110,18 @@ describe("the cap", () => {
     expect(thinking.budget_tokens).toBe(Math.floor(max_tokens / 2));
   });
 
+  test("a reply that is cut short for lack of money ends the budget, and no other does", async () => {
+    const rig = await rigForTest({
+      capUsd: 0.05,
+      script: ({ index }) => ({ tokens: { output: index === 1 ? 10 : 1e6 } }),
+    });
+    await rig.call("responses", { max_output_tokens: 100 });
+    await rig.call("responses");
+    expect(rig.told.exhausted).toBe(0);
+    expect((await rig.call("responses", { stream: true })).text).toContain("response.incomplete");
+    expect(rig.told.exhausted).toBe(1);
+  });
+
   test("a prompt that is too dear by its bytes gets in by its count", async () => {
     const rig = await rigForTest({ capUsd: 0.2 });
     expect((await rig.call("messages", { messages: text(100_000) })).status).toBe(200);

@@ -62,7 +62,7 @@ test("what cannot be bounded, or is malformed, is refused with its cause and nev
     ["responses", { background: true }, "background"],
     ["responses", { prompt: { id: "pmpt_1" } }, "stored prompts"],
     ["responses", { reasoning: { mode: "pro" } }, "reasoning mode"],
-    ["responses", { prompt_cache_options: { ttl: "12h" } }, "12-hour"],
+    ["responses", { prompt_cache_options: { ttl: "12h" } }, "more than an hour"],
     ["responses", { input: user({ type: "input_file", file_url: elsewhere }) }, "not its address"],
     ["chat", { web_search_options: {} }, "web_search_options"],
     ["chat", { modalities: ["text", "audio"] }, "audio"],

@@ -3,8 +3,9 @@ export const MB = 1024 * 1024;
 /** For one run. docs/gateway.md states each of these. */
 export const LIMITS = {
   requestBytes: 32 * MB,
-  /** Brackets, braces and commas: each may become a value in memory. */
   requestValues: 2_000_000,
+  requestFields: 200,
+  requestDepth: 200,
   heldBytes: 128 * MB,
   replyBytes: 64 * MB,
   calls: 128,

@@ -29,7 +29,7 @@ export interface GatewayOptions {
   onExchange(exchange: Exchange): void;
   /** Told at each change. Null means that no call is held any more. */
   onTrouble(trouble: Trouble | null): void;
-  /** Told once, when a call has been refused because the money left cannot pay for it. */
+  /** Told once, when a call is refused or its reply is cut short for lack of money. */
   onExhausted(): void;
   note(line: string): void;
 }

@@ -1,5 +1,6 @@
 import type { PricedModel } from "@/lib/contracts/models";
 import { mediumOf } from "./apis/content";
+import { eachObject } from "./body";
 import { Denial, invalid, unmetered } from "./denial";
 import { type Json, objectOf, objectsOf, stringOf } from "./json";
 
@@ -74,4 +75,17 @@ export function boundPrompt(body: Json, bytes: number, { id, price }: PricedMode
   const window = price.maxInputTokens + (id.includes("gpt-4o-mini") ? images : 0);
   const visible = Math.min(text + images, window);
   return { tokens: found.unseen ? window : visible, visible };
+}
+
+/** A price has no rate for any longer time. */
+export function cachesForAnHour(body: Json): boolean {
+  let hour = false;
+  eachObject(body, (object) => {
+    const { ttl } = objectOf(
+      object.cache_control ?? object.prompt_cache_breakpoint ?? object.prompt_cache_options,
+    );
+    if (ttl === "1h") hour = true;
+    else if (ttl && ttl !== "5m" && ttl !== "30m") throw unmetered("caching for more than an hour");
+  });
+  return hour;
 }

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { modelNameOf, type PricedModel } from "@/lib/contracts/models";
-import { Denial, invalid } from "./denial";
-import { isObject, type Json } from "./json";
+import { Denial } from "./denial";
 import { LIMITS, MB } from "./limits";
 
 const tooLarge = () =>
@@ -30,47 +29,6 @@ export function readBody(request: IncomingMessage, admit: (bytes: number) => voi
     request.on("data", keep).on("error", reject);
     request.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
   });
-}
-
-function hasTooManyValues(bytes: Buffer): boolean {
-  if (bytes.length <= LIMITS.requestValues) return false;
-  let found = 0;
-  for (const mark of Buffer.from("[{,")) {
-    for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + 1)) {
-      if (++found > LIMITS.requestValues) return true;
-    }
-  }
-  return false;
-}
-
-export function parseBody(bytes: Buffer): Json {
-  if (hasTooManyValues(bytes)) {
-    throw new Denial(
-      413,
-      "request_too_large",
-      `A request may have at most ${LIMITS.requestValues} JSON values.`,
-    );
-  }
-  let body: unknown;
-  try {
-    body = JSON.parse(bytes.toString());
-  } catch {
-    throw invalid("The request is not JSON.");
-  }
-  if (!isObject(body)) throw invalid("The request must be a JSON object.");
-  // Servers written in Go take "Model" for "model".
-  const odd = Object.keys(body).find((name) => /^(model|n|max_\w+)$/iu.test(name) && /[^a-z_]/.test(name));
-  if (odd) throw invalid(`The field ${JSON.stringify(odd.slice(0, 60))} must be in lower case.`);
-  return body;
-}
-
-/** The provider gets what the gateway read, never the agent's own bytes, so a key given twice cannot deceive. */
-export function serialize(body: Json): Buffer {
-  try {
-    return Buffer.from(JSON.stringify(body));
-  } catch {
-    throw invalid("The request is nested too deeply.");
-  }
 }
 
 export function findModel(models: PricedModel[], name: unknown): PricedModel {

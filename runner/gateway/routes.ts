@@ -4,10 +4,11 @@ import { settlesWithin } from "../clock";
 import { chat } from "./apis/chat";
 import { messages } from "./apis/messages";
 import { responses } from "./apis/responses";
+import { parseBody } from "./body";
 import { Call } from "./call";
 import { Denial } from "./denial";
 import type { Parts } from "./parts";
-import { findModel, parseBody } from "./request";
+import { findModel } from "./request";
 
 export const STATUS_PATH = "/assay/status";
 const DIALECTS = [chat, responses, messages];

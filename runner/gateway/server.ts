@@ -21,7 +21,6 @@ export class Server {
   private readonly calls = new Set<Promise<void>>();
   private heldBytes = 0;
   private closed = false;
-  private exhausted = false;
 
   constructor(
     private readonly parts: Parts,
@@ -92,15 +91,13 @@ export class Server {
   }
 
   private fail(response: ServerResponse, error: unknown): void {
-    const { keys, options } = this.parts;
+    const { keys, budget } = this.parts;
     const denial = error instanceof Denial ? error : new Denial(500, "gateway_error", "The gateway failed.");
     const cause = error instanceof Denial ? "" : ` ${keys.hideInError(String(error))}`;
     if (denial.status !== 426) this.parts.noteOnce(`A call was refused: ${denial.message}${cause}`);
     if (response.writableEnded) return;
     if (response.headersSent) return void response.destroy();
     sendJson(response, denial.status, denial.body, denial.status === 429 ? RETRY : {});
-    if (denial.code !== "budget_exhausted" || this.exhausted || this.closed) return;
-    this.exhausted = true;
-    options.onExhausted();
+    if (denial.code === "budget_exhausted") budget.exhaust();
   }
 }

@@ -39,14 +39,16 @@ export function agentRuns(tool: Json): boolean {
   return AGENT_TOOL.test(stringOf(type)) && objectsOf(tool.tools).every(agentRuns);
 }
 
-export function removeHostedTools(holder: Json, removed: (what: string) => void): void {
+/** Tells whether there were any. */
+export function removeHostedTools(holder: Json, removed: (what: string) => void): boolean {
   const tools = objectsOf(holder.tools);
   const hosted = tools
     .filter((tool) => !agentRuns(tool))
     .map((tool) => `the hosted tool ${stringOf(tool.type)}`);
-  if (hosted.length === 0) return;
+  if (hosted.length === 0) return false;
   // A call made only to search would be answered from memory, as if it had searched.
   if (hosted.length === tools.length) throw unmetered(hosted[0]!.slice(0, 100));
   hosted.forEach((what) => removed(what));
   holder.tools = tools.filter(agentRuns);
+  return true;
 }

@@ -104,7 +104,8 @@ export const responses: Dialect = {
     if ((objectOf(body.reasoning).mode ?? "standard") !== "standard") throw unmetered("that reasoning mode");
     if (items.some(({ type }) => type === "compaction_trigger")) throw unmetered("requests for compaction");
     removeFields(body, ["context_management", "multi_agent", ...ROUTING], removed);
-    for (const holder of [body, ...items]) removeHostedTools(holder, removed);
+    removeHostedTools(body, removed);
+    if (items.filter((item) => removeHostedTools(item, removed)).length > 0) body.input = items;
     standardTier(body, modelId, removed);
   },
 
