@@ -85,6 +85,7 @@ test("a long run is followed through a portal restart, a pause and its end", asy
       portal = await startEmptyPortal(same, dataDir);
       await runner.log("agent", "001 \nrow 18002 \n");
       await runner.log("network", "Refused example.org\n");
+      await log.evaluate((frame) => frame.scrollIntoView());
       await expect(log.getByText("Refused example.org")).toBeInViewport();
       expect(await stretchOf(log)).toEqual([16_200, 18_002]);
       expect((await download(page, link(page, "Download"))).text.match(/^\[agent\] row \d+ /gm)).toHaveLength(
