@@ -26,9 +26,7 @@ write("]}");`;
 
 async function runAgent(api: Api): Promise<string> {
   const manifest = 'name = "long"\ncommand = "node main.mjs"';
-  const archive = new Blob([
-    zipSync({ "agent.toml": strToU8(manifest), "main.mjs": strToU8(AGENT) }) as BlobPart,
-  ]);
+  const archive = new Blob([zipSync({ "agent.toml": strToU8(manifest), "main.mjs": strToU8(AGENT) })]);
   const { runs } = await api("POST /submissions", { archive, query: { benchmark: "starter", smoke: true } });
   const params = { id: runs[0]!.id };
   while (!isFinal((await api("GET /runs/{id}", { params })).status)) await sleep(500);

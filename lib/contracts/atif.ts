@@ -19,6 +19,8 @@ export const TRAJECTORY_LIMITS = {
 export const PIECE_CHARS = 32 * 1024;
 export const MAX_NAME_CHARS = 200;
 export const MAX_NOTICE_CHARS = 500;
+/** Of the tools that a step calls, how many it can be found by. */
+export const MAX_STEP_TOOLS = 100;
 export const MAX_BATCH_RECORDS = 500;
 export const MAX_KNOWN_REPLIES = 2000;
 
@@ -103,7 +105,7 @@ export const trajectoryRecordSchema = z.discriminatedUnion("type", [
     step: index,
     conversation: index,
     source: z.enum(STEP_SOURCES),
-    tools: z.array(name).max(TRAJECTORY_LIMITS.stepParts),
+    tools: z.array(name).max(MAX_STEP_TOOLS),
     link: stepLinkSchema.optional(),
     facts: stepFactsSchema,
   }),

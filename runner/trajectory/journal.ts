@@ -7,7 +7,7 @@ import { syncFolder } from "../files/durable";
 import { Turns } from "../turns";
 
 /** More than the longest record, and little enough for the portal to store without keeping others waiting. */
-const BATCH_BYTES = 256 * 1024;
+export const BATCH_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /** An account's records, one a line. The file is made only once there is something to keep. */

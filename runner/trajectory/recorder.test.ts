@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TRAJECTORY_LIMITS, trajectoryRecordSchema } from "@/lib/contracts/atif";
 import { Scrubber } from "../scrub";
+import { BATCH_BYTES } from "./journal";
 import { Recorder } from "./recorder";
 import { call, exchange, result, says, shellTurns, system, user } from "./testing/exchanges";
 import { StepWriter } from "./writer";
@@ -224,4 +225,11 @@ test("each limit is a truncation that says so", () => {
     expect(records.filter(({ type }) => type === "notice")).toEqual([records.at(-1)]);
     expect(records.at(-1).text).toContain(`reached its limit of ${words}`);
   }
+});
+
+test("every record fits in a batch, however a step is filled", () => {
+  const widest = (length) => "\x01".repeat(length);
+  const calls = Array.from({ length: 800 }, (_, n) => call(widest(300), {}, `${n}${widest(300)}`));
+  const { records } = record([exchange([user(widest(100_000))], says("", ...calls))]);
+  expect(Math.max(...records.map((record) => JSON.stringify(record).length))).toBeLessThan(BATCH_BYTES);
 });

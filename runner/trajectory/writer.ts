@@ -3,6 +3,7 @@ import {
   type AgentIdentity,
   MAX_NAME_CHARS,
   MAX_NOTICE_CHARS,
+  MAX_STEP_TOOLS,
   type Part,
   PIECE_CHARS,
   type StepFacts,
@@ -57,7 +58,7 @@ export class StepWriter {
       step: written.step,
       conversation: conversation ?? written.step,
       source,
-      tools: [...tools],
+      tools: [...tools].slice(0, MAX_STEP_TOOLS),
       link,
       facts: { ...facts, model: this.name(facts.model), stopReason: this.name(facts.stopReason) },
     });
