@@ -11,7 +11,7 @@ import { tools, useTool } from "./tools.mjs";
 const CHARS_A_TOKEN = 3;
 
 if (!process.env.ASSAY_STATUS_URL) {
-  console.error('This agent needs a model. Name one in agent.toml, such as models = ["openai/gpt-5"].');
+  console.error('This agent needs a model. Name one in agent.toml, such as models = ["openai/gpt-6.1-sol"].');
   process.exit(1);
 }
 process.chdir(process.env.ASSAY_WORKSPACE);

@@ -2,6 +2,7 @@ import path from "node:path";
 import { Option, type Command } from "commander";
 import { Refusal } from "@/lib/contracts/errors";
 import { providerOf } from "@/lib/contracts/models";
+import { usualKeyName } from "@/lib/contracts/secrets";
 import { describeReadyAgent, READY_SLUGS, readReadyAgent } from "@/lib/formats/ready-agents";
 import { ownPath } from "@/lib/server/root";
 import { minimalAgent } from "../init/minimal";
@@ -28,7 +29,7 @@ export function addInit(program: Command): void {
     .addOption(jsonOption())
     .addHelpText(
       "after",
-      examples("assay init my-agent", "assay init my-agent --from researcher --model openai/gpt-5"),
+      examples("assay init my-agent", "assay init my-agent --from researcher --model openai/gpt-6.1-sol"),
     )
     .action(async (dir: string, options: Options) => {
       const { files, key } = await filesFor(dir, options);
@@ -56,8 +57,7 @@ async function filesFor(dir: string, { from, model, key: named }: Options) {
     const { name, exampleModel } = await describeReadyAgent(agents, from);
     throw new Refusal("invalid", `${name} needs a model. Add --model ${exampleModel}, or another.`);
   }
-  const key =
-    named === false ? null : (named ?? `${providerOf(model).toUpperCase().replaceAll("-", "_")}_API_KEY`);
+  const key = named === false ? null : (named ?? usualKeyName(providerOf(model)));
   return { files: await readReadyAgent(agents, from, { model, key }), key };
 }
 

@@ -8,7 +8,7 @@ const MANIFEST_REST = `command = "node main.mjs" # Run by sh in this folder, whi
 
 # To call a model, name it and the stored key (assay secret set OPENAI_API_KEY). OpenAI's and
 # Anthropic's own libraries then reach it through the run's gateway, with no change.
-# model = "openai/gpt-5"
+# model = "openai/gpt-6.1-sol"
 # secrets = ["OPENAI_API_KEY"]
 `;
 

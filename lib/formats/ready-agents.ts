@@ -19,14 +19,14 @@ interface Needs {
 
 /** Each is an ordinary agent, in the folder of that name, whose manifest names no model. */
 const READY_AGENTS = new Map<string, Needs>([
-  ["researcher", { api: null, excludedProviders: [], exampleModel: "anthropic/claude-sonnet-4-5" }],
-  ["mini-swe-agent", { api: null, excludedProviders: [], exampleModel: "anthropic/claude-sonnet-4-5" }],
+  ["researcher", { api: null, excludedProviders: [], exampleModel: "anthropic/claude-sonnet-5-5" }],
+  ["mini-swe-agent", { api: null, excludedProviders: [], exampleModel: "anthropic/claude-sonnet-5-5" }],
   [
     "claude-code",
     {
       api: "It needs a provider with Anthropic's Messages API.",
       excludedProviders: ["openai"],
-      exampleModel: "anthropic/claude-sonnet-4-5",
+      exampleModel: "anthropic/claude-sonnet-5-5",
     },
   ],
   [
@@ -34,7 +34,7 @@ const READY_AGENTS = new Map<string, Needs>([
     {
       api: "It needs a provider with OpenAI's Responses API.",
       excludedProviders: ["anthropic"],
-      exampleModel: "openai/gpt-5",
+      exampleModel: "openai/gpt-6.1-sol",
     },
   ],
 ]);

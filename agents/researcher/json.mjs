@@ -1,0 +1,7 @@
+export function parseOrNull(json) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return null;
+  }
+}
