@@ -76,7 +76,9 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     await rig.stop("SIGKILL");
 
     writeFileSync(keptFile(rebooted, "boot"), "another boot");
-    portal.intercept = ({ event }) => (event?.data.attempt === lapsed.request.attempt ? 409 : undefined);
+    let aboutLapsed = 503;
+    portal.intercept = ({ event }) =>
+      event?.data.attempt === lapsed.request.attempt ? aboutLapsed : undefined;
     await start();
     await until(() => ungraded.log("grader") === "waiting\nwaiting\n");
     const scratch = path.join(rig.dataDir, "runner/scratch/attempts", ungraded.request.attempt);
@@ -88,6 +90,9 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
       ),
       "",
     );
+    for (const run of [resumable, ungraded]) await run.ended();
+    expect(readFileSync(keptFile(lapsed, "workspace/answer"), "utf8")).toBe("0.3\n");
+    aboutLapsed = 409;
     await drained();
 
     expect(runs.map((run) => [run.outcome.status, run.outcome.score, run.log()])).toEqual([
@@ -115,7 +120,8 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     const count = "n=$((n + 1)); for f in /app/a $ASSAY_LOGS/b; do echo $n > $f.new; mv $f.new $f; done";
     const run = await rig.submit({
       ...RESUMABLE,
-      agent: `echo $TOKEN | tee /app/key > $ASSAY_LOGS/key; until [ -e /app/go ]; do ${count}; done; [ "$(cat /app/key)" = $TOKEN ]`,
+      // The other files take long enough to copy for an agent that was not frozen to count on.
+      agent: `(cd /app; touch $(seq -f f%g 100)); echo $TOKEN | tee /app/key > $ASSAY_LOGS/key; until [ -e /app/go ]; do ${count}; done; [ "$(cat /app/key)" = $TOKEN ]`,
       grant: GRANT,
     });
     // Held back, so that the logs and the checkpoint that are read belong together.

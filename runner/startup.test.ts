@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { chmodSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import path from "node:path";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { available } from "./testing/available";
 import { processesWith, Rig, uniqueSleep, until, WAIT } from "./testing/rig";
 
@@ -147,3 +149,27 @@ describe.runIf(available("bubblewrap"))("host folders under bubblewrap", () => {
     await expect(rig.start()).rejects.toThrow(`ASSAY_SANDBOX_FOLDERS names ${shown}`);
   });
 });
+
+test.runIf(available("bubblewrap"))(
+  "on a track with a network, only the agent gets the proxy, which has a log of its own",
+  async () => {
+    const index = createServer((_request, response) => response.end("a package"));
+    await once(index.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void index.close());
+    const host = `127.0.0.1:${index.address().port}`;
+    rig = await Rig.create({ ASSAY_PRIVATE_HOSTS: host });
+    await rig.start();
+    await until(() => rig.portal.hellos.length > 0);
+
+    const get = `http.get({ port: 7072, host: "127.0.0.1", path: "http://${host}/pkg" }, (reply) => reply.pipe(process.stdout)).on("error", ({ code }) => console.log(code))`;
+    const ask = `node -e '${get}'`;
+    const run = await rig.run({
+      agent: `echo $HTTPS_PROXY; ${ask}`,
+      task: { grader: `${ask}; cp answer /logs/verifier/reward.txt` },
+      limits: { network: "allow-list", allow: [host] },
+    });
+    expect(run.log()).toBe("http://127.0.0.1:7072\na package");
+    expect(run.log("network")).toContain(`GET http://${host}/pkg\n`);
+    expect(run.log("grader")).toBe("ECONNREFUSED\n");
+  },
+);

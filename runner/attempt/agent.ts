@@ -80,7 +80,7 @@ export async function runAgent(
         onUsage: (read) => meter.follow(read),
         async onStart() {
           await announceStart(performance);
-          chores.push(meter.reportEveryPeriod(clock, over.signal), checkpoints.saveEveryPeriod(over.signal));
+          chores.push(meter.reportEveryPeriod(clock, over.signal), checkpoints.saveWhenDue(over.signal));
           onStart();
         },
       },

@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { messageOf } from "@/lib/contracts/errors";
+import { toNanoUsd } from "@/lib/contracts/models";
 import type { Label } from "@/lib/contracts/resume";
 import { Mirror } from "../files/mirror";
 import { removeTree } from "../files/remove";
@@ -8,6 +9,8 @@ import type { Pauses } from "../sandboxes/pauses";
 import type { Bench } from "./bench";
 import { recordLinks } from "./links";
 import type { Performance } from "./performance";
+
+const BUDGET_SHARE = 0.1;
 
 /** To run again from the start is fair to any agent but one that says it can go on, or has less money than it had. */
 export const canResume = ({ kept, reporter }: Pick<Performance, "kept" | "reporter">) =>
@@ -23,12 +26,22 @@ export class Checkpoints {
     private readonly pauses: Pauses,
   ) {}
 
-  async saveEveryPeriod(signal: AbortSignal): Promise<void> {
-    const { clock, settings } = this.performance;
-    for (;;) {
-      await clock.sleep(settings.checkpointSec * 1000, signal);
-      if (signal.aborted) return;
-      if (canResume(this.performance)) await this.trySave(signal, { running: true });
+  /** A fault gives back the time since the last one, but not the money, so spending brings the next one forward. */
+  async saveWhenDue(signal: AbortSignal): Promise<void> {
+    const { request, meter, clock, settings } = this.performance;
+    const enoughNanoUsd = toNanoUsd(request.limits.budgetUsd) * BUDGET_SHARE;
+    let spentNanoUsd = 0;
+    let due = new AbortController();
+    signal.addEventListener("abort", () => due.abort());
+    meter.on("charged", ({ costNanoUsd }) => {
+      spentNanoUsd += costNanoUsd;
+      if (spentNanoUsd > 0 && spentNanoUsd >= enoughNanoUsd) due.abort();
+    });
+    while (!signal.aborted) {
+      await clock.sleep(settings.checkpointSec * 1000, due.signal);
+      spentNanoUsd = 0;
+      due = new AbortController();
+      if (!signal.aborted && canResume(this.performance)) await this.trySave(signal, { running: true });
     }
   }
 

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { ModelCall } from "@/lib/contracts/models";
 import type { AgentEnd, RunRequest, Usage } from "@/lib/contracts/protocol";
 import type { Clock } from "../clock";
@@ -13,7 +14,7 @@ const either = (a: number | null, b: number | null, join: (a: number, b: number)
   a === null || b === null ? (a ?? b) : join(a, b);
 
 /** What the agent has used, on top of what it had when this life of the runner began. */
-export class Meter {
+export class Meter extends EventEmitter<{ charged: [ModelCall] }> {
   private readonly before: Reading;
   private read: (() => Reading) | null = null;
   private readonly calls: ModelCall[] = [];
@@ -23,6 +24,7 @@ export class Meter {
     request: RunRequest,
     private readonly reporter: Reporter,
   ) {
+    super();
     const { usage } = reporter.progress;
     const usedSec = usage?.usedSec ?? request.resume?.usedSec ?? 0;
     this.before = { cpuSec: null, peakMemoryMb: null, diskMb: null, ...usage, usedSec };
@@ -53,6 +55,7 @@ export class Meter {
       const calls = this.calls.slice(0, MAX_CALLS_AN_EVENT);
       await this.reporter.emit("run.usage", { usage: this.usage, calls });
       this.calls.splice(0, calls.length);
+      for (const call of calls) this.emit("charged", call);
     });
   }
 

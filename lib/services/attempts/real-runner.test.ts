@@ -125,13 +125,17 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
       }`;
 
     async function launch({ budget, fault = () => undefined, pauseSec = 86_400, hurry = 100 }) {
-      const script = ({ index }) => ({ fault: fault(index), tokens: { input: 0, output: 100 } });
+      const script = async ({ index }) => ({ fault: await fault(index), tokens: { input: 5, output: 100 } });
       const provider = await startProvider({ key: KEY, script });
       onTestFinished(() => provider.close());
       const price = { input: 0, output: 1000, maxInputTokens: 1000, maxOutputTokens: 100 };
       await ok(portal.maintainer.send("PUT", "/prices", { json: { id: "openai/m", price } }));
       await addBenchmark(portal.ctx, { runs_per_task: 1, tracks: [{ ...TRACK, budget_usd: budget }] });
-      const variables = { ASSAY_UPSTREAMS: `openai=${provider.url}`, ASSAY_PAUSE_SEC: String(pauseSec) };
+      const variables = {
+        ASSAY_UPSTREAMS: `openai=${provider.url}`,
+        ASSAY_PAUSE_SEC: String(pauseSec),
+        ASSAY_CHECKPOINT_SEC: "86400",
+      };
       await realRunner(portal, variables, { hurry });
 
       const lab = await portal.lab("a");
@@ -154,8 +158,10 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
       return { lab, provider, when, said, ended: () => when(() => false) };
     }
 
-    test("a run stopped by its cap is still graded", async () => {
-      const { provider, ended } = await launch({ budget: 0.3 });
+    test("a run stopped by its cap is still graded, and its spending brings checkpoints forward", async () => {
+      const checkpointed = async () => (await savedKinds()).includes("checkpoint");
+      const fault = async (index) => void (index === 1 && (await until(checkpointed)));
+      const { provider, ended } = await launch({ budget: 0.3, fault });
       const run = await ended();
       expect(run).toMatchObject({
         status: "graded",

@@ -17,7 +17,7 @@ export async function listenOnLoopback(handler) {
 }
 
 /** The API's route files, each with its path in OpenAPI's notation. Fixed segments come before parameters. */
-export async function apiRoutes() {
+export async function apiRoutes(load = (folder) => import(ownPath("app", "api", "v1", folder, "route.ts"))) {
   const root = ownPath("app", "api", "v1");
   const folders = readdirSync(root, { recursive: true })
     .filter((file) => file.endsWith("route.ts") && !file.includes("..."))
@@ -27,14 +27,14 @@ export async function apiRoutes() {
     folders.map(async (folder) => ({
       path: `/${folder.replace(/\[(\w+)\]/g, "{$1}")}`,
       pattern: new RegExp(`^/api/v1/${folder.replace(/\[(\w+)\]/g, "(?<$1>[^/]+)")}$`),
-      handlers: await import(path.join(root, folder, "route.ts")),
+      handlers: await load(folder),
     })),
   );
 }
 
 /** Serves the real route files over real HTTP, without the build that Next would need. */
-export async function serveApi() {
-  const routes = await apiRoutes();
+export async function serveApi(load = undefined) {
+  const routes = await apiRoutes(load);
   return listenOnLoopback(async (incoming, outgoing) => {
     const { method, headers } = incoming;
     const url = new URL(incoming.url, `http://${headers.host}`);

@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
+import { HELLO_INTERVAL_SEC } from "@/lib/contracts/hello";
 import { runnerSettings } from "@/lib/env";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { startRunner } from "@/runner";
@@ -8,7 +9,8 @@ import { ok } from "./caller";
 
 /**
  * Registers a real runner with bubblewrap, and starts it in this process on the portal's time. `hurry` divides
- * every wait on its clock. `restart` stops it and starts it again on the same folder.
+ * each wait on its clock, but those between hellos and heartbeats, which would swamp the portal.
+ * `restart` stops it and starts it again on the same folder.
  */
 export async function realRunner(portal, variables = {}, { name = "real", hurry = 1 } = {}) {
   const { id, secret } = await ok(portal.maintainer.post("/runners", { name }));
@@ -21,7 +23,10 @@ export async function realRunner(portal, variables = {}, { name = "real", hurry 
     ASSAY_GPUS: "none",
     ...variables,
   });
-  const clock = { now: portal.ctx.clock.now, sleep: (ms, signal) => systemClock.sleep(ms / hurry, signal) };
+  const clock = {
+    now: portal.ctx.clock.now,
+    sleep: (ms, signal) => systemClock.sleep(ms === HELLO_INTERVAL_SEC * 1000 ? ms : ms / hurry, signal),
+  };
   const start = () => startRunner(settings, { clock, log: pino({ level: "silent" }) });
   let runner = await start();
   onTestFinished(() => runner.close());
