@@ -28,11 +28,17 @@ const CASES: [string, Record<string, string>, Buffer][] = [
   ["Always nearly a key of 8 KiB", { KEY: `${"a".repeat(8190)}.b` }, Buffer.alloc(4 * MB, "a")],
 ];
 
+/** Processor time, so that a busy machine changes the figures little. */
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 function speed(megabytes: number, sample: Buffer, take: (piece: Buffer) => unknown): number {
-  const started = performance.now();
+  const started = cpuMs();
   for (let done = 0; done < megabytes * MB; done += PIECE_BYTES)
     take(sample.subarray(done % sample.length).subarray(0, PIECE_BYTES));
-  return megabytes / ((performance.now() - started) / 1000);
+  return megabytes / ((cpuMs() - started) / 1000);
 }
 
 const baseline = speed(64, log, (piece) => gzipSync(piece));
