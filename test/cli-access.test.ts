@@ -162,3 +162,27 @@ test("a second runner comes online with what runner-add prints, and is rotated a
   expect(await json(["runner-revoke", rotated.id])).toMatchObject({ name: "second", revoked: true });
   expectError(await run(["runner-revoke", "second"]), 2, /no runner "second"/);
 });
+
+describe("secrets and prices", () => {
+  const env = () => ({ ASSAY_URL: portal.url, ASSAY_TOKEN: portal.adminToken });
+
+  test("a key is read from stdin as PowerShell saves it, and is never printed", async () => {
+    const key = "sk-test-Qm7xLp9Zr2Tv8";
+    const input = Buffer.from(`\ufeff${key}\r\n`, "utf16le");
+    expect(await assay(["secret", "set", "MY_API_KEY"], { env: env(), input })).toMatchObject({ status: 0 });
+    const misplaced = await run(["secret", "set", "MY_API_KEY", key]);
+    expectError(misplaced, 2, /read from stdin/);
+    expect(misplaced.stderr + portal.output()).not.toContain(key);
+
+    const holding = folder({ "agent.toml": `name = "leaky"\ncommand = "echo ${key};"\n` });
+    expectError(await run(["submit", holding, ...STARTER]), 2, /holds the lab's secret MY_API_KEY/);
+    expect(await json(["secret", "delete", "MY_API_KEY"])).toEqual({ name: "MY_API_KEY", deleted: true });
+    expect(await json(["secret", "list"])).toEqual({ items: [] });
+  });
+
+  test("a price that is set in part keeps its other figures", async () => {
+    const [{ id, price }] = (await json(["price", "list", "openai/"])).items;
+    expect((await json(["price", "set", id, "--input", "$0.50"])).price).toEqual({ ...price, input: 0.5 });
+    expectError(await run(["price", "set", "local/new", "--input", "0"]), 2, /needs --input, --output/);
+  });
+});

@@ -66,7 +66,7 @@ export function Secrets({ lab: { slug, role }, secrets }: { lab: LabView; secret
               autoComplete="off"
               autoCapitalize="off"
               spellCheck={false}
-              className="control block resize-none overflow-hidden [-webkit-text-security:disc]"
+              className="control block resize-none overflow-hidden leading-9.5 [-webkit-text-security:disc]"
             />
           </div>
         </ActionForm>
@@ -110,7 +110,7 @@ export function Secrets({ lab: { slug, role }, secrets }: { lab: LabView; secret
 function History({ setBy, setAt, usedAt, readable }: SecretView) {
   return (
     <>
-      Set {setBy && `by ${setBy} `}
+      Set {setBy && `by ${setBy}, `}
       <Time at={setAt} /> ·{" "}
       {usedAt ? (
         <>

@@ -47,7 +47,7 @@ export async function resealSecrets(ctx: Context): Promise<{ resealed: number; u
 
   if (counts.resealed > 0) {
     await transact(ctx, (ctx) => audit(ctx, null, "secret.resealed", "portal", counts));
-    ctx.log.info(counts, "Stored secrets were encrypted again, under the first master key");
+    ctx.log.warn(counts, "Stored secrets were encrypted again, under the first master key");
   }
   if (counts.unreadable > 0) {
     ctx.log.error(
