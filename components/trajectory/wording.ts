@@ -6,7 +6,7 @@ export const SOURCES: Record<StepSource, string> = { system: "System", user: "Us
 export const LINKS: Record<StepLink["kind"], string> = {
   repeats: "Answers the same request as",
   follows: "Goes on from",
-  quotes: "A new conversation, whose prompt quotes",
+  quotes: "The prompt that begins here quotes",
   delegated: "A sub-agent, started by",
 };
 

@@ -11,7 +11,9 @@ export interface Conversation {
   /** The numbers of its first step and its last. */
   first: number;
   last: number;
+  /** These two are of its last request: the digest of the system prompt, and the count of messages. */
   system: string;
+  length: number;
 }
 
 /** A model's reply that has been recorded. */

@@ -144,6 +144,21 @@ test("a context that is cut, cleared or summed up adds only the summary", () => 
   expect(steps.flatMap(({ facts }) => facts.shortened ?? [])).toEqual([{ from: 8, to: 2 }]);
 });
 
+test("a context that keeps its opening and a summary, as Codex's does, is shortened and quotes that summary", () => {
+  const turns = [...shellTurns(3)];
+  const summary = "Two commands have run, and neither found anything.";
+  const { lines, steps } = record([
+    ...turns.slice(0, 2),
+    exchange([...turns[2].messages, user("Sum up.")], says(summary)),
+    exchange([...turns[0].messages, user(`So far: ${summary}`)], says("Done.")),
+  ]);
+  expect(lines.slice(6)).toEqual([`user: So far: ${summary}`, "agent: Done."]);
+  expect([steps[6].link, steps[7].facts.shortened]).toEqual([
+    { kind: "quotes", step: 5 },
+    { from: 6, to: 2 },
+  ]);
+});
+
 test("of a system prompt that changes, only the new lines are kept, and tools are listed once", () => {
   const turns = [...shellTurns(3)].map((one, turn) => ({
     ...one,

@@ -39,13 +39,11 @@ export class Recorder {
       if (this.memory.isNew("tools", digest(tools.text))) parts.push({ kind: "tools", ...tools });
     }
     const length = request.messages.length;
-    const shortened =
-      anchor?.by === "edited" && anchor.next <= anchor.turn.length
-        ? { from: anchor.turn.length + 1, to: anchor.next }
-        : undefined;
+    const shortened = anchor ? shortening(anchor, length) : undefined;
     const step = call.add({ source: "agent", facts: { ...factsOf(exchange), shortened }, parts });
     const conversation = call.conversation!;
     conversation.system = request.systemDigest;
+    conversation.length = length;
     this.memory.remember(request, { written: step, conversation, open: idsOf(exchange.reply), length });
     this.memory.offerQuotes(step.step, words);
     for (const [index, { role }] of request.messages.entries())
@@ -58,8 +56,7 @@ export class Recorder {
     const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
     // A known reply is repeated only to hold the results that it was still waiting for.
     const start = messages[known + 1]?.role === "tool" ? Math.max(0, known) : known + 1;
-    const quoted = this.memory.quotedBy(request);
-    if (quoted !== undefined) call.link = { kind: "quotes", step: quoted };
+    call.link = this.quoteIn(request);
     if (known >= 0) call.omitted = start;
     else if (system) call.say({ role: "system", text: system });
 
@@ -82,7 +79,8 @@ export class Recorder {
     } = turn;
     const { messages, digests } = request;
     if (by === "request" && next === messages.length) call.link = { kind: "repeats", step };
-    else if (conversation.last !== step) call.link = { kind: "follows", step };
+    else if (conversation.last !== step)
+      call.link = by === "request" ? this.quoteIn(request) : { kind: "follows", step };
 
     const changed = request.systemDigest !== conversation.system && this.newLines(request, conversation);
     if (changed) call.say({ role: "system", text: changed }, { changedLines: true });
@@ -104,6 +102,11 @@ export class Recorder {
         if (message.role === "assistant") holder = { written: added, open: idsOf(message) };
       }
     }
+  }
+
+  private quoteIn(request: Request): StepLink | undefined {
+    const step = this.memory.quotedBy(request);
+    return step === undefined ? undefined : { kind: "quotes", step };
   }
 
   private newLines({ system }: Request, conversation: Conversation): string {
@@ -135,7 +138,7 @@ class Call {
       conversation: this.conversation?.first,
     });
     this.link = this.omitted = undefined;
-    this.conversation ??= { first: step.step, last: step.step, system: "" };
+    this.conversation ??= { first: step.step, last: step.step, system: "", length: 0 };
     this.conversation.last = step.step;
     return step;
   }
@@ -152,6 +155,13 @@ class Call {
     if (message.role === "tool") return this.add({ source: "system", facts, parts: [resultOf(message)] });
     return this.add({ source: message.role, facts, parts: [{ kind: "message", text: message.text }] });
   }
+}
+
+/** An agent keeps either the end of its context, or its opening with a summary after it. */
+function shortening({ turn, next, by }: Anchor, length: number): StepFacts["shortened"] {
+  if (by === "edited" && next <= turn.length) return { from: turn.length + 1, to: next };
+  const from = turn.conversation.length;
+  return by === "request" && next < length && length < from ? { from, to: length } : undefined;
 }
 
 const idsOf = ({ toolCalls }: AssistantMessage) => new Set(toolCalls.map(({ id }) => id));
