@@ -113,3 +113,23 @@ test("only maintainers see their page, where they add and remove each other", as
   await expect(added).toHaveCount(0);
   expect((await other.goto(address)).status()).toBe(404);
 });
+
+test("a secret is stored, never shown again, and deleted", async ({ page, portal }) => {
+  const key = "sk-test-Qm7xLp9Zr2Tv8";
+  await startLab(page, portal, "keys");
+  await page.goto(`${portal.url}/labs/keys`);
+  await page.getByLabel("Secret’s name").fill("OPENAI_API_KEY");
+  await page.getByLabel("Value").fill("short");
+  await button(page, "Store the secret").click();
+  await expect(alert(page)).toContainText("fewer than 8 characters");
+
+  await page.getByLabel("Value").fill(`${key}\n`);
+  await button(page, "Store the secret").click();
+  const row = item(page, "Secrets", "OPENAI_API_KEY");
+  await expect(row).toContainText("never used");
+  await expect(page.getByLabel("Value")).toHaveValue("");
+  expect(await (await page.reload()).text()).not.toContain(key);
+
+  await confirm(row, "Delete", "Delete the secret");
+  await expect(row).toHaveCount(0);
+});
