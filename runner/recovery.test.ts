@@ -54,7 +54,11 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
   test("a killed runner takes each attempt up at the step that it had reached", async () => {
     rig.variables.ASSAY_RUNNER_SLOTS = "6";
     await rig.spawn();
-    const resumable = await rig.prepare({ ...RESUMABLE, grant: GRANT });
+    const resumable = await rig.prepare({
+      ...RESUMABLE,
+      grant: GRANT,
+      task: { assay: { setup: "echo 1 > made" } },
+    });
     const [lapsed, rebooted] = [await rig.prepare(RESUMABLE), await rig.prepare(RESUMABLE)];
     const unsaved = await rig.prepare({
       agent: "echo ran $TOKEN | tee /app/said; echo 0.5 > /app/answer",
@@ -66,7 +70,7 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     });
     const unstarted = await rig.prepare({ agent: "echo ran; echo 0.7 > /app/answer" });
     const on = (run, kind) => (call) => call.path.endsWith(`${run.request.attempt}/${kind}`);
-    const held = [on(unsaved, "workspace"), on(unstarted, "agent")];
+    const held = [on(unsaved, "workspace"), on(unstarted, "agent"), on(resumable, "start")];
     portal.intercept = (call) => (held.some((is) => is(call)) ? 503 : undefined);
     const runs = [resumable, lapsed, rebooted, unsaved, ungraded, unstarted];
     for (const run of runs) expect(await run.send()).toBe(202);
@@ -106,6 +110,7 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     expect(lapsed.calls.filter(({ method }) => method === "PUT").map(({ path }) => path)).not.toContainEqual(
       expect.stringMatching(/workspace|checkpoint/),
     );
+    expect(await saved(resumable, "start")).toEqual({ answer: "0.1\n", made: "1\n" });
     expect(resumable.steps).toEqual(["started", "resumed", "usage", "graded", "finished"]);
     expect((await saved(unsaved, "workspace")).said).toBe(`ran ${"*".repeat(SECRET.length)}\n`);
     for (const run of runs) {

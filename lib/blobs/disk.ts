@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { hashSchema } from "@/lib/contracts/common";
 import type { BlobStore } from ".";
@@ -9,6 +9,9 @@ export async function openDiskBlobs(root: string): Promise<BlobStore> {
   const scratchDir = path.join(root, "scratch");
   await rm(scratchDir, { recursive: true, force: true });
   await mkdir(scratchDir, { recursive: true, mode: 0o700 });
+  const doubtDir = path.join(root, "doubted");
+  await mkdir(doubtDir, { recursive: true, mode: 0o700 });
+  const doubtOf = (sha256: string) => path.join(doubtDir, hashSchema.parse(sha256));
   const locate = (sha256: string) => path.join(root, hashSchema.parse(sha256).slice(0, 2), sha256);
 
   return {
@@ -22,6 +25,9 @@ export async function openDiskBlobs(root: string): Promise<BlobStore> {
     },
     has: (sha256) => Promise.resolve(existsSync(locate(sha256))),
     remove: (sha256) => rm(locate(sha256), { force: true }),
+    doubt: (sha256) => writeFile(doubtOf(sha256), ""),
+    clearDoubt: (sha256) => rm(doubtOf(sha256), { force: true }),
+    doubted: async () => (await readdir(doubtDir)).filter((name) => hashSchema.safeParse(name).success),
     async get(sha256) {
       return (await open(locate(sha256))).createReadStream();
     },

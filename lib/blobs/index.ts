@@ -10,4 +10,8 @@ export interface BlobStore {
   has(sha256: string): Promise<boolean>;
   /** Whoever is reading it may finish. */
   remove(sha256: string): Promise<void>;
+  /** Notes that nothing may name it any more, or yet. The note outlives the process, until it is cleared. */
+  doubt(sha256: string): Promise<void>;
+  clearDoubt(sha256: string): Promise<void>;
+  doubted(): Promise<string[]>;
 }

@@ -20,6 +20,8 @@ const BOOT = read("/proc/sys/kernel/random/boot_id") ?? "unknown";
 export class Kept {
   readonly workspace: string;
   readonly logs: string;
+  /** A copy of the starting files, until the portal has them. */
+  readonly start: string;
   readonly gateway: string;
   readonly trajectory: string;
   /** The folders hold work that the portal should have, and has not. */
@@ -28,6 +30,7 @@ export class Kept {
   constructor(private readonly dir: string) {
     this.workspace = path.join(dir, "workspace");
     this.logs = path.join(dir, "logs");
+    this.start = path.join(dir, "start");
     this.gateway = path.join(dir, "gateway");
     this.trajectory = path.join(dir, "trajectory");
   }

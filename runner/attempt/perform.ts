@@ -10,7 +10,7 @@ import { grade, type Verdict } from "./grade";
 import { announceStart, type Performance, timed } from "./performance";
 import type { Opening } from "./restart";
 import { saveWork } from "./save";
-import { setStartAside } from "./start";
+import { sendStart, setStartAside } from "./start";
 import { readTask } from "./task";
 
 /** An attempt's steps, from fetching to the verdict. Whatever it throws is our fault and not the lab's. */
@@ -55,7 +55,9 @@ async function restore(performance: Performance, bench: Bench, hash: string): Pr
 async function produce(performance: Performance, bench: Bench, { step }: Opening): Promise<string | Verdict> {
   const { request, tasks, transfers, secrets, timings, dir } = performance;
   const missing = await secrets.load(transfers);
-  if (step !== "save") {
+  if (step === "save") {
+    await sendStart(performance, bench);
+  } else {
     if (missing.length > 0) {
       const detail = `The lab no longer has the secret ${missing.join(" or ")}. Set it again, then resume the run.`;
       return { status: "infrastructure", detail, needsLab: true };
@@ -84,18 +86,21 @@ async function produce(performance: Performance, bench: Bench, { step }: Opening
 async function work(performance: Performance, bench: Bench, agent: PreparedAgent, inPlace: boolean) {
   const { request, kept, timings } = performance;
   const resumed = inPlace || request.resume !== undefined;
-  let sendStart: (() => Promise<void>) | undefined;
   if (!resumed) {
     await bench.folderAt(kept.logs);
     await timed(timings, "setupMs", () => bench.startingWorkspace(kept.workspace));
-    sendStart = await timed(timings, "setupMs", () => setStartAside(performance, bench));
+    await timed(timings, "setupMs", () => setStartAside(performance, bench));
   }
   if (request.resume && !inPlace) await fetchCheckpoint(performance, bench, request.resume);
   kept.markReady({ resumes: resumed || agent.manifest.resume !== undefined });
 
   let sending: Promise<void> | undefined;
   try {
-    await runAgent(performance, bench, { agent, resumed, onStart: () => void (sending = sendStart?.()) });
+    await runAgent(performance, bench, {
+      agent,
+      resumed,
+      onStart: () => void (sending = sendStart(performance, bench)),
+    });
   } finally {
     await sending;
   }

@@ -64,7 +64,7 @@ export async function inheritStart(ctx: Transaction, attempt: Attempt, { extends
 
 /** Deletes a run's checkpoints and logs, but for those named. Gives their blobs. */
 export async function dropOlder(
-  { db }: Transaction,
+  { db, blobs }: Transaction,
   runId: string,
   keep: { checkpoint?: string; logs?: string },
 ): Promise<string[]> {
@@ -74,5 +74,6 @@ export async function dropOlder(
     .delete(artifacts)
     .where(and(eq(artifacts.runId, runId), or(older("checkpoint"), older("logs"))))
     .returning({ blob: artifacts.blob });
+  for (const { blob } of dropped) await blobs.doubt(blob);
   return dropped.map(({ blob }) => blob);
 }

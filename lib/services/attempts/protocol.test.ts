@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { Webhook } from "standardwebhooks";
 import { beforeEach, describe, expect, test } from "vitest";
 import { MAX_ATTEMPTS } from "@/lib/contracts/protocol";
 import { grades } from "@/lib/db";
 import { newSigningSecret, sha256, sign } from "@/lib/formats/signature";
 import { NO_TOKENS } from "@/runner/gateway/testing/provider";
+import { transact } from "../context";
 import { spendingOf } from "../spending";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive } from "../testing/fixtures";
@@ -12,6 +14,7 @@ import { usePortal } from "../testing/portal";
 import { scriptedRunner, until } from "../testing/scripted-runner";
 import { prune } from "../upkeep/prune";
 import { artifactOf } from "./artifacts";
+import { putBlob, releaseDoubtedBlobs } from "./shared-blobs";
 
 const portal = usePortal();
 let lab;
@@ -360,6 +363,19 @@ describe("checkpoints", () => {
 
     await ok(put(runner, next, "workspace", "final", `&logs=${sha256("state 3")}`));
     expect(await kept("files 2", "state 2", "state 3", "final")).toEqual([false, false, true, true]);
+  });
+
+  test("upkeep deletes the files of a save that never committed, and no others", async () => {
+    const { runner, first } = await twoRuns();
+    await ok(put(runner, first, "checkpoint", "named"));
+    for (const content of ["named", "orphan"]) {
+      const file = `${portal.ctx.blobs.scratchDir}/${content}`;
+      writeFileSync(file, content);
+      await transact(portal.ctx, (ctx) => putBlob(ctx, file, sha256(content)));
+    }
+    await releaseDoubtedBlobs(portal.ctx);
+    expect(await kept("named", "orphan")).toEqual([true, false]);
+    expect(await portal.ctx.blobs.doubted()).toEqual([]);
   });
 
   test("starting files are sent once for a task, and no other kind is shared between runs", async () => {

@@ -46,6 +46,7 @@ export async function saveBundle(
       if (blob === stored.blob) await putBlob(ctx, file, blob);
       return dropped;
     });
+    await ctx.blobs.clearDoubt(stored.blob);
     await releaseBlobs(ctx, dropped);
     return DONE;
   } finally {

@@ -7,9 +7,10 @@ async function lockBlob({ db }: Transaction, blob: string): Promise<void> {
   await db.execute(sql`select pg_advisory_xact_lock(hashtext(${blob}))`);
 }
 
-/** Call it in the transaction that adds the row which names the blob. */
+/** Call it in the transaction that adds the row which names the blob, and clear the doubt once that commits. */
 export async function putBlob(ctx: Transaction, file: string, blob: string): Promise<void> {
   await lockBlob(ctx, blob);
+  await ctx.blobs.doubt(blob);
   await ctx.blobs.put(file, blob);
 }
 
@@ -18,10 +19,20 @@ export async function releaseBlobs(ctx: Context, blobs: string[]): Promise<void>
   for (const blob of new Set(blobs)) {
     await transact(ctx, async (ctx) => {
       await lockBlob(ctx, blob);
-      for (const table of [artifacts, workspaces, bundles, snapshots]) {
-        if ((await ctx.db.$count(table, eq(table.blob, blob))) > 0) return;
-      }
-      await ctx.blobs.remove(blob);
+      if (!(await isNamed(ctx, blob))) await ctx.blobs.remove(blob);
+      await ctx.blobs.clearDoubt(blob);
     });
   }
+}
+
+/** For upkeep: a portal that dies in mid-save leaves a blob that no row names. */
+export async function releaseDoubtedBlobs(ctx: Context): Promise<void> {
+  await releaseBlobs(ctx, await ctx.blobs.doubted());
+}
+
+async function isNamed({ db }: Transaction, blob: string): Promise<boolean> {
+  for (const table of [artifacts, workspaces, bundles, snapshots]) {
+    if ((await db.$count(table, eq(table.blob, blob))) > 0) return true;
+  }
+  return false;
 }
