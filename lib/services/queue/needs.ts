@@ -16,7 +16,7 @@ export interface Needs {
   image: boolean;
   providers: string[];
   gpu: GpuNeed;
-  /** Why no runner could ever serve it. */
+  /** Why no runner could ever serve it, as when its track was changed after it was submitted. */
   impossible: string | null;
 }
 

@@ -15,6 +15,7 @@ export interface Plannable extends Orderable {
   needs: Needs;
   /** False while a retry waits out its delay. */
   due: boolean;
+  /** The runners that may have been at fault. */
   triedOn: string[];
 }
 

@@ -105,6 +105,47 @@ describe("handing out runs", () => {
     ]);
   });
 
+  test("a task that needs more GPUs than its track gives is refused, in a submission and in an extension", async () => {
+    const files = taskFiles();
+    files["task.toml"] += "\n[environment]\ngpus = 1\n";
+    const tracks = [{ ...HOURLY, gpus: 1 }, LONGER, { ...HOURLY, slug: "cpu" }];
+    await bench(1, { tasks: { only: files }, tracks });
+    const runner = await runnerWith({
+      gpus: [{ uuid: "GPU-a", model: "H100", memoryMb: 81559, driver: "570" }],
+    });
+    const { id } = await ok(lab.submit());
+    await saveAndGrade(runner, await start(runner), 1);
+
+    const stored = await portal.stored();
+    expect(await lab.submit(undefined, { track: "cpu" })).toMatchObject(
+      refused(400, /"only" needs 1 GPU, and the track "cpu" gives 0/),
+    );
+    expect(await lab.post(`/submissions/${id}/extend`)).toMatchObject(refused(400, /"longer" gives 0/));
+    expect(await portal.stored()).toEqual(stored);
+  });
+
+  test("a run that was handed back goes to a free runner, and waits for another only after a fault", async () => {
+    await bench(1);
+    const busy = await runnerWith({}, { name: "busy" });
+    await ok(lab.submit(agentArchive("long")));
+    await start(busy);
+    const runner = await runnerWith();
+    const [{ id }] = (await ok(lab.submit())).runs;
+    const handBack = async (why) => {
+      const ending = { status: "infrastructure", detail: "Handed back.", timings: {}, ...why };
+      await ok(runner.send("run.finished", await start(runner), ending));
+    };
+    const attempts = async () => (await lab.read(`/runs/${id}`)).attempts.length;
+
+    await handBack({ needsLab: true });
+    await ok(lab.post(`/runs/${id}/resume`));
+    expect(await attempts()).toBe(2);
+    await handBack({ stopped: true });
+    expect(await attempts()).toBe(3);
+    await handBack({});
+    expect(await attempts()).toBe(3);
+  });
+
   test("a runner that is drained, or drains itself, finishes what it holds and gets no more", async () => {
     await bench(2);
     const runner = await runnerWith();
@@ -190,6 +231,7 @@ describe("handing out runs", () => {
 
     const { runs } = await ok(lab.post(`/submissions/${id}/cancel`));
     expect(runs.map(({ status }) => status)).toEqual(["failed", "failed"]);
+    for (const run of runs) expect((await lab.read(`/runs/${run.id}`)).stopped).toMatch(/^Its lab cancelled/);
     expect(await until(() => runner.ofType("run.cancelled")[0])).toMatchObject({ attempt: kept.attempt });
     portal.pass(QUIET_SEC);
     expect(await mails()).toEqual([]);
@@ -269,9 +311,9 @@ describe("extending", () => {
   });
 
   test("it is cancelled whole for free, or at the cost of every run; what is unfinished or smoke is refused", async () => {
-    await bench(2);
+    await bench(3);
     const runner = await runnerWith();
-    const first = await finished(runner, 0.9, 0.1);
+    const first = await finished(runner, 0.9, 0.1, null);
     const extend = (id = first.id, query = "") => lab.post(`/submissions/${id}/extend${query}`);
     const cancel = async ({ id }) =>
       (await ok(lab.post(`/submissions/${id}/cancel`))).runs.map(({ status }) => status);
@@ -285,12 +327,31 @@ describe("extending", () => {
     expect(await portal.stored()).toEqual(stored);
     await Promise.all([smoke, open].map(cancel));
 
-    expect(await cancel(await ok(extend()))).toEqual(["cancelled", "cancelled"]);
+    expect(await cancel(await ok(extend()))).toEqual(["cancelled", "cancelled", "cancelled"]);
     expect(await board("longer")).toEqual([]);
     const again = await ok(extend());
     await ok(runner.hello());
     await start(runner);
-    expect(await cancel(again)).toEqual(["failed", "failed"]);
+    expect(await cancel(again)).toEqual(["failed", "failed", "failed"]);
+  });
+
+  test("it is held to the quota, and is as public as the first entry is then, even after a free cancel", async () => {
+    await bench(1);
+    const runner = await runnerWith();
+    const { id, entry } = await ok(lab.submit(undefined, { private: "true" }));
+    await saveAndGrade(runner, await start(runner), 1);
+    const extend = () => lab.post(`/submissions/${id}/extend`);
+
+    await ok(put(portal.maintainer, "/labs/a/quota", { hours: 2 }));
+    expect(await extend()).toMatchObject(refused(409, /reserve 2 h, and a has 1 h left/));
+    await ok(put(portal.maintainer, "/labs/a/quota", { hours: 3 }));
+    await ok(runner.hello({ slots: 0 }));
+    const hidden = await ok(extend());
+    expect(await portal.visitor.get(`/submissions/${hidden.id}`)).toMatchObject(refused(404));
+
+    await ok(lab.post(`/submissions/${hidden.id}/cancel`));
+    await ok(lab.post(`/entries/${entry.id}/publish`));
+    await ok(portal.visitor.get(`/submissions/${(await ok(extend())).id}`));
   });
 });
 

@@ -65,7 +65,11 @@ const isDue = (clock: Clock) => lte(runs.dueAt, clock.now());
 type RunFields = [id: string, position: number, due: boolean, triedOn: string[] | null];
 
 async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
-  const triedOn = sql`(select json_agg(${attempts.runnerId}) from ${attempts} where ${attempts.runId} = ${runs.id})`;
+  // Null for a run that was never offered. A runner that was stopped, or handed back a paused run, is not avoided.
+  const triedOn = sql`(
+    select coalesce(json_agg(${attempts.runnerId}) filter (where ${runs.faults} > 0 or ${attempts.state} = 'lost'), '[]')
+    from ${attempts} where ${attempts.runId} = ${runs.id} having count(*) > 0
+  )`;
   const due = isDue(clock);
   // A row for each task of each submission, since its runs differ in little.
   const groups = await db

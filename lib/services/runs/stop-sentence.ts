@@ -37,7 +37,10 @@ export function stopSentence({ status, limits, attempts }: Run): string | null {
   if (status === "cancelled") return "The run was cancelled, and does not count.";
   if (status === "infrastructure")
     return "The run stopped through faults of the portal's, and waits for a maintainer.";
-  if (attempts.at(-1)?.state === "cancelled") return "Its lab cancelled the run after it began.";
+  // Between two attempts, only a cancel can fail a run.
+  const last = attempts.at(-1)?.state;
+  if (last === "cancelled" || (status === "failed" && (last === "infrastructure" || last === "lost")))
+    return "Its lab cancelled the run after it began.";
   const tried = attempts.findLast(({ gradeOnly }) => !gradeOnly);
   if (tried?.agentEnd) return `${describeEnd(tried.agentEnd, limits)} ${OUTCOMES[status]}`;
   return tried?.state === "failed" && !tried.startedAt

@@ -32,10 +32,12 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
     await ctx.db.update(submissions).set({ cancelledAt: ctx.clock.now() }).where(eq(submissions.id, id));
     const begun = await whichHaveBegun(ctx, id);
     // The lab knows how each of an extension's runs did before, so it may drop all of them or none.
-    const allOrNone = begun.size > 0 && all.some((run) => run.extendsRunId !== null);
+    const extension = all.some((run) => run.extendsRunId !== null);
+    const allOrNone = extension && begun.size > 0;
     const edition = await loadEdition(ctx, submission.editionId);
     const byLab = (await roleIn(ctx, user, submission.labId)) !== null;
-    for (const run of open) {
+    // The failures that an extension brought with it go too, or they alone would be its entry.
+    for (const run of extension && !allOrNone ? all : open) {
       await stopAttempt(ctx, run, pinnedTask(edition, run.taskVersionId).hash);
       if (!byLab) await finishRun(ctx, run, "cancelled", "Cancelled by a maintainer.");
       else if (begun.has(run.id)) await finishRun(ctx, run, "failed", "Cancelled after it began.");

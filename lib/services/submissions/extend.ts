@@ -15,6 +15,7 @@ import { checkQuota } from "../queue";
 import { spend } from "../rate-limit";
 import { grantFor } from "../secrets/grant";
 import { openSubmission } from "./access";
+import { checkGpus } from "./check-gpus";
 import { goesOn, runsToExtend, tracksExtending, whyNotExtend, type Extendable } from "./extensions";
 import { getSubmission } from "./get";
 
@@ -45,9 +46,9 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
 
   const { edition } = await loadBenchmark(ctx, first.benchmark.slug);
   const going = earlier.filter(goesOn);
-  const reserved = going.map(({ run }) =>
-    reservedSec(track.limits!, first.track.limits, pinnedTask(edition, run.taskVersionId).spec),
-  );
+  const tasks = going.map(({ run }) => pinnedTask(edition, run.taskVersionId));
+  checkGpus(track, tasks);
+  const reserved = tasks.map(({ spec }) => reservedSec(track.limits!, first.track.limits, spec));
   await checkQuota(
     ctx,
     lab,
@@ -63,7 +64,8 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
       .values({ ...first.entry, id: undefined, trackId: track.id, createdAt })
       .onConflictDoUpdate({
         target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
-        set: { name: first.entry.name },
+        // An entry that is public stays so.
+        set: { name: first.entry.name, ...(first.entry.visibility === "public" && { visibility: "public" }) },
       })
       .returning(),
   );

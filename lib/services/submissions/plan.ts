@@ -11,6 +11,7 @@ import type { Context } from "../context";
 import { checkQuota } from "../queue";
 import { missingSandbox } from "../runners/availability";
 import { grantFor } from "../secrets";
+import { checkGpus } from "./check-gpus";
 import { checkSource } from "./source";
 import type { Target } from "./target";
 
@@ -27,6 +28,7 @@ export async function planSubmission(ctx: Context, target: Target, agent: Agent)
   const runsPerTask = target.smoke ? 1 : target.benchmark.runsPerTask;
   const tasks = target.smoke ? edition.tasks.slice(0, 1) : edition.tasks;
   const { limits } = describeRunTrack(target.track);
+  checkGpus(target.track, tasks);
   const notices = [...agent.notices, ...checkSource(target, agent, tasks)];
   const { grant, ...granted } = await grantFor(ctx, target.lab.id, manifest, limits);
   notices.push(...granted.notices);
