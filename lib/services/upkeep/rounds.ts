@@ -1,5 +1,6 @@
 import { dispatch } from "../attempts/dispatch";
 import { expireLeases, grantGrace } from "../attempts/leases";
+import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import type { Context } from "../context";
 import { prune } from "./prune";
 
@@ -18,6 +19,7 @@ export function upkeepRounds(ctx: Context): () => Promise<void> {
     await dispatch(ctx);
     if (now - lastPruned > PRUNE_EVERY_MS) {
       await prune(ctx);
+      await releaseDoubtedBlobs(ctx);
       lastPruned = now;
     }
   };
