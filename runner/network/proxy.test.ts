@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { useSandbox } from "../sandboxes/testing/jobs";
 import { available } from "../testing/available";
 import { until } from "../testing/rig";
+import { takingTurns } from "./lookup";
 import { openProxy } from "./proxy";
 import { isPublic, Rules } from "./rules";
 
@@ -26,12 +27,13 @@ async function scene(describe) {
     response.writeHead(302, { location: "http://other.test/" }).end("moved");
   });
   const port = await listen(site);
-  const { listed = [`127.0.0.1:${port}`], mirrors = NO_MIRRORS, ...policy } = describe(port);
+  const { listed = [`127.0.0.1:${port}`], mirrors = NO_MIRRORS, options, ...policy } = describe(port);
   const proxy = openProxy({
     policy,
     settings: { privateHosts: listed, mirrors },
     note: (line) => log.push(line),
     resolve: async (host) => lookups.push(host) && [{ address: "127.0.0.1", family: 4 }],
+    ...options,
   });
   onTestFinished(() => proxy.close());
   const door = await listen(createServer({ allowHalfOpen: true }, proxy.door.accept));
@@ -124,6 +126,19 @@ test("a blocked page takes its site with it, on any track, and cannot be had by 
   expect(why({ network: "allow-list", allow: ["model-hubs"] }, "cdn.hf.co")).toBeNull();
 });
 
+test("an operator's mirror is allowed and blocked with its index", () => {
+  const mirrors = { npm: "http://[::1]:4873/", pip: "https://pip.test/simple" };
+  const places = [
+    { host: "::1", port: 4873 },
+    { host: "pip.test", port: 443 },
+  ];
+  const reachable = (policy) =>
+    places.map((place) => new Rules(policy, { privateHosts: [], mirrors }).whyNot(place) === null);
+  expect(reachable({ network: "allow-list", allow: ["package-indexes"] })).toEqual([true, true]);
+  expect(reachable({ network: "allow-list", allow: ["pypi.org"] })).toEqual([false, true]);
+  expect(reachable({ network: "open", blocked: ["https://pypi.org/project/answer"] })).toEqual([true, false]);
+});
+
 test("a tunnel carries bytes both ways, but no TLS greeting for a blocked site", async () => {
   const { tunnel, log } = await scene(() => ({
     network: "open",
@@ -137,16 +152,19 @@ test("a tunnel carries bytes both ways, but no TLS greeting for a blocked site",
     ),
   );
   expect(await text((await tunnel("site.test", port)).socket.end("plain"))).toBe("bye");
-  for (const servername of ["papers.test", "site.test", ""]) {
+  const old = { minVersion: "TLSv1", maxVersion: "TLSv1.1", ciphers: "DEFAULT@SECLEVEL=0" };
+  for (const [servername, options] of [["papers.test"], ["papers.test", old], ["site.test"], [""]]) {
     const { socket } = await tunnel("site.test", port);
-    await new Promise((resolve) => connectTls({ socket, servername }).on("error", resolve));
+    await new Promise((resolve) => connectTls({ socket, servername, ...options }).on("error", resolve));
   }
   expect(heard.map((bytes) => [bytes[0], bytes.includes("site.test")])).toEqual([
     [112, false],
     [22, true],
     [22, false],
   ]);
-  expect(log.filter((line) => line.startsWith("Refused"))).toEqual([expect.stringContaining("TLS greeting")]);
+  expect(log.filter((line) => line.startsWith("Refused"))).toEqual(
+    Array(2).fill(expect.stringContaining("TLS greeting")),
+  );
 });
 
 test("a host that is down gets 502, and what is no proxy request gets 400", async () => {
@@ -161,6 +179,84 @@ test("a host that is down gets 502, and what is no proxy request gets 400", asyn
   ]) {
     expect(await text(connect(door, "127.0.0.1").end(`${line}\r\n\r\n`)), line).toMatch(/^HTTP\/1.1 400/);
   }
+});
+
+describe("a site that answers oddly", () => {
+  /** `ask` sends bytes as they are, and gives all that comes back. */
+  async function oddSite(answer, options) {
+    const sockets = [];
+    const site = createServer({ allowHalfOpen: true }, (socket) => {
+      sockets.push(socket.on("error", () => undefined).once("data", () => answer(socket)));
+    });
+    onTestFinished(() => sockets.forEach((socket) => socket.destroy()));
+    const port = await listen(site);
+    const { door, ...rest } = await scene(() => ({
+      network: "open",
+      listed: [`127.0.0.1:${port}`],
+      options,
+    }));
+    const head = (more) => `POST http://site.test:${port}/ HTTP/1.1\r\nhost: site.test\r\n${more}\r\n`;
+    const open = () => connect(door, "127.0.0.1");
+    const ask = (before = "") => {
+      const client = open();
+      client.write(before + head("connection: close\r\n"));
+      return text(client);
+    };
+    return { ...rest, port, sockets, head, open, ask };
+  }
+  const named = 'content-disposition: attachment; filename="données 数据.csv"';
+
+  test.for([
+    ["a file name beyond ASCII", `200 OK\r\ncontent-length: 2\r\n${named}\r\n\r\nhi`, named],
+    ["more bytes than it said", "200 OK\r\ncontent-length: 2\r\n\r\nhi there", /\r\n\r\nhi$/],
+    ["another protocol", "101 Go\r\nconnection: upgrade\r\nupgrade: x\r\n\r\n", /^HTTP.1.1 502/],
+  ])("with %s", async ([, reply, expected]) => {
+    const { ask } = await oddSite((socket) => socket.end(`HTTP/1.1 ${reply}`));
+    expect(await ask()).toMatch(expected);
+  });
+
+  test("with a reset does not make half a download look whole", async () => {
+    const { open, head, sockets } = await oddSite((socket) => socket.write("HTTP/1.0 200 OK\r\n\r\nhalf"));
+    const client = open().setEncoding("utf8");
+    let got = "";
+    client.on("data", (piece) => (got += piece)).write(head("connection: close\r\n"));
+    await until(() => got.includes("half"));
+    sockets[0].resetAndDestroy();
+    await once(client, "close");
+    expect(got).toMatch(/half\r\n$/);
+  });
+
+  test("before an upload has ended lets the client go on", async () => {
+    const { ask, head } = await oddSite((socket) =>
+      socket.pause().end("HTTP/1.1 413 No\r\ncontent-length: 0\r\n\r\n"),
+    );
+    const upload = head("content-length: 8000000\r\n") + "a".repeat(8_000_000);
+    expect((await ask(upload)).match(/HTTP.1.1 413/g)).toHaveLength(2);
+  });
+
+  test("or never, holds no connection once its clients have gone", async () => {
+    const { open, head, tunnel, port, log } = await oddSite(() => undefined, { patienceMs: 20 });
+    const count = (word) => log.filter((line) => line.startsWith(word)).length;
+    const [idle, gone, hasty] = [await tunnel("site.test", port), await tunnel("site.test", port), open()];
+    hasty.write(head("").repeat(3));
+    await until(() => count("POST") > 0);
+    for (const client of [gone.socket, hasty]) client.destroy();
+    await until(() => count("Closed") === 2);
+    expect([count("POST"), idle.socket.destroyed]).toEqual([1, false]);
+  });
+});
+
+test("jobs look up one name at a time, in turns", async () => {
+  const asked = [];
+  let [now, most] = [0, 0];
+  const resolve = async (host) => {
+    most = Math.max(most, ++now);
+    await new Promise((done) => setImmediate(done, asked.push(host)));
+    now--;
+  };
+  const [busy, other] = [takingTurns(resolve), takingTurns(resolve)];
+  await Promise.all([busy("a"), busy("a"), busy("b"), busy("c"), other("z")]);
+  expect([asked.join(""), most]).toEqual(["azbc", 1]);
 });
 
 describe.runIf(available("bubblewrap"))("from a sandbox", () => {

@@ -1,24 +1,22 @@
-import {
-  createServer,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  request as send,
-  type ServerResponse,
-  STATUS_CODES,
-} from "node:http";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { formatBytes } from "@/lib/contracts/amounts";
 import type { Door } from "../sandboxes/sandbox";
-import { causeOf, dial, Forbidden, type Resolve, systemResolve } from "./dial";
+import { causeOf, dial, Forbidden } from "./dial";
+import { type Resolve, systemResolve, takingTurns } from "./lookup";
+import { relay } from "./relay";
 import { type NetworkPolicy, type NetworkSettings, type Place, placeOf, Rules, show } from "./rules";
 import { checkingServerName } from "./server-name";
 import { PROXY_PORT, proxyVariables } from "./variables";
 
 const MAX_LOGGED_PATH = 300;
+const PATIENCE_MS = 120_000;
+/** Bounds what a client can have waiting, by sending requests ahead of their answers. */
+const MAX_REQUESTS_A_CONNECTION = 100;
 const USAGE =
   "This is the run's proxy. It takes CONNECT host:port, or a request for a whole http:// address.\n";
-const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade)$/;
 
 export interface Outcome extends Place {
   outcome: "connected" | "refused" | "unreachable";
@@ -35,6 +33,8 @@ export interface ProxyOptions {
   /** Told what became of each request. */
   onOutcome?: (outcome: Outcome) => void;
   resolve?: Resolve;
+  /** How long a site may neither answer nor read, once a client has sent all that it can. */
+  patienceMs?: number;
 }
 
 export interface Proxy {
@@ -50,8 +50,10 @@ export function openProxy({
   note,
   onOutcome,
   resolve = systemResolve,
+  patienceMs = PATIENCE_MS,
 }: ProxyOptions): Proxy {
   const rules = new Rules(policy, settings);
+  const lookUp = takingTurns(resolve);
   const open = new Map<Socket, () => void>();
   let closed = false;
 
@@ -67,7 +69,7 @@ export function openProxy({
 
   /** The connection is logged once more when it ends, with what it carried. */
   async function reach(place: Place, client: Duplex, what: string): Promise<Socket> {
-    const far = await dial(place, rules, resolve);
+    const far = await dial(place, rules, lookUp);
     if (closed || client.destroyed) return far.destroy();
     note(what);
     const end = () => {
@@ -77,6 +79,12 @@ export function openProxy({
       );
     };
     open.set(far, end);
+    // A client that has gone looks like one that has only finished sending, and would keep its place for good.
+    far.setTimeout(patienceMs).on("timeout", () => {
+      const waitsForSite = far.writableEnded || far.writableLength > 0;
+      if (waitsForSite && !client.writableNeedDrain) [far, client].forEach((side) => side.destroy());
+      else far.setTimeout(patienceMs);
+    });
     return far.on("close", end);
   }
 
@@ -105,6 +113,7 @@ export function openProxy({
       const hangUp = (error: Error | null) => void (error && [far, client].forEach((side) => side.destroy()));
       client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
       if (head.length > 0) client.unshift(head);
+      client.on("end", () => far.setTimeout(patienceMs));
       pipeline(client, gate, far, hangUp);
       pipeline(far, client, hangUp);
     } catch (error) {
@@ -117,36 +126,24 @@ export function openProxy({
     const target = URL.parse(request.url ?? "");
     if (target?.protocol !== "http:") return void response.writeHead(400).end(USAGE);
     const place = placeOf(target);
-    const fail = (error: unknown) => {
-      if (response.headersSent || response.destroyed) return void response.destroy();
-      const { status, text } = explain(place, error);
-      response.writeHead(status, { "content-type": "text/plain", connection: "close" }).end(text);
-    };
     try {
+      // One that was sent ahead of its turn has no socket yet, and would not be told if the client left.
+      if (!response.socket) await once(response, "socket");
       // A query often holds a token, and is left out of the log.
       const what = `${request.method} ${target.origin}${target.pathname.slice(0, MAX_LOGGED_PATH)}`;
       const far = await reach(place, request.socket, what);
-      response.on("close", () => far.destroy());
-      const onward = send({
-        createConnection: () => far,
-        method: request.method,
-        path: target.pathname + target.search,
-        headers: { ...endToEnd(request.headers), host: target.host },
-      });
-      onward.on("error", fail).on("response", (reply) => {
-        const status = Math.max(200, reply.statusCode ?? 0);
-        onOutcome?.({ ...place, outcome: "connected", status });
-        const headers = endToEnd(reply.headers);
-        delete headers["transfer-encoding"];
-        pipeline(reply, response.writeHead(status, headers), () => undefined);
-      });
-      request.pipe(onward);
+      const status = await relay({ request, response, target, far });
+      onOutcome?.({ ...place, outcome: "connected", status });
     } catch (error) {
-      fail(error);
+      if (response.headersSent || response.destroyed) return void response.destroy();
+      const { status, text } = explain(place, error);
+      response.writeHead(status, { "content-type": "text/plain", connection: "close" }).end(text);
     }
   }
 
-  const server = createServer({ requestTimeout: 0 }, (...pair) => void forward(...pair));
+  // An idle client is never timed out, as it may be paused.
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, (...pair) => void forward(...pair));
+  server.maxRequestsPerSocket = MAX_REQUESTS_A_CONNECTION;
   server.on("connect", (...given) => void tunnel(...given));
   return {
     door: { port: PROXY_PORT, accept: (socket) => void server.emit("connection", socket) },
@@ -160,6 +157,3 @@ export function openProxy({
     },
   };
 }
-
-const endToEnd = (headers: IncomingHttpHeaders) =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));

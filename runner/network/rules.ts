@@ -20,6 +20,12 @@ export interface Place {
 const WEB_PORTS = [80, 443];
 const MAIL_PORT = 25;
 
+/** A mirror is allowed and blocked with its index, so that a track is the same on every runner. */
+const MIRRORED = [
+  { key: "npm", index: { host: "registry.npmjs.org", port: 443 } },
+  { key: "pip", index: { host: "pypi.org", port: 443 } },
+] as const;
+
 export function placeOf({ hostname, port, protocol }: URL): Place {
   return {
     host: hostname.replace(/^\[|\]$|\.+$/g, ""),
@@ -34,7 +40,7 @@ export const show = ({ host, port }: Place) => `${host.includes(":") ? `[${host}
 
 /** A pattern is a host or `*.host`, with a port if it is not to stand for all of `ports`. */
 function matches(pattern: string, { host, port }: Place, ports?: readonly number[]): boolean {
-  const [name = "", only] = pattern.toLowerCase().split(":");
+  const [, name = "", only] = /^\[?(.*?)]?(?::(\d+))?$/.exec(pattern.toLowerCase()) ?? [];
   const onPort = only ? Number(only) === port : (ports?.includes(port) ?? true);
   return onPort && (name.startsWith("*.") ? host.endsWith(name.slice(1)) : host === name);
 }
@@ -61,17 +67,21 @@ export class Rules {
     private readonly policy: NetworkPolicy,
     { privateHosts, mirrors }: NetworkSettings,
   ) {
-    const mirrored = Object.values(mirrors).flatMap((url) => (url ? [show(placeOf(new URL(url)))] : []));
-    const groups = new Map<string, readonly string[]>([
-      ...Object.entries(HOST_GROUPS),
-      ["package-indexes", [...HOST_GROUPS["package-indexes"], ...mirrored]],
-    ]);
+    const groups = new Map<string, readonly string[]>(Object.entries(HOST_GROUPS));
     this.allowed = (policy.allow ?? []).flatMap((name) => groups.get(name) ?? name);
-    this.listed = [...privateHosts, ...mirrored];
+    this.listed = [...privateHosts];
     // The proxy cannot see a path inside TLS, so a blocked page takes its whole site with it.
     this.blocked = (policy.blocked ?? []).map((address) =>
       address.toLowerCase().replace(/^(https?:\/\/)?(\*\.|www\.)?([^:/?]+).*$/, "$3"),
     );
+    for (const { key, index } of MIRRORED) {
+      const url = mirrors[key];
+      if (!url) continue;
+      const mirror = placeOf(new URL(url));
+      this.listed.push(show(mirror));
+      if (this.isAllowed(index)) this.allowed.push(show(mirror));
+      if (this.isBlocked(index)) this.blocked.push(mirror.host);
+    }
   }
 
   /** By the name alone, so that a name which may not be reached is not even looked up. */
@@ -79,13 +89,8 @@ export class Rules {
     const { host, port } = place;
     const { network } = this.policy;
     if (network === "none") return "this track has no network";
-    if (this.blocked.some((site) => host === site || host.endsWith(`.${site}`)))
-      return "the task blocks that site";
-    if (network === "allow-list") {
-      return this.allowed.some((pattern) => matches(pattern, place, WEB_PORTS))
-        ? null
-        : "it is not on the allow list";
-    }
+    if (this.isBlocked(place)) return "the task blocks that site";
+    if (network === "allow-list") return this.isAllowed(place) ? null : "it is not on the allow list";
     if (port === MAIL_PORT) return "no run may send mail";
     if (this.blocked.length > 0 && isAddress(host) && !this.isListed(place, host)) {
       return "the task blocks some sites, so a host must be given by its name";
@@ -96,6 +101,14 @@ export class Rules {
   /** By an address that the name has led to. */
   mayConnect(place: Place, address: string): boolean {
     return isPublic(address) || this.isListed(place, address);
+  }
+
+  private isAllowed(place: Place): boolean {
+    return this.allowed.some((pattern) => matches(pattern, place, WEB_PORTS));
+  }
+
+  private isBlocked({ host }: Place): boolean {
+    return this.blocked.some((site) => host === site || host.endsWith(`.${site}`));
   }
 
   private isListed(place: Place, address: string): boolean {

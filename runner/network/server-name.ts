@@ -1,8 +1,11 @@
 import { Duplex, Transform } from "node:stream";
-import { TLSSocket } from "node:tls";
+import { createSecureContext, TLSSocket } from "node:tls";
 
 const HANDSHAKE = 0x16;
 const MAX_GREETING_BYTES = 64 * 1024;
+
+/** It only reads. A greeting that it found too old would be turned down before its name was seen. */
+const secureContext = createSecureContext({ minVersion: "TLSv1", ciphers: "ALL@SECLEVEL=0" });
 
 /**
  * Passes a tunnel's bytes on, once `whyNot` has accepted the host that its TLS greeting names. Many sites share
@@ -23,7 +26,9 @@ export function checkingServerName(whyNot: (name: string) => Error | null): Tran
   const openReader = () => {
     // It answers, with an alert, only if the greeting names no host.
     const wire = new Duplex({ read: () => undefined, write: () => decide(null) });
-    new TLSSocket(wire, { isServer: true, SNICallback: decide }).on("error", () => decide(null));
+    new TLSSocket(wire, { isServer: true, secureContext, SNICallback: decide }).on("error", () =>
+      decide(null),
+    );
     return wire;
   };
   const gate: Transform = new Transform({
