@@ -1,5 +1,6 @@
 import type { Gpu, GpuUse } from "@/lib/contracts/gpus";
-import { stopwatch, systemClock } from "../clock";
+import { systemClock } from "../clock";
+import type { JobClock } from "../limits/job-clock";
 import { askDriver, type Reported } from "./report";
 
 /** A short job is sampled often, and a long one at this period. */
@@ -34,18 +35,21 @@ export class Tally {
   }
 }
 
-/** Samples a job's devices until the signal is aborted. Gives what reads their use so far. */
-export function watchGpus(gpus: readonly Gpu[], signal: AbortSignal): () => { gpus?: GpuUse[] } {
+/** Samples a job's devices, but not in its pauses, until the signal is aborted. Gives what reads their use so far. */
+export function watchGpus(
+  gpus: readonly Gpu[],
+  clock: JobClock,
+  signal: AbortSignal,
+): () => { gpus?: GpuUse[] } {
   if (gpus.length === 0) return () => ({});
   const tallies = gpus.map((gpu) => new Tally(gpu));
-  const elapsed = stopwatch();
   async function sample(): Promise<void> {
     while (!signal.aborted) {
-      const before = elapsed();
+      const before = clock.elapsedMs;
       await systemClock.sleep(Math.min(Math.max(SHORTEST_PERIOD_MS, before / 10), LONGEST_PERIOD_MS), signal);
       // A sample that fails shows as one fewer in the count.
-      const report = signal.aborted ? [] : await askDriver(signal).catch(() => []);
-      for (const tally of tallies) tally.add(report, elapsed() - before);
+      const report = signal.aborted || !clock.running ? [] : await askDriver(signal).catch(() => []);
+      for (const tally of tallies) tally.add(report, clock.elapsedMs - before);
     }
   }
   void sample();

@@ -1,12 +1,17 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
+import { stopwatch } from "../clock";
 import { readText } from "./cgroup";
 
 /** A process in the middle of a long write takes its signal only afterwards. */
 const MAX_LOOKS = 200;
 const LOOK_MS = 10;
+/** After these, no process waits for its parent to stop. */
+const ORDERLY_LOOKS = 100;
 /** A process can have the kernel wake it by a timer, and so work on while its clock stands still. */
 const GUARD_MS = 250;
+/** A look reads all of the host's processes, and a pause can last for hours. */
+const GUARD_SHARE = 1 / 50;
 
 export type Thaw = () => Promise<void>;
 
@@ -16,17 +21,31 @@ export type Thaw = () => Promise<void>;
  */
 export async function freezeDescendants(firstPid: number): Promise<Thaw> {
   const stopped = new Set<number>();
-  const stopAwake = () => {
-    const awake = descendants(firstPid).filter(isAwake);
-    for (const pid of awake) if (send(pid, "SIGSTOP")) stopped.add(pid);
-    return awake.length > 0;
+  const stopAwake = (orderly: boolean) => {
+    const states = new Map<number, string>();
+    let anyAwake = false;
+    for (const { pid, parent } of descendants(firstPid)) {
+      const state = statesOfThreads(pid);
+      states.set(pid, state);
+      if (!/[RSDI]/.test(state)) continue;
+      anyAwake = true;
+      // A parent that waits for its child looks at the child before it takes its own signal.
+      if (orderly && /[RS]/.test(states.get(parent) ?? "")) continue;
+      if (send(pid, "SIGSTOP")) stopped.add(pid);
+    }
+    return anyAwake;
   };
-  for (let look = 0; stopAwake() && look < MAX_LOOKS; look++) await delay(LOOK_MS);
-  const guard = setInterval(stopAwake, GUARD_MS);
+  for (let look = 0; stopAwake(look < ORDERLY_LOOKS) && look < MAX_LOOKS; look++) await delay(LOOK_MS);
+
+  let guard = setTimeout(function lookAgain() {
+    const cost = stopwatch();
+    stopAwake(false);
+    guard = setTimeout(lookAgain, Math.max(GUARD_MS, cost() / GUARD_SHARE));
+  }, GUARD_MS);
   return () => {
-    clearInterval(guard);
+    clearTimeout(guard);
     // Listed afresh, as the id of a process that has ended may be another's by now.
-    for (const pid of descendants(firstPid).reverse()) if (stopped.has(pid)) send(pid, "SIGCONT");
+    for (const { pid } of descendants(firstPid).reverse()) if (stopped.has(pid)) send(pid, "SIGCONT");
     return Promise.resolve();
   };
 }
@@ -47,7 +66,7 @@ function numbered(dir: string): number[] {
 }
 
 /** Each comes after its parent. */
-function descendants(firstPid: number): number[] {
+function descendants(firstPid: number): { pid: number; parent: number }[] {
   const children = new Map<number, number[]>();
   for (const pid of numbered("/proc")) {
     const { parent } = statOf(`/proc/${pid}`);
@@ -55,13 +74,16 @@ function descendants(firstPid: number): number[] {
     children.set(parent, siblings);
     siblings.push(pid);
   }
-  const found = new Set([firstPid]);
-  for (const pid of found) for (const child of children.get(pid) ?? []) found.add(child);
-  return [...found].slice(1);
+  const parents = new Map([[firstPid, 0]]);
+  for (const parent of parents.keys()) for (const pid of children.get(parent) ?? []) parents.set(pid, parent);
+  return [...parents].slice(1).map(([pid, parent]) => ({ pid, parent }));
 }
 
-const isAwake = (pid: number) =>
-  numbered(`/proc/${pid}/task`).some((thread) => /[RSDI]/.test(statOf(`/proc/${pid}/task/${thread}`).state));
+/** A letter for each. */
+const statesOfThreads = (pid: number) =>
+  numbered(`/proc/${pid}/task`)
+    .map((thread) => statOf(`/proc/${pid}/task/${thread}`).state)
+    .join("");
 
 /** False if there is no such process, or it is not ours to signal. A negative `pid` names a process group. */
 export function send(pid: number, signal: NodeJS.Signals): boolean {

@@ -12,6 +12,10 @@ export class JobClock {
     this.since = null;
   }
 
+  get running(): boolean {
+    return this.since !== null;
+  }
+
   get elapsedMs(): number {
     return Math.round(this.exactMs);
   }

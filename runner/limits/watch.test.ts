@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { MB } from "../files/entries";
+import { restAfter } from "./rest";
 import { Watch } from "./watch";
 
 /** A plain folder stands in for a cgroup of 100 MB in which the kernel has killed a process. */
@@ -29,4 +30,15 @@ test.for([
   ["after the cgroup ran out", 2, { events: "max 7\noom 1\noom_kill 1" }],
 ])("a kill %s is the run's own", async ([, version, files]) => {
   expect(await checkAfterKill(version, files)).toMatchObject({ limit: "memory" });
+});
+
+test.for([
+  ["a cheap check", { costMs: 1 }, 100],
+  ["a costly one, far from the limit", {}, 19_800],
+  ["a very costly one", { costMs: 2000 }, 60_000],
+  ["a job that has just begun", { ageMs: 1000 }, 800],
+  ["a job that could soon reach the limit", { safeMs: 3000 }, 3000],
+  ["a job at the limit", { safeMs: 0 }, 800],
+])("the rest after %s", ([, given, expected]) => {
+  expect(restAfter({ costMs: 200, ageMs: 3_600_000, safeMs: 100_000, ...given })).toBe(expected);
 });

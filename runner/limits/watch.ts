@@ -7,9 +7,15 @@ import type { JobLimits } from "../sandboxes/sandbox";
 import { type Cgroup, readCgroup } from "./cgroup";
 import type { JobClock } from "./job-clock";
 import type { Census, ProcessTree, Unlisted } from "./processes";
+import { restAfter } from "./rest";
 
-const PERIOD_MS = 100;
 const SECOND_LOOK_MS = 15;
+
+/** How fast a job is taken to be able to fill each, in bytes a millisecond. */
+const FILLS_DISK = 1 * MB;
+const FILLS_MEMORY = 10 * MB;
+/** Even where the kernel holds the memory, only a sample finds that it has killed a process. */
+const LONGEST_UNSEEN_MS = 5000;
 
 export interface Breach {
   limit: "time" | "memory" | "disk" | "processes" | "budget";
@@ -35,6 +41,7 @@ export class Watch {
   private peakMemoryBytes: number | null = null;
   private peakDiskBytes: number | null = null;
   private unlisted: Unlisted = { inMemoryBytes: 0, deletedBytes: 0, entries: 0 };
+  private readonly safeMs = { memory: 0, disk: 0 };
 
   constructor(
     private readonly watched: Watched,
@@ -48,15 +55,17 @@ export class Watch {
     const stop = () => found.abort();
     signal.addEventListener("abort", stop);
     if (signal.aborted) stop();
-    const poll = async (check: () => Promise<Breach | null>) => {
-      for (let cost = 0; ;) {
-        // A check takes at most a fifth of the runner's time, however many files or processes there are.
-        await systemClock.sleep(Math.max(PERIOD_MS, 4 * cost), found.signal);
+    const poll = async (check: () => Promise<Breach | null>, safeMs: () => number) => {
+      for (let costMs = 0; ;) {
+        await systemClock.sleep(
+          restAfter({ costMs, ageMs: clock.elapsedMs, safeMs: safeMs() }),
+          found.signal,
+        );
         if (found.signal.aborted) return null;
         const elapsed = stopwatch();
         const breach = await check();
         if (breach) return breach;
-        cost = elapsed();
+        costMs = elapsed();
       }
     };
     const wait = async (): Promise<Breach | null> => {
@@ -68,8 +77,19 @@ export class Watch {
     try {
       return await Promise.race([
         wait(),
-        poll(() => this.checkProcesses()),
-        poll(() => this.findUnlisted().then(() => this.checkDisk())),
+        poll(
+          () => this.checkProcesses(),
+          () => this.safeMs.memory,
+        ),
+        // What is unlisted counts against both limits.
+        poll(
+          () => this.findUnlisted().then(() => null),
+          () => Math.min(this.safeMs.memory, this.safeMs.disk),
+        ),
+        poll(
+          () => this.checkDisk(),
+          () => this.safeMs.disk,
+        ),
       ]);
     } finally {
       stop();
@@ -85,6 +105,8 @@ export class Watch {
     const census = await this.census(kernelHoldsMemory ? Infinity : limitBytes);
     this.cpuSec = highest(this.cpuSec, kernel?.cpuSec ?? census?.cpuSec);
     this.peakMemoryBytes = highest(this.peakMemoryBytes, kernel?.peakMemoryBytes ?? census?.memoryBytes);
+    const roomBytes = kernelHoldsMemory ? Infinity : limitBytes - (census?.memoryBytes ?? 0);
+    this.safeMs.memory = Math.min(roomBytes / FILLS_MEMORY, LONGEST_UNSEEN_MS);
 
     if (kernel?.memoryKills && kernelHoldsMemory && kernel.keptWithinMemory) {
       throw new Error("The host ran out of memory, and ended a process of a run that was within its limit.");
@@ -110,6 +132,7 @@ export class Watch {
     const listed = await measure(this.folders, files);
     const bytes = listed.bytes + unlisted.inMemoryBytes + unlisted.deletedBytes;
     this.peakDiskBytes = highest(this.peakDiskBytes, bytes);
+    this.safeMs.disk = (diskMb * MB - bytes) / FILLS_DISK;
 
     if (bytes > diskMb * MB) return { limit: "disk", why: `it reached the disk limit of ${diskMb} MB` };
     if (listed.entries + unlisted.entries > files) {

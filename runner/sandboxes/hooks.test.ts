@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { available } from "../testing/available";
 import { processesWith, uniqueSleep, until } from "../testing/rig";
 import { Pauses } from "./pauses";
@@ -71,6 +71,36 @@ for (const name of ["bubblewrap", "podman"]) {
 
 describe.runIf(available("bubblewrap"))("bubblewrap alone", () => {
   const box = useSandbox("bubblewrap");
+
+  test("a shell with job control never takes a pause for the end of its command", async () => {
+    const [pauses, money, length] = [new Pauses(), new AbortController(), uniqueSleep()];
+    const job = await box.start(
+      `bash -mc 'sleep ${length}; echo "went on after $?"' 2>/dev/null`,
+      {},
+      { pauses, stop: money.signal },
+    );
+    await until(() => sleepers(length).length === 1);
+    const [sleeper] = sleepers(length);
+    const shell = Number(/PPid:\t(\d+)/.exec(readFileSync(`/proc/${sleeper}/status`, "utf8"))[1]);
+    // The shell is slow to stop, as on a busy host: its first signal has no effect.
+    const [kill, shellStates] = [process.kill.bind(process), []];
+    let slow = true;
+    const spy = vi.spyOn(process, "kill").mockImplementation((pid, signal) => {
+      if (pid === Number(sleeper)) shellStates.push(stateOf(shell));
+      if (pid !== shell || !slow) return kill(pid, signal);
+      slow = false;
+      return true;
+    });
+    onTestFinished(() => spy.mockRestore());
+    const release = pauses.hold();
+    await pauses.settled();
+    release();
+    await pauses.settled();
+    expect(new Set(shellStates)).toEqual(new Set("T"));
+    money.abort();
+    await job.ended;
+    expect(job.output).toBe("");
+  });
 
   test("output is not read while its reader is busy, and none is lost at the end", async () => {
     const length = uniqueSleep();

@@ -85,7 +85,7 @@ async function supervise(job: Job, launch: Launch, first: FirstProcess, hooks: J
     const folders = job.mounts.filter(({ writable }) => writable).map(({ source }) => source);
     const watch = new Watch(tree, folders, job.limits);
     const clock = new JobClock();
-    const gpuUse = watchGpus(job.gpus ?? [], over.signal);
+    const gpuUse = watchGpus(job.gpus ?? [], clock, over.signal);
     const usage = () => ({ ...watch.usage(), ...gpuUse() });
     hooks.onUsage?.(() => ({ ...usage(), usedSec: clock.elapsedMs / 1000 }));
     await hooks.onStart?.();
