@@ -12,6 +12,12 @@ const ETC_PATHS = [
   "/etc/ssl/openssl.cnf",
   "/etc/pki/tls/openssl.cnf",
   "/etc/crypto-policies",
+  // Beyond Debian, the trusted certificates are links into these.
+  "/etc/ssl/cert.pem",
+  "/etc/pki/tls/cert.pem",
+  "/etc/pki/tls/certs/ca-bundle.crt",
+  "/etc/pki/ca-trust/extracted",
+  "/etc/ca-certificates/extracted",
 ];
 
 /** First on the sandbox's PATH, and holds only `node`, and the `npm` and `npx` that came with it. */
