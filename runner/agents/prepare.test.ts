@@ -172,6 +172,13 @@ describe.runIf(available("bubblewrap"))("preparing an agent", () => {
     expect(await prepare({ command: "true", setup: "exit 69" })).toMatchObject(ours(/unavailable/));
   });
 
+  test("a set-up whose program ignores the proxy is told so, and no index is blamed", async () => {
+    const install = `node -e 'dns.lookup("site.test", (error) => console.log(error.message))'`;
+    expect(await prepare({ command: "true", setup: `${install}; ${tunnelled(index)}` })).toMatchObject(
+      theirs(/does not use HTTPS_PROXY/),
+    );
+  });
+
   test("an operator's image needs a maintainer's allowance, and a runner with an engine", async () => {
     const manifest = { command: "true", image: "localhost/theirs:1" };
     expect(await prepare(manifest, { privateSource: false })).toMatchObject(theirs(/Only a maintainer/));

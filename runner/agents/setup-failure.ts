@@ -15,7 +15,11 @@ const LACKS_TOOL =
 
 /** What npm, pip and curl say of an index in trouble. Inside TLS the proxy cannot see it. */
 const OUTAGE =
-  /\b(E5\d\d|E429|ETIMEDOUT|ECONNRESET|EAI_AGAIN|ReadTimeoutError|IncompleteRead)\b|(HTTP error|returned error:|too many) (5\d\d|429)\b/;
+  /\b(E5\d\d|E429|ETIMEDOUT|ECONNRESET|ReadTimeoutError|IncompleteRead)\b|(HTTP error|returned error:|too many) (5\d\d|429)\b/;
+
+/** No name resolves in a sandbox. Where the proxy cannot resolve one, it says so itself. */
+const WENT_ROUND_PROXY = /getaddrinfo (EAI_AGAIN|ENOTFOUND)|Temporary failure in name resolution/;
+const USE_PROXY = "A program that does not use HTTPS_PROXY finds no network.";
 
 interface Circumstances {
   traffic: Traffic;
@@ -50,7 +54,8 @@ export async function setupFailure(end: ErrandEnd, circumstances: Circumstances)
     if (NOT_ITS_FAULT.includes(exitCode ?? 0))
       return ours("which says that something it needs is unavailable");
   }
-  return new AgentFault([`${what}.`, ...[...traffic.refusals].slice(0, 3), ...words].join(" "));
+  const hints = [...[...traffic.refusals].slice(0, 3), ...(WENT_ROUND_PROXY.test(said) ? [USE_PROXY] : [])];
+  return new AgentFault([`${what}.`, ...hints, ...words].join(" "));
 }
 
 /** pip reports an index that fails as one that has no such package, so those that were used are asked. */
