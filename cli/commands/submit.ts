@@ -32,7 +32,11 @@ export function addSubmit(program: Command): void {
     .option("--smoke", "make one run on the first task, never ranked and seen only by your lab")
     .option("--wait", "show progress until every run has ended, then the results")
     .option("--lab <slug>", "the lab to submit for (default: the token's)", parseSlug)
-    .option("--track <slug>", "the track, which sets the limits (default: the benchmark's first)", parseSlug)
+    .option(
+      "--track <slug>",
+      "the track, which sets the limits (default: the first that suits the agent)",
+      parseSlug,
+    )
     .addOption(new Option("--dry-run", "say what would be submitted, and store nothing").conflicts("wait"))
     .option("--idempotency-key <key>", "a repeat with this key gives the first submission again", parseKey)
     .addOption(jsonOption())

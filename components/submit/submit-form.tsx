@@ -47,6 +47,8 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
   const agent = archive ? { archive: archive.blob } : body && { body };
   const checked = useCheck(agent, options, asking.round);
   const outcome = kind === "upload" && upload.refusal ? { refusal: upload.refusal } : checked;
+  // The portal chooses an upload's track by its manifest.
+  const checkedTrack = outcome && "check" in outcome ? outcome.check.track.slug : undefined;
 
   const change = (change: Partial<Draft>) => setTyped((typed) => ({ ...typed, ...change }));
   const checkAgain = () => setAsking({ asked: true, round: asking.round + 1 });
@@ -59,7 +61,7 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
     <SubmitGuide options={options} kind={kind} agent={argumentsOf(draft)}>
       <OptionFields
         {...choices}
-        options={options}
+        options={{ ...options, track: track ?? checkedTrack }}
         onChange={(change) => setChosen({ ...chosen, ...change })}
       />
       <KindPicker kind={kind} onChange={(kind) => retype({ kind })} />

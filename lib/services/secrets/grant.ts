@@ -12,6 +12,21 @@ import { openSecrets } from "./stored";
 
 type Asked = Pick<AgentManifest, "model" | "models" | "secrets" | "keys">;
 
+const modelsOf = ({ model, models }: Asked) => [...new Set([model ?? [], models ?? []].flat())];
+
+const providersOf = (manifest: Asked) =>
+  [...new Set(modelsOf(manifest).map(providerOf))].filter((provider) => provider !== "");
+
+function modelKeysOf(manifest: Asked): string[] {
+  const usual = [...GATEWAY_KEY_NAMES, ...providersOf(manifest).map(usualKeyName)];
+  const declared = usual.filter((name) => manifest.secrets.includes(name));
+  return [...new Set([...Object.values(manifest.keys ?? {}), ...declared])];
+}
+
+/** Otherwise its `model` is only a label, on a track with no budget. */
+export const asksForGateway = (manifest: Asked) =>
+  modelKeysOf(manifest).length > 0 || manifest.models !== undefined;
+
 /** What an agent may use of its lab's, at today's prices. Null if it needs neither a gateway nor a secret. */
 export async function grantFor(
   ctx: Context,
@@ -19,18 +34,16 @@ export async function grantFor(
   manifest: Asked,
   limits: Pick<Limits, "budgetUsd" | "network">,
 ): Promise<{ grant: Grant | null; notices: string[] }> {
-  const named = [...new Set([manifest.model ?? [], manifest.models ?? []].flat())];
-  const providers = [...new Set(named.map(providerOf))].filter((provider) => provider !== "");
+  const named = modelsOf(manifest);
   const declared = new Set(manifest.secrets);
   const chosen = new Map(Object.entries(manifest.keys ?? {}));
 
   const keys = new Map<string, string>();
-  for (const provider of providers) {
+  for (const provider of providersOf(manifest)) {
     const name = chosen.get(provider) ?? usualKeyName(provider);
     if (chosen.has(provider) || declared.has(name)) keys.set(provider, name);
   }
-  const usual = [...GATEWAY_KEY_NAMES, ...providers.map(usualKeyName)].filter((name) => declared.has(name));
-  const modelKeys = [...new Set([...chosen.values(), ...usual])];
+  const modelKeys = modelKeysOf(manifest);
   const variables = [...declared].filter((name) => !modelKeys.includes(name));
   if (modelKeys.length > 0 && named.length === 0) {
     throw new Refusal(
@@ -39,7 +52,7 @@ export async function grantFor(
     );
   }
 
-  const gateway = limits.budgetUsd > 0 || modelKeys.length > 0 || manifest.models !== undefined;
+  const gateway = limits.budgetUsd > 0 || asksForGateway(manifest);
   const models = gateway ? await priced(ctx, named, limits.budgetUsd) : [];
   const used = [...new Set([...keys.values(), ...variables])];
   if (used.length > 0) await requireStored(ctx, labId, used);

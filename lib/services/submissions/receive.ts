@@ -6,7 +6,7 @@ import { freezeFiles, freezeUpload, type FrozenBundle } from "@/lib/formats/bund
 import type { UserActor } from "../actor";
 import type { Context } from "../context";
 import { spend } from "../rate-limit";
-import { refuseStoredKeys } from "../secrets";
+import { asksForGateway, refuseStoredKeys } from "../secrets";
 import type { Agent } from "./plan";
 import { filesOf } from "./reference";
 import { resolveTarget, type Target } from "./target";
@@ -51,9 +51,12 @@ export async function receiveAgent<Result>(
   }
   try {
     const known = typeof options === "function" ? await options() : options;
-    const target = await resolveTarget(ctx, user, known, { spends });
-    await refuseStoredKeys(ctx, target.lab.id, bundle);
-    return await use(target, await describeAgent(bundle));
+    const { lab } = await resolveTarget(ctx, user, known);
+    // Before the manifest is read, as an error in it would quote a key that was pasted there.
+    await refuseStoredKeys(ctx, lab.id, bundle);
+    const agent = await describeAgent(bundle);
+    spends ||= asksForGateway(agent.manifest);
+    return await use(await resolveTarget(ctx, user, known, { spends }), agent);
   } finally {
     await bundle.dispose();
   }

@@ -49,6 +49,14 @@ test("a ready agent needs only a model and a stored key, and gets what its check
   expect(gunzipSync(await lab.read(`/submissions/${id}/agent`)).toString()).toContain("main.mjs");
 });
 
+test("an upload goes to the first track with a budget if it asks for the gateway, and not for a label", async () => {
+  const trackOf = async (more) =>
+    (await ok(lab.submit(agentArchive("own", "true", { model: MODEL, ...more })))).track.slug;
+  expect(await trackOf({ secrets: ["ACME_API_KEY"] })).toBe("paid");
+  expect(await trackOf({ models: [MODEL] })).toBe("paid");
+  expect(await trackOf({})).toBe("small");
+});
+
 test("a commit is one entry however it is written, and another commit is another", async () => {
   const { entry, track } = await ok(submit(GIT));
   expect([entry.name, track.slug]).toEqual(["prover", "small"]);
