@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import path from "node:path";
@@ -80,6 +81,29 @@ describe("a ranked submission", () => {
 
   test("the same agent cannot then be private", async () => {
     expectError(await run(["submit", BASELINE, ...STARTER, "--private"]), 1, /already public/);
+  });
+
+  test("extend names the track, passes on notices, and with --wait prints the new submission's results", async () => {
+    expectError(await run(["extend", id]), 1, /No track extends the track "laptop"/);
+
+    // A real extension would take thirty more runs. The service's own tests make one.
+    const ended = { ...submission, id: randomUUID(), track: { ...submission.track, slug: "longer" } };
+    const { url, requests } = await serve(({ method, url }, response) => {
+      if (url.includes("/entries/"))
+        return reply(response, { status: 404, code: "not-found", detail: "" }, 404);
+      if (method === "GET") return reply(response, ended);
+      reply(response, { ...ended, finishedAt: null, queuePosition: 4, notices: ["It includes more."] }, 201);
+    });
+    const extend = (...more) => run(["extend", id, "--track", "longer", ...more], { ASSAY_URL: url });
+    const [queued, waited] = await Promise.all([extend(), extend("--wait")]);
+    expect(requests[0].url).toBe(`/api/v1/submissions/${id}/extend?track=longer`);
+    expect(queued).toMatchObject({
+      status: 0,
+      stdout: `Extended ${submission.entry.name} on the track longer: 15 runs.\n${url}/submissions/${ended.id}\n`,
+      stderr: "It includes more.\nIts next run is number 4 in the queue.\n",
+    });
+    expect(waited.status).toBe(0);
+    expect(waited.stdout).toContain(`finished (15 graded)\n${url}/submissions/${ended.id}\n`);
   });
 
   describe("from a portal that sends escape codes and long logs", () => {
