@@ -16,12 +16,13 @@ export function waitOutTrouble(
   const untold = (error: unknown) => log.error({ err: error }, "A pause could not be written to disk.");
   let pause: { release: () => void; ended: AbortController } | null = null;
   let reason = "";
+  let ours = false;
   over.addEventListener("abort", () => pause?.ended.abort());
 
   /** A pause for want of the portal is no matter for the lab, and ends when the portal is back. */
   async function losePatience(ended: AbortSignal): Promise<void> {
     do await clock.sleep(settings.pauseSec * 1000, ended);
-    while (!ended.aborted && mayPass(await reporter.beat(ended)));
+    while (!ended.aborted && (ours || mayPass(await reporter.beat(ended))));
     if (!ended.aborted) performance.handBack(reason);
   }
 
@@ -36,6 +37,7 @@ export function waitOutTrouble(
     if (trouble) {
       const line = secrets.scrubber.text(trouble.reason).replace(/[\s\p{Cc}]+/gu, " ");
       reason = storable(line, MAX_REASON_CHARS).trim();
+      ours = trouble.ours ?? false;
       pause ??= begin();
       logs.note(`Paused, with the agent's clock stopped. ${reason}`);
       reporter.emit("run.paused", { reason, needsLab: trouble.needsLab }).catch(untold);

@@ -102,7 +102,11 @@ export class Budget {
     const hold = this.holds.open();
     void this.options.clock.sleep(PATIENCE_MS, over.signal).then(() => {
       if (!over.signal.aborted)
-        hold.set({ reason: "The portal cannot be reached for more of the budget.", needsLab: false });
+        hold.set({
+          reason: "The portal cannot be reached for more of the budget.",
+          needsLab: false,
+          ours: true,
+        });
     });
     const drawn = allowance.draw(need).catch(() => {
       throw new Denial(503, "no_allowance", "The portal gives this attempt no more of the budget.");

@@ -205,7 +205,9 @@ describe("the allowance", () => {
     for (let n = 0; n < 8; n++) expect((await halfDollar()).status).toBe(200);
     const stalled = halfDollar();
     await clock.runUntil(() => rig.told.troubles.length > 0);
-    expect(rig.told.troubles).toEqual([{ reason: expect.stringContaining("portal"), needsLab: false }]);
+    expect(rig.told.troubles).toEqual([
+      { reason: expect.stringContaining("portal"), needsLab: false, ours: true },
+    ]);
     expect(rig.provider.requests).toHaveLength(9);
 
     outage.open();

@@ -8,6 +8,8 @@ export interface Trouble {
   reason: string;
   /** Waiting will not mend it: the key is rejected, or has no credit. */
   needsLab: boolean;
+  /** It is the portal that does not answer, and not a provider. */
+  ours?: true;
 }
 
 export interface GatewayOptions {

@@ -1,0 +1,28 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { SteppedClock } from "../gateway/testing/clock";
+import { Pauses } from "../sandboxes/pauses";
+import { Scrubber } from "../scrub";
+import { waitOutTrouble } from "./trouble";
+
+const HOUR_MS = 3_600_000;
+
+test.each([
+  ["a provider", {}, [["No answer."]]],
+  ["the portal", { ours: true }, []],
+])("a long pause for %s, while heartbeats get through", async (_, cause, handedBack) => {
+  const clock = new SteppedClock();
+  const over = new AbortController();
+  onTestFinished(() => over.abort());
+  const performance = {
+    clock,
+    settings: { pauseSec: HOUR_MS / 1000 },
+    reporter: { emit: async () => {}, beat: async () => ({ status: 200 }) },
+    logs: { note() {} },
+    secrets: { scrubber: new Scrubber() },
+    handBack: vi.fn(),
+  };
+  waitOutTrouble(performance, new Pauses(), over.signal)({ reason: "No answer.", needsLab: false, ...cause });
+
+  await clock.runUntil(() => performance.handBack.mock.calls.length > 0 || clock.ms > 3 * HOUR_MS);
+  expect(performance.handBack.mock.calls).toEqual(handedBack);
+});
