@@ -12,6 +12,8 @@ import { announceStart, type Performance } from "./performance";
 
 const AGENT = "/agent";
 
+export const NO_CHANCE = "Attempts that were lost have used the budget, and saved no checkpoint.";
+
 const REASONS = {
   time: "time-limit",
   memory: "memory-limit",
@@ -103,10 +105,17 @@ export async function runAgent(
   });
   try {
     end();
+    if (hadNoChance(performance, models)) throw new Error(NO_CHANCE);
     await reportEnd(performance, ended, models);
   } finally {
     await shutDoors();
   }
+}
+
+/** It began from the task's files, and other attempts had left too little for one call. That zero would be ours. */
+function hadNoChance({ request }: Performance, models: Models | null): boolean {
+  if (!models?.exhausted || request.resume) return false;
+  return models.gateway.spentNanoUsd === 0 && models.leftUsd < request.limits.budgetUsd;
 }
 
 async function reportEnd(

@@ -28,10 +28,12 @@ export class Checkpoints {
 
   /** A fault gives back the time since the last one, but not the money, so spending brings the next one forward. */
   async saveWhenDue(signal: AbortSignal): Promise<void> {
-    const { request, meter, clock, settings } = this.performance;
+    const { request, reporter, meter, clock, settings } = this.performance;
     const enoughNanoUsd = toNanoUsd(request.limits.budgetUsd) * BUDGET_SHARE;
     let spentNanoUsd = 0;
     let due = new AbortController();
+    // What was spent before a restart of the runner may be in no checkpoint yet.
+    if (reporter.progress.hasSpent) due.abort();
     signal.addEventListener("abort", () => due.abort());
     meter.on("charged", ({ costNanoUsd }) => {
       spentNanoUsd += costNanoUsd;

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual as same } from "node:util";
+import { NO_CHANCE } from "@/runner/attempt/agent";
 import { answerAfter, CAPS_USD } from "./agents";
+import { isHeldForGood } from "./lab";
 import { LEASE_SEC } from "./plan";
 
 const HOUR_MS = 3_600_000;
@@ -11,9 +13,12 @@ const sent = (run, event) => run.exchanges.filter((exchange) => exchange.event =
 const acknowledged = (run, event) => sent(run, event).filter(({ status }) => status === 200);
 const attemptOf = (run, id) => run.attempts.find((attempt) => attempt.id === id);
 
-function* endsOnce({ view, changes, attempts }) {
+function* endsOnce({ view, changes, attempts, agent, bills, artifacts }) {
   const isEnd = (status) => status === "graded" || status === "failed";
   const ends = changes.filter(({ was, status }) => isEnd(status) || isEnd(was));
+  const lostItsMoney =
+    agent.track === "tight" && bills.length > 0 && !artifacts.some(({ kind }) => kind === "checkpoint");
+  if (lostItsMoney && isHeldForGood(view) && ends.length === 0 && view.score === null) return;
   if (view.status !== "graded") yield `is ${view.status}: ${view.detail}`;
   if (ends.length !== 1) yield `ended or was reopened ${ends.length} times`;
   const states = attempts.map(({ state }) => state);
@@ -146,7 +151,9 @@ function* losesNoAttemptNeedlessly(run, { portalStarts }) {
     // A runner may die before it has written down the first call.
     const spent = run.calls.filter(({ attempt_id }) => attempt_id === id).length > 1;
     const mayStartAgain = !run.agent.resumes && !spent && detail === "The runner died during the attempt.";
-    if (state === "infrastructure" && !mayStartAgain) yield `attempt ${number} was handed back: ${detail}`;
+    const hadNoMoney = detail === NO_CHANCE && number > 1;
+    if (state === "infrastructure" && !mayStartAgain && !hadNoMoney)
+      yield `attempt ${number} was handed back: ${detail}`;
   }
 }
 

@@ -1,8 +1,13 @@
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { NO_CHANCE } from "@/runner/attempt/agent";
 import { AGENTS, filesOf } from "./agents";
 
 /** One for each slot of the two runners. */
 const OPEN_RUNS = 4;
+
+/** To release it would give it no more money. */
+export const isHeldForGood = ({ status, detail }) =>
+  status === "infrastructure" && detail.endsWith(NO_CHANCE);
 
 /** The people: a lab that keeps the runners busy, and a maintainer who releases what is held. */
 export class Lab {
@@ -19,7 +24,8 @@ export class Lab {
   /** Rejects with `Killed` if the portal goes down meanwhile, and can then be called again. */
   async act({ wantsMore }) {
     const { world } = this;
-    const open = await world.sql("select id, status from runs where status not in ('graded', 'failed')");
+    const unended = await world.sql("select * from runs where status not in ('graded', 'failed')");
+    const open = unended.filter((run) => !isHeldForGood(run));
     this.open = open.length;
     for (const { id, status } of open)
       if (status === "infrastructure") await world.asMaintainer("POST", `/runs/${id}/release`);

@@ -17,6 +17,7 @@ export function summarize({ runs, faults, portalStarts, endedAt }) {
     events: tally(faults, ({ event }) => event),
     days: Math.floor((endedAt - portalStarts[0]) / 86_400_000),
     runs: tally(runs, ({ agent }) => agent.name),
+    endings: tally(runs, ({ view }) => view.status),
     attempts: tally(attempts, ({ state }) => state),
     restartedInPlace: attempts.filter(({ restarts }) => restarts > 0).length,
     fromCheckpoint: attemptsOffered(({ resume }) => resume),

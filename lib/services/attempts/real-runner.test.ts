@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isFinal } from "@/lib/contracts/status";
-import { artifacts, grades } from "@/lib/db";
+import { allowances, artifacts, grades } from "@/lib/db";
 import { FAULTS, startProvider } from "@/runner/gateway/testing/provider";
 import { available } from "@/runner/testing/available";
 import { sendNotices } from "../notices";
@@ -172,6 +172,20 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
       expect(await spendingOf(portal.ctx, run.id)).toMatchObject({
         costNanoUsd: 0.3e9,
         unreportedNanoUsd: 0,
+      });
+    });
+
+    test("a run whose budget went with its earlier attempts is held, and not graded on the starting files", async () => {
+      const fault = () => FAULTS.paymentRequired;
+      const { lab, when, ended } = await launch({ budget: 1, fault, pauseSec: 1, hurry: 1000 });
+      const { id } = await when(({ status, attempts }) => status === "paused" && attempts[0].endedAt);
+      await portal.ctx.db.update(allowances).set({ settledNanoUsd: 1e9 });
+
+      await ok(lab.post(`/runs/${id}/resume`));
+      expect(await ended()).toMatchObject({
+        status: "infrastructure",
+        score: null,
+        detail: expect.stringContaining("used the budget"),
       });
     });
 
