@@ -1,9 +1,28 @@
 import "./build.mjs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { installTestPrograms } from "./programs.mjs";
-import { run, tool } from "./steps.mjs";
+import { fail, root, tool } from "./steps.mjs";
+
+const start = (name, args, stdio) => spawn(tool(name), args, { cwd: root, stdio });
 
 installTestPrograms();
-run(tool("vitest"), ["run", "--project", "unit", "--project", "services", "--project", "system"], {
-  stdio: "inherit",
-});
-run(tool("playwright"), ["test"], { stdio: "inherit" });
+// Both suites spend much of their time waiting, so they run together. The browser's report is shown last.
+const vitest = start(
+  "vitest",
+  ["run", "--project", "unit", "--project", "services", "--project", "system"],
+  "inherit",
+);
+const playwright = start("playwright", ["test"], ["ignore", "pipe", "pipe"]);
+const report = [];
+for (const stream of [playwright.stdout, playwright.stderr]) stream.on("data", (chunk) => report.push(chunk));
+
+const [[vitestCode], [playwrightCode]] = await Promise.all([
+  once(vitest, "close"),
+  once(playwright, "close"),
+]);
+await new Promise((written) => process.stdout.write(Buffer.concat(report), written));
+const failed = Object.entries({ vitest: vitestCode, Playwright: playwrightCode }).filter(
+  ([, code]) => code !== 0,
+);
+if (failed.length > 0) fail(`\nTests failed under ${failed.map(([name]) => name).join(" and ")}.`);
