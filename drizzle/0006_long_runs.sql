@@ -119,6 +119,7 @@ CREATE TABLE "turns" (
 --> statement-breakpoint
 ALTER TABLE "attempts" ADD COLUMN "gpus" jsonb;--> statement-breakpoint
 ALTER TABLE "attempts" ADD COLUMN "restarts" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE "attempts" ADD COLUMN "handed_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "labs" ADD COLUMN "quota_hours" integer;--> statement-breakpoint
 ALTER TABLE "runners" ADD COLUMN "drained" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "runners" ADD COLUMN "protocol" integer DEFAULT 1 NOT NULL;--> statement-breakpoint

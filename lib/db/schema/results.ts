@@ -140,6 +140,8 @@ export const attempts = pgTable(
     sandbox: text({ enum: SANDBOXES }),
     /** How often it went on after a restart of its runner. */
     restarts: integer().notNull().default(0),
+    /** It ended for its lab to act, or as its runner was stopped. Neither is a fault. */
+    handedBack: boolean().notNull().default(false),
     agentEnd: jsonb().$type<AgentEnd>(),
     usage: jsonb().$type<Usage>(),
     timings: jsonb().$type<Timings>(),

@@ -125,7 +125,8 @@ function measured({ subtasks }: TaskSpec, sent: RawResults): RawResults {
 
 async function finish(ctx: Transaction, held: Held, reported: DataOf<"run.finished">): Promise<void> {
   const { status, detail } = (await overrule(ctx, held, reported.status)) ?? reported;
-  await endAttempt(ctx, held.attempt, { state: status, detail, timings: reported.timings });
+  const handedBack = status === "infrastructure" && [reported.needsLab, reported.stopped].includes(true);
+  await endAttempt(ctx, held.attempt, { state: status, detail, timings: reported.timings, handedBack });
   const { run } = held;
   if (status !== "infrastructure") return finishRun(ctx, run, status, detail);
   if (reported.needsLab) return awaitLab(ctx, run, detail ?? "The runner gave no reason.");

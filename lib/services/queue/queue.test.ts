@@ -144,6 +144,7 @@ describe("handing out runs", () => {
     expect(await attempts()).toBe(3);
     await handBack({});
     expect(await attempts()).toBe(3);
+    expect((await portal.maintainer.read("/runners")).items.map((one) => one.faultCount)).toEqual([0, 1]);
   });
 
   test("a runner that is drained, or drains itself, finishes what it holds and gets no more", async () => {

@@ -65,9 +65,9 @@ const isDue = (clock: Clock) => lte(runs.dueAt, clock.now());
 type RunFields = [id: string, position: number, due: boolean, triedOn: string[] | null];
 
 async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
-  // Null for a run that was never offered. A runner that was stopped, or handed back a paused run, is not avoided.
+  // Null for a run that was never offered.
   const triedOn = sql`(
-    select coalesce(json_agg(${attempts.runnerId}) filter (where ${runs.faults} > 0 or ${attempts.state} = 'lost'), '[]')
+    select coalesce(json_agg(${attempts.runnerId}) filter (where not ${attempts.handedBack}), '[]')
     from ${attempts} where ${attempts.runId} = ${runs.id} having count(*) > 0
   )`;
   const due = isDue(clock);

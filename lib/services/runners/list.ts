@@ -67,6 +67,7 @@ async function recentFaults(ctx: Context, runnerId: string) {
       and(
         eq(attempts.runnerId, runnerId),
         inArray(attempts.state, ["lost", "infrastructure"]),
+        eq(attempts.handedBack, false),
         gt(attempts.endedAt, secondsFromNow(ctx, -FAULT_DAYS * DAY_SEC)),
       ),
     )
