@@ -5,7 +5,7 @@ import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { expireLeases } from "../attempts/leases";
 import { dispatch } from "../attempts/dispatch";
 import { decrypt } from "../crypto";
-import { hasSpent, spendingOf } from "../spending";
+import { spendingOf } from "../spending";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, agentFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -265,42 +265,50 @@ describe("prices", () => {
 });
 
 describe("spending", () => {
-  test("field case 17: 5,000 reports of usage, some repeated, give the exact total while running", async () => {
+  test("field case 17: 5,000 calls, some reported twice, give the exact total while running", async () => {
     const { lab, submit } = await scene();
     const runner = await newRunner();
     await ok(submit());
     const request = await runner.begin();
-    expect(await hasSpent(portal.ctx, request.run)).toBe(false);
 
-    const calls = Array.from({ length: 4000 }, (_, i) =>
+    const calls = Array.from({ length: 5000 }, (_, i) =>
       call(i, 100_001 + i, `openai/${i % 4 ? "test" : "other"}`),
     );
-    // Each batch repeats the first 100 of the next, and they arrive at once.
-    const batches = Array.from({ length: 10 }, (_, i) =>
-      Array.from({ length: 500 }, (_, j) => calls[(i * 400 + j) % 4000]),
-    );
-    await Promise.all(batches.map((batch) => ok(runner.report(request, batch))));
+    const costOf = (count) => count * 100_001 + ((count - 1) * count) / 2;
+    const usage = { cpuSec: 1, peakMemoryMb: 1, diskMb: 1 };
+    for (let from = 0; from < 5000; from += 1000) {
+      // At once: an event that is delivered twice, and others that repeat some of its calls.
+      const [twice, ...others] = [
+        [0, 500],
+        [400, 1000],
+        [950, 1000],
+      ].map(([start, end]) =>
+        runner.signedEvent("run.usage", request, { usage, calls: calls.slice(from + start, from + end) }),
+      );
+      await Promise.all([twice, twice, ...others].map((event) => ok(runner.post(event))));
+      expect(await lab.read(`/runs/${request.run}`)).toMatchObject({
+        status: "running",
+        spending: { calls: from + 1000, costNanoUsd: costOf(from + 1000) },
+      });
+    }
     await ok(runner.report(request, [call(0, 999), call(0, 999)]));
 
-    const costNanoUsd = 4000 * 100_001 + (3999 * 4000) / 2;
-    const run = await lab.read(`/runs/${request.run}`);
-    expect(run.status).toBe("running");
-    expect(await spendingOf(portal.ctx, run.id)).toMatchObject({
-      ...{ calls: 4000, estimatedCalls: 1, costNanoUsd, unreportedNanoUsd: 0, earlierNanoUsd: 0 },
+    const costNanoUsd = costOf(5000);
+    expect((await lab.read(`/runs/${request.run}`)).spending).toMatchObject({
+      ...{ calls: 5000, estimatedCalls: 1, costNanoUsd, unreportedNanoUsd: 0, earlierNanoUsd: 0 },
       tokens: {
-        input: 4e9,
-        cacheRead: 8000,
-        cacheWrite: 12e3,
-        cacheWriteHour: 16e3,
-        output: 24e3,
-        reasoning: 20e3,
+        input: 5e9,
+        cacheRead: 10e3,
+        cacheWrite: 15e3,
+        cacheWriteHour: 20e3,
+        output: 30e3,
+        reasoning: 25e3,
       },
       models: [
-        { model: "openai/other", calls: 1000 },
-        { model: "openai/test", calls: 3000 },
+        { model: "openai/other", calls: 1250 },
+        { model: "openai/test", calls: 3750 },
       ],
     });
-    expect(await hasSpent(portal.ctx, request.run)).toBe(true);
     await runner.end(request);
     expect((await boardEntry()).costUsd).toBe(costNanoUsd / USD);
   });

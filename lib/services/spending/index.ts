@@ -1,2 +1,2 @@
 export { recordCalls } from "./record-calls";
-export { hasSpent, spendingOf } from "./totals";
+export { spendingOf } from "./totals";

@@ -1,4 +1,4 @@
-import { and, count, eq, gt, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, count, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import type { Spending, Totals } from "@/lib/contracts/spending";
 import { allowances, attempts, modelCalls, only } from "@/lib/db";
 import type { Context } from "../context";
@@ -52,10 +52,4 @@ function addUp(parts: Totals[]): Totals {
     },
     costNanoUsd: sum((part) => part.costNanoUsd),
   };
-}
-
-/** Whether any of its attempts is known to have spent money. An allowance alone is not spending. */
-export async function hasSpent({ db }: Context, runId: string): Promise<boolean> {
-  const spent = sql`greatest(${allowances.meteredNanoUsd}, ${allowances.settledNanoUsd})`;
-  return (await db.$count(allowances, and(eq(allowances.runId, runId), gt(spent, 0)))) > 0;
 }
