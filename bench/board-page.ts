@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "@/lib/client/api";
 import type { ResultEntry } from "@/lib/contracts/results";
 import { seededRandom } from "@/lib/scoring/random";
-import { withPortal } from "./board-page-portal";
+import { withPortal } from "./portal";
 import * as probe from "./board-page-probes";
 import { POPULATIONS, times } from "./populations";
 import { printTable } from "./table";

@@ -1,15 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+import { readdir, readFile } from "node:fs/promises";
+import { availableParallelism, cpus } from "node:os";
 import path from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ScratchTask, taskSlugs } from "@/catalog/starter/harness";
-import { createApi } from "@/lib/client/api";
-import { hostVariables } from "@/lib/env";
 import { readAgentManifest } from "@/lib/formats/agent-manifest";
 import { ownPath } from "@/lib/server/root";
+import { withPortal } from "./portal";
 import { printTable } from "./table";
 
 const SLOTS = 2;
@@ -46,46 +42,19 @@ async function runBare(): Promise<{ runs: number; seconds: number }> {
   return { runs: jobs.length, seconds };
 }
 
-async function runThroughPortal() {
-  const dataDir = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
-  const env: Record<string, string> = {
-    ...hostVariables(),
-    PORT: "0",
-    ASSAY_DATA_DIR: dataDir,
-    ASSAY_RUNNER_SLOTS: `${SLOTS}`,
-  };
+function runThroughPortal() {
   const launched = performance.now();
-  const server = spawn(process.execPath, [ownPath("bin", "assay.mjs"), "serve"], {
-    env: env as NodeJS.ProcessEnv,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const closed = once(server, "exit");
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      const url = /running at (\S+)/.exec(line)?.[1];
-      if (!url) continue;
-      const startUp = secondsSince(launched);
-      const ready = performance.now();
-      for (; ; await sleep(500)) {
-        const { entries } = await createApi({ url })("GET /benchmarks/{slug}/leaderboard", {
-          params: { slug: "starter" },
-        });
-        if (entries.some((entry) => entry.pending)) continue;
-        const runs = entries.reduce((sum, entry) => sum + entry.runs, 0);
-        return {
-          runs,
-          startUp,
-          seconds: secondsSince(ready),
-          sandboxed: entries.every((entry) => entry.sandboxed),
-        };
-      }
+  return withPortal({ ASSAY_EXAMPLES: "true", ASSAY_RUNNER_SLOTS: `${SLOTS}` }, async (_url, api) => {
+    const startUp = secondsSince(launched);
+    const ready = performance.now();
+    for (; ; await sleep(500)) {
+      const { entries } = await api("GET /benchmarks/{slug}/leaderboard", { params: { slug: "starter" } });
+      if (entries.some((entry) => entry.pending)) continue;
+      const runs = entries.reduce((sum, entry) => sum + entry.runs, 0);
+      const sandboxed = entries.every((entry) => entry.sandboxed);
+      return { runs, startUp, seconds: secondsSince(ready), sandboxed };
     }
-    throw new Error("The server did not start.");
-  } finally {
-    server.kill();
-    await closed;
-    await rm(dataDir, { recursive: true, force: true });
-  }
+  });
 }
 
 const bare = await runBare();

@@ -4,6 +4,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   score: () => import("./score"),
   start: () => import("./start"),
   gateway: () => import("./gateway"),
+  logs: () => import("./logs"),
   scrub: () => import("./scrub"),
   trajectory: () => import("./trajectory"),
   workspace: () => import("./workspace"),

@@ -1,17 +1,10 @@
-import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import path from "node:path";
-import { createInterface } from "node:readline";
+import { availableParallelism, cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zipSync } from "fflate";
 import { stringify } from "smol-toml";
 import { ScratchTask } from "@/catalog/starter/harness";
-import { createApi, type Api } from "@/lib/client/api";
-import { hostVariables } from "@/lib/env";
-import { ownPath } from "@/lib/server/root";
+import type { Api } from "@/lib/client/api";
+import { withPortal } from "./portal";
 import { printTable } from "./table";
 
 const SAMPLES = 40;
@@ -55,32 +48,6 @@ async function runThrough(api: Api, name: string): Promise<Sample & { task: stri
   return { task, startMs, wholeMs: Date.parse(submission.finishedAt) - sent };
 }
 
-async function withPortal<Result>(settings: object, use: (api: Api) => Promise<Result>): Promise<Result> {
-  const dataDir = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
-  const token = randomBytes(24).toString("hex");
-  const env: Record<string, string> = {
-    ...hostVariables(),
-    ...{ PORT: "0", ASSAY_DATA_DIR: dataDir, ASSAY_ADMIN_TOKEN: token, ASSAY_EXAMPLES: "false" },
-    ...settings,
-  };
-  const server = spawn(process.execPath, [ownPath("bin", "assay.mjs"), "serve"], {
-    env: env as NodeJS.ProcessEnv,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const closed = once(server, "exit");
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      const url = /running at (\S+)/.exec(line)?.[1];
-      if (url) return await use(createApi({ url, token }));
-    }
-    throw new Error("The server did not start.");
-  } finally {
-    server.kill();
-    await closed;
-    await rm(dataDir, { recursive: true, force: true });
-  }
-}
-
 const quantile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]!;
 const spread = (values: number[]) => [0.5, 0.95].map((share) => `${quantile(values, share)}`);
@@ -112,7 +79,7 @@ printTable(
   `${SAMPLES} smoke runs on an idle runner, in ms from the upload: to the agent's first instruction (start), and to the stored result less the same work as plain processes (overhead) (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
   ["Messages by", "Start p50", "p95", "Very first", "Overhead p50", "p95", "Plain p50", "Ratio to plain"],
   [
-    await withPortal({}, (api) => measure("Webhook", api)),
-    await withPortal({ ASSAY_RUNNER_POLL: "true" }, (api) => measure("Long polling", api)),
+    await withPortal({}, (_url, api) => measure("Webhook", api)),
+    await withPortal({ ASSAY_RUNNER_POLL: "true" }, (_url, api) => measure("Long polling", api)),
   ],
 );

@@ -1,11 +1,9 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import path from "node:path";
+import { availableParallelism, cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { strToU8, zipSync } from "fflate";
 import type { Api } from "@/lib/client/api";
 import { isFinal } from "@/lib/contracts/status";
-import { withPortal } from "./board-page-portal";
+import { withPortal } from "./portal";
 import { healthDuring } from "./board-page-probes";
 import { printTable } from "./table";
 
@@ -63,13 +61,8 @@ async function measure(url: string, api: Api): Promise<string[][]> {
   return [...rows, ["The last page, as a multiple of the first", (last / first).toFixed(1), ""]];
 }
 
-const dataDir = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
-try {
   printTable(
     `A trajectory of ${STEPS} steps, one of them 5 MB (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
     ["What", "Took", "Slowest /health meanwhile"],
-    await withPortal({ ASSAY_DATA_DIR: dataDir, ASSAY_EXAMPLES: "false" }, measure),
+    await withPortal({}, measure),
   );
-} finally {
-  await rm(dataDir, { recursive: true, force: true });
-}

@@ -1,21 +1,27 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import { createApi, type Api } from "@/lib/client/api";
 import { hostVariables } from "@/lib/env";
 import { ownPath } from "@/lib/server/root";
 
-/** Runs the built server for as long as `work` takes. `api` calls it as a maintainer. */
+/** Runs the built server, by default on an empty data folder, for as long as `work` takes. `api` calls it as a maintainer. */
 export async function withPortal<Result>(
   settings: Record<string, string>,
-  work: (url: string, api: Api) => Promise<Result>,
+  work: (url: string, api: Api, pid: number) => Promise<Result>,
 ): Promise<Result> {
   const token = randomBytes(20).toString("hex");
+  const scratch = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
   const env: Record<string, string> = {
     ...hostVariables(),
     PORT: "0",
     ASSAY_ADMIN_TOKEN: token,
+    ASSAY_DATA_DIR: scratch,
+    ASSAY_EXAMPLES: "false",
     ...settings,
   };
   const server = spawn(process.execPath, [ownPath("bin", "assay.mjs"), "serve"], {
@@ -26,11 +32,12 @@ export async function withPortal<Result>(
   try {
     for await (const line of createInterface(server.stdout)) {
       const url = /running at (\S+)/.exec(line)?.[1];
-      if (url) return await work(url, createApi({ url, token }));
+      if (url) return await work(url, createApi({ url, token }), server.pid!);
     }
     throw new Error("The server did not start.");
   } finally {
     server.kill();
     await closed;
+    await rm(scratch, { recursive: true, force: true });
   }
 }
