@@ -13,6 +13,8 @@ const PATIENCE_MS = 10_000;
 export interface Reservation {
   /** On the output of each reply. */
   limit: number;
+  /** The most that all its replies can have. */
+  outputTokens: number;
   /** The money left does not pay for the limit that was wanted. */
   lowered: boolean;
   nanoUsd: number;
@@ -125,6 +127,7 @@ export class Budget {
     this.allowance?.keepAhead(this.spent, this.held, 0);
     return {
       limit,
+      outputTokens: quote.outputAt(limit),
       lowered: limit < quote.wanted,
       nanoUsd,
       end: (spentNanoUsd) => {

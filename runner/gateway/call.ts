@@ -1,17 +1,18 @@
 import type { ServerResponse } from "node:http";
-import { costNanoUsd, type ModelCall, promptTokens, toUsd } from "@/lib/contracts/models";
-import { type Dialect, NO_TOKENS, type Output, type Reader } from "./apis/dialect";
+import { promptTokens, toUsd } from "@/lib/contracts/models";
+import type { Dialect, Output } from "./apis/dialect";
 import { serialize } from "./body";
 import type { Reservation } from "./budget";
 import { Denial } from "./denial";
 import type { Hold } from "./holds";
-import type { Charge } from "./journal";
 import { countOf, type Json, objectOf, parseObject } from "./json";
+import { sendMetered } from "./metered";
 import type { Parts } from "./parts";
 import { boundPrompt, cachesForAnHour, HIDDEN_TOKENS, type PromptBound } from "./prompt";
 import { Provider, type Route } from "./provider";
-import { type Quote, quoteFor, type Terms } from "./quote";
+import { quoteFor, type Terms } from "./quote";
 import { type Outcome, type Refused, relayReply, writeHead } from "./relay";
+import { trialPasses } from "./trial";
 
 /** Anthropic calls its count an estimate. */
 const COUNT_MARGIN = 1.05;
@@ -31,7 +32,9 @@ export class Call {
     private readonly agent: ServerResponse,
   ) {
     this.hold = parts.holds.open();
-    this.provider = new Provider(route, this.hold, parts);
+    this.provider = new Provider(route, this.hold, parts, () =>
+      trialPasses(parts, dialect, route, this.provider),
+    );
   }
 
   /** Passes on a request to count tokens, which is free. */
@@ -51,22 +54,23 @@ export class Call {
     const hideUsage = !objectOf(body.stream_options).include_usage;
     this.restrict();
     const output = dialect.output(body, route.model.id);
-    const { price } = route.model;
+    const { model } = route;
+    const { price } = model;
     const plain = serialize(this.limited(output, output.asked ?? price.maxOutputTokens));
-    const terms = { price, output, hourCache: cachesForAnHour(body), capNanoUsd: parts.budget.cap };
+    const terms = { model, output, hourCache: cachesForAnHour(body), capNanoUsd: parts.budget.cap };
     const bound = boundPrompt(body, plain.length, route.model);
 
     try {
-      const quote = await this.quote(terms, bound);
+      const prompt = await this.promptSize(terms, bound);
+      const quote = quoteFor(terms, prompt);
       const outcome = await this.provider.persist(async () => {
         const reservation = await parts.budget.reserve(quote, route.gone);
-        if (!reservation) throw this.denial(quote, quoteFor(terms, bound.visible));
+        if (!reservation) throw this.denial(terms, bound, prompt);
         const same = reservation.limit === (output.asked ?? price.maxOutputTokens);
         if (reservation.lowered) parts.noteOnce("Replies are now cut to what the money left can pay for.");
         return this.tryOnce(
           same ? plain : serialize(this.limited(output, reservation.limit)),
           reservation,
-          output,
           hideUsage,
         );
       });
@@ -93,12 +97,12 @@ export class Call {
   }
 
   /** A bound by bytes is several times too high. It is worth a closer one only when that would hold the call back. */
-  private async quote(terms: Terms, bound: PromptBound): Promise<Quote> {
+  private async promptSize(terms: Terms, { tokens, visible }: PromptBound): Promise<number> {
     const { budget } = this.parts;
-    const rough = quoteFor(terms, bound.tokens);
-    if (budget.cap === null || rough.costAt(0) === 0) return rough;
-    if (bound.tokens === bound.visible && budget.fitsNow(rough)) return rough;
-    return quoteFor(terms, Math.min(bound.tokens, (await this.closerBound()) ?? Infinity));
+    const rough = quoteFor(terms, tokens);
+    if (budget.cap === null || rough.costAt(0) === 0) return tokens;
+    if (tokens === visible && budget.fitsNow(rough)) return tokens;
+    return Math.min(tokens, (await this.closerBound()) ?? Infinity);
   }
 
   private async closerBound(): Promise<number | null> {
@@ -115,51 +119,41 @@ export class Call {
     return tokens ? Math.ceil(tokens * COUNT_MARGIN) + HIDDEN_TOKENS : null;
   }
 
-  private denial(quote: Quote, visible: Quote): Denial {
-    const { left } = this.parts.budget;
-    const sums = `This call could cost ${dollars(quote.costAt(quote.least))}, and the run has ${dollars(left)} left.`;
-    // The run has money for other calls, so it goes on.
-    return visible.costAt(visible.least) <= left
-      ? new Denial(
-          400,
-          "not_metered",
-          `${sums} Send text in place of files and stored items, whose size is unknown.`,
-        )
-      : new Denial(402, "budget_exhausted", `The run's budget is used up. ${sums}`);
+  /** Only a 402 ends the run. After a 400 it has money for other calls, and goes on. */
+  private denial(terms: Terms, bound: PromptBound, prompt: number): Denial {
+    const { left, cap } = this.parts.budget;
+    const cheapest = (tokens: number) => {
+      const quote = quoteFor(terms, tokens);
+      return quote.costAt(quote.least);
+    };
+    const sums = `This call could cost ${dollars(cheapest(prompt))}, and the run has ${dollars(left)} left.`;
+    if (prompt === bound.tokens && cheapest(bound.visible) <= left) {
+      const advice = "Send text in place of files and stored items, whose size is unknown.";
+      return new Denial(400, "not_metered", `${sums} ${advice}`);
+    }
+    // In the providers' own words, on which agents shorten their context.
+    if (left > cap! / 2 && cheapest(HIDDEN_TOKENS) <= left)
+      return new Denial(400, "context_length_exceeded", `The prompt is too long for the budget. ${sums}`);
+    return new Denial(402, "budget_exhausted", `The run's budget is used up. ${sums}`);
   }
 
-  private async tryOnce(
-    bytes: Buffer,
-    reservation: Reservation,
-    output: Output,
-    hideUsage: boolean,
-  ): Promise<Outcome> {
-    const { budget, journal, keys, clock, options, counted } = this.parts;
-    const { agent, body, dialect, route } = this;
+  private async tryOnce(bytes: Buffer, reservation: Reservation, hideUsage: boolean): Promise<Outcome> {
+    const { budget, keys, clock, options, counted } = this.parts;
+    const { agent, body, dialect, route, hold } = this;
     const reader = dialect.reader();
     const startedAt = clock.now();
-    let outcome: Outcome;
-    let call: ModelCall | null = null;
-    try {
-      route.gone.throwIfAborted();
-      const id = journal.begin(route.model.id, reservation.nanoUsd);
-      const relay = { reader, keys, agent, hideUsage, onAnswer: () => this.hold.clear() };
-      outcome = await this.provider.send(dialect.path, bytes, (reply) => relayReply(reply, relay));
-      if (outcome.kind === "refused" || outcome.kind === "unreachable") journal.free(id);
-      else {
-        const complete = outcome.kind === "served" && outcome.complete;
-        call = journal.charge(id, this.charge(reader, complete, reservation, output));
-      }
-    } finally {
-      reservation.end(call?.costNanoUsd ?? 0);
-    }
+    const relay = { reader, keys, agent, hideUsage, onAnswer: () => hold.answered() };
+    hold.sent();
+    const { outcome, call } = await sendMetered(this.parts, { ...route, reservation, reader }, () =>
+      this.provider.send(dialect.path, bytes, (reply) => relayReply(reply, relay)),
+    );
     if (!call) return outcome;
 
     const endedAt = clock.now();
     if (outcome.kind === "served") {
-      this.hold.clear();
+      hold.clear();
       // Some agents quit on a reply that is cut short, and that must not read as a crash.
-      if (reservation.lowered && call.tokens.output >= reservation.limit * output.replies) budget.exhaust();
+      if (reservation.lowered && call.tokens.output >= reservation.outputTokens) budget.exhaust();
       outcome.finish();
     }
     if (!dialect.counter && !call.estimated) counted.add(body, bytes.length, promptTokens(call.tokens));
@@ -174,25 +168,6 @@ export class Call {
       endedAt,
     });
     return outcome;
-  }
-
-  private charge(reader: Reader, complete: boolean, { limit, nanoUsd }: Reservation, output: Output): Charge {
-    const { id: model, price } = this.route.model;
-    const tokens = reader.tokens();
-    if (tokens && complete) {
-      const cost = costNanoUsd(price, tokens);
-      if (cost > nanoUsd) {
-        this.parts.noteOnce(
-          `A call to ${model} used more than its limits allow. Check the limits in its price.`,
-        );
-      }
-      return { model, tokens, costNanoUsd: cost, estimated: false };
-    }
-    const most = tokens ? costNanoUsd(price, { ...tokens, output: limit * output.replies }) : nanoUsd;
-    this.parts.noteOnce(
-      `${model} did not say what a call used. Such a call is charged the most that it could cost.`,
-    );
-    return { model, tokens: tokens ?? NO_TOKENS, costNanoUsd: most, estimated: true };
   }
 
   private pass({ status, headers, text }: Refused): void {

@@ -8,7 +8,7 @@ import { settleGateway } from ".";
 import { quoteFor } from "./quote";
 import { SteppedClock } from "./testing/clock";
 import { APIS, gate, rigForTest, until } from "./testing/requests";
-import { PRICE } from "./testing/rig";
+import { KEY, PRICE } from "./testing/rig";
 
 /** From the provider's own tally, by sums that share nothing with the gateway's. */
 const billed = ({ served }) => served.input * 2000 + served.cacheWrite * 2500 + served.output * 10_000;
@@ -83,7 +83,10 @@ describe("the cap", () => {
           const price = { ...given, maxInputTokens: 1e6, maxOutputTokens: 1e6 };
           const prompt = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.cacheWriteHour + spare;
           const output = { asked: tokens.output, replies: 1, least: 1 };
-          const quote = quoteFor({ price, output, hourCache: true, capNanoUsd: null }, prompt);
+          const quote = quoteFor(
+            { model: { id: "openai/any", price }, output, hourCache: true, capNanoUsd: null },
+            prompt,
+          );
           expect(quote.costAt(quote.wanted)).toBeGreaterThanOrEqual(costNanoUsd(price, tokens));
         },
       ),
@@ -129,7 +132,38 @@ describe("the cap", () => {
     const chat = await rigForTest({ capUsd: 0.2 });
     expect((await chat.call("chat", { messages: text(60_000) })).status).toBe(200);
     expect((await chat.call("chat", { messages: [...text(60_000), ...text(30_000)] })).status).toBe(200);
-    expect((await chat.call("chat", { messages: [...text(60_001), ...text(30_000)] })).status).toBe(402);
+    expect((await chat.call("chat", { messages: [...text(60_001), ...text(30_000)] })).status).toBe(400);
+  });
+
+  test("one outsize prompt does not end a run that has most of its money", async () => {
+    const rig = await rigForTest({ capUsd: 0.5 });
+    for (const api of ["chat", "messages"]) {
+      const reply = await rig.call(api, { messages: text(1_000_000) });
+      expect(reply).toMatchObject({ status: 400, text: expect.stringContaining("prompt is too long") });
+    }
+    expect([rig.told.exhausted, (await rig.call("chat")).status]).toEqual([0, 200]);
+  });
+
+  test("a conversation that the provider holds runs out of money like any other", async () => {
+    const rig = await rigForTest({ capUsd: 1 });
+    rig.portal.heldByOthers = 0.9e9;
+    rig.provider.count = () => 100_000;
+    expect((await rig.call("responses", { previous_response_id: "resp_0" })).status).toBe(402);
+    expect(rig.told.exhausted).toBe(1);
+  });
+
+  test("xAI's reasoning, which no limit bounds, cannot pass the cap", async () => {
+    const usage = { prompt_tokens: 10, completion_tokens: 100, total_tokens: 60_010 };
+    const grant = { models: [{ id: "xai/gpt-test", price: PRICE }], keys: {}, variables: [] };
+    const rig = await rigForTest({
+      ...{ grant, capUsd: 1, keys: async () => ({ xai: KEY }) },
+      script: () => ({ fault: { status: 200, body: { choices: [], usage } } }),
+    });
+    const call = () => rig.call("chat", { max_tokens: 100, search_parameters: { mode: "on" } });
+    const replies = await Promise.all([call(), call(), call()]);
+    expect(rig.gateway.spentNanoUsd).toBe(10 * 2000 + 60_000 * 10_000);
+    expect(replies.map(({ status }) => status).toSorted()).toEqual([200, 402, 402]);
+    expect(rig.provider.requests[0].body).not.toHaveProperty("search_parameters");
   });
 
   const image = { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } };

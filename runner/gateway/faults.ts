@@ -30,16 +30,30 @@ export function errorIn(data: Json): Json | null {
   return data.type === "error" ? data : null;
 }
 
+const codesOf = (error: Json) => [error.code, error.type, objectOf(error.details).error_code].map(stringOf);
+
+function statusOf(answered: number, error: Json): number {
+  if (answered >= 300) return answered;
+  if (typeof error.code === "number") return error.code;
+  return (
+    codesOf(error)
+      .map((code) => STATUSES.get(code))
+      .find(Boolean) ?? 400
+  );
+}
+
+/** One request can bring these on itself at every try, as a broken tool call in its history does with llama.cpp. */
+export const mayBeItsOwn = (answered: number, error: Json) =>
+  [403, 408, 500, 502, 504].includes(statusOf(answered, error));
+
 /**
  * Null if the fault is the request's own, and so the agent's to hear of.
  * The reason quotes nothing of the provider's, which may name the key or the account.
  */
 export function troubleOf(provider: string, answered: number, error: Json): Trouble | null {
-  const codes = [error.code, error.type, objectOf(error.details).error_code].map(stringOf);
+  const codes = codesOf(error);
   const message = stringOf(error.message);
-  const named =
-    typeof error.code === "number" ? error.code : codes.map((code) => STATUSES.get(code)).find(Boolean);
-  const status = answered < 300 ? (named ?? 400) : answered;
+  const status = statusOf(answered, error);
   const lab = (what: string) => ({ reason: `The provider ${provider} ${what}.`, needsLab: true });
   const passing = (what: string) => ({
     reason: `The provider ${provider} ${what} (${status}).`,

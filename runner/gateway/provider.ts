@@ -4,7 +4,7 @@ import type { Clock } from "../clock";
 import { abortable } from "./abortable";
 import { Denial } from "./denial";
 import type { Api } from "./exchange";
-import { pauseMs, troubleOf } from "./faults";
+import { mayBeItsOwn, pauseMs, troubleOf } from "./faults";
 import type { Hold } from "./holds";
 import type { Keys } from "./keys";
 import { type Outcome, type Refused, refusal, succeeded } from "./relay";
@@ -13,6 +13,8 @@ import { headersForProvider, NoAnswer, readReply, type Upstream } from "./upstre
 /** How often a key that does not work is read and tried again. */
 const KEY_RETRY_MS = 30_000;
 const MILLION = 1_000_000;
+/** From its third failure, a call is at fault itself if this many trials in a row pass between its tries. */
+const TRIALS = { from: 3, passes: 5 };
 
 export interface Route {
   api: Api;
@@ -31,12 +33,15 @@ type Served = Extract<Outcome, { kind: "served" }>;
 export class Provider {
   private readonly name: string;
   private failures = 0;
+  private doubts = 0;
+  private passes = 0;
   private keyUsed: string | undefined;
 
   constructor(
     private readonly route: Route,
     private readonly hold: Hold,
     private readonly parts: { upstream: Upstream; keys: Keys; clock: Clock },
+    private readonly trialPasses: () => Promise<boolean>,
   ) {
     this.name = providerOf(route.model.id);
   }
@@ -110,10 +115,16 @@ export class Provider {
     const headers = outcome.kind === "refused" ? outcome.headers : {};
     const lasting =
       outcome.kind === "refused" && outcome.status === 500 && headers["x-should-retry"] === "false";
-    if (!trouble || lasting) return false;
+    const doubtful = outcome.kind === "refused" && mayBeItsOwn(outcome.status, outcome.error);
+    if (!trouble || lasting || (doubtful && this.passes >= TRIALS.passes)) {
+      this.passes = 0;
+      return false;
+    }
 
     gone.throwIfAborted();
     this.hold.set(trouble);
+    const passed = doubtful && ++this.doubts >= TRIALS.from && (await this.trialPasses());
+    this.passes = passed ? this.passes + 1 : 0;
     if (trouble.needsLab) {
       await abortable(keys.refresh(), gone);
       if (keys.of(this.name) === this.keyUsed) await clock.sleep(KEY_RETRY_MS, gone);

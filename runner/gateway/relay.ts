@@ -52,7 +52,11 @@ export function refusal({ statusCode = 502, headers }: IncomingMessage, text: st
 
 export const succeeded = ({ statusCode = 0 }: IncomingMessage) => statusCode >= 200 && statusCode < 300;
 
-async function relayWhole(reply: IncomingMessage, { reader, keys, agent }: Relay): Promise<Outcome> {
+export async function readWhole(
+  reply: IncomingMessage,
+  reader: Reader,
+  pass: (text: string, failed: boolean) => void,
+): Promise<Outcome> {
   const text = await readReply(reply);
   if (!succeeded(reply)) return refusal(reply, text ?? "");
   if (text === null) return { kind: "lost" };
@@ -60,13 +64,13 @@ async function relayWhole(reply: IncomingMessage, { reader, keys, agent }: Relay
   reader.readWhole(body);
   const failed = errorIn(body) !== null;
   if (failed && !reader.tokens()) return refusal(reply, text);
-  const shown = failed ? keys.hideInError(text) : keys.hide(text);
-  return {
-    kind: "served",
-    complete: true,
-    finish: () => void writeHead(agent, 200, reply.headers, keys).end(shown),
-  };
+  return { kind: "served", complete: true, finish: () => pass(text, failed) };
 }
+
+const relayWhole = (reply: IncomingMessage, { reader, keys, agent }: Relay) =>
+  readWhole(reply, reader, (text, failed) => {
+    writeHead(agent, 200, reply.headers, keys).end(failed ? keys.hideInError(text) : keys.hide(text));
+  });
 
 const format = ({ event, data }: EventSourceMessage) =>
   `${event ? `event: ${event}\n` : ""}data: ${data.replaceAll("\n", "\ndata: ")}\n\n`;

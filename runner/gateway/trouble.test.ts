@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { pauseMs, troubleOf } from "./faults";
 import { SteppedClock } from "./testing/clock";
 import { FAULTS, startProvider } from "./testing/provider";
-import { rigForTest, until } from "./testing/requests";
+import { gate, rigForTest, until } from "./testing/requests";
 import { KEY } from "./testing/rig";
 
 const MINUTE = 60_000;
@@ -106,6 +106,53 @@ test("a call that is taken and never answered is charged, and tried only once mo
   expect((await rig.through("chat", { max_tokens: 100 })).status).toBe(502);
   expect(rig.told.calls.map(({ estimated }) => estimated)).toEqual([true, false, true, true]);
   expect(rig.told.troubles.at(-1)).toBeNull();
+});
+
+const broken = { status: 500, body: { error: { code: 500, message: "The tool call is not JSON." } } };
+
+test.each([
+  ["chat", broken],
+  ["responses", failedResponse("server_error")],
+  ["messages", { status: 403, body: { error: { message: "Not with that tool." } } }],
+])("a call to %s that always fails, while others pass, is the agent's to hear of", async (api, fault) => {
+  const rig = await steppedRig(({ ms }, { body }) => (body.stream && ms < 60 * MINUTE ? { fault } : {}));
+  expect(await rig.through(api, { stream: true })).toMatchObject({
+    status: fault.status,
+    text: expect.stringContaining('"error"'),
+  });
+  expect(rig.clock.ms).toBeLessThan(5 * MINUTE);
+  expect(rig.told.troubles.at(-1)).toBeNull();
+  expect(rig.provider.bills).toHaveLength(5);
+  expect(rig.told.calls.map(({ tokens }) => tokens)).toEqual(rig.provider.bills.map(({ tokens }) => tokens));
+});
+
+test("a provider that fails only at counting still takes the call", async () => {
+  const rig = await steppedRig(() => ({}));
+  rig.provider.countFault = broken;
+  expect((await rig.through("responses", { previous_response_id: "resp_0" })).status).toBe(200);
+  expect(rig.provider.requests.at(-1).body.previous_response_id).toBe("resp_0");
+});
+
+test("a 500 that nearly every call gets is waited out", async () => {
+  const rig = await steppedRig(({ ms }, { body, index }) =>
+    ms < 20 * MINUTE && (body.stream || index % 3 === 0) ? { fault: broken } : {},
+  );
+  expect((await rig.through("chat", { stream: true })).status).toBe(200);
+});
+
+test("a held call does not stop the clock while a model works on another", async () => {
+  const hold = gate();
+  const rig = await steppedRig((_, { body }) =>
+    body.stream ? { hold: hold.opened } : { fault: FAULTS.rateLimit },
+  );
+  const thinking = await rig.start("chat", { stream: true });
+  rig.call("chat").catch(() => undefined);
+  await rig.clock.runUntil(() => rig.clock.ms > MINUTE);
+  expect(rig.told.troubles).toEqual([]);
+
+  hold.open();
+  await thinking.text();
+  expect(rig.told.troubles).toEqual([{ reason: expect.stringContaining("429"), needsLab: false }]);
 });
 
 test("a redirect is not followed", async () => {

@@ -78,6 +78,7 @@ function reader(): Reader {
 export const chat: Dialect = {
   api: "chat",
   path: "/chat/completions",
+  conversation: "messages",
   counter: null,
 
   restrict(body, modelId, removed) {

@@ -28,6 +28,8 @@ export interface Dialect {
   api: Api;
   /** Under the provider's base address. */
   path: string;
+  /** The field that holds the messages. */
+  conversation: string;
   /** The free call that counts a prompt, and the fields that it takes. */
   counter: { path: string; fields: string[] } | null;
   /** Takes out of the request what would be billed at other than the listed prices, and tells `removed`. */

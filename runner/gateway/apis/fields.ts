@@ -16,8 +16,8 @@ export function removeFields(body: Json, names: string[], removed: (what: string
   }
 }
 
-/** Routers take these to try other models, or to search the web. */
-export const ROUTING = ["models", "fallbacks", "route", "plugins"];
+/** Routers and xAI take these to try other models, or to search the web. */
+export const ROUTING = ["models", "fallbacks", "route", "plugins", "search_parameters"];
 
 /** With no tier given, OpenAI uses the project's, which may cost more. */
 export function standardTier(body: Json, modelId: string, removed: (what: string) => void): void {

@@ -89,6 +89,7 @@ function reader(): Reader {
 export const messages: Dialect = {
   api: "messages",
   path: "/messages",
+  conversation: "messages",
   counter: {
     path: "/messages/count_tokens",
     fields: [

@@ -80,6 +80,7 @@ function reader(): Reader {
 export const responses: Dialect = {
   api: "responses",
   path: "/responses",
+  conversation: "input",
   counter: {
     path: "/responses/input_tokens",
     fields: [

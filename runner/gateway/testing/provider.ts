@@ -108,7 +108,10 @@ export async function startProvider({
     if (provider.key !== null && given !== provider.key) return json(401, FAULTS.badKey(given).body);
 
     const path = url.split("?")[0];
-    if (/(count|input)_tokens$/.test(path)) return json(200, { input_tokens: provider.count(text) });
+    if (/(count|input)_tokens$/.test(path)) {
+      const { status = 200, body = { input_tokens: provider.count(text) } } = provider.countFault ?? {};
+      return json(status, body);
+    }
     const api = PATHS[path];
     if (!api) return json(404, { error: { message: `There is no ${path}.` } });
 
@@ -146,10 +149,11 @@ export async function startProvider({
   const provider = {
     /** The base address, as an operator would list it. */
     url: `http://127.0.0.1:${server.address().port}/v1`,
-    /** A test may change these three as it goes. */
+    /** A test may change these four as it goes. */
     key,
     script,
     count: (request: string) => Math.ceil(request.length / 4),
+    countFault: undefined as Turn["fault"],
     requests: [] as Seen[],
     /** One for each reply that it served, and their sum. */
     bills: [] as { model: string; tokens: Tokens }[],

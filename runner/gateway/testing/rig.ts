@@ -34,7 +34,7 @@ export async function startRig({ script = undefined, price = PRICE, ...overrides
       keys: {},
       variables: [],
     },
-    upstreams: new Map(["openai", "anthropic", "local"].map((name) => [name, provider.url])),
+    upstreams: new Map(["openai", "anthropic", "xai", "local"].map((name) => [name, provider.url])),
     keys: async () => ({ openai: portal.key, anthropic: portal.key }),
     async allowance(request) {
       await portal.outage;
