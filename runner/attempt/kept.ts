@@ -37,8 +37,12 @@ export class Kept {
 
   /** Called once the folders are filled, and before the agent starts. */
   markReady({ resumes }: { resumes: boolean }): void {
-    if (resumes) this.mark("resumes", "");
+    if (resumes) this.markResumes();
     this.mark("boot", BOOT);
+  }
+
+  markResumes(): void {
+    this.mark("resumes", "");
   }
 
   markSaved(hash: string): void {

@@ -5,6 +5,8 @@ import { storable } from "./logs";
 import type { Performance } from "./performance";
 
 const MAX_REASON_CHARS = 500;
+/** A lab can cause a pause at will, so one gives a fresh start only within this share of the time limit. */
+const FRESH_START_SHARE = 0.05;
 
 /** Keeps the agent and its clock stopped while a provider takes no calls, and hands the run back if that lasts. */
 export function waitOutTrouble(
@@ -12,7 +14,7 @@ export function waitOutTrouble(
   pauses: Pauses,
   over: AbortSignal,
 ): (trouble: Trouble | null) => void {
-  const { reporter, logs, secrets, clock, settings, log } = performance;
+  const { request, kept, meter, reporter, logs, secrets, clock, settings, log } = performance;
   const untold = (error: unknown) => log.error({ err: error }, "A pause could not be written to disk.");
   let pause: { release: () => void; ended: AbortController } | null = null;
   let reason = "";
@@ -23,12 +25,17 @@ export function waitOutTrouble(
   async function losePatience(ended: AbortSignal): Promise<void> {
     do await clock.sleep(settings.pauseSec * 1000, ended);
     while (!ended.aborted && (ours || mayPass(await reporter.beat(ended))));
-    if (!ended.aborted) performance.handBack(reason);
+    if (ended.aborted) return;
+    try {
+      if (meter.usage.usedSec > request.limits.timeSec * FRESH_START_SHARE) kept.markResumes();
+    } finally {
+      performance.handBack(reason);
+    }
   }
 
   function begin() {
     const ended = new AbortController();
-    void losePatience(ended.signal);
+    losePatience(ended.signal).catch(untold);
     return { release: pauses.hold(), ended };
   }
 
