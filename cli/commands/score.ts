@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_SEED, INTERVAL_METHODS, MAX_K, parseStat } from "@/lib/scoring";
 import { OUTPUTS, type Output, printBoard } from "../score/print";
@@ -77,6 +78,8 @@ export function addScore(program: Command): void {
       ),
     )
     .action(async (files: string[], options: ScoreOptions & Partial<Record<Output, true>>) => {
+      // Left to double step by step, the young generation is collected many times over for a large table.
+      setFlagsFromString("--semi-space-growth-factor=16");
       await printBoard(
         await scoreFile(files, options),
         outputs.find((output) => options[output]),

@@ -18,8 +18,9 @@ export const plain = (text: string) =>
   text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "").replaceAll("\n", " ");
 
 /** JSON allows some control characters to stand bare. Escaped, they mean the same and are harmless. */
-export const plainJson = (value: unknown, indent = 2) =>
-  JSON.stringify(value, null, indent).replace(
-    CONTROLS,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+export function plainJson(value: unknown, indent = 2): string {
+  const json = JSON.stringify(value, null, indent);
+  // This is several times as quick as the search, which counts in a board of many megabytes.
+  if (Buffer.byteLength(json) === json.length && !json.includes("\x7f")) return json;
+  return json.replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -1,7 +1,7 @@
 import { Bootstrap, type Sample } from "./bootstrap";
 import { repeated } from "./check";
 import { compareSamples } from "./compare";
-import { type ScoredTask, scoreEntry, secondaryFigures, summariseTask, whyUnranked } from "./entry";
+import { entryScorer, type ScoredTask, secondaryFigures, summariseTask, whyUnranked } from "./entry";
 import { ScoringError } from "./errors";
 import { intervalOf, noInterval } from "./interval";
 import { floorOf } from "./normalize";
@@ -69,11 +69,12 @@ export function computeBoard(input: BoardInput): Board {
   const k = runsNeeded(stat);
   const guard = floorOf(rules) === null ? floorGuard() : null;
 
+  const scoreEntry = entryScorer(scorers);
   const ids = new Set<string>();
   const rows = Array.from(input.entries, (entry): BoardRow => {
     if (ids.has(entry.id)) throw new ScoringError(`Two entries have the id "${entry.id}".`);
     ids.add(entry.id);
-    const scored = scoreEntry(entry, scorers);
+    const scored = scoreEntry(entry);
     guard?.(scored);
     const tasks = scored.map((task) => summariseTask(task, k));
     const unranked = whyUnranked(tasks, stat);

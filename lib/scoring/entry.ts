@@ -9,18 +9,20 @@ export interface ScoredTask {
   runs: RunScore[];
 }
 
-/** An entry's runs, scored and grouped in the order of the board's tasks. */
-export function scoreEntry(entry: BoardEntry, scorers: readonly TaskScorer[]): ScoredTask[] {
-  const tasks = new Map<string, ScoredTask>(
-    scorers.map((scorer) => [scorer.task.slug, { scorer, runs: [] }]),
-  );
-  for (const { task, results } of entry.runs) {
-    const scored = tasks.get(task);
-    if (!scored)
-      throw new ScoringError(`"${entry.name}" has a run on "${task}", which is not on this board.`);
-    scored.runs.push(scored.scorer.score(results));
-  }
-  return [...tasks.values()];
+/** Gives what scores an entry's runs, and groups them in the order of the board's tasks. */
+export function entryScorer(scorers: readonly TaskScorer[]): (entry: BoardEntry) => ScoredTask[] {
+  const places = new Map(scorers.map(({ task }, place) => [task.slug, place]));
+  return (entry) => {
+    const tasks = scorers.map((scorer): ScoredTask => ({ scorer, runs: [] }));
+    for (const { task, results } of entry.runs) {
+      const place = places.get(task);
+      if (place === undefined)
+        throw new ScoringError(`"${entry.name}" has a run on "${task}", which is not on this board.`);
+      const scored = tasks[place]!;
+      scored.runs.push(scored.scorer.score(results));
+    }
+    return tasks;
+  };
 }
 
 const meanOrNull = (values: readonly number[]) => (values.length > 0 ? mean(values) : null);
