@@ -33,7 +33,7 @@ async function flood(api: Api, pids: number[], megabytes: number) {
   const seconds = (performance.now() - began) / 1000;
 
   let log = "";
-  for (let page = { next: 0, more: true }; page.more; ) {
+  for (let page = { next: 0, more: true }; page.more;) {
     const { chunks, ...rest } = await api("GET /runs/{id}/logs", { params, query: { after: page.next } });
     log += chunks.map(({ text }) => text).join("");
     page = rest;
@@ -61,4 +61,5 @@ printTable(
   ]),
 );
 const [tenth, whole] = results.slice(-2);
-if (!whole!.told || whole!.peaks.some((peak, at) => peak > MOST_GROWTH * tenth!.peaks[at]!)) process.exitCode = 1;
+if (!whole!.told || whole!.peaks.some((peak, at) => peak > MOST_GROWTH * tenth!.peaks[at]!))
+  process.exitCode = 1;

@@ -61,8 +61,8 @@ async function measure(url: string, api: Api): Promise<string[][]> {
   return [...rows, ["The last page, as a multiple of the first", (last / first).toFixed(1), ""]];
 }
 
-  printTable(
-    `A trajectory of ${STEPS} steps, one of them 5 MB (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
-    ["What", "Took", "Slowest /health meanwhile"],
-    await withPortal({}, measure),
-  );
+printTable(
+  `A trajectory of ${STEPS} steps, one of them 5 MB (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  ["What", "Took", "Slowest /health meanwhile"],
+  await withPortal({}, measure),
+);
