@@ -49,6 +49,7 @@ eachSandbox((shared) => {
       LOGNAME: "agent",
       PATH: expect.any(String),
       PWD: "/agent",
+      ...(shared.sandbox === "podman" && { NVIDIA_VISIBLE_DEVICES: "void" }),
     });
     expect(new Date(ASSAY_DEADLINE).toISOString()).toBe(ASSAY_DEADLINE);
     expect(Date.parse(ASSAY_DEADLINE) - 120_000).toSatisfy((start) => start >= before && start <= Date.now());

@@ -43,11 +43,11 @@ export async function confirm(scope, label, answer) {
 export const whoIs = async (page, portal) =>
   (await (await page.request.get(`${portal.url}/api/v1/me`)).json()).user;
 
-let session;
+const sessions = new Map();
 
 /** As the first maintainer, whose link works only once. */
 export async function signInAsMaintainer(page, { signInLink }) {
-  if (session?.signInLink === signInLink) return page.context().addCookies(session.cookies);
+  if (sessions.has(signInLink)) return page.context().addCookies(sessions.get(signInLink));
   await page.goto(signInLink);
-  session = { signInLink, cookies: await page.context().cookies() };
+  sessions.set(signInLink, await page.context().cookies());
 }

@@ -70,7 +70,10 @@ test("its hours are its agent's, and its cost is $0 only where it could spend no
   await db.update(entries).set({ sandboxed: false });
   expect(await row()).toMatchObject({ hours: 0.5, costUsd: null });
   await db.update(entries).set({ sandboxed: true });
-  await db.update(tracks).set({ limits: { ...only(await db.select().from(tracks)).limits, budgetUsd: 5 } });
+  const { limits } = only(await db.select().from(tracks));
+  await db.update(tracks).set({ limits: { ...limits, budgetUsd: 5 } });
+  expect(await row()).toMatchObject({ hours: 0.5, costUsd: 0 });
+  await db.update(tracks).set({ limits: { ...limits, budgetUsd: 5, network: "open" } });
   expect(await row()).toMatchObject({ hours: 0.5, costUsd: null });
 });
 
