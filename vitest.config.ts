@@ -7,6 +7,7 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
 
 const upstream = "**/*.upstream.test.ts";
 const agents = "test/agents/**/*.test.ts";
+const hosted = "test/hosted/**/*.test.ts";
 const services = "lib/{services,db,queue,http}/**/*.test.ts";
 
 export default defineConfig({
@@ -23,8 +24,9 @@ export default defineConfig({
         [upstream, services],
       ),
       project("services", [services], [upstream]),
-      project("system", ["test/**/*.test.ts"], [upstream, agents]),
+      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted]),
       project("agents", [agents]),
+      project("hosted", [hosted]),
       project("upstream", [upstream]),
     ],
   },

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { lineSchema, textSchema, webUrlSchema } from "./common";
+import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
 import { gpuSchema } from "./gpus";
 import { providerSchema } from "./models";
 
 /** A runner says hello this often, and gets no new work after three periods of silence. */
 export const HELLO_INTERVAL_SEC = 15;
 
-/** 2 adds grants, networks, GPUs, agents' set-up and sources, and resuming. */
-export const PROTOCOL = 2;
+/** 2 adds grants, networks, GPUs, agents' set-up and sources, and resuming. 3 adds Dockerfiles and kinds of grader. */
+export const PROTOCOL = 3;
 
 export const SANDBOXES = ["bubblewrap", "podman", "docker", "none"] as const;
 export type SandboxName = (typeof SANDBOXES)[number];
@@ -26,6 +26,8 @@ export const helloSchema = z.object({
   gpus: z.array(gpuSchema).max(64).default([]),
   /** The upstreams that its gateway can reach. */
   providers: z.array(providerSchema).max(64).default([]),
+  /** The data sets that it can show to tasks. */
+  datasets: z.array(slugSchema).max(200).default([]),
   /** It finishes what it holds, and wants no more. */
   draining: z.boolean().default(false),
   freeDiskMb: z.int32().nonnegative().optional(),

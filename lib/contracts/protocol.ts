@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hashSchema, idSchema, lineSchema, slugSchema, textSchema, timeSchema } from "./common";
+import { findingSchema, gradeNotesSchema } from "./findings";
 import { gpuUseSchema } from "./gpus";
 import { grantSchema } from "./grant";
 import { SANDBOXES } from "./hello";
@@ -95,8 +96,9 @@ export const runnerEventSchema = z.discriminatedUnion("type", [
   /** The agent's processes and its clock are stopped, until the provider takes calls again. */
   message("run.paused", { reason: lineSchema(500), needsLab: z.boolean() }),
   message("run.resumed", { after: z.enum(["pause", "restart"]) }),
+  message("run.found", { finding: findingSchema }),
   /** Raw values only: the portal normalizes. Sent only if at least one value is valid. */
-  message("run.graded", { results: rawResultsSchema }),
+  message("run.graded", { results: rawResultsSchema, notes: gradeNotesSchema.optional() }),
   /** `graded` must follow a `run.graded`. `failed` is the lab's fault, `infrastructure` ours; both say why. */
   message("run.finished", {
     status: z.enum(["graded", "failed", "infrastructure"]),

@@ -1,8 +1,13 @@
 import { z } from "zod";
 import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
+import { graderSchema } from "./graders";
+import { stagesSchema } from "./graders/review";
 import { blockedAddressSchema } from "./network";
 
 export const TASK_MANIFEST = "task.toml";
+
+/** Holds `[metadata.assay]`'s keys beside a task.toml that is to stay as its authors wrote it. */
+export const TASK_ADDITIONS = "assay.toml";
 
 export const metricSchema = z.object({
   slug: slugSchema,
@@ -63,6 +68,20 @@ export const taskSpecSchema = z.object({
   gpuMemoryMb: z.int().positive().optional(),
   /** Addresses that the agent may not reach, whatever its track allows. */
   blocked: z.array(blockedAddressSchema).max(1000).optional(),
+  /** What its environment/Dockerfile does: only `copies` files, which any sandbox can do, or `builds`. */
+  dockerfile: z.enum(["copies", "builds"]).optional(),
+  /** With `container`, the tests see all the files of the agent's container, and not only the workspace. */
+  inspects: z.enum(["workspace", "container"]).optional(),
+  /** Folders that a runner's operator provides under these names, shown read-only at /data/NAME. */
+  datasets: z.array(slugSchema).max(20).optional(),
+  /** Installs the task's dependencies, once for each runner. */
+  install: textSchema(4000).optional(),
+  stages: stagesSchema.optional(),
+  grader: graderSchema.optional(),
+  /** The grader only adds up what the agent says that it measured. */
+  trustsLogs: z.boolean().optional(),
+  /** Whether the workspace is also graded as it was during the run, to plot the score over time. */
+  gradesCheckpoints: z.boolean().optional(),
   baseline: methodSchema.nullable(),
   reference: methodSchema.extend({ kind: z.enum(REFERENCE_KINDS) }).nullable(),
   data: z.array(methodSchema.extend({ license: lineSchema(200) })).max(20),

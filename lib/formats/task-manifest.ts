@@ -1,9 +1,11 @@
 import { Refusal } from "@/lib/contracts/errors";
-import { TASK_MANIFEST, taskSpecSchema, type TaskSpec } from "@/lib/contracts/task";
+import { asksModels } from "@/lib/contracts/graders";
+import { TASK_ADDITIONS, TASK_MANIFEST, taskSpecSchema, type TaskSpec } from "@/lib/contracts/task";
 import type { FrozenBundle } from "./bundle";
 import { parseFields } from "./fields";
+import { fieldsOf } from "./json";
 import { likelyKey } from "./likely-key";
-import { ASSAY_KEYS, taskTomlSchema, type SubtaskTable, type TaskToml } from "./task-toml";
+import { ASSAY_KEYS, assayTable, taskTomlSchema, type AssayTable, type SubtaskTable } from "./task-toml";
 import { decodeText } from "./text";
 import { MAX_TOML_BYTES, readTomlTable } from "./toml";
 import { quote } from "./wording";
@@ -33,18 +35,24 @@ const HARBOR_SUBTASK: SubtaskTable = {
 
 const refuse = (reason: string) => new Refusal("invalid", `${TASK_MANIFEST}: ${reason}`);
 
-export function readTaskManifest(bytes: Uint8Array, slug: string): TaskSpec {
+/** The files beside task.toml that bear on a task's spec. */
+export interface Beside {
+  additions?: Uint8Array | null;
+}
+
+export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside = {}): TaskSpec {
   const { table } = readTomlTable(bytes, TASK_MANIFEST);
   // Every key has a default, so a file that lost its content would pass for a task with no metrics of its own.
   if (Object.keys(table).length === 0)
     throw refuse('it is empty. The least that it can say is version = "1.0".');
   const { metadata, agent, verifier, environment } = parseFields(taskTomlSchema, table, TASK_MANIFEST);
-  const { assay } = metadata;
+  const assay = beside.additions ? readAdditions(beside.additions, table) : metadata.assay;
   checkAssayHeader(table);
   checkIsolation(assay);
   const subtasks = (assay.subtasks.length > 0 ? assay.subtasks : [HARBOR_SUBTASK]).map(toSubtask);
   checkNames(subtasks);
   subtasks.forEach(checkMetrics);
+  checkGrader(assay, subtasks);
 
   const spec: TaskSpec = {
     title: assay.title ?? slug,
@@ -64,6 +72,13 @@ export function readTaskManifest(bytes: Uint8Array, slug: string): TaskSpec {
     ...(environment.gpu_types?.length && { gpuTypes: environment.gpu_types }),
     ...(assay.gpu_memory_mb && { gpuMemoryMb: assay.gpu_memory_mb }),
     ...(assay.blocked && { blocked: assay.blocked }),
+    ...(assay.inspects && { inspects: assay.inspects }),
+    ...(assay.datasets?.length && { datasets: assay.datasets }),
+    ...(assay.install && { install: assay.install }),
+    ...(assay.stages && { stages: assay.stages }),
+    ...(assay.grader && { grader: assay.grader }),
+    ...(assay.trusts_logs && { trustsLogs: true }),
+    ...(assay.grade_checkpoints && { gradesCheckpoints: true }),
     baseline: assay.baseline ?? null,
     reference: assay.reference ?? null,
     data: assay.data,
@@ -81,7 +96,9 @@ export async function readTask(
     if (!bytes) throw new Refusal("invalid", `The task ${quote(slug)} has no ${path}. Add it: ${purpose}.`);
     return bytes;
   };
-  const spec = readTaskManifest(await need(TASK_MANIFEST, MAX_TOML_BYTES, "it describes the task"), slug);
+  const spec = readTaskManifest(await need(TASK_MANIFEST, MAX_TOML_BYTES, "it describes the task"), slug, {
+    additions: await bundle.readFile(TASK_ADDITIONS, MAX_TOML_BYTES),
+  });
 
   const instructionBytes = await need(INSTRUCTION, MAX_FILE_BYTES, "it tells the agent what to do");
   const instruction = decodeText(instructionBytes, INSTRUCTION).text;
@@ -92,6 +109,7 @@ export async function readTask(
     );
   }
 
+  if (asksModels(spec.grader)) return { spec, instruction };
   const grader = await need(GRADER, MAX_FILE_BYTES, "it grades the agent's work");
   // Scripts run as they are, and a shell takes the CR as part of each command.
   if (grader[grader.indexOf(0x0a) - 1] === 0x0d) {
@@ -101,6 +119,22 @@ export async function readTask(
     );
   }
   return { spec, instruction };
+}
+
+function readAdditions(bytes: Uint8Array, manifest: Record<string, unknown>): AssayTable {
+  if (fieldsOf(manifest.metadata).assay !== undefined)
+    throw refuse(`it has [metadata.assay], and ${TASK_ADDITIONS} is beside it. Keep one of the two.`);
+  return parseFields(assayTable, readTomlTable(bytes, TASK_ADDITIONS).table, TASK_ADDITIONS);
+}
+
+function checkGrader({ grader, grade_checkpoints }: AssayTable, subtasks: Subtask[]): void {
+  if (!asksModels(grader)) return;
+  if (subtasks.flatMap(({ metrics }) => metrics).length > 1)
+    throw refuse(
+      `a grader of the kind "${grader.kind}" gives one value. Leave one sub-task with one metric.`,
+    );
+  if (grade_checkpoints)
+    throw refuse(`grade_checkpoints would pay the judges again for every checkpoint. Remove it.`);
 }
 
 /** Under a mistyped header, every setting would be ignored as an unknown Harbor key. */
@@ -121,7 +155,7 @@ function checkAssayHeader(table: Record<string, unknown>): void {
     throw refuse(`the table ${quote(mistyped.header)} would be ignored. Name it [metadata.assay].`);
 }
 
-function checkIsolation({ isolation, execute }: TaskToml["metadata"]["assay"]): void {
+function checkIsolation({ isolation, execute }: AssayTable): void {
   if (isolation === "split" && !execute?.trim()) {
     throw refuse(`isolation = "split" needs metadata.assay.execute, the command that runs the agent's code.`);
   }

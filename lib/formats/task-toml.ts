@@ -31,7 +31,7 @@ const subtaskTable = z.strictObject({
   metrics: z.array(metricTable).min(1).max(100),
 });
 
-const assayTable = z.strictObject({
+export const assayTable = z.strictObject({
   title: spec.title.optional(),
   summary: spec.summary.default(null),
   isolation: spec.isolation.default("shared"),
@@ -39,6 +39,13 @@ const assayTable = z.strictObject({
   execute: spec.execute.default(null),
   gpu_memory_mb: spec.gpuMemoryMb,
   blocked: spec.blocked,
+  inspects: spec.inspects,
+  datasets: spec.datasets,
+  install: spec.install,
+  stages: spec.stages,
+  grader: spec.grader,
+  trusts_logs: spec.trustsLogs,
+  grade_checkpoints: spec.gradesCheckpoints,
   baseline: z.strictObject(methodFields).optional(),
   reference: z.strictObject({ kind: spec.reference.unwrap().shape.kind, ...methodFields }).optional(),
   data: z
@@ -99,5 +106,5 @@ export const taskTomlSchema = z.object({
     .prefault({}),
 });
 
-export type TaskToml = z.output<typeof taskTomlSchema>;
+export type AssayTable = z.output<typeof assayTable>;
 export type SubtaskTable = z.output<typeof subtaskTable>;

@@ -8,9 +8,11 @@ import { removeTree } from "../files/remove";
 import type { Reporter } from "../portal/reporter";
 import { mayPass } from "../portal/retry";
 import { Transfers } from "../portal/transfers";
+import { scrubJson } from "../scrub";
 import { openTrajectory } from "../trajectory";
 import { whyRefused } from "./admission";
-import type { Verdict } from "./grade";
+import { Findings } from "./findings";
+import type { Verdict } from "./verdict";
 import type { Kept } from "./kept";
 import { Logs, storable } from "./logs";
 import { Meter } from "./meter";
@@ -129,7 +131,10 @@ export class Attempt {
 
     const verdict = reporter.progress.graded ? null : await this.reachVerdict(performance);
     await logs.flush().catch(lost);
-    if (verdict?.status === "graded") await reporter.emit("run.graded", { results: verdict.results });
+    if (verdict?.status === "graded") {
+      const { results, notes } = verdict;
+      await reporter.emit("run.graded", { results, notes: notes && scrubJson(notes, secrets.scrubber) });
+    }
     const leftForLater = this.stopping && kept.unsaved;
     const woundUp = !leftForLater && (await this.windUp(performance));
     await performance.trajectory.close();
@@ -157,6 +162,7 @@ export class Attempt {
       scrubber,
       structuredClone(reporter.progress.logs),
     );
+    const transfers = new Transfers({ ...shop, attempt, signal, scratch: dir, beats: () => reporter.beats });
     return {
       ...shop,
       request,
@@ -169,7 +175,8 @@ export class Attempt {
       saving: this.saving.signal,
       timings: {},
       meter: new Meter(request, reporter),
-      transfers: new Transfers({ ...shop, attempt, signal, scratch: dir, beats: () => reporter.beats }),
+      transfers,
+      findings: new Findings(reporter, transfers, scrubber),
       trajectory: await openTrajectory({
         ...shop,
         dir: kept.trajectory,

@@ -6,7 +6,8 @@ import { handOver } from "../files/owner";
 import type { Device } from "../gpus/discover";
 import { runAgent } from "./agent";
 import { Bench } from "./bench";
-import { grade, type Verdict } from "./grade";
+import { grade } from "../graders";
+import type { Verdict } from "./verdict";
 import { announceStart, type Performance, timed } from "./performance";
 import type { Opening } from "./restart";
 import { saveWork } from "./save";
@@ -37,7 +38,7 @@ export function perform(performance: Performance, opening: Opening, gpus: Device
         ? await restore(performance, bench, opening.workspace)
         : await produce(performance, bench, opening);
     return typeof workspace === "string"
-      ? timed(timings, "gradeMs", () => grade(bench, workspace))
+      ? timed(timings, "gradeMs", () => grade(performance, bench, workspace))
       : workspace;
   });
 }

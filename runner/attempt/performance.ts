@@ -11,7 +11,8 @@ import type { TaskCache } from "../task-cache";
 import type { openTrajectory } from "../trajectory";
 import type { Turns } from "../turns";
 import type { Policy } from "./admission";
-import type { Verdict } from "./grade";
+import type { Findings } from "./findings";
+import type { Verdict } from "./verdict";
 import type { Kept } from "./kept";
 import type { Logs } from "./logs";
 import type { Meter } from "./meter";
@@ -47,6 +48,7 @@ export interface Performance extends Workshop {
   secrets: Secrets;
   logs: Logs;
   meter: Meter;
+  findings: Findings;
   trajectory: Awaited<ReturnType<typeof openTrajectory>>;
   /** Filled in step by step, so that an attempt which ends early still reports those it took. */
   timings: Timings;

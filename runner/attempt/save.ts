@@ -3,7 +3,7 @@ import { isRefusal, messageOf } from "@/lib/contracts/errors";
 import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
 import type { Bench } from "./bench";
-import type { Verdict } from "./grade";
+import type { Verdict } from "./verdict";
 import { recordLinks } from "./links";
 import type { Performance } from "./performance";
 import { tidyWorkspace } from "./tidy";

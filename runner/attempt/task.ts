@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readFile, realpath } from "node:fs/promises";
 import path from "node:path";
-import { TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
+import { asksModels } from "@/lib/contracts/graders";
+import { TASK_ADDITIONS, TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
 import { readTaskManifest } from "@/lib/formats/task-manifest";
 
 /** An unpacked task. `solution/` is never named, so nothing can mount it. */
@@ -16,10 +17,13 @@ export interface Task {
 /** Throws with the reason if this runner cannot run it. */
 export async function readTask(dir: string, slug: string): Promise<Task> {
   const has = (name: string) => existsSync(path.join(dir, name));
-  const missing = [TASK_MANIFEST, "instruction.md", "tests/test.sh"].filter((name) => !has(name));
-  if (missing.length > 0) throw new Error(`The task has no ${missing.join(" and no ")}.`);
+  const read = (name: string) => (has(name) ? readFile(path.join(dir, name)) : null);
+  const manifest = await read(TASK_MANIFEST);
+  const spec = manifest && readTaskManifest(manifest, slug, { additions: await read(TASK_ADDITIONS) });
+  const grader = asksModels(spec?.grader) ? "tests" : "tests/test.sh";
+  const missing = [TASK_MANIFEST, "instruction.md", grader].filter((name) => !has(name));
+  if (!spec || missing.length > 0) throw new Error(`The task has no ${missing.join(" and no ")}.`);
 
-  const spec = readTaskManifest(await readFile(path.join(dir, TASK_MANIFEST)), slug);
   if (has("environment/Dockerfile")) {
     throw new Error(
       "The task has an environment/Dockerfile, which this runner cannot build. " +

@@ -1,3 +1,4 @@
+import type { Finding } from "@/lib/contracts/findings";
 import type { LogSource, RunnerEvent, RunRequest, Usage } from "@/lib/contracts/protocol";
 
 /** How far an attempt has come, as its spooled events tell. It is what a restarted runner goes on from. */
@@ -11,6 +12,7 @@ export class Progress {
   hasSpent = false;
   /** The last that was reported. */
   usage: Usage | null = null;
+  readonly findings: Finding[] = [];
   readonly logs = { sequence: 0, bytes: {} as Partial<Record<LogSource, number>> };
 
   constructor(private readonly request: Pick<RunRequest, "workspace">) {}
@@ -22,6 +24,7 @@ export class Progress {
 
   note({ type, data }: RunnerEvent): void {
     if (type === "run.started") this.started = true;
+    if (type === "run.found") this.findings.push(data.finding);
     if (type === "run.graded") this.graded = true;
     if (type === "run.finished") this.finished = true;
     if (type === "run.resumed" && data.after === "restart") this.restarts++;

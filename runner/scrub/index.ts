@@ -1,3 +1,4 @@
 export { scrubFolder } from "./folder";
 export { Scrubber } from "./scrubber";
 export type { ScrubStream } from "./stream";
+export { scrubJson } from "./json";

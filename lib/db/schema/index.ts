@@ -31,3 +31,4 @@ export * from "./secrets";
 export * from "./spending";
 export * from "./trajectories";
 export * from "./queue";
+export * from "./findings";

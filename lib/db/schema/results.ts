@@ -15,6 +15,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import type { AgentManifest } from "@/lib/contracts/agent";
+import type { GradeNotes } from "@/lib/contracts/findings";
 import type { Grant } from "@/lib/contracts/grant";
 import { LOG_SOURCES, SANDBOXES, type AgentEnd, type Timings, type Usage } from "@/lib/contracts/protocol";
 import type { Outside } from "@/lib/contracts/published";
@@ -183,10 +184,14 @@ export const grades = pgTable(
   {
     id: bigserial({ mode: "number" }).primaryKey(),
     runId: runId(),
-    attemptId: attemptId().unique(),
+    /** Null for a grade that a maintainer's decision gave. */
+    attemptId: uuid()
+      .references(() => attempts.id)
+      .unique(),
     /** The version whose grader gave these values. */
     taskVersionId: taskVersionId(),
     results: jsonb().$type<RawResults>().notNull(),
+    notes: jsonb().$type<GradeNotes>(),
     createdAt: time().notNull(),
   },
   (t) => [index().on(t.runId, t.id)],

@@ -23,6 +23,7 @@ export const runners = pgTable("runners", {
   version: text(),
   gpus: jsonb().$type<Gpu[]>().notNull().default([]),
   providers: jsonb().$type<string[]>().notNull().default([]),
+  datasets: jsonb().$type<string[]>().notNull().default([]),
   draining: boolean().notNull().default(false),
   freeDiskMb: integer(),
   lastSeenAt: time(),

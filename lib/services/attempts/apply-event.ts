@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { EventReceipt, RunnerEvent } from "@/lib/contracts/protocol";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { entries, grades, logChunks, only, submissions } from "@/lib/db";
+import { entries, findings, grades, logChunks, only, submissions } from "@/lib/db";
 import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
 import { notifyLab } from "../notices";
@@ -52,11 +52,17 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
     }
     case "run.usage":
       return account(ctx, held, event.data);
+    case "run.found": {
+      const { finding } = event.data;
+      await ctx.db.insert(findings).values({ ...origin, kind: finding.kind, key: finding.key, finding });
+      return "applied";
+    }
     case "run.graded": {
       const grade = {
         ...origin,
         taskVersionId: run.taskVersionId,
         results: measured(held.spec, event.data.results),
+        notes: event.data.notes,
       };
       return outcomeOf(
         await ctx.db.insert(grades).values(grade).onConflictDoNothing().returning({ id: grades.id }),

@@ -1,13 +1,14 @@
 import { needsProtocol2, type AgentManifest } from "@/lib/contracts/agent";
 import { counted } from "@/lib/contracts/amounts";
 import { chooseGpus, describeGpuNeed, type GpuNeed } from "@/lib/contracts/gpus";
+import { modelsOf } from "@/lib/contracts/graders";
 import type { Grant } from "@/lib/contracts/grant";
 import { providerOf } from "@/lib/contracts/models";
 import type { Limits } from "@/lib/contracts/protocol";
 import type { TaskNeeds } from "../attempts/limits";
 import type { Runner } from "../runners/secrets";
 
-export type Abilities = Pick<Runner, "protocol" | "sandbox" | "providers" | "gpus">;
+export type Abilities = Pick<Runner, "protocol" | "sandbox" | "providers" | "gpus" | "datasets">;
 
 /** What a run asks of a runner. */
 export interface Needs {
@@ -15,6 +16,7 @@ export interface Needs {
   sandboxed: boolean;
   image: boolean;
   providers: string[];
+  datasets: string[];
   gpu: GpuNeed;
   /** Why no runner could ever serve it, as when its track was changed after it was submitted. */
   impossible: string | null;
@@ -34,11 +36,17 @@ export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Nee
     ...[grant, gpus > 0, limits.network !== "none", limits.extends, limits.overridesTasks],
     needsProtocol2(manifest),
   ];
+  const sinceProtocol3 = [
+    ...[task.dockerfile, task.inspects, task.datasets, task.install],
+    ...[task.stages, task.grader, task.gradesCheckpoints],
+  ];
+  const models = [...(grant?.models.map(({ id }) => id) ?? []), ...modelsOf(task.grader)];
   return {
-    protocol: sinceProtocol2.some(Boolean) ? 2 : 1,
+    protocol: sinceProtocol3.some(Boolean) ? 3 : sinceProtocol2.some(Boolean) ? 2 : 1,
     sandboxed,
-    image: Boolean(manifest.image ?? task.image),
-    providers: [...new Set(grant?.models.map(({ id }) => providerOf(id)))].sort(),
+    image: Boolean(manifest.image ?? task.image) || task.dockerfile === "builds",
+    providers: [...new Set(models.map(providerOf))].sort(),
+    datasets: task.datasets ?? [],
     gpu: gpus > 0 ? { gpus, gpuMemoryMb, gpuTypes } : { gpus },
     impossible:
       task.gpus > gpus
@@ -53,7 +61,7 @@ interface Demand {
   met: (runner: Abilities) => boolean;
 }
 
-function demandsOf({ protocol, sandboxed, image, providers, gpu }: Needs): Demand[] {
+function demandsOf({ protocol, sandboxed, image, providers, datasets, gpu }: Needs): Demand[] {
   const demands: (Demand | false)[] = [
     sandboxed && { what: "with a sandbox", met: ({ sandbox }) => sandbox !== "none" },
     protocol > 1 && {
@@ -67,6 +75,10 @@ function demandsOf({ protocol, sandboxed, image, providers, gpu }: Needs): Deman
     ...providers.map((provider): Demand => ({
       what: `that lists the provider ${provider} in ASSAY_UPSTREAMS`,
       met: (runner) => runner.providers.includes(provider),
+    })),
+    ...datasets.map((dataset): Demand => ({
+      what: `that lists the data set ${dataset} in ASSAY_DATASETS`,
+      met: (runner) => runner.datasets.includes(dataset),
     })),
     gpu.gpus > 0 && {
       what: `with ${describeGpuNeed(gpu)}`,

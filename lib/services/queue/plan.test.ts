@@ -2,7 +2,15 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { planOffers, planPlaces } from "./plan";
 
-const ANY = { protocol: 1, sandboxed: true, image: false, providers: [], gpu: { gpus: 0 }, impossible: null };
+const ANY = {
+  protocol: 1,
+  sandboxed: true,
+  image: false,
+  providers: [],
+  datasets: [],
+  gpu: { gpus: 0 },
+  impossible: null,
+};
 const needing = (more) => ({ ...ANY, ...more });
 const [ONE_GPU, TWO_GPUS] = [1, 2].map((gpus) => needing({ gpu: { gpus } }));
 const gpu = (uuid, model = "NVIDIA H100", memoryMb = 81559) => ({ uuid, model, memoryMb, driver: "570" });

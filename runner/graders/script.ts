@@ -1,21 +1,17 @@
 import { isRefusal } from "@/lib/contracts/errors";
 import { readReward, type Reward } from "@/lib/formats/reward";
-import type { RawResults } from "@/lib/scoring/types";
 import { measure } from "../files/measure";
 import { removeTree } from "../files/remove";
-import { type Bench, describeEnd } from "./bench";
+import { type Bench, describeEnd } from "../attempt/bench";
+import type { Verdict } from "../attempt/verdict";
 import { readRewardFiles } from "./reward-files";
 
 const GRADER = 'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" "$ASSAY_TESTS/test.sh"';
 
-export type Verdict =
-  | { status: "graded"; results: RawResults }
-  | { status: "failed" | "infrastructure"; detail: string; stopped?: true; needsLab?: true };
-
 type Grading = { reward: Reward } | { problem: string };
 
 /** Grades a copy of the agent's workspace, and where that fails, finds out whose fault it was. */
-export async function grade(bench: Bench, workspace: string): Promise<Verdict> {
+export async function gradeByScript(bench: Bench, workspace: string): Promise<Verdict> {
   const grading = await gradeOnce(bench, workspace);
   if ("reward" in grading) {
     return grading.reward.valid > 0

@@ -1,0 +1,38 @@
+/** What a maintainer chooses when they push. */
+export interface CheckoutOptions {
+  /** Only these tasks, by the slugs that they get here. */
+  tasks?: string[];
+  /** The catalog's benchmark that is meant, where one checkout serves several. */
+  benchmark?: string;
+  /** provider/model: the judge of a rubric, or the panel of reviewers. */
+  judges?: string[];
+  manuscriptReviewer?: string;
+  judgeBudgetUsd?: number;
+}
+
+export interface CheckoutPlaces {
+  /** The checkout, which is only read. */
+  dir: string;
+  /** An empty folder for the task folders that a reader makes. The caller removes it. */
+  scratch: string;
+  /** The package's `catalog/`. */
+  catalog: string;
+}
+
+/** Someone else's benchmark, as task folders that run here. */
+export interface Checkout {
+  /** The benchmark that it is pushed to, unless the maintainer names another. */
+  slug: string;
+  /** The text of a benchmark.toml, with the `[[tracks]]` that agents run on. */
+  manifest: string;
+  tasks: { slug: string; dir: string }[];
+  notices: string[];
+}
+
+export interface CheckoutReader {
+  /** Completes "It is not ...", as in "a folder of Harbor tasks". */
+  what: string;
+  recognizes(dir: string): Promise<boolean>;
+  /** Throws a `Refusal` that names what is missing. */
+  read(places: CheckoutPlaces, options: CheckoutOptions): Promise<Checkout>;
+}

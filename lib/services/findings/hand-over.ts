@@ -1,0 +1,28 @@
+import { and, eq, gt, sql } from "drizzle-orm";
+import { findingsRequestSchema } from "@/lib/contracts/findings";
+import { findings } from "@/lib/db";
+import { sha256 } from "@/lib/formats/signature";
+import { holdLease } from "../attempts/hold-lease";
+import type { Context } from "../context";
+import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+
+const PAGE = 50;
+
+/** What the run's attempts have found so far, oldest first, for the one that holds the lease to go on from. */
+export async function handOverFindings(
+  ctx: Context,
+  request: SignedRequest,
+  attemptId: string,
+  body: Uint8Array,
+) {
+  const { run, bodySha256 } = await holdLease(ctx, request, attemptId);
+  if (sha256(body) !== bodySha256) throw alteredBody();
+  const { kind, after } = parseSigned(findingsRequestSchema, new TextDecoder().decode(body));
+  const rows = await ctx.db
+    .select({ id: findings.id, finding: findings.finding })
+    .from(findings)
+    .where(and(eq(findings.runId, run.id), sql`${findings.kind} = ${kind}`, gt(findings.id, after)))
+    .orderBy(findings.id)
+    .limit(PAGE);
+  return { findings: rows.map(({ finding }) => finding), next: rows[PAGE - 1]?.id ?? null };
+}

@@ -1,0 +1,13 @@
+import type { Bench } from "../attempt/bench";
+import type { Performance } from "../attempt/performance";
+import type { Verdict } from "../attempt/verdict";
+import { gradeByScript } from "./script";
+
+/** Grades a copy of the agent's workspace, by the task's kind of grader. */
+export function grade(performance: Performance, bench: Bench, workspace: string): Promise<Verdict> {
+  const { grader } = bench.task.spec;
+  switch (grader?.kind) {
+    default:
+      return gradeByScript(bench, workspace);
+  }
+}
