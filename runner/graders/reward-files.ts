@@ -5,13 +5,19 @@ import { buffer } from "node:stream/consumers";
 import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { MAX_REWARD_BYTES } from "@/lib/formats/reward";
 
-/** Call only once the grader's processes have ended. A link would have the runner read a file of the host's. */
 export async function readRewardFiles(dir: string): Promise<{ json?: Uint8Array; txt?: Uint8Array }> {
-  await chmod(dir, 0o700);
   return { json: await readPlainFile(dir, "reward.json"), txt: await readPlainFile(dir, "reward.txt") };
 }
 
-async function readPlainFile(dir: string, name: string): Promise<Uint8Array | undefined> {
+/**
+ * Call only once the grader's processes have ended. A link would have the runner read a file of the host's, so
+ * `name` must lie right in `dir`. Of a longer file it gives one byte more than `maxBytes`.
+ */
+export async function readPlainFile(
+  dir: string,
+  name: string,
+  maxBytes = MAX_REWARD_BYTES,
+): Promise<Uint8Array | undefined> {
   const file = path.join(dir, name);
   try {
     if (!(await lstat(file)).isFile()) throw new Refusal("invalid", `${name} is not a plain file.`);
@@ -21,6 +27,5 @@ async function readPlainFile(dir: string, name: string): Promise<Uint8Array | un
   }
   await chmod(file, 0o600);
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW);
-  // `end` is inclusive: the one byte more lets the reader tell that the file is too large.
-  return buffer(handle.createReadStream({ end: MAX_REWARD_BYTES }));
+  return buffer(handle.createReadStream({ end: maxBytes }));
 }

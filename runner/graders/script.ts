@@ -1,4 +1,7 @@
+import { chmod } from "node:fs/promises";
 import { isRefusal } from "@/lib/contracts/errors";
+import type { GradeNotes } from "@/lib/contracts/findings";
+import type { TaskSpec } from "@/lib/contracts/task";
 import { readReward, type Reward } from "@/lib/formats/reward";
 import { measure } from "../files/measure";
 import { removeTree } from "../files/remove";
@@ -6,21 +9,35 @@ import { type Bench, describeEnd } from "../attempt/bench";
 import type { Verdict } from "../attempt/verdict";
 import { readRewardFiles } from "./reward-files";
 
-const GRADER = 'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" "$ASSAY_TESTS/test.sh"';
+export type Reading = Reward & { notes?: GradeNotes };
 
-type Grading = { reward: Reward } | { problem: string };
+/** A grader that is one command, which sees ASSAY_TESTS and writes in ASSAY_VERIFIER_LOGS. */
+export interface Script {
+  command: string;
+  variables?: Record<string, string>;
+  /** Reads the folder that it wrote in, once it has ended. A `Refusal` says why there is no result. */
+  read(dir: string, spec: TaskSpec): Promise<Reading>;
+}
+
+export const TEST_SCRIPT: Script = {
+  command: 'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" "$ASSAY_TESTS/test.sh"',
+  read: async (dir, spec) => readReward(await readRewardFiles(dir), spec),
+};
+
+export type Grading = { reward: Reading } | { problem: string };
 
 /** Grades a copy of the agent's workspace, and where that fails, finds out whose fault it was. */
-export async function gradeByScript(bench: Bench, workspace: string): Promise<Verdict> {
-  const grading = await gradeOnce(bench, workspace);
+export async function gradeByScript(bench: Bench, workspace: string, script = TEST_SCRIPT): Promise<Verdict> {
+  const grading = await gradeOnce(bench, workspace, script);
   if ("reward" in grading) {
-    return grading.reward.valid > 0
-      ? { status: "graded", results: grading.reward.results }
+    const { valid, results, notes } = grading.reward;
+    return valid > 0
+      ? { status: "graded", results, ...(notes && { notes }) }
       : { status: "failed", detail: "The grader found no valid result in what the agent left." };
   }
 
   bench.logs.note(`${grading.problem} Grading the task's starting files, to tell whose fault that is.`);
-  const control = await gradeOnce(bench, await bench.startingWorkspace());
+  const control = await gradeOnce(bench, await bench.startingWorkspace(), script);
   return "reward" in control
     ? {
         status: "failed",
@@ -32,14 +49,16 @@ export async function gradeByScript(bench: Bench, workspace: string): Promise<Ve
       };
 }
 
-async function gradeOnce(bench: Bench, given: string): Promise<Grading> {
+/** One grading, with no search for whose fault a problem is. It removes the workspace. */
+export async function gradeOnce(bench: Bench, given: string, script = TEST_SCRIPT): Promise<Grading> {
   const { spec, tests } = bench.task;
   const workspace =
     spec.isolation === "split" && spec.execute ? await execute(bench, spec.execute, given) : given;
   const verifier = await bench.folder("verifier");
   const end = await bench.run({
     source: "grader",
-    command: GRADER,
+    command: script.command,
+    variables: script.variables,
     timeSec: spec.verifierTimeoutSec,
     workspace,
     roomOnTop: true,
@@ -56,7 +75,8 @@ async function gradeOnce(bench: Bench, given: string): Promise<Grading> {
 
   // Code that ran beside the answers can put them in the reward file, so quotes go where no lab reads them.
   try {
-    const reward = readReward(await readRewardFiles(verifier), spec);
+    await chmod(verifier, 0o700);
+    const reward = await script.read(verifier, spec);
     for (const notice of reward.notices) bench.logs.note(notice, shared ? "grader" : "runner");
     return { reward };
   } catch (error) {
