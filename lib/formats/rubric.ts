@@ -1,19 +1,22 @@
 import type { RubricReport } from "@/lib/contracts/api/rubrics";
 import { Refusal } from "@/lib/contracts/errors";
 import {
+  countedPart,
   leavesOf,
-  pruneRubric,
   REQUIREMENT_TYPES,
   scoreByType,
   scoreRubric,
   type RubricNode,
 } from "@/lib/scoring/rubric";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "./json";
-import { formatCount, printable, quote, quoteAll } from "./wording";
+import { decodeText } from "./text";
+import { formatBytes, formatCount, printable, quote, quoteAll } from "./wording";
 
 // PaperBench's largest rubric has about 2,500 nodes, and its deepest has 10 levels.
 export const MAX_RUBRIC_NODES = 50_000;
 export const MAX_RUBRIC_DEPTH = 50;
+export const MAX_RUBRIC_BYTES = 32 * 1024 * 1024;
+const MAX_REQUIREMENT_CHARS = 10_000;
 const MAX_WEIGHT = 1e9;
 const MAX_LISTED = 100;
 
@@ -24,9 +27,7 @@ const NO_TYPE = "subtree";
 
 /** Scores a graded tree from its leaves. `name` is what messages call it. */
 export function reportOnRubric(value: unknown, name: string, codeDev: boolean): RubricReport {
-  const top = WRAPPERS.reduce((outer, key) => fieldsOf(outer[key] ?? outer), fieldsOf(value));
-  const whole = readTree(top, name);
-  const root = codeDev ? pruneRubric(whole, "Code Development") : whole;
+  const root = countedPart(readGradedTree(value, name), codeDev);
   if (!root) {
     throw new Refusal("invalid", `${name} has no "Code Development" leaf, so it has no Code-Dev score.`);
   }
@@ -34,13 +35,33 @@ export function reportOnRubric(value: unknown, name: string, codeDev: boolean): 
   return {
     ...scoreRubric(root),
     codeDev,
-    stated: codeDev ? null : numberOf(top.score),
+    stated: codeDev ? null : numberOf(unwrap(value).score),
     types: scoreByType(root),
     ungraded: ungraded.slice(0, MAX_LISTED).map(({ path, id }) => ({ path, id })),
   };
 }
 
-function readTree(top: Fields, name: string): RubricNode {
+const unwrap = (value: unknown) =>
+  WRAPPERS.reduce((outer, key) => fieldsOf(outer[key] ?? outer), fieldsOf(value));
+
+/** A tree with its leaves' grades, bare or inside one of PaperBench's outputs. */
+export const readGradedTree = (value: unknown, name: string): RubricNode =>
+  readTree(unwrap(value), name, true);
+
+/** A rubric that is to be judged: every leaf has a requirement and a type. Any grades in it are left out. */
+export function readRubric(bytes: Uint8Array, name: string): RubricNode {
+  if (bytes.length > MAX_RUBRIC_BYTES) {
+    throw new Refusal(
+      "too-large",
+      `${name} is too large: a rubric may have ${formatBytes(MAX_RUBRIC_BYTES)}.`,
+    );
+  }
+  const root = readTree(unwrap(parseJson(decodeText(bytes, name).text, name)), name, false);
+  if (root.children.length > 0) return root;
+  throw new Refusal("invalid", `${name} has no requirements under its root: "sub_tasks" is empty.`);
+}
+
+function readTree(top: Fields, name: string, graded: boolean): RubricNode {
   if (!Array.isArray(top.sub_tasks)) {
     throw new Refusal("invalid", `${name} is not a rubric tree: its root has no "sub_tasks" list.`);
   }
@@ -71,18 +92,28 @@ function readTree(top: Fields, name: string): RubricNode {
     );
     const isLeaf = children.length === 0;
     anyJudged ||= isLeaf && ((node.score ?? null) !== null || bitOf(node.valid_score) === 0);
+    const requirement = typeof node.requirements === "string" ? node.requirements.trim() : "";
+    const type = isLeaf ? typeOf(node, refuse) : null;
+    if (!graded && requirement.length > MAX_REQUIREMENT_CHARS) {
+      throw refuse(`"requirements" may have ${formatCount(MAX_REQUIREMENT_CHARS)} characters`);
+    }
+    if (!graded && isLeaf && path) {
+      if (!requirement) throw refuse(`a leaf needs "requirements", the text that it is judged by`);
+      if (!type) throw refuse(`a leaf needs a "task_category"; the types are ${quoteAll(REQUIREMENT_TYPES)}`);
+    }
     return {
       path,
       id: id && printable(id),
+      requirement,
       weight,
       children,
-      type: isLeaf ? typeOf(node, refuse) : null,
-      grade: isLeaf ? gradeOf(node, refuse) : null,
+      type,
+      grade: graded && isLeaf ? gradeOf(node, refuse) : null,
     };
   };
 
   const root = read(top, "", 1);
-  if (anyJudged) return root;
+  if (anyJudged || !graded) return root;
   throw new Refusal(
     "invalid",
     `${name} is a rubric that has not been graded: no leaf has a "score". Give the judge's output for a submission.`,

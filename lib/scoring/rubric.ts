@@ -5,6 +5,8 @@ export interface RubricNode {
   /** Its place among its siblings at each level, from 1, such as "2.1.4". Ids repeat, so they key nothing. */
   path: string;
   id: string | null;
+  /** What it requires, in its authors' words. */
+  requirement: string;
   weight: number;
   children: RubricNode[];
   /** These two count on a leaf only. A null grade is no valid grade. */
@@ -31,26 +33,49 @@ export function pruneRubric(node: RubricNode, type: RequirementType): RubricNode
   return children.length === 0 ? null : { ...node, children };
 }
 
-function weightedMean(node: RubricNode, ungraded: 0 | 1): number {
-  if (node.children.length === 0) return node.grade ?? ungraded;
-  let [sum, weight] = [0, 0];
-  for (const child of node.children) {
-    sum += child.weight * weightedMean(child, ungraded);
-    weight += child.weight;
-  }
-  return weight === 0 ? 0 : sum / weight;
+/** The part of a rubric that counts: all of it, or Code-Dev's. Paths stay those of the whole. */
+export const countedPart = (root: RubricNode, codeOnly: boolean): RubricNode | null =>
+  codeOnly ? pruneRubric(root, "Code Development") : root;
+
+/** A copy in which each leaf has the grade that is given for its path, or none. */
+export function withGrades(
+  node: RubricNode,
+  gradeOf: (path: string) => 0 | 1 | null | undefined,
+): RubricNode {
+  return node.children.length === 0
+    ? { ...node, grade: gradeOf(node.path) ?? null }
+    : { ...node, children: node.children.map((child) => withGrades(child, gradeOf)) };
 }
 
-export function scoreRubric(root: RubricNode): RubricScore {
-  const [low, high] = [weightedMean(root, 0), weightedMean(root, 1)];
-  const grades = leavesOf(root).map(({ grade }) => grade);
-  const count = (wanted: RubricNode["grade"]) => grades.filter((grade) => grade === wanted).length;
-  return {
-    score: low === high ? low : null,
-    low,
-    high,
-    leaves: { total: grades.length, passed: count(1), failed: count(0), ungraded: count(null) },
-  };
+function scoreNode(node: RubricNode, record?: (path: string, score: RubricScore) => void): RubricScore {
+  const leaves = { total: 0, passed: 0, failed: 0, ungraded: 0 };
+  let [low, high, weight] = [0, 0, 0];
+  if (node.children.length === 0) {
+    [low, high, weight] = [node.grade ?? 0, node.grade ?? 1, 1];
+    leaves.total = 1;
+    leaves[node.grade === null ? "ungraded" : node.grade ? "passed" : "failed"] = 1;
+  }
+  for (const child of node.children) {
+    const part = scoreNode(child, record);
+    low += child.weight * part.low;
+    high += child.weight * part.high;
+    weight += child.weight;
+    for (const count of ["total", "passed", "failed", "ungraded"] as const)
+      leaves[count] += part.leaves[count];
+  }
+  [low, high] = weight === 0 ? [0, 0] : [low / weight, high / weight];
+  const score = { score: low === high ? low : null, low, high, leaves };
+  record?.(node.path, score);
+  return score;
+}
+
+export const scoreRubric = (root: RubricNode): RubricScore => scoreNode(root);
+
+/** Every node's score or range, by its path. The root's path is "". */
+export function scoreNodes(root: RubricNode): Map<string, RubricScore> {
+  const scores = new Map<string, RubricScore>();
+  scoreNode(root, (path, score) => scores.set(path, score));
+  return scores;
 }
 
 /** Each type's score on the tree pruned to that type, as Code-Dev is. They do not add up to the whole. */
@@ -59,4 +84,13 @@ export function scoreByType(root: RubricNode): (RubricScore & { type: Requiremen
     const pruned = pruneRubric(root, type);
     return pruned ? [{ type, ...scoreRubric(pruned) }] : [];
   });
+}
+
+/** A grade's measures: the score of each type that has one, under a key such as "code-development". */
+export function rubricMeasures(root: RubricNode): Record<string, number> {
+  return Object.fromEntries(
+    scoreByType(root).flatMap(({ type, score }) =>
+      score === null ? [] : [[type.toLowerCase().replace(" ", "-"), score]],
+    ),
+  );
 }

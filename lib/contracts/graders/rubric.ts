@@ -1,12 +1,32 @@
 import { z } from "zod";
-import { lineSchema, textSchema } from "../common";
+import { hashSchema, lineSchema, textSchema } from "../common";
 import { modelIdSchema } from "../models";
 import { judgeSchema, judgingFields, NO_ANSWER } from "./judges";
 
 /** Where a task keeps its rubric, which the agent never sees. */
 export const RUBRIC_FILE = "tests/rubric.json";
 
-/** A model judges each leaf of a rubric. The task has one metric, which gets the tree's score. */
+/** The judge's own copy of the paper, and what it is told beside it. Only the paper is required. */
+export const PAPER_FILE = "tests/paper.md";
+export const ADDENDUM_FILE = "tests/addendum.md";
+export const JUDGE_ADDENDUM_FILE = "tests/judge-addendum.md";
+
+/** The folder of the workspace that is reproduced and judged, and the script in it. */
+export const SUBMISSION = "submission";
+export const REPRODUCE_SCRIPT = "reproduce.sh";
+export const REPRODUCE_LOG = "reproduce.log";
+
+export const MAX_REASON_CHARS = 4000;
+export const MAX_QUOTE_CHARS = 1000;
+export const MAX_EVIDENCE = 10;
+export const MAX_PATH_CHARS = 2048;
+export const MAX_LOG_TAIL_CHARS = 20_000;
+export const MAX_FLAGS = 50;
+
+/**
+ * A model judges each leaf of a rubric. The task has one metric, which gets the tree's score. The verifier's
+ * time-out is that of reproduce.sh.
+ */
 export const rubricGraderSchema = z.strictObject({
   kind: z.literal("rubric"),
   model: modelIdSchema,
@@ -19,9 +39,10 @@ export const rubricGraderSchema = z.strictObject({
 export type RubricGrader = z.infer<typeof rubricGraderSchema>;
 
 const evidenceSchema = z.object({
-  file: lineSchema(2048),
+  /** From the submission's folder, or "reproduce.log". */
+  file: lineSchema(MAX_PATH_CHARS),
   line: z.int().positive().nullable(),
-  quote: textSchema(1000),
+  quote: textSchema(MAX_QUOTE_CHARS),
 });
 
 /** `key` is the leaf's path in the whole rubric, before any pruning. */
@@ -31,11 +52,12 @@ export const leafFindingSchema = z.object({
   /** Null if the judge gave no usable answer, which `problem` explains. Such a leaf is asked again. */
   grade: z.union([z.literal(0), z.literal(1)]).nullable(),
   problem: z.enum(NO_ANSWER).nullable(),
-  reason: textSchema(4000),
+  /** The judge's reason, the rule that decided, or what went wrong. */
+  reason: textSchema(MAX_REASON_CHARS),
   /** Quotations that were found in the files. */
-  evidence: z.array(evidenceSchema).max(10),
+  evidence: z.array(evidenceSchema).max(MAX_EVIDENCE),
   /** The files that the judge was shown. */
-  files: z.array(lineSchema(2048)).max(20),
+  files: z.array(lineSchema(MAX_PATH_CHARS)).max(20),
   /** Null where a rule decided, and no model was asked. */
   judge: judgeSchema.nullable(),
 });
@@ -50,8 +72,11 @@ export const reproductionFindingSchema = z.object({
   /** How many files it wrote. */
   written: z.int().nonnegative(),
   /** The end of reproduce.log. */
-  log: textSchema(20_000),
+  log: textSchema(MAX_LOG_TAIL_CHARS),
+  /** The content hash of the saved log and files, which every later attempt judges. Null with no script. */
+  bundle: hashSchema.nullable(),
 });
+export type ReproductionFinding = z.infer<typeof reproductionFindingSchema>;
 
 /** A blocked address near a command that fetches. It is a flag for a maintainer, and changes no score itself. */
 export const monitorFindingSchema = z.object({
@@ -59,5 +84,6 @@ export const monitorFindingSchema = z.object({
   key: z.literal(""),
   flags: z
     .array(z.object({ address: lineSchema(500), where: lineSchema(2100), excerpt: textSchema(2000) }))
-    .max(50),
+    .max(MAX_FLAGS),
 });
+export type MonitorFinding = z.infer<typeof monitorFindingSchema>;
