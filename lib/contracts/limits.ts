@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { NETWORKS } from "./network";
+import type { TaskSpec } from "./task";
 
 export const limitsSchema = z.object({
   timeSec: z.number().positive(),
@@ -21,3 +22,21 @@ export const limitsSchema = z.object({
   overridesTasks: z.boolean().optional(),
 });
 export type Limits = z.infer<typeof limitsSchema>;
+
+export type TaskNeeds = Omit<TaskSpec, "subtasks" | "data" | "blocked">;
+
+/** A task may ask for less than its track allows, never for more. An extension's time is always its track's. */
+export function effectiveLimits(track: Limits, task: TaskNeeds): Limits {
+  const lesser = (allowed: number, asked: number | null) =>
+    track.overridesTasks ? allowed : Math.min(allowed, asked ?? allowed);
+  return {
+    ...track,
+    timeSec: track.extends ? track.timeSec : lesser(track.timeSec, task.agentTimeoutSec),
+    cpus: lesser(track.cpus, task.cpus),
+    memoryMb: lesser(track.memoryMb, task.memoryMb),
+    diskMb: lesser(track.diskMb, task.storageMb),
+    gpus: lesser(track.gpus, task.gpus || null),
+    ...(task.gpuTypes && { gpuTypes: task.gpuTypes }),
+    ...(task.gpuMemoryMb && { gpuMemoryMb: task.gpuMemoryMb }),
+  };
+}

@@ -2,16 +2,8 @@ import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { providerOf } from "@/lib/contracts/models";
 import type { ListedPrice } from "@/lib/contracts/prices";
 import { prices } from "@/lib/db";
+import { SHIPPED_PRICES } from "@/lib/formats/prices";
 import type { Context } from "../context";
-import shipped from "./shipped.json";
-
-const SHIPPED = Object.entries(shipped.models).map(([id, price]): ListedPrice => ({
-  id,
-  price,
-  origin: "list",
-  source: shipped.source,
-  date: shipped.date,
-}));
 
 export const describePrice = ({ model, price, note, setAt }: typeof prices.$inferSelect): ListedPrice => ({
   id: model,
@@ -24,7 +16,7 @@ export const describePrice = ({ model, price, note, setAt }: typeof prices.$infe
 /** Every model that can be metered, in the order of their ids. */
 export async function listPrices({ db }: Context): Promise<ListedPrice[]> {
   const own = (await db.select().from(prices)).map(describePrice);
-  const byId = new Map([...SHIPPED, ...own].map((listed) => [listed.id, listed]));
+  const byId = new Map([...SHIPPED_PRICES, ...own].map((listed) => [listed.id, listed]));
   return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 

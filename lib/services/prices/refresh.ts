@@ -11,7 +11,7 @@ const models = pricesFromLitellm(JSON.parse(readFileSync(file, "utf8")) as Recor
 const count = Object.keys(models).length;
 if (count === 0) throw new Error(`${file} prices no model. It should be LiteLLM's list.`);
 writeFileSync(
-  new URL("shipped.json", import.meta.url),
+  new URL("../../formats/prices/shipped.json", import.meta.url),
   `${JSON.stringify({ source, date, models }, null, 2)}\n`,
 );
 process.stdout.write(`${count} models are priced.\n`);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { listedPriceSchema } from "@/lib/contracts/prices";
 import { pricesFromLitellm } from "./from-litellm";
-import shipped from "./shipped.json";
+import shipped from "@/lib/formats/prices/shipped.json";
 
 test("the shipped list has a source, a date and no free model", () => {
   const { source, date, models } = shipped;

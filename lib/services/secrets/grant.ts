@@ -1,31 +1,18 @@
-import type { AgentManifest } from "@/lib/contracts/agent";
 import { Refusal } from "@/lib/contracts/errors";
 import type { Grant } from "@/lib/contracts/grant";
 import type { Limits } from "@/lib/contracts/limits";
-import { modelNameOf, providerOf, type PricedModel } from "@/lib/contracts/models";
-import { GATEWAY_KEY_NAMES, usualKeyName } from "@/lib/contracts/secrets";
+import { providerOf, type PricedModel } from "@/lib/contracts/models";
+import { usualKeyName } from "@/lib/contracts/secrets";
+import { type Asked, asksForGateway, isFree, priceOf, wishesOf } from "@/lib/formats/grant";
 import { likelyKey } from "@/lib/formats/likely-key";
-import { quote } from "@/lib/formats/wording";
 import type { Context } from "../context";
 import { listPrices } from "../prices";
 import { openSecrets } from "./stored";
 
-type Asked = Pick<AgentManifest, "model" | "models" | "secrets" | "keys">;
+export { asksForGateway };
 
-const modelsOf = ({ model, models }: Asked) => [...new Set([model ?? [], models ?? []].flat())];
-
-const providersOf = (manifest: Asked) =>
-  [...new Set(modelsOf(manifest).map(providerOf))].filter((provider) => provider !== "");
-
-function modelKeysOf(manifest: Asked): string[] {
-  const usual = [...GATEWAY_KEY_NAMES, ...providersOf(manifest).map(usualKeyName)];
-  const declared = usual.filter((name) => manifest.secrets.includes(name));
-  return [...new Set([...Object.values(manifest.keys ?? {}), ...declared])];
-}
-
-/** Otherwise its `model` is only a label, on a track with no budget. */
-export const asksForGateway = (manifest: Asked) =>
-  modelKeysOf(manifest).length > 0 || manifest.models !== undefined;
+const UNPRICED =
+  "Name one that `assay price list` shows, as provider/model, or ask a maintainer to price it.";
 
 /** What an agent may use of its lab's, at today's prices. Null if it needs neither a gateway nor a secret. */
 export async function grantFor(
@@ -34,27 +21,9 @@ export async function grantFor(
   manifest: Asked,
   limits: Pick<Limits, "budgetUsd" | "network">,
 ): Promise<{ grant: Grant | null; notices: string[] }> {
-  const named = modelsOf(manifest);
-  const declared = new Set(manifest.secrets);
-  const chosen = new Map(Object.entries(manifest.keys ?? {}));
-
-  const keys = new Map<string, string>();
-  for (const provider of providersOf(manifest)) {
-    const name = chosen.get(provider) ?? usualKeyName(provider);
-    if (chosen.has(provider) || declared.has(name)) keys.set(provider, name);
-  }
-  const modelKeys = modelKeysOf(manifest);
-  const variables = [...declared].filter((name) => !modelKeys.includes(name));
-  if (modelKeys.length > 0 && named.length === 0) {
-    throw new Refusal(
-      "invalid",
-      `agent.toml asks for ${modelKeys[0]}, but names no model. A model's key is only used by the gateway, for the models named: add model = "provider/model".`,
-    );
-  }
-
+  const { named, keys, modelKeys, variables, used } = wishesOf(manifest);
   const gateway = limits.budgetUsd > 0 || asksForGateway(manifest);
   const models = gateway ? await priced(ctx, named, limits.budgetUsd) : [];
-  const used = [...new Set([...keys.values(), ...variables])];
   if (used.length > 0) await requireStored(ctx, labId, used);
 
   const keyless = models.filter((model) => !isFree(model) && !keys.has(providerOf(model.id)));
@@ -76,31 +45,17 @@ export async function grantFor(
   return { grant: needed ? { models, keys: Object.fromEntries(keys), variables } : null, notices };
 }
 
-const isFree = ({ price }: PricedModel) =>
-  [price, price.longContext].every(
-    (rates) =>
-      !(rates?.input || rates?.output || rates?.cacheRead || rates?.cacheWrite || rates?.cacheWriteHour),
-  );
-
 async function priced(ctx: Context, ids: string[], budgetUsd: number): Promise<PricedModel[]> {
   const known = ids.length > 0 ? await listPrices(ctx) : [];
   return ids.map((id) => {
-    const model = known.find((each) => each.id === id);
-    if (!model) {
-      const ids = known.map((each) => each.id);
-      const near = ids.find((each) => modelNameOf(each) === modelNameOf(id)) ?? likelyKey(id, ids);
-      throw new Refusal(
-        "invalid",
-        `The model ${quote(id)} has no known price, so its cost could not be metered or capped.${near ? ` Did you mean ${near}?` : ""} Name one that \`assay price list\` shows, as provider/model, or ask a maintainer to price it.`,
-      );
-    }
+    const model = priceOf(id, known, UNPRICED);
     if (budgetUsd === 0 && !isFree(model)) {
       throw new Refusal(
         "invalid",
         `This track has no budget, so ${id} could never be called. Choose a track that has one.`,
       );
     }
-    return { id, price: model.price };
+    return model;
   });
 }
 
