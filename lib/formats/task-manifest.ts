@@ -57,7 +57,7 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   const spec: TaskSpec = {
     title: assay.title ?? slug,
     summary: assay.summary ?? metadata.summary,
-    category: metadata.category,
+    category: assay.category ?? metadata.category,
     isolation: assay.isolation,
     setup: assay.setup,
     execute: assay.execute,

@@ -34,6 +34,7 @@ const subtaskTable = z.strictObject({
 export const assayTable = z.strictObject({
   title: spec.title.optional(),
   summary: spec.summary.default(null),
+  category: spec.category.optional(),
   isolation: spec.isolation.default("shared"),
   setup: spec.setup.default(null),
   execute: spec.execute.default(null),

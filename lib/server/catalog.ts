@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
 import { AGENT_LIMITS, TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { slugSchema } from "@/lib/contracts/common";
 import { TASK_MANIFEST } from "@/lib/contracts/task";
 import { freezeFolder, type FrozenBundle } from "@/lib/formats/bundle";
 import { readCatalogFolder, readManifest, type CatalogFolder } from "@/lib/formats/catalog";
+import { importPrepare, PREPARE } from "@/lib/formats/checkouts/assay";
+import { HOSTING } from "@/lib/formats/checkouts/hosted";
 import { parseFields } from "@/lib/formats/fields";
 import { readBundledTask, type BundledTask } from "@/lib/services/benchmarks/bundled-task";
 import { catalogOrigins, loadCatalogBenchmark } from "@/lib/services/benchmarks/load-catalog";
@@ -17,11 +18,6 @@ import { hasBundle } from "@/lib/services/bundles";
 import type { Context } from "@/lib/services/context";
 import { Closers } from "./closers";
 import { ownPath } from "./root";
-
-/** A catalog folder's prepare.mjs writes data into a copy of each task, so that no data set is kept in git. */
-type Prepare = (slug: string, dir: string) => Promise<void>;
-
-const PREPARE = "prepare.mjs";
 
 function foldersIn(dir: string): string[] {
   return readdirSync(dir, { withFileTypes: true })
@@ -33,7 +29,8 @@ function foldersIn(dir: string): string[] {
 export function openCatalogFolder(dir: string): CatalogFolder {
   const names = readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((item) => item.isFile() && !item.name.startsWith("."))
-    .map((item) => path.relative(dir, path.join(item.parentPath, item.name)).replaceAll(path.sep, "/"));
+    .map((item) => path.relative(dir, path.join(item.parentPath, item.name)).replaceAll(path.sep, "/"))
+    .filter((name) => !name.startsWith(`${HOSTING}/`));
   return {
     path: dir,
     files: new Map(names.sort().map((name) => [name, readFileSync(path.join(dir, name))])),
@@ -88,9 +85,7 @@ async function build(ctx: Context, folder: CatalogFolder, slug: string, sourceHa
 
 async function bundleTasks({ blobs: { scratchDir } }: Context, folder: CatalogFolder, closers: Closers) {
   if (!foldersIn(folder.path).includes("tasks")) return [];
-  const prepare = folder.files.has(PREPARE)
-    ? ((await import(pathToFileURL(path.join(folder.path, PREPARE)).href)) as { default: Prepare }).default
-    : null;
+  const prepare = folder.files.has(PREPARE) ? await importPrepare(folder.path) : null;
   const tasks: BundledTask[] = [];
   for (const slug of foldersIn(path.join(folder.path, "tasks"))) {
     const copy = await mkdtemp(path.join(scratchDir, "task-"));

@@ -27,6 +27,8 @@ export interface Checkout {
   manifest: string;
   tasks: { slug: string; dir: string }[];
   notices: string[];
+  /** Whether each instruction.md may stand on its task's public page. Upstream's text may have no licence. */
+  publicInstructions?: boolean;
 }
 
 export interface CheckoutReader {
