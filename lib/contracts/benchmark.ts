@@ -31,6 +31,7 @@ const runTrackSchema = z
     allow: z.array(allowedHostSchema).min(1).max(200).optional(),
     extends: slugSchema.optional(),
     overrides_tasks: z.boolean().default(false),
+    hint: z.boolean().default(false),
   })
   .refine(({ network, allow }) => (network === "allow-list") === (allow !== undefined), {
     error: 'network = "allow-list" and allow go together',
@@ -50,6 +51,7 @@ const runTrackSchema = z
       ...(track.allow && { allow: track.allow }),
       ...(track.extends && { extends: track.extends }),
       ...(track.overrides_tasks && { overridesTasks: true }),
+      ...(track.hint && { hint: true }),
     },
     budget: null,
   }));
@@ -64,6 +66,8 @@ function whyCannotExtend({ limits }: RunTrack, earlier: RunTrack[]): string | nu
     return `extends "${limits.extends}", and its limits are totals: time_sec must be more than ${base.timeSec}, and budget_usd at least ${base.budgetUsd}`;
   if (limits.diskMb < base.diskMb || (base.overridesTasks && !limits.overridesTasks))
     return `extends "${limits.extends}", whose workspaces must fit: give it at least the same disk_mb, and the same overrides_tasks`;
+  if (base.hint && !limits.hint)
+    return `extends "${limits.extends}", whose agents have had the hint: give it hint = true`;
   return null;
 }
 

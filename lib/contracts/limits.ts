@@ -20,6 +20,8 @@ export const limitsSchema = z.object({
   extends: z.string().optional(),
   /** These limits hold even where a task asks for less. */
   overridesTasks: z.boolean().optional(),
+  /** The agent is given its task's hint.md, which is otherwise withheld. */
+  hint: z.boolean().optional(),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 

@@ -5,6 +5,7 @@ import type { FrozenBundle } from "./bundle";
 import { parseFields } from "./fields";
 import { fieldsOf } from "./json";
 import { likelyKey } from "./likely-key";
+import { mappingProblem } from "./report";
 import { ASSAY_KEYS, assayTable, taskTomlSchema, type AssayTable, type SubtaskTable } from "./task-toml";
 import { decodeText } from "./text";
 import { MAX_TOML_BYTES, readTomlTable } from "./toml";
@@ -128,6 +129,8 @@ function readAdditions(bytes: Uint8Array, manifest: Record<string, unknown>): As
 }
 
 function checkGrader({ grader, grade_checkpoints }: AssayTable, subtasks: Subtask[]): void {
+  const problem = grader?.kind === "report" && mappingProblem(grader, subtasks);
+  if (problem) throw refuse(problem);
   if (!asksModels(grader)) return;
   if (subtasks.flatMap(({ metrics }) => metrics).length > 1)
     throw refuse(

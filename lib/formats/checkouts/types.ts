@@ -8,6 +8,8 @@ export interface CheckoutOptions {
   judges?: string[];
   manuscriptReviewer?: string;
   judgeBudgetUsd?: number;
+  /** Data sets that the runners lack, or `all`. Agents are left to fetch those themselves. */
+  withoutDatasets?: string[];
 }
 
 export interface CheckoutPlaces {

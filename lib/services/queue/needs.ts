@@ -37,6 +37,7 @@ export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Nee
     needsProtocol2(manifest),
   ];
   const sinceProtocol3 = [
+    limits.hint,
     ...[task.dockerfile, task.inspects, task.datasets, task.install],
     ...[task.stages, task.grader, task.gradesCheckpoints],
   ];
