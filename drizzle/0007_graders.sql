@@ -8,11 +8,39 @@ CREATE TABLE "findings" (
 	"created_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "outside_papers" (
+	"outside_run_id" bigint PRIMARY KEY NOT NULL,
+	"paper" jsonb NOT NULL,
+	"bytes" integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "paper_audits" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"entry_id" uuid NOT NULL,
+	"run_id" uuid,
+	"outside_run_id" bigint,
+	"user_id" uuid NOT NULL,
+	"flags" jsonb NOT NULL,
+	"note" text NOT NULL,
+	"created_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "paper_audits_one_run" CHECK (num_nonnulls("paper_audits"."run_id", "paper_audits"."outside_run_id") = 1)
+);
+--> statement-breakpoint
 ALTER TABLE "grades" ALTER COLUMN "attempt_id" DROP NOT NULL;--> statement-breakpoint
 ALTER TABLE "grades" ADD COLUMN "notes" jsonb;--> statement-breakpoint
 ALTER TABLE "runners" ADD COLUMN "datasets" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "findings" ADD CONSTRAINT "findings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "findings" ADD CONSTRAINT "findings_attempt_id_attempts_id_fk" FOREIGN KEY ("attempt_id") REFERENCES "public"."attempts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
-CREATE INDEX "findings_run_id_kind_key_id_index" ON "findings" USING btree ("run_id","kind","key","id");
+ALTER TABLE "outside_papers" ADD CONSTRAINT "outside_papers_outside_run_id_outside_runs_id_fk" FOREIGN KEY ("outside_run_id") REFERENCES "public"."outside_runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_entry_id_entries_id_fk" FOREIGN KEY ("entry_id") REFERENCES "public"."entries"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_outside_run_id_outside_runs_id_fk" FOREIGN KEY ("outside_run_id") REFERENCES "public"."outside_runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "findings_run_id_kind_key_id_index" ON "findings" USING btree ("run_id","kind","key","id");--> statement-breakpoint
+CREATE INDEX "paper_audits_entry_id_id_index" ON "paper_audits" USING btree ("entry_id","id");
 --> statement-breakpoint
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "findings" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "paper_audits" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE TRIGGER count_insert AFTER INSERT ON "paper_audits" REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION outside_runs_changed();

@@ -6,6 +6,7 @@ import { comparisonEndpoints } from "./comparisons";
 import type { Endpoint } from "./endpoint";
 import { exportEndpoints } from "./exports";
 import { importEndpoints } from "./imports";
+import { paperEndpoints } from "./papers";
 import { rubricEndpoints } from "./rubrics";
 import { runnerEndpoints } from "./runners";
 import { runEndpoints } from "./runs";
@@ -65,6 +66,7 @@ export const endpoints = {
   ...comparisonEndpoints,
   ...exportEndpoints,
   ...importEndpoints,
+  ...paperEndpoints,
   ...rubricEndpoints,
   getEntry: {
     method: "GET",

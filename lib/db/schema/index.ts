@@ -32,3 +32,4 @@ export * from "./spending";
 export * from "./trajectories";
 export * from "./queue";
 export * from "./findings";
+export * from "./papers";
