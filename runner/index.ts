@@ -20,6 +20,7 @@ import { PortalClient } from "./portal/client";
 import { listen, type Receive } from "./portal/listener";
 import { poll } from "./portal/polling";
 import { announce } from "./portal/presence";
+import { showDatasets } from "./provisions/datasets";
 import { chooseSandbox } from "./sandboxes/choose";
 import { hiddenFolders } from "./sandboxes/hidden-folders";
 import type { Sandbox } from "./sandboxes/sandbox";
@@ -70,6 +71,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
 
   try {
     const dir = await claimFolder(settings.dataDir, undo);
+    await showDatasets(settings, settings.datasets.keys());
     const scratch = path.join(dir, "scratch");
     const { sandbox, advice } = await findSandbox(settings, dir);
     undo.push(() => sandbox.close());
@@ -95,6 +97,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
         policy: { sandbox: sandbox.name, trusted: settings.trusted, advice },
         slots: new Turns(settings.slots),
         tasks: new TaskCache(path.join(scratch, "tasks"), settings.cacheMb * MB),
+        installs: new TaskCache(path.join(scratch, "installs"), settings.installCacheMb * MB),
         workDir: path.join(scratch, "attempts"),
       },
     );
@@ -117,6 +120,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       version,
       gpus: gpus.devices,
       providers: [...settings.upstreams.keys()],
+      datasets: [...settings.datasets.keys()],
       draining,
       freeDiskMb: freeDiskMb(dir),
     });

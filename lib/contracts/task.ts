@@ -9,6 +9,9 @@ export const TASK_MANIFEST = "task.toml";
 /** Holds `[metadata.assay]`'s keys beside a task.toml that is to stay as its authors wrote it. */
 export const TASK_ADDITIONS = "assay.toml";
 
+/** The variable that holds a data set's path. */
+export const datasetVariable = (name: string) => `ASSAY_DATASET_${name.toUpperCase().replaceAll("-", "_")}`;
+
 export const metricSchema = z.object({
   slug: slugSchema,
   title: lineSchema(120),

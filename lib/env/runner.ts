@@ -24,6 +24,14 @@ const mirror = webUrlSchema.refine(
   "must hold no password, as agents see it",
 );
 
+const dataset = z
+  .string()
+  .regex(
+    /^[a-z0-9][a-z0-9_-]{0,63}=\/[^/:][^:]*$/,
+    "must be a name in lower case and a full path, as in images=/srv/images",
+  )
+  .transform((given) => [given.slice(0, given.indexOf("=")), given.slice(given.indexOf("=") + 1)] as const);
+
 const range = z.union([z.cidrv4(), z.cidrv6()]);
 const privateHost = z
   .string()
@@ -51,6 +59,11 @@ export function runnerSettings(variables: Variables = process.env) {
       ASSAY_SANDBOX_FOLDERS: list(z.string().regex(/^\/[^/]/, "must be a full path, and not /")).default([]),
       ASSAY_SANDBOX_UID: whole(1, 2 ** 31 - 1).default(60999),
       ASSAY_RUNNER_CACHE_MB: whole(0, 2 ** 31 - 1).default(4096),
+      ASSAY_INSTALL_CACHE_MB: whole(0, 2 ** 31 - 1).default(65_536),
+      ASSAY_DATASETS: list(dataset)
+        .refine((given) => given.length <= 200, "must list at most 200 data sets")
+        .refine((given) => new Map(given).size === given.length, "must give each name once")
+        .default([]),
       ASSAY_RUNNER_POLL: flag.default(false),
       ASSAY_UPSTREAMS: list(upstream).default([]),
       ASSAY_GPUS: list(
@@ -86,6 +99,9 @@ export function runnerSettings(variables: Variables = process.env) {
     /** The user and group that a runner started as root gives its sandboxes. */
     sandboxUid: env.ASSAY_SANDBOX_UID,
     cacheMb: env.ASSAY_RUNNER_CACHE_MB,
+    installCacheMb: env.ASSAY_INSTALL_CACHE_MB,
+    /** Each data set's folder, by its name. */
+    datasets: new Map(env.ASSAY_DATASETS),
     /** It fetches its messages, and listens on no port. */
     poll: env.ASSAY_RUNNER_POLL,
     /** Each provider's base address, such as https://api.openai.com/v1. */

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, unlinkSync } from "node:fs";
 import path from "node:path";
 import { listFolder, pacer } from "../files/entries";
-import { openProxy } from "../network/proxy";
+import { openProxy, type Proxy } from "../network/proxy";
 import type { JobLimits } from "../sandboxes/sandbox";
 import { runErrand } from "./errand";
 import type { Preparation } from "./preparation";
@@ -27,10 +27,11 @@ interface Setup {
   ownImage: boolean;
 }
 
-/** It sees no task, seed or secret, so what it leaves in `dir` can serve every run of the agent. */
-export async function runSetup(preparation: Preparation, { dir, command, image, ownImage }: Setup) {
-  const { sandbox, settings, logs, scratch, signal } = preparation;
-  const traffic = new Traffic();
+/** A way to the package indexes, and the variables that have installers take it. */
+export function openIndexes(
+  { settings, logs }: Pick<Preparation, "settings" | "logs">,
+  traffic: Traffic,
+): Proxy {
   const proxy = openProxy({
     policy: { network: "allow-list", allow: settings.setupAllow },
     settings,
@@ -41,20 +42,29 @@ export async function runSetup(preparation: Preparation, { dir, command, image, 
   const nearby = Object.values(settings.mirrors).some((url) =>
     /\/\/(localhost|127\.|\[::1])/.test(url ?? ""),
   );
+  const variables = {
+    ...proxy.variables,
+    ...(nearby && { no_proxy: "", NO_PROXY: "" }),
+    npm_config_update_notifier: "false",
+    npm_config_audit: "false",
+    npm_config_fund: "false",
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    PIP_NO_CACHE_DIR: "1",
+  };
+  return { ...proxy, variables };
+}
+
+/** It sees no task, seed or secret, so what it leaves in `dir` can serve every run of the agent. */
+export async function runSetup(preparation: Preparation, { dir, command, image, ownImage }: Setup) {
+  const { sandbox, settings, scratch, signal } = preparation;
+  const traffic = new Traffic();
+  const proxy = openIndexes(preparation, traffic);
   try {
     const end = await runErrand(preparation, sandbox, {
       command,
       cwd: AGENT,
       mounts: [{ source: dir, target: AGENT, writable: true }],
-      variables: {
-        ...proxy.variables,
-        ...(nearby && { no_proxy: "", NO_PROXY: "" }),
-        npm_config_update_notifier: "false",
-        npm_config_audit: "false",
-        npm_config_fund: "false",
-        PIP_DISABLE_PIP_VERSION_CHECK: "1",
-        PIP_NO_CACHE_DIR: "1",
-      },
+      variables: proxy.variables,
       pathVariables: {},
       doors: [proxy.door],
       limits: SETUP_LIMITS,
@@ -70,7 +80,7 @@ export async function runSetup(preparation: Preparation, { dir, command, image, 
 }
 
 /** A pipe or a socket works on a read-only mount, and would let one run speak to another. */
-async function makeShareable(root: string): Promise<void> {
+export async function makeShareable(root: string): Promise<void> {
   const pace = pacer();
   const pending: Buffer[] = [Buffer.from(root)];
   for (let entry = pending.pop(); entry; entry = pending.pop()) {

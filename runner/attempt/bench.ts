@@ -9,6 +9,7 @@ import { measure } from "../files/measure";
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import type { Device } from "../gpus/discover";
+import type { Provided, Provisions } from "../provisions";
 import { type JobEnd, type JobHooks, runJob } from "../sandboxes/run-job";
 import type { Job, JobLimits, Mount, Sandbox } from "../sandboxes/sandbox";
 import { scrubFolder, type Scrubber } from "../scrub";
@@ -37,6 +38,8 @@ export interface Step {
   access?: Pick<Job, "doors" | "secrets">;
   /** Whether the disk limit is on top of what the workspace already holds. */
   roomOnTop?: boolean;
+  /** Folders that it cannot write to, but that count against its disk limit. */
+  counted?: string[];
   hooks?: Pick<JobHooks, "onStart" | "onUsage" | "pauses" | "stop">;
 }
 
@@ -46,6 +49,7 @@ interface BenchOptions {
   limits: Limits;
   gpus: Device[];
   scrubber: Scrubber;
+  provisions: Provisions;
   signal: AbortSignal;
 }
 
@@ -75,23 +79,31 @@ export class Bench {
     return dir;
   }
 
+  /** The task's data sets and dependencies, as a step in that image gets them. The first call may take minutes. */
+  provide(image?: string | null): Promise<Provided> {
+    const taskImage = this.task.spec.image;
+    return this.options.provisions.for(image ?? taskImage, taskImage);
+  }
+
   async run(step: Step): Promise<JobEnd> {
+    const provided = await this.provide(step.image);
     const { sandbox, limits, gpus, signal } = this.options;
     const workspace = { source: step.workspace, target: WORKSPACE, writable: true };
-    const shown = Object.entries({ ASSAY_WORKSPACE: workspace, ...step.shown });
+    const shown = Object.entries({ ASSAY_WORKSPACE: workspace, ...provided.shown, ...step.shown });
     const held = step.roomOnTop ? await measure([step.workspace]) : NOTHING;
+    const used = step.counted ? await measure(step.counted) : NOTHING;
     const jobLimits: JobLimits = {
       ...limits,
       timeSec: step.timeSec,
-      diskMb: limits.diskMb + Math.ceil(held.bytes / MB),
-      files: this.fileLimit + held.entries,
+      diskMb: Math.max(1, limits.diskMb + Math.ceil((held.bytes - used.bytes) / MB)),
+      files: Math.max(1, this.fileLimit + held.entries - used.entries),
     };
     const output = this.logs.open(step.source);
     try {
       return await runJob(
         sandbox,
         {
-          command: step.command,
+          command: provided.prelude + step.command,
           cwd: step.cwd ?? WORKSPACE,
           mounts: [...shown.map(([, mount]) => mount), ...(step.mounts ?? [])],
           variables: step.variables ?? {},

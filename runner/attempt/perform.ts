@@ -4,6 +4,7 @@ import { prepareAgent, type PreparedAgent } from "../agents/prepare";
 import { stopwatch } from "../clock";
 import { handOver } from "../files/owner";
 import type { Device } from "../gpus/discover";
+import { Provisions } from "../provisions";
 import { runAgent } from "./agent";
 import { Bench } from "./bench";
 import { grade } from "../graders";
@@ -32,14 +33,20 @@ export function perform(performance: Performance, opening: Opening, gpus: Device
     const { image } = task.spec;
     if (image) await timed(timings, "fetchMs", () => sandbox.prepareImage(image, signal));
 
-    const bench = new Bench(task, logs, { dir, sandbox, limits, gpus, scrubber: secrets.scrubber, signal });
-    const workspace =
-      opening.step === "grade"
-        ? await restore(performance, bench, opening.workspace)
-        : await produce(performance, bench, opening);
-    return typeof workspace === "string"
-      ? timed(timings, "gradeMs", () => grade(performance, bench, workspace))
-      : workspace;
+    const { scrubber } = secrets;
+    const provisions = new Provisions(performance, task);
+    const bench = new Bench(task, logs, { dir, sandbox, limits, gpus, scrubber, provisions, signal });
+    try {
+      const workspace =
+        opening.step === "grade"
+          ? await restore(performance, bench, opening.workspace)
+          : await produce(performance, bench, opening);
+      return typeof workspace === "string"
+        ? await timed(timings, "gradeMs", () => grade(performance, bench, workspace))
+        : workspace;
+    } finally {
+      await provisions.close();
+    }
   });
 }
 
@@ -87,6 +94,12 @@ async function produce(performance: Performance, bench: Bench, { step }: Opening
 async function work(performance: Performance, bench: Bench, agent: PreparedAgent, inPlace: boolean) {
   const { request, kept, timings } = performance;
   const resumed = inPlace || request.resume !== undefined;
+  // Before the agent's deadline is set.
+  await bench.provide();
+  if (agent.manifest.image && bench.task.spec.install)
+    performance.logs.note(
+      "An agent with an image of its own is not shown the task's installed dependencies.",
+    );
   if (!resumed) {
     await bench.folderAt(kept.logs);
     await timed(timings, "setupMs", () => bench.startingWorkspace(kept.workspace));

@@ -30,6 +30,8 @@ export interface Workshop {
   gpus: GpuPool;
   /** Unpacked tasks and prepared agents. */
   tasks: TaskCache;
+  /** Tasks' dependencies, which are far larger and slower to make again. */
+  installs: TaskCache;
   /** The content hash of the starting files, by the version of each task that has no set-up. */
   starts: Map<string, string>;
   workDir: string;

@@ -12,6 +12,9 @@ export interface Task {
   tests: string;
   /** Null if it has no starting files. */
   environment: string | null;
+  /** What its `install` command starts from. */
+  installFiles: string | null;
+  hint: string | null;
 }
 
 /** Throws with the reason if this runner cannot run it. */
@@ -35,6 +38,8 @@ export async function readTask(dir: string, slug: string): Promise<Task> {
     spec,
     instruction: await locate("instruction.md"),
     tests: await locate("tests"),
+    installFiles: has("install") ? await locate("install") : null,
+    hint: has("hint.md") ? await locate("hint.md") : null,
     environment: has("environment") ? await locate("environment") : null,
   };
 }
