@@ -13,8 +13,11 @@ export const resumeSchema = z.object({
 });
 export type Resume = z.infer<typeof resumeSchema>;
 
-/** What is kept of a run beside its final workspace: its starting files, its last checkpoint, and ASSAY_LOGS. */
-export const ARTIFACT_KINDS = ["start", "checkpoint", "logs"] as const;
+/**
+ * What is kept of a run beside its final workspace: its starting files, its last checkpoint, ASSAY_LOGS, and what
+ * its reproduce.sh left.
+ */
+export const ARTIFACT_KINDS = ["start", "checkpoint", "logs", "reproduction"] as const;
 export type ArtifactKind = (typeof ARTIFACT_KINDS)[number];
 
 /** What a runner says of a bundle that it sends. A workspace or a checkpoint names its logs, which were sent first. */

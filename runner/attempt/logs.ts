@@ -22,6 +22,7 @@ export interface Output {
 export class Logs {
   private readonly batch: { source: LogSource; text: string }[] = [];
   private readonly rations = new Map<LogSource, Ration>();
+  private readonly watchers = new Map<LogSource, (bytes: Buffer) => void>();
   private timer: NodeJS.Timeout | undefined;
   private excerptTimer: NodeJS.Timeout | undefined;
   private sequence: number;
@@ -56,6 +57,12 @@ export class Logs {
     };
   }
 
+  /** Shows one watcher all of a source's output, even what is too much to store. Gives what stops that. */
+  watch(source: LogSource, watcher: (bytes: Buffer) => void): () => void {
+    this.watchers.set(source, watcher);
+    return () => void this.watchers.delete(source);
+  }
+
   /** Resolves once all that was written is spooled, and rejects if some of it could not be. */
   flush(): Promise<void> {
     clearTimeout(this.timer);
@@ -77,6 +84,7 @@ export class Logs {
   }
 
   private take(source: LogSource, bytes: Buffer): void {
+    this.watchers.get(source)?.(bytes);
     const ration = this.rationOf(source);
     this.add(source, ration.take(bytes));
     if (ration.holding)

@@ -8,6 +8,7 @@ import { Provisions } from "../provisions";
 import { runAgent } from "./agent";
 import { Bench } from "./bench";
 import { grade } from "../graders";
+import { monitored } from "../graders/rubric/monitor";
 import type { Verdict } from "./verdict";
 import { announceStart, type Performance, timed } from "./performance";
 import type { Opening } from "./restart";
@@ -40,7 +41,7 @@ export function perform(performance: Performance, opening: Opening, gpus: Device
       const workspace =
         opening.step === "grade"
           ? await restore(performance, bench, opening.workspace)
-          : await produce(performance, bench, opening);
+          : await monitored(performance, task.spec, () => produce(performance, bench, opening));
       return typeof workspace === "string"
         ? await timed(timings, "gradeMs", () => grade(performance, bench, workspace))
         : workspace;

@@ -1,16 +1,26 @@
 import type { Bench } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
 import type { Verdict } from "../attempt/verdict";
+import { gradeCheckpoints } from "./checkpoints";
 import { reportScript } from "./report";
-import { gradeByScript } from "./script";
+import { gradeByRubric } from "./rubric";
+import { gradeByScript, type Script, TEST_SCRIPT } from "./script";
 
 /** Grades a copy of the agent's workspace, by the task's kind of grader. */
 export function grade(performance: Performance, bench: Bench, workspace: string): Promise<Verdict> {
   const { grader } = bench.task.spec;
   switch (grader?.kind) {
     case "report":
-      return gradeByScript(bench, workspace, reportScript(grader));
+      return byScript(performance, bench, workspace, reportScript(grader));
+    case "rubric":
+      return gradeByRubric(performance, bench, workspace, grader);
     default:
-      return gradeByScript(bench, workspace);
+      return byScript(performance, bench, workspace, TEST_SCRIPT);
   }
+}
+
+async function byScript(performance: Performance, bench: Bench, workspace: string, script: Script) {
+  const verdict = await gradeByScript(bench, workspace, script);
+  if (verdict.status !== "infrastructure") await gradeCheckpoints(performance, bench, script);
+  return verdict;
 }

@@ -82,8 +82,17 @@ export class Trajectory {
     });
   };
 
+  /** Shows one watcher what the agent says and calls, in either account. Gives what stops that. */
+  watch(watcher: StepWriter["watcher"]): () => void {
+    this.writer.watcher = watcher;
+    return () => {
+      this.catchUp();
+      this.writer.watcher = undefined;
+    };
+  }
+
   /** Call it once the agent's processes have ended. Resolves when the portal has everything; only the signal rejects it. */
-  async finish(logsFolder: string | null, signal: AbortSignal): Promise<void> {
+  async finish(logsFolder: string | string[] | null, signal: AbortSignal): Promise<void> {
     this.catchUp();
     const orNote = (what: string) => (error: unknown) => {
       signal.throwIfAborted();
@@ -91,7 +100,9 @@ export class Trajectory {
       this.options.note(`${what} (${messageOf(error)}).`);
     };
     if (logsFolder && this.own.journal.bytes === 0)
-      await this.readOwn(logsFolder, signal).catch(orNote("The agent's trajectory.json could not be read"));
+      await this.readOwn([logsFolder].flat(), signal).catch(
+        orNote("The agent's trajectory.json could not be read"),
+      );
     for (const shipper of [this.gateway, this.own])
       await shipper.ship(signal).catch(orNote("Part of the trajectory could not be stored"));
   }
@@ -140,16 +151,19 @@ export class Trajectory {
   }
 
   /** Its journal gets its name only when it is whole, so after a restart the file is read again or not at all. */
-  private async readOwn(logsFolder: string, signal: AbortSignal): Promise<void> {
+  private async readOwn(folders: string[], signal: AbortSignal): Promise<void> {
     const { dir, scrubber } = this.options;
     const [draft, file] = [path.join(dir, "agent.draft"), path.join(dir, "agent")];
     await rm(draft, { force: true });
     const journal = new Journal(draft, 0);
     const writer = new StepWriter(journal, scrubber);
+    writer.watcher = this.writer.watcher;
     try {
-      for (const notice of await readOwnAccount(logsFolder, { journal, writer, signal })) {
-        writer.notice(notice);
-        this.options.note(notice);
+      for (const folder of folders) {
+        for (const notice of await readOwnAccount(folder, { journal, writer, signal })) {
+          writer.notice(notice);
+          this.options.note(notice);
+        }
       }
       await journal.flush();
     } finally {

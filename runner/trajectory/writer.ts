@@ -36,6 +36,9 @@ export interface Written {
 
 /** The one way into a journal: it scrubs every text, and holds to the limits. */
 export class StepWriter {
+  /** Is shown each part of the agent's own steps, even once the journal is full. */
+  watcher: ((part: Part) => void) | undefined;
+
   constructor(
     private readonly journal: Pick<Journal, "add" | "bytes">,
     private readonly scrubber: { text(text: string): string },
@@ -48,6 +51,7 @@ export class StepWriter {
   }
 
   step({ source, facts, parts, conversation, link }: Draft): Written {
+    if (source === "agent") for (const part of parts) this.watcher?.({ ...part, text: this.scrub(part) });
     const written = { step: this.state.steps, parts: 0, chars: 0 };
     if (!this.hasRoom(1)) return written;
     this.state.steps++;

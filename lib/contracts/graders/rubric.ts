@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hashSchema, lineSchema, textSchema } from "../common";
 import { modelIdSchema } from "../models";
+import { blockedAddressSchema } from "../network";
 import { judgeSchema, judgingFields, NO_ANSWER } from "./judges";
 
 /** Where a task keeps its rubric, which the agent never sees. */
@@ -33,6 +34,8 @@ export const rubricGraderSchema = z.strictObject({
   ...judgingFields,
   /** Only "Code Development" leaves count, and nothing is reproduced. */
   code_only: z.boolean().default(false),
+  /** Addresses that the monitor looks for, beside the task's `blocked` ones. These can still be reached. */
+  blacklist: z.array(blockedAddressSchema).max(1000).optional(),
   /** Whether anyone may read the requirements and the judge's reasons. If not, only maintainers may. */
   public: z.boolean().default(false),
 });

@@ -3,9 +3,10 @@ import { Refusal } from "@/lib/contracts/errors";
 import { workspaces } from "@/lib/db";
 import { openArchive, openBundle, type Archive } from "../bundles";
 import type { Context } from "../context";
+import { findingsOf } from "../findings/read";
 import type { SignedRequest } from "../runners/authenticate";
 import type { Run } from "../runs/settle";
-import type { Stored } from "./artifacts";
+import { artifactOf, type Stored } from "./artifacts";
 import { holdLease } from "./hold-lease";
 import { resumePointOf } from "./resume";
 
@@ -24,6 +25,11 @@ export async function fetchBundle(
 
 async function savedOf(ctx: Context, run: Run, kind: string): Promise<Stored | undefined> {
   if (kind === "checkpoint" || kind === "logs") return (await resumePointOf(ctx, run))?.[kind];
+  if (kind === "reproduction") {
+    // The finding names the one that leaves were judged on. It may still be on its way.
+    const [found] = await findingsOf(ctx, run.id, "reproduction");
+    return artifactOf(ctx, run.id, kind, found?.bundle ?? undefined);
+  }
   if (kind !== "workspace") return undefined;
   return (await ctx.db.select().from(workspaces).where(eq(workspaces.runId, run.id)))[0];
 }

@@ -93,8 +93,9 @@ async function keep(
   { hash, logs, usedSec = 0 }: Label,
 ): Promise<{ blob?: string; dropped: string[] }> {
   const { runId } = attempt;
-  if (kind === "start") return { blob: await addArtifact(ctx, attempt, kind, stored), dropped: [] };
-  // The first workspace saved for a run is the one that stays, and nothing comes after it.
+  if (kind === "start" || kind === "reproduction")
+    return { blob: await addArtifact(ctx, attempt, kind, stored), dropped: [] };
+  // The first workspace saved for a run is the one that stays, and no more of the agent's work comes after it.
   if ((await ctx.db.$count(workspaces, eq(workspaces.runId, runId))) > 0) return { dropped: [] };
   if (kind === "logs") return { blob: await addArtifact(ctx, attempt, kind, stored), dropped: [] };
   if (logs && !(await artifactOf(ctx, runId, "logs", logs)))

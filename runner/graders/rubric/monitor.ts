@@ -1,0 +1,93 @@
+import { createReadStream } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
+import type { Part } from "@/lib/contracts/atif";
+import { MAX_FLAGS } from "@/lib/contracts/graders/rubric";
+import type { TaskSpec } from "@/lib/contracts/task";
+import type { Performance } from "../../attempt/performance";
+import { Blacklist, type Flag } from "./blacklist";
+import { isSource } from "./files";
+import type { Exhibit } from "./submission";
+
+type Spec = Pick<TaskSpec, "blocked" | "grader">;
+
+function blacklistOf({ blocked = [], grader }: Spec): Blacklist | null {
+  const addresses = grader?.kind === "rubric" ? [...(grader.blacklist ?? []), ...blocked] : [];
+  return addresses.length > 0 ? new Blacklist(addresses) : null;
+}
+
+/** The run's flags. Each is stored when it is raised, so that it outlasts the attempt however that ends. */
+async function openFlags({ findings }: Pick<Performance, "findings">) {
+  const earlier = (await findings.of("monitor")).get("");
+  const flags = [...(earlier?.flags ?? [])];
+  const store = () => findings.add({ kind: "monitor", key: "", flags: [...flags] });
+  let stored = Promise.resolve();
+  return {
+    raise: (flag: Flag) => {
+      const isKnown = flags.some(
+        ({ address, excerpt }) => address === flag.address && excerpt === flag.excerpt,
+      );
+      if (isKnown || flags.length >= MAX_FLAGS) return;
+      flags.push(flag);
+      stored = stored.then(store);
+      // Closing tells of a failure.
+      stored.catch(() => undefined);
+    },
+    close: () => stored,
+    /** With no flags, that says that the run was looked at. */
+    conclude: () => (flags.length === 0 && !earlier ? store() : stored),
+  };
+}
+
+/** Watches the agent's output and its commands while `work` runs it. */
+export async function monitored<Result>(performance: Performance, spec: Spec, work: () => Promise<Result>) {
+  const blacklist = blacklistOf(spec);
+  if (!blacklist) return work();
+  const { raise, close } = await openFlags(performance);
+  const decoder = new StringDecoder();
+  const output = blacklist.scanner((line) => `The agent's log, line ${line}`, raise);
+  const stops = [
+    performance.logs.watch("agent", (bytes) => output.write(decoder.write(bytes))),
+    performance.trajectory.watch((part) => {
+      for (const command of commandsIn(part)) {
+        const scanner = blacklist.scanner(() => "A command in the trajectory", raise);
+        scanner.write(command);
+        scanner.end();
+      }
+    }),
+  ];
+  try {
+    return await work();
+  } finally {
+    for (const stop of stops) stop();
+    output.end();
+    await close();
+  }
+}
+
+/** A tool's arguments, and the blocks of code by which an agent with no tools acts. Its prose is no command. */
+export function commandsIn({ kind, text, json }: Part): string[] {
+  if (kind === "message") return text.split("```").filter((_, at) => at % 2 === 1);
+  if (kind !== "argument") return [];
+  if (!json) return [text];
+  const strings: string[] = [];
+  try {
+    JSON.parse(text, (_key, value: unknown) => void (typeof value === "string" && strings.push(value)));
+  } catch {
+    return [text];
+  }
+  return [strings.join(" ")];
+}
+
+/** Looks through the submission's source. Its documents may well cite the authors' code. */
+export async function checkScripts(performance: Pick<Performance, "findings">, spec: Spec, code: Exhibit[]) {
+  const blacklist = blacklistOf(spec);
+  if (!blacklist) return;
+  const { raise, conclude } = await openFlags(performance);
+  for (const { path, file } of code) {
+    if (!file || !isSource(path)) continue;
+    const scanner = blacklist.scanner((line) => `${path}, line ${line}`, raise);
+    for await (const piece of createReadStream(file, "utf8")) scanner.write(piece as string);
+    scanner.end();
+  }
+  await conclude();
+}
