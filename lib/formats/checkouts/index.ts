@@ -2,12 +2,16 @@ import { stat } from "node:fs/promises";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { assayReader } from "./assay";
+import { researchGymReader } from "./researchgym";
+import { harborReader } from "./harbor";
 import type { Checkout, CheckoutOptions, CheckoutPlaces, CheckoutReader } from "./types";
 
 /** The first that recognizes a folder reads it, so the least particular come last. */
 const READERS: CheckoutReader[] = [
   assayReader,
+  researchGymReader,
   // Upstream layouts.
+  harborReader,
 ];
 
 export async function readCheckout(places: CheckoutPlaces, options: CheckoutOptions): Promise<Checkout> {
