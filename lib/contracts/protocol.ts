@@ -97,6 +97,8 @@ export const runnerEventSchema = z.discriminatedUnion("type", [
   message("run.paused", { reason: lineSchema(500), needsLab: z.boolean() }),
   message("run.resumed", { after: z.enum(["pause", "restart"]) }),
   message("run.found", { finding: findingSchema }),
+  /** Calls that the grader made to its judges. They are no part of the agent's cost. */
+  message("run.charged", { calls: z.array(modelCallSchema).max(1000) }),
   /** Raw values only: the portal normalizes. Sent only if at least one value is valid. */
   message("run.graded", { results: rawResultsSchema, notes: gradeNotesSchema.optional() }),
   /** `graded` must follow a `run.graded`. `failed` is the lab's fault, `infrastructure` ours; both say why. */

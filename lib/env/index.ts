@@ -1,4 +1,4 @@
 export { clientSettings } from "./client";
 export { hostVariables, localRunnerVariables } from "./host";
 export { type PortalSettings, portalSettings } from "./portal";
-export { type RunnerSettings, runnerSettings } from "./runner";
+export { ownModelSettings, type RunnerSettings, runnerSettings } from "./runner";

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { hashSchema, idSchema, webUrlSchema } from "@/lib/contracts/common";
 import { providerSchema } from "@/lib/contracts/models";
 import { allowedHostSchema } from "@/lib/contracts/network";
+import { usualKeyName } from "@/lib/contracts/secrets";
 import { flag, list, origin, port, read, shared, text, type Variables, whole } from "./read";
 
 const WELL_KNOWN = new Map([
@@ -39,6 +40,15 @@ const privateHost = z
     (given) => range.safeParse(given).success || allowedHostSchema.safeParse(given).success,
     "must be a host, a host and a port, or a range such as 10.1.0.0/16",
   );
+
+/** For a command that asks models with no portal, on its user's own keys. */
+export function ownModelSettings(variables: Variables = process.env) {
+  const { ASSAY_UPSTREAMS: listed } = read({ ASSAY_UPSTREAMS: list(upstream).default([]) }, variables);
+  return {
+    upstreams: new Map([...WELL_KNOWN, ...listed.map(({ provider, url }) => [provider, url] as const)]),
+    keyOf: (provider: string) => variables[usualKeyName(provider)]?.trim() || undefined,
+  };
+}
 
 export function runnerSettings(variables: Variables = process.env) {
   const env = read(

@@ -5,6 +5,7 @@ import { messageOf } from "@/lib/contracts/errors";
 import type { RunRequest } from "@/lib/contracts/protocol";
 import { settlesWithin } from "../clock";
 import { removeTree } from "../files/remove";
+import { settleDesk } from "../graders/desk/attempt";
 import type { Reporter } from "../portal/reporter";
 import { mayPass } from "../portal/retry";
 import { Transfers } from "../portal/transfers";
@@ -221,10 +222,11 @@ export class Attempt {
   /** Sends the rest of the trajectory and settles the bill. False if the runner's stop cut that short. */
   private async windUp(performance: Performance): Promise<boolean> {
     const { signal } = this.settling;
-    const { gateway, trajectory } = this.held.kept;
-    if (![gateway, trajectory].some(existsSync)) return true;
+    const { gateway, desk, trajectory } = this.held.kept;
+    if (![gateway, desk, trajectory].some(existsSync)) return true;
     try {
       await settleModels(performance, signal);
+      await settleDesk(performance, signal);
       await performance.trajectory.finish(null, signal);
     } catch (error) {
       if (signal.aborted) return false;

@@ -22,7 +22,11 @@ export class Kept {
   readonly logs: string;
   /** A copy of the starting files, until the portal has them. */
   readonly start: string;
+  /** Copies of checkpoints, until they are graded. */
+  readonly moments: string;
   readonly gateway: string;
+  /** The gateway of the grader's judges. */
+  readonly desk: string;
   readonly trajectory: string;
   /** The folders hold work that the portal should have, and has not. */
   unsaved = false;
@@ -31,7 +35,9 @@ export class Kept {
     this.workspace = path.join(dir, "workspace");
     this.logs = path.join(dir, "logs");
     this.start = path.join(dir, "start");
+    this.moments = path.join(dir, "moments");
     this.gateway = path.join(dir, "gateway");
+    this.desk = path.join(dir, "desk");
     this.trajectory = path.join(dir, "trajectory");
   }
 
@@ -57,6 +63,14 @@ export class Kept {
 
   get isSettled(): boolean {
     return this.readMark("settled") !== null;
+  }
+
+  markDeskExhausted(): void {
+    this.mark("desk-exhausted", "");
+  }
+
+  get deskExhausted(): boolean {
+    return this.readMark("desk-exhausted") !== null;
   }
 
   get isIntact(): boolean {

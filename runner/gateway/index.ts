@@ -5,6 +5,7 @@ import { CountedPrompts } from "./counted-prompts";
 import { Holds } from "./holds";
 import { hasJournal, Journal } from "./journal";
 import { Keys } from "./keys";
+import { onlyOnce } from "./notes";
 import type { Gateway, GatewayOptions } from "./options";
 import { STATUS_PATH } from "./routes";
 import { Server } from "./server";
@@ -13,17 +14,6 @@ import { Upstream } from "./upstream";
 export type { Gateway, GatewayOptions, Trouble } from "./options";
 
 const PORT = 7071;
-const MOST_NOTES = 50;
-
-function onlyOnce(note: (line: string) => void) {
-  const noted = new Set<string>();
-  return (given: string) => {
-    const line = given.replace(/\p{Cc}/gu, " ");
-    if (noted.has(line) || noted.size >= MOST_NOTES) return;
-    noted.add(line);
-    note(line);
-  };
-}
 
 const settle = (options: Pick<GatewayOptions, "allowance">, { spentNanoUsd }: Journal) =>
   options.allowance({ wantNanoUsd: spentNanoUsd, spentNanoUsd });

@@ -5,6 +5,8 @@ import type { Charge } from "./journal";
 import type { Parts } from "./parts";
 import type { Outcome } from "./relay";
 
+type Books = Pick<Parts, "journal" | "noteOnce">;
+
 interface Sending {
   model: PricedModel;
   reservation: Reservation;
@@ -14,7 +16,7 @@ interface Sending {
 
 /** Sends a call under its reservation, and books what came of it. `call` is null if it cost nothing. */
 export async function sendMetered(
-  parts: Parts,
+  parts: Books,
   sending: Sending,
   send: () => Promise<Outcome>,
 ): Promise<{ outcome: Outcome; call: ModelCall | null }> {
@@ -33,7 +35,7 @@ export async function sendMetered(
   }
 }
 
-function chargeFor(parts: Parts, sending: Sending, complete: boolean): Charge {
+function chargeFor(parts: Books, sending: Sending, complete: boolean): Charge {
   const { id: model, price } = sending.model;
   const { nanoUsd, outputTokens } = sending.reservation;
   const tokens = sending.reader.tokens();

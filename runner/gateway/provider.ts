@@ -25,6 +25,8 @@ export interface Route {
   beta: boolean;
   /** The agent has hung up, or the gateway is closing. */
   gone: AbortSignal;
+  /** Breaks off a call that is with the provider. An agent's has none, as only its end tells what it cost. */
+  cut?: AbortSignal;
 }
 
 type Served = Extract<Outcome, { kind: "served" }>;
@@ -51,13 +53,13 @@ export class Provider {
     body: Buffer | null,
     read: (reply: IncomingMessage) => Promise<Outcome>,
   ): Promise<Outcome> {
-    const { baseUrl, beta } = this.route;
+    const { baseUrl, beta, cut } = this.route;
     this.keyUsed = this.parts.keys.of(this.name);
     if (/[^\x20-\x7e]/.test(this.keyUsed ?? ""))
       return { kind: "refused", status: 401, headers: {}, error: {}, text: "" };
     const url = `${baseUrl.replace(/\/$/, "")}${path}${beta ? "?beta=true" : ""}`;
     try {
-      return await read(await this.parts.upstream.send({ url, headers: this.headers(), body }));
+      return await read(await this.parts.upstream.send({ url, headers: this.headers(), body, signal: cut }));
     } catch (error) {
       if (!(error instanceof NoAnswer)) throw error;
       return error.sent ? { kind: "lost" } : { kind: "unreachable", code: error.code };

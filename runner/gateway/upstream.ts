@@ -20,6 +20,8 @@ export interface UpstreamRequest {
   headers: OutgoingHttpHeaders;
   /** With none it is a GET. */
   body: Buffer | null;
+  /** Breaks it off, its reply too. */
+  signal?: AbortSignal;
 }
 
 /** One run's connections to its providers. Redirects are not followed. */
@@ -29,7 +31,7 @@ export class Upstream {
   private closed = false;
 
   /** Resolves when the reply's headers are in. */
-  send({ url, headers, body }: UpstreamRequest): Promise<IncomingMessage> {
+  send({ url, headers, body, signal }: UpstreamRequest): Promise<IncomingMessage> {
     if (this.closed) return Promise.reject(new NoAnswer("closed", false));
     return new Promise((resolve, reject) => {
       const tls = url.startsWith("https:");
@@ -42,6 +44,7 @@ export class Upstream {
           ...(body && { "content-type": "application/json" }),
         },
         timeout: LIMITS.connectSec * 1000,
+        signal,
       });
       let connected = false;
       request.on("socket", (socket) => {

@@ -25,6 +25,7 @@ export class Progress {
   note({ type, data }: RunnerEvent): void {
     if (type === "run.started") this.started = true;
     if (type === "run.found") this.findings.push(data.finding);
+    if (type === "run.charged") this.madeCalls = true;
     if (type === "run.graded") this.graded = true;
     if (type === "run.finished") this.finished = true;
     if (type === "run.resumed" && data.after === "restart") this.restarts++;

@@ -87,7 +87,7 @@ export class Reporter {
     while (this.progress.madeCalls && this.spool.pending > 0) {
       const { id, text } = await this.spool.oldest();
       const event = JSON.parse(text) as RunnerEvent;
-      if (event.type === "run.usage" && event.data.calls) await this.post(id, text, signal);
+      if ("calls" in event.data && event.data.calls) await this.post(id, text, signal);
       await this.spool.acknowledge();
     }
   }

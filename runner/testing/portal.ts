@@ -11,6 +11,7 @@ import {
   sign,
   verify,
 } from "@/lib/formats/signature";
+import { ownAllowance } from "../graders/desk";
 
 /** The portal's side of the protocol, and no more. It checks every signature and records all that it takes. */
 export class TestPortal {
@@ -31,6 +32,9 @@ export class TestPortal {
   labels = new Map();
   /** The lab's, for any attempt that asks. */
   secrets = {};
+  /** The prices and keys of any task's judges, and the dollars that an attempt may draw for them. */
+  judges = { models: [], keys: {} };
+  judgingUsd = 1000;
   /** May answer a call in the portal's place: with a status, `{ status, headers }`, "drop" or "drop-reply". */
   intercept = (call) => void call;
   now = () => new Date();
@@ -117,6 +121,15 @@ export class TestPortal {
     }
     const [attempt, kind] = call.path.split("/").slice(-2);
     if (kind === "secrets") return JSON.stringify({ secrets: this.secrets });
+    if (kind === "findings") {
+      const found = this.events.flatMap(({ data }) => data.finding ?? []);
+      return JSON.stringify({
+        findings: found.filter((one) => one.kind === JSON.parse(body).kind),
+        next: null,
+      });
+    }
+    if (kind === "judges") return JSON.stringify(this.judges);
+    if (kind === "judge-allowance") return JSON.stringify(ownAllowance(this.judgingUsd)(JSON.parse(body)));
     if (call.method === "GET") return this.bundles.get(`${attempt}/${kind}`);
     if (call.method === "POST") return JSON.stringify({ known: false });
     this.bundles.set(`${attempt}/${kind}`, body);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hashSchema, lineSchema } from "../common";
-import { modelIdSchema } from "../models";
+import { allowanceRequestSchema } from "../grant";
+import { modelIdSchema, pricedModelSchema, providerSchema } from "../models";
 
 /** What every grader that asks models says of itself. */
 export const judgingFields = {
@@ -17,3 +18,16 @@ export type Judge = z.infer<typeof judgeSchema>;
 /** Why a question has no answer. None of these ever becomes a score. */
 export const NO_ANSWER = ["malformed", "refused", "timed-out", "unavailable", "budget"] as const;
 export type NoAnswer = (typeof NO_ANSWER)[number];
+
+/** What the holder of a lease is given to ask its task's judges. A model with no price, or a key that is gone, is left out. */
+export const judgesAccessSchema = z.object({
+  models: z.array(pricedModelSchema).max(20),
+  /** Each provider's key. These never enter a sandbox. */
+  keys: z.record(providerSchema, z.string()),
+});
+export type JudgesAccess = z.infer<typeof judgesAccessSchema>;
+
+export const judgeAllowanceRequestSchema = allowanceRequestSchema.extend({
+  /** A question went unasked for lack of money, so another attempt would get no further. */
+  exhausted: z.boolean().default(false),
+});

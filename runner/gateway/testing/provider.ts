@@ -33,6 +33,10 @@ export interface Turn {
   cut?: boolean;
   /** The reply does not say what it used. */
   silent?: boolean;
+  /** The model declines, in these words: Chat Completions has a field for them, and Messages a stop reason. */
+  refusal?: string;
+  /** The stop reason, in place of the usual one. */
+  stop?: string;
 }
 
 const openai = (status, type, code, message) => ({

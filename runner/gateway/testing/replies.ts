@@ -8,7 +8,7 @@ const halves = (text) => {
 const promptOf = (tokens) => tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.cacheWriteHour;
 const named = (events) => events.map((data) => `event: ${data.type}\ndata: ${JSON.stringify(data)}\n\n`);
 
-function chat({ id, body, text, reasoning, toolCalls, tokens, truncated, silent }) {
+function chat({ id, body, text, reasoning, toolCalls, tokens, truncated, silent, refusal, stop }) {
   const head = { id: `chatcmpl-${id}`, created: 1, model: body.model };
   const usage = silent
     ? undefined
@@ -24,7 +24,7 @@ function chat({ id, body, text, reasoning, toolCalls, tokens, truncated, silent 
     type: "function",
     function: { name: call.name, arguments: JSON.stringify(call.arguments) },
   }));
-  const finish = truncated ? "length" : calls.length ? "tool_calls" : "stop";
+  const finish = stop ?? (truncated ? "length" : calls.length ? "tool_calls" : "stop");
   const counted = body.stream_options?.include_usage;
   const chunk = (delta, finish_reason = null) => ({
     ...head,
@@ -48,7 +48,7 @@ function chat({ id, body, text, reasoning, toolCalls, tokens, truncated, silent 
   const message = {
     role: "assistant",
     content: text || null,
-    refusal: null,
+    refusal: refusal ?? null,
     reasoning_content: reasoning || undefined,
     tool_calls: calls.length ? calls : undefined,
   };
@@ -164,7 +164,7 @@ function blockEvents(block, index) {
   ];
 }
 
-function messages({ id, body, text, reasoning, toolCalls, tokens, truncated, silent }) {
+function messages({ id, body, text, reasoning, toolCalls, tokens, truncated, silent, refusal, stop: given }) {
   const content = [
     reasoning && { type: "thinking", thinking: reasoning, signature: "c2lnbmVk" },
     text && { type: "text", text },
@@ -184,8 +184,9 @@ function messages({ id, body, text, reasoning, toolCalls, tokens, truncated, sil
     output_tokens_details: { thinking_tokens: tokens.reasoning },
   };
   const told = (usage) => (silent ? undefined : usage);
+  const usual = truncated ? "max_tokens" : toolCalls.length ? "tool_use" : "end_turn";
   const stop = {
-    stop_reason: truncated ? "max_tokens" : toolCalls.length ? "tool_use" : "end_turn",
+    stop_reason: given ?? (refusal ? "refusal" : usual),
     stop_sequence: null,
   };
   const head = { id: `msg_${id}`, type: "message", role: "assistant", model: body.model };
