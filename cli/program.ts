@@ -29,12 +29,14 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   "For maintainers:": {
     serve: async () => (await import("./commands/serve")).addServe,
+    benchmark: async () => (await import("./commands/benchmark")).addBenchmark,
     runner: async () => (await import("./commands/runner")).addRunner,
     "runner-add": async () => (await import("./commands/runner-add")).addRunnerAdd,
     "runner-list": async () => (await import("./commands/runner-list")).addRunnerList,
     "runner-drain": async () => (await import("./commands/runner-drain")).addRunnerDrain,
     "runner-rotate": async () => (await import("./commands/runner-rotate")).addRunnerRotate,
     "runner-revoke": async () => (await import("./commands/runner-revoke")).addRunnerRevoke,
+    task: async () => (await import("./commands/task")).addTask,
     price: async () => (await import("./commands/price")).addPrice,
   },
 };

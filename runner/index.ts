@@ -32,6 +32,7 @@ export type { Clock } from "./clock";
 
 const FIRST_HELLO_WAIT_MS = 2000;
 const MAX_ADVICE_CHARS = 2000;
+const NO_INBOX = { url: null, close: () => Promise.resolve() };
 
 export interface Runner {
   /** Where the portal is told to send its messages. Null if the runner fetches them. */
@@ -41,6 +42,8 @@ export interface Runner {
   advice: string | null;
   /** What the limits rest on here, such as "memory: cgroup, processes: cgroup, CPU: cgroup". */
   limits: string;
+  /** Takes a message that needs no signature, from within this process. */
+  receive: Receive;
   /** Asks for no more work, and resolves once all that it holds has ended. It must still be closed. */
   drain(): Promise<void>;
   /** Saves and hands back every attempt, tells the portal, and frees the folder. */
@@ -50,6 +53,8 @@ export interface Runner {
 export interface RunnerOptions {
   clock?: Clock;
   log?: Logger;
+  /** For a run with no portal: what plays one, whether the agent is the oracle, and more folders to hide. */
+  local?: { portal: PortalClient; oracle: boolean; hidden: string[] };
 }
 
 export async function startRunner(settings: RunnerSettings, options: RunnerOptions = {}): Promise<Runner> {
@@ -73,7 +78,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const dir = await claimFolder(settings.dataDir, undo);
     await showDatasets(settings, settings.datasets.keys());
     const scratch = path.join(dir, "scratch");
-    const { sandbox, advice } = await findSandbox(settings, dir);
+    const { sandbox, advice } = await findSandbox(settings, dir, options.local?.hidden);
     undo.push(() => sandbox.close());
     // Only now are the processes of the last life sure to be gone, which choosing a sandbox sees to.
     await removeTree(scratch);
@@ -82,7 +87,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const gpus = await GpuPool.open(settings, sandbox);
     for (const problem of gpus.problems) log.warn(problem);
 
-    const portal = new PortalClient(settings, clock);
+    const portal = options.local?.portal ?? new PortalClient(settings, clock);
     const attempts = new Attempts(
       path.join(dir, "attempts"),
       await Ledger.open(path.join(dir, "seen"), clock),
@@ -94,6 +99,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
         sandbox,
         gpus,
         starts: new Map(),
+        oracle: options.local?.oracle,
         policy: { sandbox: sandbox.name, trusted: settings.trusted, advice },
         slots: new Turns(settings.slots),
         tasks: new TaskCache(path.join(scratch, "tasks"), settings.cacheMb * MB),
@@ -104,7 +110,8 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const takeUpLeftovers = await attempts.recover();
 
     const link = { portal, clock, log };
-    const inbox = await openInbox(settings, link, (...given) => attempts.receive(...given));
+    const receive: Receive = (...given) => attempts.receive(...given);
+    const inbox = options.local ? NO_INBOX : await openInbox(settings, link, receive);
     undo.push(
       () => inbox.close(),
       () => attempts.close(),
@@ -140,6 +147,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       sandbox: sandbox.name,
       advice,
       limits: sandbox.summary,
+      receive,
       async drain() {
         draining = true;
         await presence.renew();
@@ -206,6 +214,7 @@ async function claimFolder(dataDir: string, undo: (() => void)[]): Promise<strin
 async function findSandbox(
   settings: RunnerSettings,
   dir: string,
+  alsoHidden: string[] = [],
 ): Promise<{ sandbox: Sandbox; advice: string | null }> {
   const absent = settings.folders.find((folder) => !existsSync(folder));
   if (absent) throw new Refusal("invalid", `ASSAY_SANDBOX_FOLDERS names ${absent}, which does not exist.`);
@@ -216,7 +225,7 @@ async function findSandbox(
       unprivileged: { uid: settings.sandboxUid, gid: settings.sandboxUid },
       image: settings.image,
       folders: settings.folders,
-      hidden: hiddenFolders(settings.dataDir),
+      hidden: [...hiddenFolders(settings.dataDir), ...alsoHidden],
     },
     path.join(dir, "scratch", "probe"),
   );

@@ -3,11 +3,13 @@ import type { PreparedAgent } from "../agents/prepare";
 import { openProxy } from "../network/proxy";
 import { Pauses } from "../sandboxes/pauses";
 import type { JobEnd } from "../sandboxes/run-job";
+import { StagedRun } from "../stages";
 import { type Bench, describeEnd } from "./bench";
 import { Checkpoints } from "./checkpoints";
 import { instructionFor } from "./instruction";
 import { afterRestoringLinks } from "./links";
 import { type Models, openModels } from "./models";
+import { shownToOracle } from "./oracle";
 import { announceStart, type Performance } from "./performance";
 
 const AGENT = "/agent";
@@ -45,14 +47,16 @@ export async function runAgent(
           note: (line) => logs.note(line, "network"),
         });
   let models: Models | null = null;
+  const { stages } = bench.task.spec;
+  const staged = stages && new StagedRun(performance, bench, stages, { ...agent, models: () => models });
 
   async function work(): Promise<JobEnd> {
     signal.throwIfAborted();
-    models = await openModels(performance, pauses, over.signal);
+    models = await openModels(performance, pauses, over.signal, staged?.untilSec);
     const instruction = await instructionFor(bench, limits);
     // A runner may die in the agent's last moment, which leaves it no time but must not leave it no limit.
     const timeSec = Math.max(limits.timeSec - meter.usage.usedSec, 0.001);
-    return bench.run({
+    return (staged ?? bench).run({
       source: "agent",
       command: resumed ? afterRestoringLinks(resume ?? command, kept.logs) : command,
       timeSec,
@@ -63,6 +67,7 @@ export async function runAgent(
       shown: {
         ASSAY_INSTRUCTION: { source: instruction, target: "/task/instruction.md", writable: false },
         ASSAY_LOGS: { source: kept.logs, target: "/logs/agent", writable: true },
+        ...(performance.oracle && shownToOracle(agent.dir)),
       },
       variables: {
         ...proxy?.variables,

@@ -1,0 +1,139 @@
+import { randomUUID } from "node:crypto";
+import { isRefusal, Refusal } from "@/lib/contracts/errors";
+import type { Finding } from "@/lib/contracts/findings";
+import {
+  type Limits,
+  type LogSource,
+  MAX_ATTEMPTS,
+  type PortalMessage,
+  type RunnerEvent,
+  type RunRequest,
+  type SandboxName,
+} from "@/lib/contracts/protocol";
+import type { RunnerSettings } from "@/lib/env";
+import { newMessageId } from "@/lib/formats/signature";
+import { startRunner } from "..";
+import type { Funding } from "./funding";
+import { type Archive, LocalPortal } from "./portal";
+import { Tally } from "./tally";
+
+const LEASE_SEC = 60;
+const MAX_REASON_CHARS = 500;
+
+export interface LogChunk {
+  attempt: number;
+  source: LogSource;
+  text: string;
+}
+
+export interface LocalJob {
+  slug: string;
+  task: Archive;
+  agent: Archive;
+  oracle: boolean;
+  seed: number;
+  limits: Limits;
+  funding: Funding;
+  unsandboxed: boolean;
+  /** It has an image, which bubblewrap cannot run. */
+  needsEngine: boolean;
+  /** Folders that hold the task, which no sandbox may see. */
+  hidden: string[];
+  /** Its `dataDir` is the run's own, and the caller removes it. */
+  settings: RunnerSettings;
+  signal: AbortSignal;
+  onLog(chunk: LogChunk): void;
+}
+
+export interface LocalOutcome {
+  tally: Tally;
+  sandbox: SandboxName;
+  findings: Finding[];
+  /** By kind. They last as long as the data folder. */
+  archives: ReadonlyMap<string, Archive>;
+}
+
+/** One run on a runner of its own. As on a portal, a grading that is left incomplete is tried again. */
+export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
+  const { task, agent, unsandboxed, funding, signal } = job;
+  const settings: RunnerSettings = unsandboxed
+    ? { ...job.settings, sandbox: "none", trusted: [task.hash, agent.hash] }
+    : { ...job.settings, trusted: [] };
+  const tally = new Tally();
+  let subject = { run: randomUUID(), attempt: randomUUID(), taskVersion: task.hash };
+
+  const portal = new LocalPortal(settings, settings.dataDir, (event: RunnerEvent) => {
+    tally.note(event);
+    if (event.type === "run.log") job.onLog({ ...event.data, attempt: tally.attempts });
+    // No one can replace a key, or add credit to it, in this process's environment.
+    if (event.type === "run.paused" && event.data.needsLab) cancel(event.data.reason);
+  });
+  portal.archives.set("task", task).set("agent", agent);
+
+  const runner = await openRunner(job, settings, portal);
+  const send = (message: PortalMessage) => runner.receive(newMessageId(), message);
+  const timestamp = () => new Date().toISOString();
+  let cancelled = false;
+  function cancel(why: string): void {
+    cancelled = true;
+    const data = { ...subject, reason: why.slice(0, MAX_REASON_CHARS) };
+    // It is refused only by a runner that is stopping anyway.
+    send({ type: "run.cancelled", timestamp: timestamp(), data }).catch(() => undefined);
+  }
+  const interrupt = () => cancel("it was interrupted.");
+
+  async function attempt(workspace: string | null): Promise<void> {
+    signal.throwIfAborted();
+    subject = { ...subject, attempt: randomUUID() };
+    tally.attempts++;
+    portal.answers = funding.answers(tally.spentNanoUsd);
+    const data: RunRequest = {
+      ...subject,
+      ...{ task: job.slug, agent: agent.hash, seed: job.seed, limits: job.limits },
+      ...{ leaseSec: LEASE_SEC, sandboxed: !unsandboxed, workspace, grant: funding.grant },
+    };
+    await send({ type: "run.requested", timestamp: timestamp(), data });
+    await runner.drain();
+  }
+
+  signal.addEventListener("abort", interrupt);
+  try {
+    await attempt(null);
+    const saved = portal.archives.get("workspace");
+    while (saved && !cancelled && tally.gradingIsIncomplete && tally.attempts < MAX_ATTEMPTS) {
+      const text = `${tally.detail} What is missing is tried again.\n`;
+      job.onLog({ attempt: tally.attempts, source: "runner", text });
+      await attempt(saved.hash);
+    }
+    signal.throwIfAborted();
+    return { tally, sandbox: runner.sandbox, findings: portal.findings, archives: portal.archives };
+  } finally {
+    signal.removeEventListener("abort", interrupt);
+    await runner.close();
+  }
+}
+
+async function openRunner(
+  { oracle, hidden, needsEngine }: LocalJob,
+  settings: RunnerSettings,
+  portal: LocalPortal,
+) {
+  const engines = needsEngine && settings.sandbox === "auto" ? (["podman", "docker"] as const) : [];
+  let cause: Refusal | undefined;
+  for (const sandbox of engines.length > 0 ? engines : [settings.sandbox]) {
+    try {
+      return await startRunner({ ...settings, sandbox }, { local: { portal, oracle, hidden } });
+    } catch (error) {
+      if (!isRefusal(error) || error.code !== "unavailable") throw error;
+      cause ??= error;
+    }
+  }
+  if (needsEngine)
+    throw new Refusal(
+      "unavailable",
+      `The run has an image, so it needs Podman or Docker. ${cause?.message}`,
+      { cause },
+    );
+  const offer = "Or, if you trust both the task and the agent with all your files, add --unsandboxed.";
+  throw new Refusal("unavailable", `${cause?.message} ${offer}`, { cause });
+}
