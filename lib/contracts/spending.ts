@@ -19,11 +19,16 @@ const totalsSchema = z.object({
 });
 export type Totals = z.infer<typeof totalsSchema>;
 
-/** A run's model calls, over all its attempts. Its cap covers these and the two other amounts. */
-export const spendingSchema = totalsSchema.extend({
+/** A run's model calls, over all its attempts: its agent's, or its judges'. */
+export const billSchema = totalsSchema.extend({
   models: z.array(totalsSchema.extend({ model: z.string() })),
   /** What attempts that were lost spent without reporting the calls, or may have. */
   unreportedNanoUsd: nanoUsdSchema,
+});
+export type Bill = z.infer<typeof billSchema>;
+
+/** The agent's. Its cap covers the calls and the two other amounts. */
+export const spendingSchema = billSchema.extend({
   /** What the runs that this one extends spent. */
   earlierNanoUsd: nanoUsdSchema,
 });

@@ -4,6 +4,8 @@ import { API_ROOT, endpoints, type Endpoint } from "@/lib/contracts/api/endpoint
 import { doneSchema, problemSchema } from "@/lib/contracts/api/shared";
 import { agentReferenceSchema } from "@/lib/contracts/api/submitting";
 import { knownRepliesSchema, trajectoryBatchSchema, trajectoryReceiptSchema } from "@/lib/contracts/atif";
+import { findingsPageSchema, findingsRequestSchema } from "@/lib/contracts/findings";
+import { judgeAllowanceRequestSchema, judgesAccessSchema } from "@/lib/contracts/graders/judges";
 import { allowanceRequestSchema, allowanceSchema } from "@/lib/contracts/grant";
 import { pollReplySchema, pollRequestSchema } from "@/lib/contracts/polling";
 import {
@@ -34,6 +36,7 @@ function toJson(schema: z.ZodType, io: "input" | "output"): JsonSchema {
 
 const BINARY = { type: "string", format: "binary" };
 const fileContent = ({ mediaType }: FileKind) => ({ [mediaType]: { schema: BINARY } });
+const ARCHIVE_BODY = { required: true, content: { "application/octet-stream": { schema: BINARY } } };
 const jsonContent = (schema: z.ZodType, io: "input" | "output") => ({
   "application/json": { schema: toJson(schema, io) },
 });
@@ -76,7 +79,7 @@ function uploadBody(options: z.ZodObject | undefined) {
 }
 
 function operation(operationId: string, endpoint: Endpoint) {
-  const { summary, access, params, query, body, upload, response, status, file } = endpoint;
+  const { summary, access, params, query, body, upload, archive, response, status, file } = endpoint;
   return {
     operationId,
     summary,
@@ -87,7 +90,7 @@ function operation(operationId: string, endpoint: Endpoint) {
       ...parameters(query, "query", upload),
       ...(endpoint === endpoints.createSubmission ? [text("Idempotency-Key", "header", false)] : []),
     ],
-    requestBody: upload ? uploadBody(query) : body && jsonBody(body),
+    requestBody: upload ? uploadBody(query) : archive ? ARCHIVE_BODY : body && jsonBody(body),
     responses: responses(response, status, file),
   };
 }
@@ -176,6 +179,27 @@ function runnerPaths() {
         onAttempt,
         allowanceSchema,
         jsonBody(allowanceRequestSchema),
+      ),
+    },
+    "/runner/attempts/{id}/judges": {
+      get: signed("fetch-judges", "The prices and keys of the task's judges", onAttempt, judgesAccessSchema),
+    },
+    "/runner/attempts/{id}/judge-allowance": {
+      post: signed(
+        "draw-judge-allowance",
+        "Set part of the run's budget for judging aside, or settle it",
+        onAttempt,
+        allowanceSchema,
+        jsonBody(judgeAllowanceRequestSchema),
+      ),
+    },
+    "/runner/attempts/{id}/findings": {
+      post: signed(
+        "fetch-findings",
+        "A page of what the run's attempts have found, of one kind, oldest first",
+        onAttempt,
+        findingsPageSchema,
+        jsonBody(findingsRequestSchema),
       ),
     },
     "/runner/attempts/{id}/trajectory": {

@@ -15,6 +15,7 @@ import type { Limits } from "@/lib/contracts/protocol";
 import type { About, Budget } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { Normalization, Stat } from "@/lib/scoring";
+import { labs } from "./accounts";
 import { id, time } from "./columns";
 
 /** A frozen folder: an agent or a task. `hash` covers its content, `blob` the bytes of its archive. */
@@ -37,8 +38,12 @@ export const benchmarks = pgTable("benchmarks", {
   runsPerTask: integer().notNull(),
   /** Null where nothing is published. */
   about: jsonb().$type<About>(),
+  /** Its tasks' instructions are someone else's text, which public pages do not show. */
+  withholdsInstructions: boolean().notNull().default(false),
   /** The catalog folder that it was last loaded from and the bundles that gave, so that they are built once. */
   catalog: jsonb().$type<{ sourceHash: string; taskHashes: string[]; position?: number }>(),
+  /** The lab whose keys pay for its graders' models. */
+  judgeLabId: uuid().references(() => labs.id),
   createdAt: time().notNull(),
 });
 

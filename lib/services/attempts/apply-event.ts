@@ -4,11 +4,12 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import { entries, findings, grades, logChunks, only, submissions } from "@/lib/db";
 import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
+import { spentItsJudging } from "../judging/renew";
 import { notifyLab } from "../notices";
 import { changeRun, finishRun, type Run } from "../runs/settle";
-import { recordCalls } from "../spending";
+import { JUDGE_BOOKS, recordCalls } from "../spending";
 import { inheritStart } from "./artifacts";
-import { awaitLab, changeAttempt, endAttempt, requeue, retryOrHold, type Attempt } from "./lifecycle";
+import { awaitLab, changeAttempt, endAttempt, hold, requeue, retryOrHold, type Attempt } from "./lifecycle";
 
 interface Held {
   attempt: Attempt;
@@ -52,6 +53,9 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
     }
     case "run.usage":
       return account(ctx, held, event.data);
+    case "run.charged":
+      await recordCalls(ctx, attempt, event.data.calls, JUDGE_BOOKS);
+      return "applied";
     case "run.found": {
       const { finding } = event.data;
       await ctx.db.insert(findings).values({ ...origin, kind: finding.kind, key: finding.key, finding });
@@ -137,6 +141,8 @@ async function finish(ctx: Transaction, held: Held, reported: DataOf<"run.finish
   if (status !== "infrastructure") return finishRun(ctx, run, status, detail);
   if (reported.needsLab) return awaitLab(ctx, run, detail ?? "The runner gave no reason.");
   if (reported.stopped) return requeue(ctx, run, run.faults, "Tried again, as its runner was stopped.");
+  if (await spentItsJudging(ctx, held.attempt.id))
+    return hold(ctx, run, `Held for a maintainer, as its judging budget is spent. ${detail ?? ""}`.trim());
   await retryOrHold(ctx, run, detail ?? "The runner gave no reason.");
 }
 

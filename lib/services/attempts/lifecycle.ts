@@ -72,12 +72,11 @@ export async function retryOrHold(ctx: Transaction, run: Run, reason: string): P
     return "retried";
   }
   await changeRun(ctx, run, { faults });
-  await finishRun(
-    ctx,
-    run,
-    "infrastructure",
-    `Held for a maintainer after ${faults} faults of ours. ${reason}`,
-  );
-  await notifyLab(ctx, { runId: run.id, kind: "held" });
+  await hold(ctx, run, `Held for a maintainer after ${faults} faults of ours. ${reason}`);
   return "held";
+}
+
+export async function hold(ctx: Transaction, run: Run, reason: string): Promise<void> {
+  await finishRun(ctx, run, "infrastructure", reason);
+  await notifyLab(ctx, { runId: run.id, kind: "held" });
 }

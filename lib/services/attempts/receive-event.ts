@@ -4,7 +4,7 @@ import { runnerEventSchema, type EventReceipt, type RunnerEvent } from "@/lib/co
 import { only, receipts, taskVersions } from "@/lib/db";
 import { transact, type Context, type Transaction } from "../context";
 import { authenticateMessage, parseSigned, type ReadHeader } from "../runners/authenticate";
-import { recordCalls } from "../spending";
+import { JUDGE_BOOKS, recordCalls } from "../spending";
 import { applyEvent } from "./apply-event";
 import { dispatch } from "./dispatch";
 import { liveAttemptOf, lockAttempt } from "./lifecycle";
@@ -64,6 +64,7 @@ async function judge(ctx: Transaction, runnerId: string, event: RunnerEvent): Pr
   // What the provider has charged is on the bill, whatever became of the attempt.
   if (event.type === "run.usage" && event.data.calls?.length)
     await recordCalls(ctx, attempt, event.data.calls);
+  if (event.type === "run.charged") await recordCalls(ctx, attempt, event.data.calls, JUDGE_BOOKS);
   // The attempt that gave the run its result may echo. One that was given up on is stale.
   if (attempt.state === "graded" || attempt.state === "failed") return { outcome: "ignored" };
   const replaced = (await liveAttemptOf(ctx, run.id)) ? ", and another has taken its place" : "";

@@ -6,6 +6,7 @@ import { notFound, requireMaintainer, type Actor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
+import { renewJudging } from "../judging/renew";
 import { lockRun, settleSubmission } from "./settle";
 
 export async function releaseRun(ctx: Context, actor: Actor, id: string) {
@@ -32,6 +33,7 @@ export async function releaseRun(ctx: Context, actor: Actor, id: string) {
       })
       .where(eq(runs.id, id));
     await settleSubmission(ctx, run.submissionId);
+    if (await renewJudging(ctx, id)) await audit(ctx, by, "judging.renewed", id);
     await audit(ctx, by, "run.released", id);
   });
   await dispatch(ctx);

@@ -12,7 +12,7 @@ import { openSecrets, ownerOf } from "./stored";
 type Named = AttemptSecrets["retired"][number];
 
 /**
- * The only way out for a secret: to the runner that holds a live attempt of an agent that declared it. One that has
+ * The only way out for a secret, but for a judge's key: to the runner that holds a live attempt of an agent that declared it. One that has
  * been deleted since, or that no master key opens, is left out. The runner then asks the lab for it.
  */
 export async function handOverSecrets(
@@ -31,16 +31,28 @@ export async function handOverSecrets(
     const variables = current.filter(({ name }) => grant.variables.includes(name));
     const retired = await remember(ctx, attemptId, labId, variables);
 
-    const names = current.map(({ name }) => name).sort();
-    if (names.length > 0) {
-      await ctx.db
-        .update(labSecrets)
-        .set({ usedAt: ctx.clock.now() })
-        .where(and(eq(labSecrets.labId, labId), inArray(labSecrets.name, names)));
-      await audit(ctx, null, "secret.sent", labId, { names, attempt: attemptId, runner: runner.id });
-    }
+    await recordSent(
+      ctx,
+      labId,
+      current.map(({ name }) => name),
+      { attempt: attemptId, runner: runner.id },
+    );
     return { secrets: Object.fromEntries(current.map(({ name, value }) => [name, value])), retired };
   });
+}
+
+export async function recordSent(
+  ctx: Transaction,
+  labId: string,
+  names: string[],
+  to: object,
+): Promise<void> {
+  if (names.length === 0) return;
+  await ctx.db
+    .update(labSecrets)
+    .set({ usedAt: ctx.clock.now() })
+    .where(and(eq(labSecrets.labId, labId), inArray(labSecrets.name, names)));
+  await audit(ctx, null, "secret.sent", labId, { names: names.toSorted(), ...to });
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Grant } from "@/lib/contracts/grant";
 import type { Limits } from "@/lib/contracts/limits";
 import { allowances, entries, runs, submissions, tracks } from "@/lib/db";
 import type { Context } from "../context";
+import { AGENT_BOOKS } from "./books";
 import { heldByAttempt, sumOf } from "./held";
 
 interface Circumstances {
@@ -29,7 +30,7 @@ export async function costsOf(ctx: Context, runIds: string[]): Promise<Map<strin
       grant: submissions.grant,
       sandboxed: entries.sandboxed,
       limits: tracks.limits,
-      heldNanoUsd: sumOf(heldByAttempt),
+      heldNanoUsd: sumOf(heldByAttempt(AGENT_BOOKS)),
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))

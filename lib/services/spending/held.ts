@@ -1,19 +1,20 @@
 import { eq, sql, type SQL, type SQLWrapper } from "drizzle-orm";
-import { allowances, only, runs } from "@/lib/db";
+import { only, runs } from "@/lib/db";
 import type { Context } from "../context";
+import type { Books } from "./books";
 
 /** Until an attempt settles, it may have spent all that it was granted. */
-export const heldByAttempt = sql<number>`greatest(
+export const heldByAttempt = ({ allowances }: Books) => sql<number>`greatest(
   coalesce(${allowances.settledNanoUsd}, ${allowances.grantedNanoUsd}), ${allowances.meteredNanoUsd}
 )`;
 
 export const sumOf = (value: SQLWrapper) => sql`coalesce(sum(${value}), 0)`.mapWith(Number);
 
-export async function heldBy({ db }: Context, attempts: SQL | undefined): Promise<number> {
+export async function heldBy({ db }: Context, books: Books, attempts: SQL | undefined): Promise<number> {
   return only(
     await db
-      .select({ held: sumOf(heldByAttempt) })
-      .from(allowances)
+      .select({ held: sumOf(heldByAttempt(books)) })
+      .from(books.allowances)
       .where(attempts),
   ).held;
 }

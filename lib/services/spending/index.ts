@@ -1,2 +1,3 @@
+export { JUDGE_BOOKS } from "./books";
 export { recordCalls } from "./record-calls";
 export { spendingOf } from "./totals";

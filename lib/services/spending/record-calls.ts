@@ -1,13 +1,14 @@
 import { sql } from "drizzle-orm";
 import type { ModelCall } from "@/lib/contracts/models";
-import { allowances, modelCalls } from "@/lib/db";
 import type { Transaction } from "../context";
+import { AGENT_BOOKS } from "./books";
 
 /** Stores each call once, however often it is reported. The caller holds the run's lock. */
 export async function recordCalls(
   { db, clock }: Transaction,
   { id: attemptId, runId }: { id: string; runId: string },
   calls: readonly ModelCall[],
+  { calls: modelCalls, allowances } = AGENT_BOOKS,
 ): Promise<void> {
   if (calls.length === 0) return;
   const createdAt = clock.now();

@@ -1,10 +1,19 @@
 import { and, count, eq, inArray, isNotNull, sql } from "drizzle-orm";
-import type { Spending, Totals } from "@/lib/contracts/spending";
-import { allowances, attempts, modelCalls, only } from "@/lib/db";
+import type { Bill, Spending, Totals } from "@/lib/contracts/spending";
+import { allowances, attempts, only } from "@/lib/db";
 import type { Context } from "../context";
+import { AGENT_BOOKS, type Books } from "./books";
 import { earlierRuns, heldBy, heldByAttempt, sumOf } from "./held";
 
 export async function spendingOf(ctx: Context, runId: string): Promise<Spending> {
+  const earlier = await earlierRuns(ctx, runId);
+  const earlierNanoUsd =
+    earlier.length > 0 ? await heldBy(ctx, AGENT_BOOKS, inArray(allowances.runId, earlier)) : 0;
+  return { ...(await billOf(ctx, AGENT_BOOKS, runId)), earlierNanoUsd };
+}
+
+export async function billOf(ctx: Context, books: Books, runId: string): Promise<Bill> {
+  const { calls: modelCalls, allowances } = books;
   const models = await ctx.db
     .select({
       model: modelCalls.model,
@@ -26,14 +35,12 @@ export async function spendingOf(ctx: Context, runId: string): Promise<Spending>
     .orderBy(modelCalls.model);
   const { unreportedNanoUsd } = only(
     await ctx.db
-      .select({ unreportedNanoUsd: sumOf(sql`${heldByAttempt} - ${allowances.meteredNanoUsd}`) })
+      .select({ unreportedNanoUsd: sumOf(sql`${heldByAttempt(books)} - ${allowances.meteredNanoUsd}`) })
       .from(allowances)
       .innerJoin(attempts, eq(attempts.id, allowances.attemptId))
       .where(and(eq(allowances.runId, runId), isNotNull(attempts.endedAt))),
   );
-  const earlier = await earlierRuns(ctx, runId);
-  const earlierNanoUsd = earlier.length > 0 ? await heldBy(ctx, inArray(allowances.runId, earlier)) : 0;
-  return { ...addUp(models), models, unreportedNanoUsd, earlierNanoUsd };
+  return { ...addUp(models), models, unreportedNanoUsd };
 }
 
 function addUp(parts: Totals[]): Totals {
