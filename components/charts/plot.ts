@@ -24,7 +24,7 @@ export interface PlotSeries {
 }
 
 export interface Plot {
-  x: { label: string; kind: "k" | "usd" | "hours" | "date" };
+  x: { label: string; kind: "k" | "usd" | "hours" | "date" | "amount" };
   y: { label: string; unit: Unit };
   series: PlotSeries[];
   lines: Line[];
@@ -34,6 +34,7 @@ const DAY = 86_400_000;
 
 export const FORMATS: Record<Plot["x"]["kind"], (value: number) => string> = {
   k: String,
+  amount: (amount) => amount.toLocaleString("en-US", { maximumSignificantDigits: 3 }),
   // Two ticks under a cent must not read alike.
   usd: (usd) =>
     usd < 0.1 && usd > 0
@@ -61,7 +62,7 @@ const LOG_FROM = 30;
 export function acrossAxis(kind: Plot["x"]["kind"], values: number[]): Axis & { log: boolean } {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   if (kind === "date") return { ...dateAxis(least, most), log: false };
-  const log = least > 0 && most / least >= LOG_FROM;
+  const log = kind !== "amount" && least > 0 && most / least >= LOG_FROM;
   if (kind === "k") return { min: least, max: most, ticks: [...new Set(values)].sort((a, b) => a - b), log };
   if (!log) return { ...axisOver([0, most || 1]), log };
   const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];

@@ -25,13 +25,16 @@ function Against({ used, limit, words }: { used: number | null; limit: number; w
 
 export function RunFigures({ run }: { run: RunView }) {
   const { limits, usedSec, spending } = run;
+  const judged = run.grading.kind === "rubric" || run.grading.kind === "review";
   const spent = spending && spending.costNanoUsd + spending.unreportedNanoUsd + spending.earlierNanoUsd;
   const atMost = spending && (spending.estimatedCalls > 0 || spending.unreportedNanoUsd > 0);
   return (
     <Figures>
       <Figure
         name={<Term means={TERMS.primary}>Score</Term>}
-        note={isCounted(run.status) && run.score === null && "counts as missing"}
+        note={
+          run.score === null ? isCounted(run.status) && "counts as missing" : judged && "judged by models"
+        }
       >
         {formatScore(run.score)}
       </Figure>

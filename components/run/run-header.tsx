@@ -8,12 +8,27 @@ import { Term } from "../ui/term";
 import { ReleaseButton } from "./release-button";
 import { StatusLabel } from "./status-label";
 
-const TABS = { overview: "Overview", trajectory: "Trajectory", files: "Files", changes: "Changes" };
+const TABS = {
+  overview: "Overview",
+  rubric: "Rubric",
+  paper: "Paper",
+  trajectory: "Trajectory",
+  files: "Files",
+  changes: "Changes",
+};
 export type RunTab = keyof typeof TABS;
 
-/** The top of each of a run's pages. Outside its lab there is only the first, and so no tabs. */
+const tabsOf = ({ grading: { kind }, canManage }: RunView): RunTab[] => [
+  "overview",
+  ...(kind === "rubric" ? (["rubric"] as const) : []),
+  ...(kind === "review" ? (["paper"] as const) : []),
+  ...(canManage ? (["trajectory", "files", "changes"] as const) : []),
+];
+
+/** The top of each of a run's pages. */
 export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
   const { id, submission } = run;
+  const tabs = tabsOf(run);
   const title = `Run ${run.number} on ${run.task}`;
   return (
     <div className="space-y-5">
@@ -40,15 +55,15 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
           <code>{run.seed}</code>
         </p>
       </PageHeader>
-      {run.canManage && (
+      {tabs.length > 1 && (
         <nav aria-label="Parts of the run" className="tabs">
-          {Object.entries(TABS).map(([name, label]) => (
+          {tabs.map((name) => (
             <Link
               key={name}
               href={name === "overview" ? `/runs/${id}` : `/runs/${id}/${name}`}
               aria-current={name === tab ? "page" : undefined}
             >
-              {label}
+              {TABS[name]}
             </Link>
           ))}
         </nav>

@@ -11,7 +11,7 @@ import {
 import { leafFindingSchema, monitorFindingSchema, reproductionFindingSchema } from "./graders/rubric";
 import { rawResultsSchema } from "./task";
 
-/** The grade of the workspace as it was at one moment. `key` is its content hash. */
+/** The grade of the workspace as it was at one moment. `key` is that moment, in milliseconds. */
 const checkpointFindingSchema = z.object({
   kind: z.literal("checkpoint"),
   key: lineSchema(64),

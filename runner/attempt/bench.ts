@@ -180,7 +180,7 @@ export class Bench {
     return frozen;
   }
 
-  async thaw(frozen: FrozenBundle): Promise<string> {
+  async thaw(frozen: Pick<FrozenBundle, "hash" | "archivePath" | "dispose">): Promise<string> {
     const { signal } = this.options;
     const workspace = await this.folder("workspace", (dir) =>
       unpackBundle(createReadStream(frozen.archivePath, { signal }), dir, {

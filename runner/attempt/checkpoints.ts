@@ -2,15 +2,19 @@ import { readdir } from "node:fs/promises";
 import { messageOf } from "@/lib/contracts/errors";
 import { toNanoUsd } from "@/lib/contracts/models";
 import type { Label } from "@/lib/contracts/resume";
+import type { FrozenBundle } from "@/lib/formats/bundle";
 import { Mirror } from "../files/mirror";
 import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
 import type { Pauses } from "../sandboxes/pauses";
 import type { Bench } from "./bench";
 import { recordLinks } from "./links";
+import { keepMoment } from "./moments";
 import type { Performance } from "./performance";
 
 const BUDGET_SHARE = 0.1;
+
+type Part = "checkpoint" | "logs";
 
 /** To run again from the start is fair to any agent but one that says it can go on, or has less money than it had. */
 export const canResume = ({ kept, reporter }: Pick<Performance, "kept" | "reporter">) =>
@@ -43,7 +47,8 @@ export class Checkpoints {
       await clock.sleep(settings.checkpointSec * 1000, due.signal);
       spentNanoUsd = 0;
       due = new AbortController();
-      if (!signal.aborted && canResume(this.performance)) await this.trySave(signal, { running: true });
+      if (!signal.aborted && (canResume(this.performance) || this.isGraded))
+        await this.trySave(signal, { running: true });
     }
   }
 
@@ -51,6 +56,10 @@ export class Checkpoints {
   async saveLast(): Promise<void> {
     const { kept, saving } = this.performance;
     if (canResume(this.performance)) kept.unsaved = !(await this.trySave(saving, { running: false }));
+  }
+
+  private get isGraded(): boolean {
+    return this.bench.task.spec.gradesCheckpoints === true;
   }
 
   /** One that fails leaves the one before it in place, and the agent at work. */
@@ -61,6 +70,10 @@ export class Checkpoints {
     const [workspace, logs] = [copy(kept.workspace), copy(kept.logs)];
     try {
       const usedSec = await this.capture([workspace, logs], running);
+      if (!canResume(this.performance)) {
+        await this.pack("checkpoint", workspace, (bundle) => keepMoment(kept.moments, bundle, usedSec));
+        return true;
+      }
       await recordLinks({ workspace: workspace.target, logs: logs.target });
       const transfers = this.performance.transfers.until(signal);
       const hasLogs = (await readdir(logs.target)).length > 0;
@@ -93,19 +106,32 @@ export class Checkpoints {
     }
   }
 
-  private async send(
+  private send(
     transfers: Transfers,
-    kind: "checkpoint" | "logs",
+    kind: Part,
     mirror: Mirror,
     more: Omit<Label, "hash"> = {},
+  ): Promise<string> {
+    return this.pack(kind, mirror, async (bundle) => {
+      if (!(await transfers.offer(kind, { hash: bundle.hash, ...more })))
+        await transfers.save(kind, bundle, more);
+      if (this.isGraded && more.usedSec !== undefined)
+        await keepMoment(this.performance.kept.moments, bundle, more.usedSec);
+    });
+  }
+
+  /** Gives the content hash. */
+  private async pack(
+    kind: Part,
+    mirror: Mirror,
+    use: (bundle: FrozenBundle) => Promise<void>,
   ): Promise<string> {
     const bundle = await this.bench.pack(mirror.target);
     try {
       await removeTree(mirror.target);
       for (const notice of [...mirror.notices, ...bundle.notices])
         this.noteOnce(`In a checkpoint${kind === "logs" ? " of ASSAY_LOGS" : ""}: ${notice}`);
-      if (!(await transfers.offer(kind, { hash: bundle.hash, ...more })))
-        await transfers.save(kind, bundle, more);
+      await use(bundle);
       return bundle.hash;
     } finally {
       await bundle.dispose();

@@ -1,4 +1,5 @@
 import { AttemptCard } from "@/components/run/attempt-card";
+import { GradingIncomplete, GradingNotes } from "@/components/run/grading-notes";
 import { LabOnly } from "@/components/run/lab-only";
 import { ModelUse } from "@/components/run/model-use";
 import { RunFigures } from "@/components/run/run-figures";
@@ -6,6 +7,9 @@ import { RunHeader } from "@/components/run/run-header";
 import { RunLog } from "@/components/run/run-log";
 import { RunResults } from "@/components/run/run-results";
 import { RunLineage, RunState } from "@/components/run/run-state";
+import { ScoreOverTime } from "@/components/run/score-over-time";
+import { StageList } from "@/components/run/stage-list";
+import { TestList } from "@/components/run/test-list";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { Columns } from "@/components/ui/columns";
 import { Empty } from "@/components/ui/notice";
@@ -20,12 +24,14 @@ export default async function RunPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
   const { ctx, actor } = await personalPage();
   const run = await orNotFound(getRun(ctx, actor, id));
+  const { stages, overTime, tests } = run.grading;
 
   return (
     <>
       <div className="space-y-5">
         <RunHeader run={run} tab="overview" />
         <RunFigures run={run} />
+        <GradingIncomplete run={run} />
         <RunState run={run} />
         <RunLineage run={run} />
         {!isFinal(run.status) && <AutoRefresh />}
@@ -38,6 +44,12 @@ export default async function RunPage(input: PageInput) {
           <LabOnly what="the log" />
         )}
       </Section>
+      {stages.length > 0 && (
+        <Section title="Stages" about="A self-review is the agent’s own judgment, and no part of its grade.">
+          <StageList turns={stages} />
+        </Section>
+      )}
+      {overTime && <ScoreOverTime run={run} overTime={overTime} />}
       {run.spending && (
         <Section title="Model use">
           <ModelUse spending={run.spending} maySpendOutside={run.maySpendOutside} />
@@ -46,6 +58,8 @@ export default async function RunPage(input: PageInput) {
       <Columns>
         <Section title="Results">
           <RunResults run={run} />
+          <GradingNotes grading={run.grading} />
+          {tests.length > 0 && <TestList tests={tests} />}
         </Section>
         <Section title="Attempts">
           {run.attempts.map((attempt) => (

@@ -11,6 +11,7 @@ import {
 import { spendingSchema } from "../spending";
 import { ATTEMPT_STATES } from "../status";
 import type { Endpoint } from "./endpoint";
+import { gradingViewSchema } from "./grading";
 import { runFileEndpoints, savedFilesSchema } from "./run-files";
 import { byId, doneSchema, figure } from "./shared";
 import { runSummarySchema, submissionSummarySchema } from "./submissions";
@@ -84,6 +85,7 @@ export const runViewSchema = runSummarySchema.extend({
       ),
     }),
   ),
+  grading: gradingViewSchema,
   attempts: z.array(attemptViewSchema),
 });
 export type RunView = z.infer<typeof runViewSchema>;

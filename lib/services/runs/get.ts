@@ -4,6 +4,7 @@ import { isMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { summarizeSubmission } from "../submissions/access";
 import { openRun } from "./access";
+import { describeGrading } from "./grading";
 import { describeProgress } from "./progress";
 import { describeRun } from "./results";
 
@@ -32,6 +33,7 @@ export async function getRun(ctx: Context, actor: Actor, id: string): Promise<Ru
         })),
       };
     }),
+    grading: await describeGrading(ctx, opened),
     ...(await describeProgress(ctx, actor, opened)),
   };
 }

@@ -1,0 +1,65 @@
+import { formatScore } from "@/lib/boards/format";
+import { counted, formatCount } from "@/lib/contracts/amounts";
+import type { GradingView } from "@/lib/contracts/api/grading";
+import type { RunView } from "@/lib/contracts/api/runs";
+import { Fact, Facts } from "../ui/facts";
+import { Link } from "../ui/link";
+import { Notice } from "../ui/notice";
+import { formatCost } from "./amounts";
+
+export function GradingIncomplete({ run: { id, status, grading } }: { run: RunView }) {
+  if (!grading.incomplete) return null;
+  const { low, high, ungraded, total } = grading.incomplete;
+  return (
+    <Notice title="Grading incomplete">
+      <p>
+        The score lies between {formatScore(low)} and {formatScore(high)}, with{" "}
+        <Link href={`/runs/${id}/rubric`} className="link">
+          {formatCount(ungraded)} of {formatCount(total)} requirements
+        </Link>{" "}
+        still to be judged. None of them counts as failed.{" "}
+        {status === "infrastructure" && "A maintainer can have them judged again, or grade them."}
+      </p>
+    </Notice>
+  );
+}
+
+/** What a reader must know to weigh the results. */
+export function GradingNotes({
+  grading: { judges, judging, substitutes, trustsLogs },
+}: {
+  grading: GradingView;
+}) {
+  if (judges.length + substitutes.length === 0 && !judging && !trustsLogs) return null;
+  return (
+    <Facts>
+      {judges.length > 0 && (
+        <Fact name="Judged by models">
+          {judges.map(({ role, model, prompt }) => (
+            <p key={role}>
+              {model} <span className="text-muted">as {role}, with the prompt</span>{" "}
+              <code title={prompt}>{prompt.slice(0, 8)}</code>
+            </p>
+          ))}
+        </Fact>
+      )}
+      {judging && (
+        <Fact name="Cost of judging">
+          {(judging.estimatedCalls > 0 || judging.unreportedNanoUsd > 0) && "At most "}
+          {formatCost(judging.costNanoUsd + judging.unreportedNanoUsd)} for {counted(judging.calls, "call")},
+          outside the agent’s budget
+        </Fact>
+      )}
+      {trustsLogs && <Fact name="Unaudited">The grader only adds up what the agent logged.</Fact>}
+      {substitutes.length > 0 && (
+        <Fact name="Substituted">
+          {substitutes.map(({ wanted, used }) => (
+            <p key={wanted} className="wrap-anywhere">
+              {used} stood in for the task’s image <code>{wanted}</code>
+            </p>
+          ))}
+        </Fact>
+      )}
+    </Facts>
+  );
+}

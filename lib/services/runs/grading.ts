@@ -1,0 +1,54 @@
+import { desc, eq } from "drizzle-orm";
+import type { GradingView } from "@/lib/contracts/api/grading";
+import { grades } from "@/lib/db";
+import { baselineScore, referenceScore, scoreRun } from "@/lib/scoring";
+import type { Context } from "../context";
+import { findingsOf } from "../findings/read";
+import type { OpenedRun } from "./access";
+
+export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<GradingView> {
+  const { grader, trustsLogs = false, stages, gradesCheckpoints } = opened.task.spec;
+  const { tests = [], judges = [], substitutes = [] } = await notesOf(ctx, opened);
+  return {
+    ...{ tests, judges, substitutes, trustsLogs },
+    kind: grader?.kind ?? "script",
+    judging: null,
+    incomplete: null,
+    overTime: gradesCheckpoints ? await scoreOverTime(ctx, opened) : null,
+    stages: stages ? await describeStages(ctx, opened) : [],
+  };
+}
+
+async function notesOf({ db }: Context, { run }: OpenedRun) {
+  if (!run.results) return {};
+  const [newest] = await db
+    .select({ notes: grades.notes })
+    .from(grades)
+    .where(eq(grades.runId, run.id))
+    .orderBy(desc(grades.id))
+    .limit(1);
+  return newest?.notes ?? {};
+}
+
+async function scoreOverTime(ctx: Context, { run, task, edition: { rules } }: OpenedRun) {
+  const found = await findingsOf(ctx, run.id, "checkpoint");
+  if (found.length === 0) return null;
+  const checkpoints = found.map(({ usedSec, results }) => {
+    const scored = results && scoreRun(task, results, rules);
+    return { usedSec, score: scored?.score ?? null, completion: scored?.completion ?? null };
+  });
+  return {
+    checkpoints: checkpoints.sort((a, b) => a.usedSec - b.usedSec),
+    baseline: baselineScore(task, rules),
+    reference: referenceScore(task, rules),
+  };
+}
+
+async function describeStages(ctx: Context, { run, task, canManage }: OpenedRun) {
+  const [found] = await findingsOf(ctx, run.id, "stage");
+  return (found?.turns ?? []).map((turn) => ({
+    ...turn,
+    title: task.spec.stages?.find(({ slug }) => slug === turn.stage)?.title ?? turn.stage,
+    feedback: canManage ? turn.feedback : "",
+  }));
+}
