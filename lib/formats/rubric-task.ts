@@ -1,8 +1,7 @@
 import { Refusal } from "@/lib/contracts/errors";
 import {
-  ADDENDUM_FILE,
   JUDGE_ADDENDUM_FILE,
-  PAPER_FILE,
+  PAPER_FOLDER,
   RUBRIC_FILE,
   type RubricGrader,
 } from "@/lib/contracts/graders/rubric";
@@ -12,8 +11,6 @@ import type { RawResults } from "@/lib/scoring/types";
 import { readRubric } from "./rubric";
 import { decodeText } from "./text";
 
-export const RUBRIC_TASK_FILES = [RUBRIC_FILE, PAPER_FILE, ADDENDUM_FILE, JUDGE_ADDENDUM_FILE];
-
 const refuse = (message: string) => new Refusal("invalid", message);
 
 /** What a task that is judged by a rubric needs. `read` gives a file of the task, or null if it has none. */
@@ -22,25 +19,22 @@ export async function readRubricTask(
   { code_only }: Pick<RubricGrader, "code_only">,
   read: (name: string) => Promise<Uint8Array | null>,
 ) {
-  const [only, ...others] = subtasks.flatMap(({ slug, metrics }) =>
-    metrics.map((metric) => [slug, metric.slug] as const),
-  );
-  if (!only || others.length > 0)
-    throw refuse("A rubric gives one score, so its task must have exactly one metric.");
-
   const textOf = async (name: string) => {
     const bytes = await read(name);
     return (bytes && decodeText(bytes, name).text.trim()) || null;
   };
-  const [bytes, text] = [await read(RUBRIC_FILE), await textOf(PAPER_FILE)];
+  const ofPaper = async (name: string) =>
+    (await textOf(`tests/${name}`)) ?? textOf(`${PAPER_FOLDER}/${name}`);
+  const [bytes, text] = [await read(RUBRIC_FILE), await ofPaper("paper.md")];
   if (!bytes) throw refuse(`The task has no ${RUBRIC_FILE}, the rubric that it is judged by.`);
-  if (!text) throw refuse(`${PAPER_FILE}, the judge's copy of the paper, is missing or empty.`);
+  if (!text) throw refuse(`The task has no paper for its judge to read. Put it in ${PAPER_FOLDER}/paper.md.`);
   const rubric = countedPart(readRubric(bytes, RUBRIC_FILE), code_only);
   if (!rubric) throw refuse(`${RUBRIC_FILE} has no "Code Development" leaf, and code_only counts no other.`);
 
   return {
     rubric,
-    paper: { text, addendum: await textOf(ADDENDUM_FILE), judgeAddendum: await textOf(JUDGE_ADDENDUM_FILE) },
-    resultsOf: (score: number): RawResults => ({ [only[0]]: { [only[1]]: score } }),
+    paper: { text, addendum: await ofPaper("addendum.md"), judgeAddendum: await textOf(JUDGE_ADDENDUM_FILE) },
+    resultsOf: (score: number): RawResults =>
+      Object.fromEntries(subtasks.map(({ slug, metrics }) => [slug, { [metrics[0]!.slug]: score }])),
   };
 }

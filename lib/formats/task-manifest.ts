@@ -6,6 +6,8 @@ import { parseFields } from "./fields";
 import { fieldsOf } from "./json";
 import { likelyKey } from "./likely-key";
 import { mappingProblem } from "./report";
+import { MAX_RUBRIC_BYTES } from "./rubric";
+import { readRubricTask } from "./rubric-task";
 import { ASSAY_KEYS, assayTable, taskTomlSchema, type AssayTable, type SubtaskTable } from "./task-toml";
 import { decodeText } from "./text";
 import { MAX_TOML_BYTES, readTomlTable } from "./toml";
@@ -110,6 +112,8 @@ export async function readTask(
     );
   }
 
+  if (spec.grader?.kind === "rubric")
+    await readRubricTask(spec, spec.grader, (name) => bundle.readFile(name, MAX_RUBRIC_BYTES));
   if (asksModels(spec.grader)) return { spec, instruction };
   const grader = await need(GRADER, MAX_FILE_BYTES, "it grades the agent's work");
   // Scripts run as they are, and a shell takes the CR as part of each command.

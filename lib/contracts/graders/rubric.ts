@@ -7,9 +7,8 @@ import { judgeSchema, judgingFields, NO_ANSWER } from "./judges";
 /** Where a task keeps its rubric, which the agent never sees. */
 export const RUBRIC_FILE = "tests/rubric.json";
 
-/** The judge's own copy of the paper, and what it is told beside it. Only the paper is required. */
-export const PAPER_FILE = "tests/paper.md";
-export const ADDENDUM_FILE = "tests/addendum.md";
+/** Holds paper.md and addendum.md. The judge reads the task's own copies, or those in tests/ if it has them there. */
+export const PAPER_FOLDER = "environment/paper";
 export const JUDGE_ADDENDUM_FILE = "tests/judge-addendum.md";
 
 /** The folder of the workspace that is reproduced and judged, and the script in it. */

@@ -4,12 +4,14 @@ import { quote } from "../wording";
 import { assayReader } from "./assay";
 import { researchGymReader } from "./researchgym";
 import { harborReader } from "./harbor";
+import { paperBenchReader } from "./paperbench";
 import type { Checkout, CheckoutOptions, CheckoutPlaces, CheckoutReader } from "./types";
 
 /** The first that recognizes a folder reads it, so the least particular come last. */
 const READERS: CheckoutReader[] = [
   assayReader,
   researchGymReader,
+  paperBenchReader,
   // Upstream layouts.
   harborReader,
 ];

@@ -25,7 +25,7 @@ export async function gradeByRubric(
   const { findings, logs } = performance;
   const { spec, tests } = bench.task;
   const { rubric, paper, resultsOf } = await readRubricTask(spec, grader, (name) =>
-    readFile(path.join(tests, path.relative("tests", name))).catch((error: unknown) => {
+    readFile(path.join(path.dirname(tests), name)).catch((error: unknown) => {
       if (hasCode(error, "ENOENT")) return null;
       throw error;
     }),
