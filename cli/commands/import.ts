@@ -15,14 +15,18 @@ const floorSchema = z
   .pipe(z.number("must be a number, such as 0 or -1"));
 
 const ABOUT = `
-The files are read here. Only names and numbers are sent, and they are stored
-whole or not at all. Runs that the portal already has are skipped.`;
+The files are read here. Only names and numbers are sent, and the texts of
+reviewed papers and their reviews. They are stored whole or not at all. Runs
+that the portal already has are skipped.`;
 
 export function addImport(program: Command): void {
   program
     .command("import")
     .description("Put results from elsewhere on a board, labelled self-reported")
-    .argument("<path...>", "tables of runs (- for stdin), Harbor jobs, Inspect logs or METR runs")
+    .argument(
+      "<path...>",
+      "tables of runs (- for stdin), Harbor jobs, Inspect logs, METR runs, or folders of papers or of runs",
+    )
     .requiredOption("--benchmark <slug>", "the benchmark, such as paperbench", parseSlug)
     .option("--lab <slug>", "the lab to import for (default: the token's)", parseSlug)
     .option("--track <slug>", "the track whose limits the runs kept to (default: none)", parseSlug)

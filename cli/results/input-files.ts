@@ -5,6 +5,7 @@ import { errorCode, Refusal } from "@/lib/contracts/errors";
 import { HARBOR_RESULT, TRIAL_FOLDERS } from "@/lib/formats/results/harbor-folders";
 import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
 import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
+import { isRunFolder, mattersInRunFolder } from "@/lib/formats/results/researchgym-folders";
 import { mayHoldResults } from "@/lib/formats/results/sniff";
 import { decodeText } from "@/lib/formats/text";
 
@@ -54,23 +55,27 @@ async function filesUnder(root: string, label: string): Promise<InputFile[]> {
   const files: InputFile[] = [];
   const visited = new Set<string>();
   let seen = 0;
-  const walk = async (folder: string, shown: string) => {
+  const walk = async (folder: string, shown: string, inRun?: string) => {
     const entries = await explained(shown, readdir(folder, { withFileTypes: true }));
     checkFileCount(label, (seen += entries.length));
     const isHarbor = entries.some(({ name }) => name === HARBOR_RESULT);
+    const run = inRun ?? (isRunFolder(entries.map(({ name }) => name)) ? shown : undefined);
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith(".") || name === "node_modules" || (isHarbor && TRIAL_FOLDERS.has(name))) continue;
       const [full, inner] = [path.join(folder, name), `${shown}/${name}`];
+      if (run !== undefined && !mattersInRunFolder(inner.slice(run.length + 1))) continue;
       if (entry.isFile() && !mayHoldResults(inner)) continue;
       // Links are followed, as jobs are often gathered by linking them; a broken one is passed over.
       const found = await (entry.isSymbolicLink()
         ? stat(full).catch(() => null)
         : explained(inner, stat(full)));
       if (found?.isFile() && mayHoldResults(inner)) files.push(onDisk(full, inner, found.size));
-      if (!found?.isDirectory() || visited.has(`${found.dev} ${found.ino}`)) continue;
+      if (!found?.isDirectory()) continue;
+      // A resumed run links to the workspace of the run before it. Inside a run, the walk is only a few deep.
+      if (run === undefined && visited.has(`${found.dev} ${found.ino}`)) continue;
       visited.add(`${found.dev} ${found.ino}`);
-      await walk(full, inner);
+      await walk(full, inner, run);
     }
   };
   await walk(root, label);

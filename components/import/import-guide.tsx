@@ -21,8 +21,8 @@ export function ImportGuide({ fields, children }: { fields: Fields; children: Re
     <Guide form={children}>
       <Topic title="What it reads">
         <p>
-          A Harbor job’s folder, Inspect’s <code>.eval</code> and <code>.json</code> logs, METR’s runs, or a
-          table in CSV, TSV or JSON Lines:
+          A Harbor job’s folder, Inspect’s <code>.eval</code> and <code>.json</code> logs, METR’s runs, a
+          folder of reviewed papers or of runs, or a table in CSV, TSV or JSON Lines:
         </p>
         <Snippet label="runs.csv">{TABLE}</Snippet>
         <p>
@@ -33,8 +33,9 @@ export function ImportGuide({ fields, children }: { fields: Fields; children: Re
       <Topic title="What is sent">
         <p>
           The files are read in this browser. Only names and numbers leave it, so keys, prompts and
-          transcripts stay with you. One import holds up to {formatCount(IMPORT_LIMITS.runs)} runs, and a run
-          that is there already is skipped.
+          transcripts stay with you. Of a reviewed paper, its text and its reviews are sent too, and are as
+          public as their entry. One import holds up to {formatCount(IMPORT_LIMITS.runs)} runs, and a run that
+          is there already is skipped.
         </p>
       </Topic>
       <Topic title="The same from a terminal">

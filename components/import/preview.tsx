@@ -11,6 +11,8 @@ const FORMATS: Record<ImportReport["format"], string> = {
   harbor: "A Harbor job",
   inspect: "Inspect logs",
   metr: "METR’s runs",
+  papers: "Papers with their reviews",
+  "run-folders": "Run folders",
 };
 
 interface Props {

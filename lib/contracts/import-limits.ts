@@ -8,6 +8,7 @@ export const IMPORT_LIMITS = {
   runs: 100_000,
   values: 300_000,
   claims: 10_000,
+  papers: 1000,
   referenceRows: 20_000,
   /** Entries × sub-tasks: a board has a cell for each, whether or not it was run. */
   cells: 250_000,
@@ -16,9 +17,16 @@ export const IMPORT_LIMITS = {
   /** Over all of a lab's imports to one benchmark. */
   labEntries: 1000,
   labRuns: 300_000,
+  labPaperBytes: 128 * 1024 * 1024,
 } as const;
 
-const NOUNS = { entries: "entries", runs: "runs", values: "values", claims: "claimed totals" };
+const NOUNS = {
+  entries: "entries",
+  runs: "runs",
+  values: "values",
+  claims: "claimed totals",
+  papers: "papers",
+};
 
 function listAt(holder: unknown, key: string): unknown[] {
   const value = (holder as Record<string, unknown> | null)?.[key];
@@ -28,12 +36,15 @@ function listAt(holder: unknown, key: string): unknown[] {
 /** Only counts, and takes anything, so that too much is refused before any of it is validated or sent. */
 export function whyTooLarge(results: unknown): string | null {
   const entries = listAt(results, "entries");
-  const counts = { entries: entries.length, runs: 0, values: 0, claims: 0 };
+  const counts = { entries: entries.length, runs: 0, values: 0, claims: 0, papers: 0 };
   for (const entry of entries) {
     const runs = listAt(entry, "runs");
     counts.runs += runs.length;
     counts.claims += listAt(entry, "claims").length;
-    for (const run of runs) counts.values += listAt(run, "values").length;
+    for (const run of runs) {
+      counts.values += listAt(run, "values").length;
+      if ((run as { paper?: unknown } | null)?.paper) counts.papers++;
+    }
   }
   const over = (Object.keys(NOUNS) as (keyof typeof NOUNS)[]).find((key) => counts[key] > IMPORT_LIMITS[key]);
   return over

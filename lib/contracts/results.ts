@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { lineSchema } from "./common";
 import { MAX_NAME_CHARS, OUTSIDE_STATUSES } from "./constants";
+import { importedPaperSchema } from "./papers";
 import { budgetSchema, claimSchema } from "./published";
 
-export const RESULT_FORMATS = ["table", "harbor", "inspect", "metr"] as const;
+export const RESULT_FORMATS = ["table", "harbor", "inspect", "metr", "papers", "run-folders"] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
 export type OutsideStatus = (typeof OUTSIDE_STATUSES)[number];
@@ -23,6 +24,8 @@ const runSchema = z.object({
   values: z.array(z.object({ subtask: name.nullable(), metric: name.nullable(), value: figure })),
   costUsd: amount,
   hours: amount,
+  /** For a run that is scored by the reviews of its paper. */
+  paper: importedPaperSchema.optional(),
 });
 export type ResultRun = z.infer<typeof runSchema>;
 
@@ -39,7 +42,7 @@ const entrySchema = z.object({
 });
 export type ResultEntry = z.infer<typeof entrySchema>;
 
-/** Outside results as every reader gives them: names and numbers, and nothing else of the files. */
+/** Outside results as every reader gives them: names, numbers and reviewed papers, and nothing else of the files. */
 export const resultsSchema = z.object({
   format: z.enum(RESULT_FORMATS),
   entries: z.array(entrySchema).min(1),

@@ -5,12 +5,17 @@ import { fieldsOf, listOf, parseJson, type Fields } from "../json";
 import { decodeText } from "../text";
 import { tarMembers } from "./archive/tar";
 import { zipMembers } from "./archive/zip";
+import { foldersAt, foldersOf, type Folder } from "./folder";
 import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
 import { folderAbove, isHarborByproduct, isHarborName } from "./harbor-folders";
 import type { InputFile, Part } from "./input";
 import { isLog, logInZip, logOf, type Log } from "./inspect-files";
 import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
 import { isMetrRun, metrLines, readMetr } from "./metr";
+import { openPaperFolder, type PaperFolder } from "./researcharena";
+import { marksPaperFolder } from "./researcharena-folders";
+import type { RunFolder } from "./researchgym-files";
+import { METADATA, STATUS } from "./researchgym-folders";
 import { mayHoldResults, namedAsLog, namedAsVerifierOutput, shapeOf, type Packing } from "./sniff";
 import { readTable } from "./table";
 
@@ -19,6 +24,8 @@ export type Found = { path: string } & (
   | { format: "harbor"; job?: Job; trial?: Trial }
   | { format: "inspect"; log: Log }
   | { format: "metr"; parts: Part[]; notices: string[] }
+  | { format: "papers"; folder: PaperFolder }
+  | { format: "run-folders"; folder: RunFolder }
   | { format: "table"; table: ReadResults }
   | { format: null; reason: Refusal; meantAsTable?: boolean }
 );
@@ -31,9 +38,21 @@ interface Place {
 
 /** Opens the files that may hold results, and the archives among them. */
 export async function gather(files: InputFile[], place: Place): Promise<Found[]> {
-  // Harbor's results go first, from the top down, as they show which other files need not be opened.
+  const paths = new Set(files.map(({ path }) => path));
+  const marksFolder = (path: string) =>
+    marksPaperFolder(path) ||
+    (path.endsWith(`/${METADATA}`) && paths.has(`${folderAbove(path, 1)}/${STATUS}`));
+  const marked = foldersAt(
+    [...paths].filter(marksFolder).map((path) => folderAbove(path, 1)),
+    files,
+  );
+  // What marks a folder goes first, from the top down, as it shows which other files need not be opened.
   const rank = ({ path }: InputFile) =>
-    isHarborName(path) ? path.split("/").length : Number.MAX_SAFE_INTEGER;
+    marksFolder(path)
+      ? path.split("/").length - 0.5
+      : isHarborName(path)
+        ? path.split("/").length
+        : Number.MAX_SAFE_INTEGER;
   const wanted = files
     .filter(({ path, chosen }) => chosen || files.length === 1 || mayHoldResults(path))
     .map((file) => ({ file, rank: rank(file) }))
@@ -41,14 +60,30 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
 
   const found: Found[][] = [];
   const harborFolders = new Set<string>();
+  const readWhole = new Set<string>();
   for (const { file } of wanted) {
     if (isHarborByproduct(file.path, harborFolders)) continue;
+    if (readWhole.size > 0 && [...foldersOf(file.path)].some((path) => readWhole.has(path))) continue;
+    const whole = marksFolder(file.path) && (await openFolder(marked.get(folderAbove(file.path, 1))!, file));
+    if (whole) {
+      readWhole.add(whole.path);
+      found.push([whole]);
+      continue;
+    }
     const items = await open(file, place);
     if (items[0]?.format === "harbor" && isHarborName(file.path))
       harborFolders.add(folderAbove(file.path, 1));
     found.push(items);
   }
   return found.flat();
+}
+
+async function openFolder(folder: Folder, mark: InputFile): Promise<Found | null> {
+  const { path } = folder;
+  if (marksPaperFolder(mark.path)) return { path, format: "papers", folder: await openPaperFolder(folder) };
+  // It brings a JSONPath engine, which no other format needs.
+  const run = await (await import("./researchgym-files")).openRunFolder(folder);
+  return run && { path, format: "run-folders", folder: run };
 }
 
 async function open(file: InputFile, place: Place): Promise<Found[]> {
@@ -118,6 +153,8 @@ function describe(file: Fields): string {
     return "is an ATIF trajectory, which holds no score. Give the folder of its Harbor job or trial.";
   }
   if ("sub_tasks" in file) return `is a rubric tree. "assay rubric score" reads those.`;
+  if ("reviews" in file) return "holds a paper's reviews. Give the paper's folder, named TOPIC_trialN.";
+  if ("task_dir" in file) return `describes a run. Give the run's folder, with its ${STATUS}.`;
   if ("jobs_dir" in file || "trials_dir" in file) {
     return "is a Harbor configuration, which holds no score. Give the folder that it is in.";
   }

@@ -30,6 +30,9 @@ export const FORMAT_NAMES: Record<ResultFormat, string> = {
   harbor: "a Harbor result",
   inspect: "an Inspect log",
   metr: "a file of METR runs",
+  papers: "a reviewed paper",
+  "run-folders": "a run's folder",
 };
 
-export const WHAT_IS_READ = "Give a table of runs, a Harbor job's folder, Inspect logs or METR runs.";
+export const WHAT_IS_READ =
+  "Give a table of runs, a Harbor job's folder, Inspect logs or METR runs. Folders of reviewed papers and of runs are read too.";

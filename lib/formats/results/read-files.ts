@@ -8,6 +8,8 @@ import { FORMAT_NAMES, WHAT_IS_READ, type InputFile, type Part, type ReadOptions
 import { readInspect } from "./inspect";
 import { checkFileCount } from "./limits";
 import { mergeParts } from "./merge";
+import { readPapers } from "./researcharena";
+import { readRunFolders } from "./researchgym";
 import { scrubResults } from "./scrub";
 
 const MAX_NOTICES = 20;
@@ -58,7 +60,12 @@ function chooseFormat(found: Found[], files: InputFile[], wanted: ResultFormat |
   );
 }
 
-function partsOf(format: ResultFormat, found: Found[], { metric }: ReadOptions, notices: string[]): Part[] {
+function partsOf(
+  format: ResultFormat,
+  found: Found[],
+  { metric, entry }: ReadOptions,
+  notices: string[],
+): Part[] {
   if (format === "harbor") {
     const files = found.filter((item) => item.format === "harbor");
     const jobs = files.flatMap(({ job }) => job ?? []);
@@ -74,6 +81,14 @@ function partsOf(format: ResultFormat, found: Found[], { metric }: ReadOptions, 
       "invalid",
       `A metric can be chosen in Harbor and Inspect results, not in ${FORMAT_NAMES[format]}.`,
     );
+  }
+  if (format === "papers") {
+    const folders = found.filter((item) => item.format === "papers").map(({ folder }) => folder);
+    return readPapers(folders, entry, notices);
+  }
+  if (format === "run-folders") {
+    const folders = found.filter((item) => item.format === "run-folders").map(({ folder }) => folder);
+    return readRunFolders(folders, entry, notices);
   }
   return found.flatMap((item) => {
     if (item.format === "metr") notices.push(...item.notices);

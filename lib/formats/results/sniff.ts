@@ -1,3 +1,5 @@
+import { marksPaperFolder } from "./researcharena-folders";
+
 export type Packing = "zip" | "gzip" | "tar";
 export type Shape = Packing | "json" | "metr" | "table";
 
@@ -28,7 +30,7 @@ const AGENT_LOG = /(^|\/)agent\/(trajectory[^/]*$|episode-\d+\/)/;
 
 /** Among many files, only these are opened. A file given alone is opened whatever its name. */
 export const mayHoldResults = (path: string) =>
-  RESULT_NAME.test(path) && !SYSTEM_LITTER.test(path) && !AGENT_LOG.test(path);
+  (RESULT_NAME.test(path) || marksPaperFolder(path)) && !SYSTEM_LITTER.test(path) && !AGENT_LOG.test(path);
 
 export const namedAsLog = (path: string) => /\.(json|eval)$/i.test(path);
 

@@ -1,6 +1,7 @@
 import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import type { ImportedPaper } from "@/lib/contracts/papers";
 import type { OutsideStatus, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
 import { groupBy } from "@/lib/formats/results/figures";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
@@ -19,6 +20,7 @@ export interface FittedRun {
   results: RawResults;
   costUsd: number | null;
   hours: number | null;
+  paper?: ImportedPaper;
 }
 
 export type FittedEntry = Omit<ResultEntry, "runs"> & { runs: FittedRun[] };
@@ -77,7 +79,7 @@ export async function fitResults({ benchmark }: Target, results: Results) {
 }
 
 function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: Set<string>): FittedRun {
-  const { costUsd, hours } = given;
+  const { costUsd, hours, paper } = given;
   const named = { task: task.slug, key: given.run };
   const bySubtask = new Map<string, Map<string, number>>();
   let parts: string[] | null = null;
@@ -110,7 +112,14 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
     );
   }
   const results = Object.fromEntries([...bySubtask].map(([slug, own]) => [slug, Object.fromEntries(own)]));
-  return { ...named, status: empty ? "failed" : given.status, results, costUsd, hours };
+  return {
+    ...named,
+    status: empty ? "failed" : given.status,
+    results,
+    costUsd,
+    hours,
+    ...(paper && { paper }),
+  };
 }
 
 /** "quiz/1" and "exam/1" each fit a task "1", and are not runs of one task. */

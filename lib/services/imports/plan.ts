@@ -12,6 +12,7 @@ import { newRunsOf } from "./difference";
 import { fitResults, type FittedEntry, type FittedRun } from "./fit";
 import { describeEntries } from "./notices";
 import { describeOutside } from "./outside";
+import { describePapers, vetPapers } from "./papers";
 import { checkScale } from "./scale";
 import { scrubRequest } from "./scrub";
 import { loadStored, outsideKeyOf, type StoredEntry } from "./stored";
@@ -43,6 +44,7 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
   await setImmediate();
   const target = await resolveTarget(ctx, user, request);
   const fitted = await fitResults(target, request.results);
+  await vetPapers(fitted.entries);
   // A day's grace, for time zones.
   const latest = secondsFromNow(ctx, DAY_SEC).toISOString();
   const postdated = fitted.entries.filter(({ date }) => date !== null && date > latest);
@@ -93,6 +95,7 @@ export async function planImport(ctx: Context, user: UserActor, sent: ImportRequ
       : []),
     ...checkScale(target, newRuns),
     ...describeEntries(request, target, entries, new Set(held.names)),
+    ...(await describePapers(ctx, target, entries)),
   ];
   return { target, format: request.results.format, entries, addedRuns, notices };
 }
