@@ -37,7 +37,7 @@ export function effectiveLimits(track: Limits, task: TaskNeeds): Limits {
     cpus: lesser(track.cpus, task.cpus),
     memoryMb: lesser(track.memoryMb, task.memoryMb),
     diskMb: lesser(track.diskMb, task.storageMb),
-    gpus: lesser(track.gpus, task.gpus || null),
+    gpus: lesser(track.gpus, task.cpuOnly ? 0 : task.gpus || null),
     ...(task.gpuTypes && { gpuTypes: task.gpuTypes }),
     ...(task.gpuMemoryMb && { gpuMemoryMb: task.gpuMemoryMb }),
   };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
 import { graderSchema } from "./graders";
 import { stagesSchema } from "./graders/review";
-import { blockedAddressSchema } from "./network";
+import { allowedHostSchema, blockedAddressSchema } from "./network";
 
 export const TASK_MANIFEST = "task.toml";
 
@@ -42,6 +42,15 @@ export const REFERENCE_KINDS = [
   "threshold",
 ] as const;
 
+/** What a step may reach: nothing, anything, or these hosts. */
+export const taskNetworkSchema = z.union(
+  [z.enum(["none", "open"]), z.array(allowedHostSchema).min(1).max(200)],
+  {
+    error: 'must be "none", "open" or a list of hosts',
+  },
+);
+export type TaskNetwork = z.infer<typeof taskNetworkSchema>;
+
 const methodSchema = z.object({
   label: lineSchema(200),
   source: lineSchema(500).nullable(),
@@ -69,10 +78,22 @@ export const taskSpecSchema = z.object({
   gpus: z.int().nonnegative(),
   gpuTypes: z.array(lineSchema(80)).max(20).optional(),
   gpuMemoryMb: z.int().positive().optional(),
+  /** It takes no GPU even on a track that gives them. `gpus` of 0 leaves that to the track. */
+  cpuOnly: z.boolean().optional(),
   /** Addresses that the agent may not reach, whatever its track allows. */
   blocked: z.array(blockedAddressSchema).max(1000).optional(),
   /** What its environment/Dockerfile does: only `copies` files, which any sandbox can do, or `builds`. */
   dockerfile: z.enum(["copies", "builds"]).optional(),
+  /** Its steps run as root, in a container that they can write to. */
+  root: z.boolean().optional(),
+  /** In place of its image's. */
+  workdir: lineSchema(500).startsWith("/", "must be a full path").optional(),
+  /** The agent reaches only what both this and its track allow. */
+  agentNetwork: taskNetworkSchema.optional(),
+  /** Without it, the grader has none. */
+  gradingNetwork: taskNetworkSchema.optional(),
+  /** Its task.toml has an `env`. The values stay in the bundle, as they may be answers. */
+  setsVariables: z.boolean().optional(),
   /** With `container`, the tests see all the files of the agent's container, and not only the workspace. */
   inspects: z.enum(["workspace", "container"]).optional(),
   /** Folders that a runner's operator provides under these names, shown read-only at /data/NAME. */

@@ -2,12 +2,14 @@ import { Refusal } from "@/lib/contracts/errors";
 import { asksModels } from "@/lib/contracts/graders";
 import { TASK_ADDITIONS, TASK_MANIFEST, taskSpecSchema, type TaskSpec } from "@/lib/contracts/task";
 import type { FrozenBundle } from "./bundle";
+import { DOCKERFILE, MAX_DOCKERFILE_BYTES } from "./dockerfile";
 import { parseFields } from "./fields";
 import { fieldsOf } from "./json";
 import { likelyKey } from "./likely-key";
 import { mappingProblem } from "./report";
 import { MAX_RUBRIC_BYTES } from "./rubric";
 import { readRubricTask } from "./rubric-task";
+import { COMPOSE_FILE, type EnvironmentFiles, readEnvironment } from "./task-environment";
 import { ASSAY_KEYS, assayTable, taskTomlSchema, type AssayTable, type SubtaskTable } from "./task-toml";
 import { decodeText } from "./text";
 import { MAX_TOML_BYTES, readTomlTable } from "./toml";
@@ -39,7 +41,7 @@ const HARBOR_SUBTASK: SubtaskTable = {
 const refuse = (reason: string) => new Refusal("invalid", `${TASK_MANIFEST}: ${reason}`);
 
 /** The files beside task.toml that bear on a task's spec. */
-export interface Beside {
+export interface Beside extends EnvironmentFiles {
   additions?: Uint8Array | null;
 }
 
@@ -52,6 +54,7 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   const assay = beside.additions ? readAdditions(beside.additions, table) : metadata.assay;
   checkAssayHeader(table);
   checkIsolation(assay);
+  if (assay.cpu_only && environment.gpus > 0) throw refuse("it is cpu_only, and asks for gpus. Keep one.");
   const subtasks = (assay.subtasks.length > 0 ? assay.subtasks : [HARBOR_SUBTASK]).map(toSubtask);
   checkNames(subtasks);
   subtasks.forEach(checkMetrics);
@@ -74,7 +77,9 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
     gpus: environment.gpus,
     ...(environment.gpu_types?.length && { gpuTypes: environment.gpu_types }),
     ...(assay.gpu_memory_mb && { gpuMemoryMb: assay.gpu_memory_mb }),
+    ...(assay.cpu_only && { cpuOnly: true }),
     ...(assay.blocked && { blocked: assay.blocked }),
+    ...readEnvironment(table, assay, environment.docker_image, beside),
     ...(assay.inspects && { inspects: assay.inspects }),
     ...(assay.datasets?.length && { datasets: assay.datasets }),
     ...(assay.install && { install: assay.install }),
@@ -101,6 +106,8 @@ export async function readTask(
   };
   const spec = readTaskManifest(await need(TASK_MANIFEST, MAX_TOML_BYTES, "it describes the task"), slug, {
     additions: await bundle.readFile(TASK_ADDITIONS, MAX_TOML_BYTES),
+    dockerfile: await bundle.readFile(DOCKERFILE, MAX_DOCKERFILE_BYTES),
+    hasCompose: Boolean(await bundle.readFile(COMPOSE_FILE, MAX_FILE_BYTES)),
   });
 
   const instructionBytes = await need(INSTRUCTION, MAX_FILE_BYTES, "it tells the agent what to do");

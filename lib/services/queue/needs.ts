@@ -38,21 +38,25 @@ export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Nee
   ];
   const sinceProtocol3 = [
     limits.hint,
+    ...[task.root, task.workdir, task.agentNetwork, task.gradingNetwork, task.setsVariables],
     ...[task.dockerfile, task.inspects, task.datasets, task.install],
-    ...[task.stages, task.grader, task.gradesCheckpoints],
+    ...[task.stages, task.grader, task.gradesCheckpoints, task.cpuOnly],
   ];
   const models = [...(grant?.models.map(({ id }) => id) ?? []), ...modelsOf(task.grader)];
   return {
     protocol: sinceProtocol3.some(Boolean) ? 3 : sinceProtocol2.some(Boolean) ? 2 : 1,
     sandboxed,
-    image: Boolean(manifest.image ?? task.image) || task.dockerfile === "builds",
+    image:
+      Boolean(manifest.image ?? task.image) || task.dockerfile === "builds" || task.inspects === "container",
     providers: [...new Set(models.map(providerOf))].sort(),
     datasets: task.datasets ?? [],
     gpu: gpus > 0 ? { gpus, gpuMemoryMb, gpuTypes } : { gpus },
     impossible:
       task.gpus > gpus
         ? `The task needs ${counted(task.gpus, "GPU")}, and its track allows ${gpus}. Cancel, and submit on a track that allows enough.`
-        : null,
+        : limits.extends && task.inspects === "container"
+          ? "The task's tests inspect the agent's container, which is not saved, so its runs cannot be extended. Cancel this one."
+          : null,
   };
 }
 
