@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pacer } from "../files/entries";
 import { removeTree } from "../files/remove";
@@ -29,6 +29,13 @@ export function afterRestoringLinks(command: string, logs: string): string {
   if (!lstatSync(path.join(logs, SCRIPT), { throwIfNoEntry: false })) return command;
   const script = `"$ASSAY_LOGS/${SCRIPT}"`;
   return `(cd "$ASSAY_WORKSPACE" && sh ${script}; rm -f ${script})\n${command}`;
+}
+
+/** Moves that script to the part of the logs that the agent is shown, where that is not all of them. */
+export async function passLinksOn(logs: string, shown: string): Promise<void> {
+  if (!lstatSync(path.join(logs, SCRIPT), { throwIfNoEntry: false })) return;
+  await removeTree(path.join(shown, SCRIPT));
+  renameSync(path.join(logs, SCRIPT), path.join(shown, SCRIPT));
 }
 
 async function findLinks(root: string): Promise<{ name: string; target: string }[]> {

@@ -15,7 +15,7 @@ const either = (a: number | null, b: number | null, join: (a: number, b: number)
 
 /** What the agent has used, on top of what it had when this life of the runner began. */
 export class Meter extends EventEmitter<{ charged: [ModelCall] }> {
-  private readonly before: Reading;
+  private before: Reading;
   private read: (() => Reading) | null = null;
   private readonly calls: ModelCall[] = [];
   private readonly reports = new Turns();
@@ -30,8 +30,9 @@ export class Meter extends EventEmitter<{ charged: [ModelCall] }> {
     this.before = { cpuSec: null, peakMemoryMb: null, diskMb: null, ...usage, usedSec };
   }
 
-  /** Takes the figures of the agent's job from here on. */
+  /** Takes the figures of the agent's job from here on, on top of those of any job before it. */
   follow(read: () => Reading): void {
+    this.before = this.usage;
     this.read = read;
   }
 

@@ -27,6 +27,7 @@ export async function openModels(
   performance: Performance,
   pauses: Pauses,
   over: AbortSignal,
+  untilSec = () => performance.request.limits.timeSec,
 ): Promise<Models | null> {
   const { request, settings, kept, secrets, meter, logs, trajectory, clock } = performance;
   const { grant, limits } = request;
@@ -48,7 +49,7 @@ export async function openModels(
     capUsd: limits.budgetUsd,
     dir: kept.gateway,
     clock,
-    secondsLeft: () => Math.max(0, limits.timeSec - meter.usage.usedSec),
+    secondsLeft: () => Math.max(0, untilSec() - meter.usage.usedSec),
     onCall: (call) => meter.charge(call),
     onExchange: (exchange) => trajectory.record(exchange),
     onTrouble: waitOutTrouble(performance, pauses, over),

@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { isRefusal, messageOf } from "@/lib/contracts/errors";
 import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
+import { turnFolders } from "../stages/record";
 import type { Bench } from "./bench";
 import type { Verdict } from "./verdict";
 import { recordLinks } from "./links";
@@ -13,7 +14,7 @@ export async function saveWork(performance: Performance, bench: Bench): Promise<
   const { kept, logs, trajectory, saving } = performance;
   const transfers = performance.transfers.until(saving);
   for (const notice of await tidyWorkspace(kept.logs, bench.room())) logs.note(`In ASSAY_LOGS: ${notice}`);
-  await trajectory.finish(kept.logs, saving);
+  await trajectory.finish(bench.task.spec.stages ? await turnFolders(kept.logs) : kept.logs, saving);
   const logsHash = await saveLogs(performance, bench, transfers);
 
   let frozen;

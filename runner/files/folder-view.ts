@@ -1,0 +1,67 @@
+import { constants } from "node:fs";
+import { lstat, open, readdir, realpath } from "node:fs/promises";
+import path from "node:path";
+import { buffer } from "node:stream/consumers";
+import { hasCode } from "@/lib/contracts/errors";
+
+const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "EACCES", "ERR_INVALID_ARG_VALUE"];
+
+export interface Item {
+  /** Its path in the folder, with slashes. */
+  name: string;
+  isFolder: boolean;
+  bytes: number;
+}
+
+function orNull(error: unknown): null {
+  if (hasCode(error, ...ABSENT)) return null;
+  throw error;
+}
+
+/**
+ * The plain files and folders of a folder that an agent has written, and in which nothing runs any more. Whatever
+ * lies outside it, by any path or link, is not there.
+ */
+export class FolderView {
+  private constructor(private readonly root: string) {}
+
+  static async of(dir: string): Promise<FolderView> {
+    return new FolderView(await realpath(dir));
+  }
+
+  /** Its `name` is where the links on the way lead. */
+  async find(name: string): Promise<Item | null> {
+    const real = await realpath(path.join(this.root, name)).catch(orNull);
+    if (real === null || !`${real}${path.sep}`.startsWith(`${this.root}${path.sep}`)) return null;
+    return this.itemAt(path.relative(this.root, real));
+  }
+
+  /** The first bytes of a file. */
+  async read(name: string, maxBytes: number): Promise<Buffer | null> {
+    const item = await this.find(name);
+    if (!item || item.isFolder) return null;
+    const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+    const handle = await open(path.join(this.root, item.name), flags).catch(orNull);
+    return handle && buffer(handle.createReadStream({ end: maxBytes - 1 }));
+  }
+
+  /** What lies below a folder that `find` gave, shallowest first. Links are left out. */
+  async *walk(from: Item, enters: (folder: Item) => boolean = () => true): AsyncGenerator<Item> {
+    const folders = [from.name];
+    for (const folder of folders) {
+      const names = await readdir(path.join(this.root, folder)).catch(orNull);
+      for (const name of names?.sort() ?? []) {
+        const item = await this.itemAt(path.posix.join(folder, name));
+        if (!item) continue;
+        if (item.isFolder && enters(item)) folders.push(item.name);
+        yield item;
+      }
+    }
+  }
+
+  private async itemAt(name: string): Promise<Item | null> {
+    const stats = await lstat(path.join(this.root, name)).catch(orNull);
+    if (!stats?.isFile() && !stats?.isDirectory()) return null;
+    return { name, isFolder: stats.isDirectory(), bytes: stats.size };
+  }
+}
