@@ -20,6 +20,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     import: async () => (await import("./commands/import")).addImport,
     verify: async () => (await import("./commands/verify")).addVerify,
     rubric: async () => (await import("./commands/rubric")).addRubric,
+    judge: async () => (await import("./commands/judge")).addJudge,
   },
   "Account:": {
     login: async () => (await import("./commands/login")).addLogin,

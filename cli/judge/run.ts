@@ -1,0 +1,130 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { counted } from "@/lib/contracts/amounts";
+import { Refusal } from "@/lib/contracts/errors";
+import { type LeafFinding, SUBMISSION } from "@/lib/contracts/graders/rubric";
+import { toUsd } from "@/lib/contracts/models";
+import { readPaper } from "@/lib/formats/checkouts/paperbench/papers";
+import { lockFolder } from "@/lib/formats/folder-lock";
+import { sha256 } from "@/lib/formats/signature";
+import { quote } from "@/lib/formats/wording";
+import { countedPart, leavesOf, type RubricNode, scoreNodes, withGrades } from "@/lib/scoring/rubric";
+import { type Desk, withOwnDesk } from "@/runner/graders/desk";
+import { readExample } from "@/runner/graders/rubric/example";
+import { judgeOf } from "@/runner/graders/rubric/judge";
+import { judgeTree } from "@/runner/graders/rubric/judge-tree";
+import { findIn } from "@/runner/graders/rubric/submission";
+import { notice } from "../terminal/output";
+import { openJournal } from "./journal";
+import type { Tree } from "./trees";
+
+export interface Trial {
+  model: string;
+  budgetUsd: number;
+  parallel: number;
+  out: string;
+  codeDev: boolean;
+  /** By default, `papers` beside the examples' folder. */
+  papers?: string;
+  signal?: AbortSignal;
+}
+
+/** Has a model judge each tree's submission, and gives its trees. What `out` holds already is not asked again. */
+export async function runJudge(trees: Tree[], trial: Trial) {
+  const { model, budgetUsd, parallel, out, signal } = trial;
+  // Whatever is missing must be found before anything is paid for.
+  const examples: Example[] = [];
+  for (const tree of trees) examples.push(...(await prepare(tree, trial)));
+
+  const unlock = lockFolder(
+    out,
+    (holder) => `${out} is in use by ${holder}. Wait for it, or give another --out.`,
+  );
+  try {
+    return await withOwnDesk({ models: [model], budgetUsd, parallel, signal, note: notice }, async (desk) => {
+      const predicted: Tree[] = [];
+      for (const example of examples)
+        predicted.push({ name: example.name, root: await judge(desk, example, trial) });
+      return { predicted, judge: judgeOf(model), costUsd: toUsd(desk.spentNanoUsd) };
+    });
+  } finally {
+    unlock();
+  }
+}
+
+type Example = Awaited<ReturnType<typeof prepare>>[number];
+
+async function prepare({ name, root, example }: Tree, { papers, codeDev }: Trial) {
+  if (!example) {
+    const layout = `PAPER/NAME/grading/expected_result.json beside PAPER/NAME/${SUBMISSION}/`;
+    throw new Refusal(
+      "invalid",
+      `${quote(name)} has no submission to judge. --judge needs a folder of ${layout}.`,
+    );
+  }
+  const rubric = countedPart(
+    withGrades(root, () => null),
+    codeDev,
+  );
+  if (!rubric) return [];
+  const unfit = leavesOf(rubric).find(({ type, requirement }) => !type || !requirement);
+  if (unfit)
+    throw new Refusal(
+      "invalid",
+      `Leaf ${unfit.path} of ${quote(name)} needs "requirements" and a "task_category".`,
+    );
+
+  const folder = path.join(example.dir, name);
+  const dir = await findIn(folder, SUBMISSION, "isDirectory");
+  if (!dir) {
+    const fix = `Unpack its ${SUBMISSION}.tar there (tar -xf keeps the files' times), or leave it out with --only.`;
+    throw new Refusal("invalid", `${folder} has no folder ${SUBMISSION}/. ${fix}`);
+  }
+  const library = path.resolve(papers ?? path.join(example.dir, "../papers"));
+  const paper = await readPaper(path.dirname(library), `${path.basename(library)}/${example.paper}`);
+  return [{ name, rubric, paper, submission: await readExample(dir, codeDev) }];
+}
+
+async function judge(desk: Desk, { name, ...example }: Example, { model, out }: Trial): Promise<RubricNode> {
+  const file = path.join(out, name);
+  await mkdir(path.dirname(file), { recursive: true });
+  // Another judge, prompt, rubric, paper or list of files has a journal of its own.
+  const asked = JSON.stringify([judgeOf(model), example], (key, value: unknown) =>
+    key === "file" ? null : value,
+  );
+  const journal = openJournal(`${file}.${sha256(Buffer.from(asked)).slice(0, 12)}.jsonl`);
+  const left = leavesOf(example.rubric).filter(
+    ({ path }) => (journal.findings.get(path)?.grade ?? null) === null,
+  );
+  notice(`${name}: ${counted(left.length, "leaf", "leaves")} to judge.`);
+
+  const { tree, problems } = await judgeTree(desk, {
+    ...example,
+    model,
+    earlier: new Map(journal.findings),
+    store: (finding) => Promise.resolve(journal.add(finding)),
+  });
+  for (const [problem, count] of problems) {
+    const first = [...journal.findings.values()].find((finding) => finding.problem === problem);
+    notice(`${name}: no grade for ${counted(count, "leaf", "leaves")} (${problem}). ${first?.reason ?? ""}`);
+  }
+  await writeFile(
+    `${file}.json`,
+    JSON.stringify({ judge: judgeOf(model), ...asJson(tree, journal.findings) }, null, 2),
+  );
+  return tree;
+}
+
+/** In PaperBench's own form, which `assay rubric score` reads too. */
+function asJson(root: RubricNode, findings: Map<string, LeafFinding>): object {
+  const scores = scoreNodes(root);
+  const write = ({ path, id, requirement, weight, type, children }: RubricNode): object => {
+    const { score } = scores.get(path)!;
+    const { reason, evidence } = findings.get(path) ?? {};
+    return {
+      ...{ id, requirements: requirement, weight, task_category: type, score, valid_score: score !== null },
+      ...{ explanation: reason, evidence, sub_tasks: children.map(write) },
+    };
+  };
+  return write(root);
+}

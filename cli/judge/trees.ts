@@ -1,0 +1,100 @@
+import { readdir, stat } from "node:fs/promises";
+import path from "node:path";
+import { isJunk } from "@/lib/contracts/bundle-limits";
+import { Refusal } from "@/lib/contracts/errors";
+import { existsIn, foldersIn } from "@/lib/formats/checkouts/files";
+import { dataFolderOf } from "@/lib/formats/checkouts/paperbench/papers";
+import { fieldsOf, nameOf, parseJson } from "@/lib/formats/json";
+import { checkSize, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
+import { readGradedTree } from "@/lib/formats/rubric";
+import { decodeText } from "@/lib/formats/text";
+import { formatCount, quote } from "@/lib/formats/wording";
+import type { Pair } from "@/lib/scoring/agreement";
+import { countedPart, leavesOf, type RubricNode } from "@/lib/scoring/rubric";
+import { fileAt } from "../results/input-files";
+
+const EXPECTED = "grading/expected_result.json";
+
+export interface Tree {
+  name: string;
+  root: RubricNode;
+  /** Where it is one of JudgeEval's examples: the folder of them all, and its paper. */
+  example?: { dir: string; paper: string };
+}
+
+async function jsonAt(target: string): Promise<unknown> {
+  const file = await fileAt(target);
+  checkSize(target, file.size, MAX_TEXT_BYTES);
+  return parseJson(decodeText(await file.read(), target).text, target);
+}
+
+const treeAt = async (name: string, file: string): Promise<Tree> => ({
+  name,
+  root: readGradedTree(await jsonAt(file), file),
+});
+
+/** One graded tree, a results.json of PaperBench's JudgeEval, or a folder of either's trees. */
+export async function treesAt(target: string): Promise<Tree[]> {
+  if ((await stat(target).catch(() => null))?.isDirectory()) return treesIn(target);
+  const value = await jsonAt(target);
+  const { results } = fieldsOf(value);
+  if (!Array.isArray(results))
+    return [{ name: path.parse(target).name, root: readGradedTree(value, target) }];
+  return results.map((result, at) => {
+    const name = nameOf(fieldsOf(result).example_id) ?? String(at + 1);
+    return { name, root: readGradedTree(result, `${target}, result ${quote(name)}`) };
+  });
+}
+
+/** NAME.json, PAPER/NAME.json or PAPER/NAME/grading/expected_result.json. */
+async function treesIn(given: string): Promise<Tree[]> {
+  const data = await dataFolderOf(given);
+  const dir = data ? path.join(given, data, "judge_eval") : given;
+  const trees: Tree[] = [];
+  const addFiles = async (folder: string) => {
+    for (const file of (await readdir(path.join(dir, folder)).catch(() => [])).sort()) {
+      if (!file.endsWith(".json") || isJunk(file)) continue;
+      trees.push(await treeAt(path.posix.join(folder, path.parse(file).name), path.join(dir, folder, file)));
+    }
+  };
+  await addFiles(".");
+  for (const paper of await foldersIn(dir)) {
+    await addFiles(paper);
+    for (const name of (await foldersIn(dir, paper)).map((inner) => `${paper}/${inner}`)) {
+      if (await existsIn(dir, `${name}/${EXPECTED}`))
+        trees.push({ ...(await treeAt(name, path.join(dir, name, EXPECTED))), example: { dir, paper } });
+    }
+  }
+  if (trees.length > 0) return trees;
+  throw new Refusal("invalid", `${dir} has no graded trees: no NAME.json, and no PAPER/NAME/${EXPECTED}.`);
+}
+
+const countedLeaves = (root: RubricNode, codeDev: boolean) => {
+  const part = countedPart(root, codeDev);
+  return part ? leavesOf(part) : [];
+};
+
+/** Leaves are paired by their order, since ids repeat and pruning moves paths. No tree is no answer for any. */
+export function pairLeaves(
+  { name, root }: Tree,
+  predicted: RubricNode | undefined,
+  codeDev: boolean,
+): Pair[] {
+  const truths = countedLeaves(root, codeDev);
+  const guesses = predicted && countedLeaves(predicted, codeDev);
+  const refuse = (how: string) =>
+    new Refusal("invalid", `The predictions for ${quote(name)} are of another rubric: ${how}.`);
+  if (guesses && guesses.length !== truths.length) {
+    const advice = codeDev ? "" : ". If only the code was judged, add --code-dev";
+    throw refuse(
+      `they have ${formatCount(guesses.length)} leaves, and it has ${formatCount(truths.length)}${advice}`,
+    );
+  }
+  return truths.map(({ path, id, requirement, type, grade }, at) => {
+    const guess = guesses?.[at];
+    const differs = (ours: string | null, theirs: string | null) => !!ours && !!theirs && ours !== theirs;
+    if (guess && (differs(id, guess.id) || differs(requirement, guess.requirement)))
+      throw refuse(`leaf ${path} has another id or requirement`);
+    return { type, expected: grade, predicted: guess?.grade ?? null };
+  });
+}
