@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { ok } from "@/lib/services/testing/caller";
+import { agentFiles } from "@/lib/services/testing/fixtures";
+import { usePortal } from "@/lib/services/testing/portal";
+import { pushSample } from "@/lib/services/testing/push";
+import { realRunner } from "@/lib/services/testing/real-runner";
+import { until } from "@/lib/services/testing/scripted-runner";
+import { available } from "@/runner/testing/available";
+
+const portal = usePortal();
+const own = (name) => readFileSync(path.join(import.meta.dirname, "report/tasks/short-tours", name), "utf8");
+const HINT = own("hint.md").trim();
+
+test.runIf(available("bubblewrap"))("a report goes from a submission to the board", async () => {
+  await pushSample(portal, "report");
+  await realRunner(portal);
+  const lab = await portal.lab("a");
+  async function evaluate(name, track, script) {
+    const archive = tarGz({
+      ...agentFiles(name, `cat "$ASSAY_INSTRUCTION"; grep -rh reversing /app /opt/task; ${script}`),
+      "solve.sh": own("solution/solve.sh"),
+      "uncross.mjs": own("solution/uncross.mjs"),
+    });
+    const { id } = await ok(lab.submit(archive, { benchmark: "report", track }));
+    const { runs } = await until(async () => {
+      const submission = await lab.read(`/submissions/${id}`);
+      return submission.status === "finished" && submission;
+    });
+    const { chunks } = await lab.read(`/runs/${runs[0].id}/logs`);
+    return { ...runs[0], log: chunks.map(({ text }) => text).join("") };
+  }
+
+  const solved = await evaluate("solved", "hint", "sh solve.sh");
+  expect(solved).toMatchObject({ status: "graded", score: 1 });
+  expect(solved.log).toContain(`## Hint\n\n${HINT}`);
+
+  const half = await evaluate("half", "plain", "cd /app; node baseline.mjs; echo '[0, 1]' > clustered.json");
+  expect(half.log).toContain("# Short tours");
+  expect(half.log).not.toContain(HINT);
+  expect(half.log).toContain("installed for an earlier run");
+  expect(half.log).toContain('report.json gives no result for "clustered.length"');
+
+  const idle = await evaluate("idle", "plain", "true");
+  expect(idle).toMatchObject({ status: "failed", score: null });
+
+  const { entries } = await portal.visitor.read("/benchmarks/report/leaderboard");
+  expect(entries.map(({ score, completion }) => [score, completion])).toEqual([
+    [1, 1],
+    [expect.closeTo(8497 / 9671 / 2, 9), 0.5],
+    [0, 0],
+  ]);
+});

@@ -1,0 +1,2 @@
+#!/bin/sh
+tours report >"$ASSAY_VERIFIER_LOGS/report.json"

@@ -1,0 +1,106 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import mappings from "@/catalog/researchgym/hosting/reports.json";
+import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
+import { readTaskManifest } from "../task-manifest";
+import { readToml } from "../toml";
+import { readCheckout } from ".";
+import { readBlockedSites } from "./blocked-sites";
+
+const catalog = path.join(import.meta.dirname, "../../../catalog");
+const SERIES = "time-series-explanation";
+const FILES = {
+  "task_description.md": "\ufeff## Goal\r\nDo well.\r\n",
+  "idea_hint.txt": "Try the withheld-method.",
+  "blocked_urls.yaml": "urls:\n  - github.com/lab/withheld-method\n  - huggingface.co/papers/1\n",
+  "requirements.txt": "six\n",
+  "grading/grade.sh": "#!/bin/bash\r\ntrue\r\n",
+  "grading/grade.py": "",
+  "main.py": "",
+  "__pycache__/main.pyc": "",
+  "logs/earlier.csv": "",
+  "data/PAM/big.npy": "",
+};
+
+async function read(options, files = FILES) {
+  const root = mkdtempSync(path.join(tmpdir(), "assay-gym-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const [dir, scratch] = [path.join(root, "checkout"), path.join(root, "scratch")];
+  for (const task of Object.keys(mappings)) {
+    for (const [name, text] of Object.entries(files)) {
+      const file = path.join(dir, "tasks/test", task, name);
+      mkdirSync(path.dirname(file), { recursive: true });
+      writeFileSync(file, text);
+    }
+  }
+  writeFileSync(path.join(dir, "run_agent.py"), "");
+  const checkout = await readCheckout({ dir, scratch, catalog }, options);
+  const tasks = checkout.tasks.map(({ slug, dir }) => {
+    const found = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+    const paths = found.map(({ parentPath, name }) => path.join(parentPath, name));
+    const files = Object.fromEntries(paths.map((at) => [path.relative(dir, at), readFileSync(at, "utf8")]));
+    return [slug, { files, spec: readTaskManifest(Buffer.from(files["task.toml"]), slug) }];
+  });
+  return { ...checkout, tasks: Object.fromEntries(tasks) };
+}
+
+test("a checkout gives the catalog's 41 sub-tasks, all mapped, and keeps the method from the agent", async () => {
+  const { tasks, manifest, publicInstructions } = await read({});
+  expect(Object.values(tasks).flatMap(({ spec }) => spec.subtasks)).toHaveLength(41);
+  expect(publicInstructions).toBeFalsy();
+  const { tracks } = benchmarkManifestSchema.parse(readToml(Buffer.from(manifest), "benchmark.toml"));
+  expect(
+    tracks.flatMap(({ limits: at }) => (at ? [[at.timeSec / 3600, at.budgetUsd, at.gpus, at.hint]] : [])),
+  ).toEqual([
+    [12, 10, 1, undefined],
+    [24, 20, 1, undefined],
+    [24, 20, 1, undefined],
+    [12, 10, 1, true],
+  ]);
+
+  const { files, spec } = tasks[SERIES];
+  const names = Object.keys(files).sort();
+  expect(names.filter((name) => files[name].includes("withheld-method"))).toEqual(["hint.md"]);
+  expect(names.filter((name) => name.startsWith("environment/"))).toEqual(
+    ["grading/grade.py", "grading/grade.sh", "main.py", "task_description.md"].map(
+      (at) => `environment/${at}`,
+    ),
+  );
+  expect(files["instruction.md"]).toMatch(/^## Goal\nDo well.\n\n## How this run works\n[^]*`data\/PAM`/);
+  expect(files["tests/grading/grade.sh"]).toBe("#!/bin/bash\ntrue\n");
+  expect(spec).toMatchObject({ blocked: ["github.com", "raw.githubusercontent.com"], trustsLogs: true });
+  expect(tasks["materials-tokenization"].spec.isolation).toBe("shared");
+});
+
+test("a data set can be left out", async () => {
+  const specOf = async (withoutDatasets) =>
+    (await read({ tasks: [SERIES], withoutDatasets })).tasks[SERIES].spec;
+  expect(await specOf(["boiler", "epilepsy", "wafer", "freezer"])).toMatchObject({
+    datasets: ["pam"],
+    setup: 'mkdir -p data && ln -s "$ASSAY_DATASET_PAM" data/PAM',
+  });
+  expect(await specOf(["all"])).not.toHaveProperty("datasets");
+  await expect(specOf(["boiller"])).rejects.toThrow(/--without-dataset: .*"boiler"/);
+});
+
+test.each(["idea_hint.txt", "blocked_urls.yaml", "grading/grade.sh"])("a task needs its %s", async (name) => {
+  const files = Object.fromEntries(Object.entries(FILES).filter(([each]) => each !== name));
+  await expect(read({ tasks: [SERIES] }, files)).rejects.toThrow(`has no "tasks/test/${SERIES}/${name}"`);
+});
+
+test("blocked addresses become whole sites", () => {
+  const sites = (text) => readBlockedSites(Buffer.from(text), "list.yaml");
+  expect(
+    sites(`\ufeffurls:\r
+  - https://www.Papers.example/abs/1 # The paper\r
+  - export.papers.example/abs/1\r
+  - forum.example?id=7\r
+patterns: ["*mirror.example*1*", "*2501.13198*", "*long.474*", "*a*title*"]`),
+  ).toEqual(["forum.example", "mirror.example", "papers.example"]);
+  expect(() => sites("")).toThrow("lists neither urls nor patterns");
+  expect(() => sites("urls: [a b]")).toThrow('"a b" is not a host');
+  expect(() => sites("urls: [a")).toThrow(/list.yaml is not valid YAML: .*line 1/);
+  expect(() => sites("patterns:\n  - *title*")).toThrow("list.yaml is not valid YAML");
+});
