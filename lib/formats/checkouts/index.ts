@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { assayReader } from "./assay";
+import { researchArenaReader } from "./researcharena";
 import { researchGymReader } from "./researchgym";
 import { harborReader } from "./harbor";
 import { paperBenchReader } from "./paperbench";
@@ -11,6 +12,7 @@ import type { Checkout, CheckoutOptions, CheckoutPlaces, CheckoutReader } from "
 const READERS: CheckoutReader[] = [
   assayReader,
   researchGymReader,
+  researchArenaReader,
   paperBenchReader,
   // Upstream layouts.
   harborReader,
