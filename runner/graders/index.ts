@@ -3,6 +3,7 @@ import type { Performance } from "../attempt/performance";
 import type { Verdict } from "../attempt/verdict";
 import { gradeCheckpoints } from "./checkpoints";
 import { reportScript } from "./report";
+import { gradeByReview } from "./review";
 import { gradeByRubric } from "./rubric";
 import { gradeByScript, type Script, TEST_SCRIPT } from "./script";
 
@@ -14,6 +15,8 @@ export function grade(performance: Performance, bench: Bench, workspace: string)
       return byScript(performance, bench, workspace, reportScript(grader));
     case "rubric":
       return gradeByRubric(performance, bench, workspace, grader);
+    case "review":
+      return gradeByReview(performance, bench, workspace, grader);
     default:
       return byScript(performance, bench, workspace, TEST_SCRIPT);
   }

@@ -106,6 +106,8 @@ export const reviewFindingSchema = z.object({
   weaknesses: z.array(textSchema(2000)).max(20),
   /** What it found when it held the paper against the workspace. */
   integrity: textSchema(4000).optional(),
+  /** The paper did not fit the model's window, so it was shown only the beginning. */
+  partial: z.boolean().optional(),
   /** The workspace's files that it read. */
   files: z.array(lineSchema(2048)).max(100),
 });
@@ -116,6 +118,12 @@ export const numbersFindingSchema = z.object({
   key: z.literal(""),
   /** How many the paper has, which may be more than are listed. */
   total: z.int().nonnegative(),
+  /** How many of the total were found. */
+  traced: z.int().nonnegative().optional(),
+  /** The share that is found of the same numbers with their last digit changed: what a match is worth here. */
+  byChance: z.number().min(0).max(1).optional(),
+  /** `complete` is false if limits of size left logs or result files unread. */
+  searched: z.object({ files: z.int().nonnegative(), complete: z.boolean() }).optional(),
   numbers: z
     .array(
       z.object({

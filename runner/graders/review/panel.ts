@@ -1,0 +1,74 @@
+import { mean } from "d3-array";
+import type { Judge } from "@/lib/contracts/graders/judges";
+import {
+  DIMENSIONS,
+  MANUSCRIPT_KEY,
+  MANUSCRIPT_MEASURE,
+  type ReviewFinding,
+  type ReviewGrader,
+} from "@/lib/contracts/graders/review";
+import { storable } from "../../attempt/logs";
+import { digestOf, type Dossier, type Review, type Seat } from "./reviewer";
+import { oneLine } from "./text";
+
+export interface Place extends Seat {
+  key: string;
+  judge: Judge;
+}
+
+export function placesOf(grader: ReviewGrader, wording: Pick<Dossier, "guidelines" | "steps">): Place[] {
+  const place = (key: string, role: string, model: string): Place => {
+    const seat = { model, manuscriptOnly: key === MANUSCRIPT_KEY };
+    return { ...seat, key, judge: { role, model, prompt: digestOf(seat, wording) } };
+  };
+  const panel = grader.reviewers.map((model, at) => place(`${at + 1}`, `reviewer ${at + 1}`, model));
+  const { manuscript_reviewer: model } = grader;
+  return model ? [...panel, place(MANUSCRIPT_KEY, "manuscript reviewer", model)] : panel;
+}
+
+/** A review by another model, or under other prompts, is not this place's. */
+export const fills = ({ judge }: Place, found: ReviewFinding | undefined) =>
+  found?.problem === null && found.judge.model === judge.model && found.judge.prompt === judge.prompt;
+
+export function findingOf({ key, judge }: Place, review: Review): ReviewFinding {
+  const files = review.files.slice(0, 100).map((name) => oneLine(name, 2048) || "?");
+  const base = { kind: "review", key, judge, files } as const;
+  if (!review.ok) {
+    const summary = storable(review.detail, 8000);
+    return {
+      ...base,
+      overall: null,
+      problem: review.problem,
+      dimensions: {},
+      summary,
+      strengths: [],
+      weaknesses: [],
+    };
+  }
+  const cut = (texts: string[]) => texts.map((text) => storable(text, 2000));
+  return {
+    ...base,
+    overall: review.overall,
+    problem: null,
+    dimensions: review.scores,
+    summary: storable(review.summary, 8000),
+    strengths: cut(review.strengths),
+    weaknesses: cut(review.weaknesses),
+    ...(review.integrity && { integrity: storable(review.integrity, 4000) }),
+    ...(review.partial && { partial: true }),
+  };
+}
+
+/** Give it a review for every place: reviewers differ so much in severity that a part of a panel is another scale. */
+export function tally(reviews: readonly ReviewFinding[]): {
+  score: number;
+  measures: Record<string, number>;
+} {
+  const panel = reviews.filter(({ key }) => key !== MANUSCRIPT_KEY);
+  const measures: Record<string, number> = Object.fromEntries(
+    DIMENSIONS.map((name) => [name, mean(panel, ({ dimensions }) => dimensions[name])!]),
+  );
+  const manuscript = reviews.find(({ key }) => key === MANUSCRIPT_KEY);
+  if (manuscript) measures[MANUSCRIPT_MEASURE] = manuscript.overall!;
+  return { score: mean(panel, ({ overall }) => overall)!, measures };
+}
