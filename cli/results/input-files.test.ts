@@ -31,6 +31,18 @@ test("links are followed, but not round a loop or to nowhere", async () => {
   );
 });
 
+test("of a run's folder only its records are listed, also through the link that resuming makes", async () => {
+  const [report, records] = ["workspace/input/logs/grade_summary.json", ["metadata.json", "status.json"]];
+  const dir = folderOf({
+    ...Object.fromEntries(records.flatMap((name) => ["a", "b"].map((run) => [`runs/${run}/${name}`, "{}"]))),
+    ...{ [`runs/a/${report}`]: "{}", "runs/a/workspace/input/data/set.json": "", "runs/a/logs/all.json": "" },
+    "runs/b/workspace/input": { linkTo: "../../a/workspace/input" },
+  });
+  expect(await pathsAt(`${dir}/runs`)).toEqual(
+    ["a", "b"].flatMap((run) => [...records, report].map((name) => `runs/${run}/${name}`)),
+  );
+});
+
 test("a pipe is read whole", async () => {
   const pipe = `${folderOf({})}/pipe`;
   execFileSync("mkfifo", [pipe]);

@@ -6,6 +6,8 @@ import { addBenchmark, agentArchive } from "@/lib/services/testing/fixtures";
 import { apiRoutes } from "@/lib/services/testing/http";
 import { usePortal } from "@/lib/services/testing/portal";
 import { scriptedRunner } from "@/lib/services/testing/scripted-runner";
+import { pushCases } from "./testing/push-cases";
+import { paperCases } from "./testing/paper-cases";
 import { runCases } from "./testing/run-cases";
 import { runnerCases } from "./testing/runner-cases";
 import { secretCases } from "./testing/secret-cases";
@@ -88,10 +90,12 @@ const CASES = [
   ["getEntry", ({ open }) => [`/entries/${open.entry.id}`], ANYONE],
   ["getEntry", ({ hidden }) => [`/entries/${hidden.entry.id}`], LAB_ONLY],
   ...runCases,
+  ...pushCases,
   ...trajectoryCases,
   ...secretCases,
   ...runnerCases,
   ...submittingCases,
+  ...paperCases,
   ["publishEntry", ({ hidden }) => [`/entries/${hidden.entry.id}/publish`], [401, 404, 200, 200, 200, 403]],
   ["renameMe", () => ["/me", { json: { name: "x" } }], [401, 200, 200, 403, 200, 200]],
   ["createLab", () => ["/labs", { json: { name: randomUUID() } }], [401, 201, 201, 403, 201, 201]],

@@ -2,7 +2,12 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { filesAt } from "@/cli/results/input-files";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
+import { copyPublished } from "@/lib/formats/catalog/testing/published";
 import { readResults } from "@/lib/formats/results";
+import { read } from "@/lib/formats/results/testing/files";
+import { runFolder } from "@/lib/formats/results/testing/folders";
+import { loadCatalog } from "@/lib/server/catalog";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -93,4 +98,49 @@ test("Harbor jobs give their trials' rewards, and none of their keys or paths is
   const stored = JSON.stringify(await portal.stored());
   expect(secrets.size).toBeGreaterThan(0);
   expect([...secrets].filter((secret) => stored.includes(secret))).toEqual([]);
+});
+
+test("the 351 reviews import to the catalog's figures, and real graders' outputs fit its tasks", async () => {
+  const catalog = folderOf({});
+  copyPublished(catalog);
+  await loadCatalog(portal.ctx, catalog);
+  const results = await upstream("researcharena/papers");
+  const papers = results.entries.flatMap(({ runs }) => runs.map(({ paper }) => paper));
+  expect(papers.flatMap(({ reviews }) => reviews)).toHaveLength(351);
+  expect(JSON.stringify(results)).not.toMatch(/@[a-z.]+\.edu/);
+  await ok(portal.maintainer.post("/imports", { benchmark: "researcharena", results }));
+
+  const { entries } = await portal.visitor.read("/benchmarks/researcharena/leaderboard");
+  const computed = (name) => {
+    const { score, measures } = entries.find(({ entry }) => entry === name);
+    const ours = measures.filter(({ computed }) => computed);
+    return { score, ...Object.fromEntries(ours.map(({ measure, score }) => [measure, score])) };
+  };
+  for (const [name, published, score] of [
+    ["claude", "Claude Code (Opus 4.6)", "4.598"],
+    ["codex", "Codex (GPT-5.4)", "4.547"],
+    ["kimi", "Kimi Code (K2.5)", "3.385"],
+  ]) {
+    expect(computed(name).score.toFixed(3)).toBe(score);
+    const expected = Object.entries(computed(published)).map(([key, value]) => [
+      key,
+      expect.closeTo(value, 4),
+    ]);
+    expect(expected).toHaveLength(14);
+    expect(computed(name)).toEqual(Object.fromEntries(expected));
+  }
+
+  const folders = Object.entries({
+    ...{ cl: "continual-learning", cmr: "cross-modal-retrieval", irb: "improving-replay-buffers" },
+    ...{ mdt: "materials-tokenization", tim: "time-series-explanation" },
+  }).map(([id, task]) => {
+    const output = readFileSync(path.join(SHARED, `upstream/researchgym/${id}.grader-output.json`));
+    return runFolder(id, { "grading_summary.json": output }, { task_dir: `tasks/test/${task}` });
+  });
+  const { format, entries: runs } = await read(Object.assign({}, ...folders));
+  const report = await ok(
+    portal.maintainer.post("/imports", { benchmark: "researchgym", results: { format, entries: runs } }),
+  );
+  // The materials grader was given nothing to grade.
+  expect(report).toMatchObject({ runs: { added: 5, failed: 1 }, entries: [{ tasksCovered: 5 }] });
 });
