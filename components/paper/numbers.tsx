@@ -1,5 +1,6 @@
-import { formatCount } from "@/lib/contracts/amounts";
+import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { PaperView } from "@/lib/contracts/api/papers";
+import { formatShare } from "../ui/format";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
 import { Empty } from "../ui/notice";
@@ -11,9 +12,19 @@ type Checked = NonNullable<PaperView["numbers"]>;
 const ABOUT =
   "A program looked for each of the paper’s numbers in the run’s logs and results. One that it did not find may have been worked out from others, and one that it found may match by chance.";
 
-export function Numbers({ checked: { total, numbers }, run }: { checked: Checked; run: string | null }) {
+export function Numbers({ checked, run }: { checked: Checked; run: string | null }) {
+  const { total, numbers, byChance, searched } = checked;
   return (
     <Section title="Numbers" id="numbers" about={ABOUT}>
+      {searched && (
+        <p className="text-sm">
+          It searched {counted(searched.files, "file")}
+          {!searched.complete && ", and left others unread for their size or number"}.{" "}
+          {byChance !== undefined &&
+            numbers.length > 0 &&
+            `With their last digit changed, ${formatShare(byChance)} of the same numbers are found too.`}
+        </p>
+      )}
       {numbers.length === 0 && <Empty>The paper has no number to trace.</Empty>}
       <Group title="Not traced" numbers={numbers.filter(({ traced }) => !traced)} run={run} open />
       <Group title="Traced" numbers={numbers.filter(({ traced }) => traced)} run={run} />

@@ -39,7 +39,9 @@ export function PaperFigures({ view }: { view: PaperView }) {
       {numbers && numbers.numbers.length > 0 && (
         <Figure name="Numbers traced">
           <a href="#numbers" className="quiet-link">
-            {outOf(numbers.numbers.filter(({ traced }) => traced).length, numbers.numbers.length)}
+            {numbers.traced === undefined
+              ? outOf(numbers.numbers.filter(({ traced }) => traced).length, numbers.numbers.length)
+              : outOf(numbers.traced, numbers.total)}
           </a>
         </Figure>
       )}

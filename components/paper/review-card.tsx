@@ -40,6 +40,9 @@ export function ReviewCard({ review, origin }: { review: ReviewView; origin?: st
         </p>
       </header>
       {problem && <p>{NO_ANSWER[problem]} That is not a score of 0.</p>}
+      {review.partial && (
+        <p className="font-medium">The paper was too long for this model, which saw only its beginning.</p>
+      )}
       <Dimensions review={review} expected={!problem && !origin} />
       {summary && <Prose text={summary} />}
       <div className="divide-y divide-line border-t border-line empty:hidden">

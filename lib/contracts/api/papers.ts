@@ -14,6 +14,8 @@ const reviewViewSchema = importedReviewSchema.extend({
   prompt: z.string().nullable(),
   /** Why `overall` is null. `absent` is for one that has not been given. */
   problem: z.enum([...NO_ANSWER, "absent"]).nullable(),
+  /** The model was shown only the paper's beginning, as all of it did not fit. */
+  partial: z.boolean(),
   /** The workspace's files that it read. Null outside the lab, and in an imported review. */
   files: z.array(z.string()).nullable(),
 });
@@ -70,7 +72,10 @@ const paperViewSchema = z.object({
   /** Of the manuscript alone, by this portal's reviewer and by an outside service. Neither is in the score. */
   manuscriptReview: reviewViewSchema.nullable(),
   outsideReview: reviewViewSchema.nullable(),
-  numbers: z.object({ total: z.int(), numbers: z.array(numberViewSchema) }).nullable(),
+  numbers: numbersFindingSchema
+    .pick({ total: true, traced: true, byChance: true, searched: true })
+    .extend({ numbers: z.array(numberViewSchema) })
+    .nullable(),
   references: referencesFindingSchema.pick({ total: true, references: true }).nullable(),
   /** Newest first, and the first is the one that counts. */
   audits: z.array(auditViewSchema),

@@ -8,7 +8,7 @@ import { OWN_REPORT, PLAN } from "./researchgym-folders";
 const NEVER_STARTED = new Set(["created", "initialized", "planned"]);
 const UNFINISHED = new Set(["running", "resuming"]);
 
-const HOW_TO_GRADE = `To produce it, put a clean copy of the task's grading/ folder in the run's workspace/input, and there run "bash grading/grade.sh --json-out ../../${OWN_REPORT}". Do so before importing: a run that is imported as failed stays so.`;
+const HOW_TO_GRADE = `To produce it, put a clean copy of the task's grading/ folder in the run's workspace/input, and there run "bash grading/grade.sh --json-out RUN/${OWN_REPORT}", where RUN is the full path of the run's folder. Do so before importing: a run that is imported as failed stays so.`;
 
 /** A run's status never decides its result: it says "submitted" after a crash too. */
 export function readRunFolders(folders: RunFolder[], entry: string | undefined, notices: string[]): Part[] {

@@ -30,7 +30,7 @@ async function openPaper(ctx: Context, actor: Actor, { id, task, run }: Place) {
 
 const describeReview = (review: ImportedReview): ReviewView => ({
   ...review,
-  ...{ model: null, prompt: null, files: null },
+  ...{ model: null, prompt: null, files: null, partial: false },
   problem: review.overall === null ? "absent" : null,
 });
 

@@ -47,7 +47,12 @@ export async function getRunPaper(ctx: Context, actor: Actor, id: string): Promi
     outsideReview: null,
     numbers: numbers
       ? {
-          total: numbers.total,
+          ...{
+            total: numbers.total,
+            traced: numbers.traced,
+            byChance: numbers.byChance,
+            searched: numbers.searched,
+          },
           numbers: numbers.numbers.map((number) => ({
             ...number,
             traced: number.found !== null,
@@ -67,7 +72,15 @@ function describeReview(
   found: ReviewFinding | undefined,
   canManage: boolean,
 ): ReviewView {
-  const blank = { dimensions: {}, summary: "", strengths: [], weaknesses: [], sections: [], files: null };
+  const blank = {
+    dimensions: {},
+    summary: "",
+    strengths: [],
+    weaknesses: [],
+    sections: [],
+    files: null,
+    partial: false,
+  };
   if (!found) return { ...blank, reviewer, model, prompt: null, overall: null, problem: "absent" };
   const { judge, overall, problem, dimensions, summary, strengths, weaknesses, integrity, files } = found;
   const who = { reviewer, model: judge.model, prompt: judge.prompt, overall };
@@ -77,6 +90,7 @@ function describeReview(
   return {
     ...{ ...who, problem: null, dimensions, summary, strengths, weaknesses },
     sections: integrity ? [{ title: "Check against the workspace", text: integrity }] : [],
+    partial: found.partial ?? false,
     files: canManage ? files : null,
   };
 }
