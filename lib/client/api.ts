@@ -16,7 +16,8 @@ export type SentAgent = { archive: Blob } | { body: AgentReferenceInput };
 export type Input<R extends Route> = Part<ByRoute[R], "params"> &
   Part<ByRoute[R], "body"> &
   (ByRoute[R] extends { query: z.ZodType } ? { query?: Partial<z.output<ByRoute[R]["query"]>> } : unknown) &
-  (ByRoute[R] extends { upload: true } ? SentAgent & { idempotencyKey?: string } : unknown) & {
+  (ByRoute[R] extends { upload: true } ? SentAgent & { idempotencyKey?: string } : unknown) &
+  (ByRoute[R] extends { archive: true } ? { archive: Blob } : unknown) & {
     signal?: AbortSignal;
   };
 

@@ -138,6 +138,8 @@ export const aboutSchema = z.object({
   sources: z.array(sourceSchema),
   /** What a reader should know before trusting the board, such as where its sources disagree. */
   notes: z.array(textSchema(1000)),
+  /** The model, or models, that gave the published scores. Absent where none did. */
+  judge: lineSchema(120).optional(),
   humanResults: z.array(humanResultSchema),
   panels: z.array(panelSchema),
 });

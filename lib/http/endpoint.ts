@@ -19,6 +19,7 @@ interface Call<E extends Endpoint> {
   query: E extends { upload: true } ? undefined : Parsed<E, "query">;
   body: Parsed<E, "body">;
   upload: E extends { upload: true } ? AgentUpload : undefined;
+  archive: E extends { archive: true } ? AsyncIterable<Uint8Array> : undefined;
 }
 
 /** JSON that has already been through the endpoint's schema, elsewhere than on this thread. */
@@ -53,6 +54,7 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
           : undefined,
       body: endpoint.body && parseInput(endpoint.body, await readJson(body, endpoint.maxBodyBytes)),
       upload: endpoint.upload && uploadOf(request, body),
+      archive: endpoint.archive && body,
     } as Call<E>);
     if (reply instanceof CheckedJson) return jsonText(reply.text);
     // Parsing the reply drops whatever its schema does not declare, so that no column leaks by accident.

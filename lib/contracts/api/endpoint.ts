@@ -21,6 +21,8 @@ export interface Endpoint {
   maxBodyBytes?: number;
   /** Its body is an agent's archive, bare or as the `agent` part of a form whose other fields are its query. */
   upload?: true;
+  /** Its body is a zip or tar.gz, and nothing else. */
+  archive?: true;
   status?: 201;
   /** Absent where the reply is a file. */
   response?: z.ZodType;

@@ -7,6 +7,7 @@ import type { Endpoint } from "./endpoint";
 import { exportEndpoints } from "./exports";
 import { importEndpoints } from "./imports";
 import { paperEndpoints } from "./papers";
+import { pushEndpoints } from "./pushes";
 import { rubricEndpoints } from "./rubrics";
 import { runnerEndpoints } from "./runners";
 import { runEndpoints } from "./runs";
@@ -66,6 +67,7 @@ export const endpoints = {
   ...comparisonEndpoints,
   ...exportEndpoints,
   ...importEndpoints,
+  ...pushEndpoints,
   ...paperEndpoints,
   ...rubricEndpoints,
   getEntry: {

@@ -13,6 +13,8 @@ import {
 import { parseFields } from "../fields";
 import { listOf, Known } from "./known";
 
+export const ABOUT = "about.toml";
+
 /** What about.toml defines for the other files to refer to. */
 export interface Vocabulary {
   sources: Map<string, Source>;
@@ -98,11 +100,12 @@ export function readAbout(
   const schema = z.strictObject({
     unit: aboutSchema.shape.unit.default("score"),
     notes: aboutSchema.shape.notes.default([]),
+    judge: aboutSchema.shape.judge,
     sources: definitionsSchema.shape.sources,
     panels: listOf(writtenPanel, "slug").default([]),
     human_results: listOf(writtenResult, "slug").default([]),
   });
-  const { unit, notes, panels, human_results } = parseFields(schema, file, fileName);
+  const { unit, notes, judge, panels, human_results } = parseFields(schema, file, fileName);
   const cited = <Item extends { source: string; source_part: string | null }>({
     source,
     source_part,
@@ -111,6 +114,7 @@ export function readAbout(
   return {
     unit,
     notes,
+    ...(judge && { judge }),
     sources: [...sources.values()],
     panels: panels.map(cited),
     humanResults: human_results.map(cited),

@@ -8,7 +8,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import { parseFields } from "../fields";
 import { readToml } from "../toml";
 import { quote } from "../wording";
-import { readAbout, readVocabulary } from "./about";
+import { ABOUT, readAbout, readVocabulary } from "./about";
 import { readEntries } from "./entries";
 import { Known } from "./known";
 import { addRuns } from "./runs";
@@ -20,7 +20,7 @@ export interface CatalogFolder {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-const [ABOUT, TASKS, ENTRIES, RUNS] = ["about.toml", "tasks.toml", "entries.toml", "runs.csv"];
+const [TASKS, ENTRIES, RUNS] = ["tasks.toml", "entries.toml", "runs.csv"];
 const DATA_FILES = new Known("catalog file", [BENCHMARK_MANIFEST, ABOUT, TASKS, ENTRIES, RUNS]);
 
 /** A file's table and its name in messages. The table is undefined where the folder has no such file. */

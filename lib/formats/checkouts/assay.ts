@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { BENCHMARK_MANIFEST } from "@/lib/contracts/benchmark";
 import { Refusal } from "@/lib/contracts/errors";
 import { TASK_ADDITIONS, TASK_MANIFEST } from "@/lib/contracts/task";
+import { ABOUT } from "../catalog/about";
 import { fieldsOf } from "../json";
 import { decodeText } from "../text";
 import { MAX_TOML_BYTES, readTomlTable } from "../toml";
@@ -21,7 +22,7 @@ export const PREPARE = "prepare.mjs";
 export const importPrepare = async (dir: string) =>
   ((await import(pathToFileURL(path.resolve(dir, PREPARE)).href)) as { default: Prepare }).default;
 
-async function nameJudges(dir: string, slug: string, options: CheckoutOptions): Promise<void> {
+export async function nameJudges(dir: string, slug: string, options: CheckoutOptions): Promise<void> {
   const name = (await existsIn(dir, TASK_ADDITIONS)) ? TASK_ADDITIONS : TASK_MANIFEST;
   const { table } = readTomlTable(await readFrom(dir, name), `tasks/${slug}/${name}`);
   const assay = name === TASK_ADDITIONS ? table : fieldsOf(fieldsOf(table.metadata).assay);
@@ -38,8 +39,14 @@ export const assayReader: CheckoutReader = {
   recognizes: (dir) => existsIn(dir, BENCHMARK_MANIFEST),
 
   async read({ dir, scratch }, options) {
-    const bytes = await readFrom(dir, BENCHMARK_MANIFEST, MAX_TOML_BYTES);
-    const { text: manifest, notice } = decodeText(bytes, BENCHMARK_MANIFEST);
+    const notices: string[] = [];
+    const textOf = async (name: string) => {
+      const { text, notice } = decodeText(await readFrom(dir, name, MAX_TOML_BYTES), name);
+      if (notice) notices.push(notice);
+      return text;
+    };
+    const manifest = await textOf(BENCHMARK_MANIFEST);
+    const about = (await existsIn(dir, ABOUT)) ? await textOf(ABOUT) : undefined;
     const all = (await foldersIn(dir, "tasks")).map((slug) => ({ slug, dir: path.join(scratch, slug) }));
     if (all.length === 0)
       throw new Refusal(
@@ -55,6 +62,6 @@ export const assayReader: CheckoutReader = {
       if (namesJudges(options)) await nameJudges(task.dir, task.slug, options);
     }
     const slug = options.benchmark ?? path.basename(await realpath(dir));
-    return { slug, manifest, tasks, notices: notice ? [notice] : [], publicInstructions: true };
+    return { slug, manifest, about, tasks, notices, publicInstructions: true };
   },
 };

@@ -3,7 +3,7 @@ import path from "node:path";
 import { stringify } from "smol-toml";
 import { z } from "zod";
 import { BENCHMARK_MANIFEST } from "@/lib/contracts/benchmark";
-import { readVocabulary } from "../catalog/about";
+import { ABOUT, readVocabulary } from "../catalog/about";
 import { readDescribedTasks, type DescribedTask } from "../catalog/tasks";
 import { parseFields } from "../fields";
 import { readToml } from "../toml";
@@ -40,7 +40,7 @@ export async function openHosted(catalog: string, slug: string): Promise<Hosted>
   return {
     slug,
     dir: path.join(catalog, slug, HOSTING),
-    tasks: readDescribedTasks(...(await open("tasks.toml")), readVocabulary(...(await open("about.toml")))),
+    tasks: readDescribedTasks(...(await open("tasks.toml")), readVocabulary(...(await open(ABOUT)))),
     manifest: stringify({ ...settings, tracks, ...(others.length > 0 && { published_tracks: others }) }),
     data,
   };

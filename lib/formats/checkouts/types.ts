@@ -27,6 +27,8 @@ export interface Checkout {
   slug: string;
   /** The text of a benchmark.toml, with the `[[tracks]]` that agents run on. */
   manifest: string;
+  /** The text of an about.toml, for a benchmark that the catalog does not describe. */
+  about?: string;
   tasks: { slug: string; dir: string }[];
   notices: string[];
   /** Whether each instruction.md may stand on its task's public page. Upstream's text may have no licence. */

@@ -35,6 +35,16 @@ export function refuseUnscorable(slug: string, rules: BoardRules, specified: rea
     throw new Refusal("invalid", `The benchmark "${slug}" cannot be scored. ${problems.join(" ")}`);
 }
 
+export function pinsAlready(
+  edition: Edition | undefined,
+  rules: BoardRules,
+  versions: readonly TaskVersion[],
+) {
+  const content = (pinned: readonly Pick<TaskVersion, "slug" | "hash">[]) =>
+    pinned.map(({ slug, hash }) => [slug, hash]);
+  return !!edition && isDeepStrictEqual([edition.rules, content(edition.tasks)], [rules, content(versions)]);
+}
+
 /** Pins these rules and versions, unless `current` already does. Returns the number of the edition that holds them. */
 export async function pinEdition(
   ctx: Transaction,
@@ -43,10 +53,7 @@ export async function pinEdition(
   rules: BoardRules,
   versions: readonly TaskVersion[],
 ): Promise<number> {
-  const content = (pinned: readonly Pick<TaskVersion, "slug" | "hash">[]) =>
-    pinned.map(({ slug, hash }) => [slug, hash]);
-  if (current && isDeepStrictEqual([current.rules, content(current.tasks)], [rules, content(versions)]))
-    return current.number;
+  if (current && pinsAlready(current, rules, versions)) return current.number;
 
   const versionIds = await storeVersions(ctx, benchmarkId, versions);
   const number = (current?.number ?? 0) + 1;

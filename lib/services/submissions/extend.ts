@@ -11,6 +11,7 @@ import { reservedSec } from "../attempts/limits";
 import { audit } from "../audit";
 import { loadBenchmark, pinnedTask, type Track } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
+import { requireJudges } from "../judging/check";
 import { checkQuota } from "../queue";
 import { spend } from "../rate-limit";
 import { grantFor } from "../secrets/grant";
@@ -44,10 +45,12 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
   const obstacle = whyNotExtend(first, earlier);
   if (obstacle) throw new Refusal("conflict", obstacle);
 
-  const { edition } = await loadBenchmark(ctx, first.benchmark.slug);
+  const { edition, judgeLabId } = await loadBenchmark(ctx, first.benchmark.slug);
   const going = earlier.filter(goesOn);
   const tasks = going.map(({ run }) => pinnedTask(edition, run.taskVersionId));
   checkGpus(track, tasks);
+  const specs = tasks.map(({ spec }) => spec);
+  await requireJudges(ctx, judgeLabId, specs, "submit");
   const reserved = tasks.map(({ spec }) => reservedSec(track.limits!, first.track.limits, spec));
   await checkQuota(
     ctx,

@@ -8,6 +8,7 @@ import { effectiveLimits } from "../attempts/limits";
 import { describeRunTrack } from "../benchmarks/load";
 import { hasTakenPart } from "../boards/listing";
 import type { Context } from "../context";
+import { requireJudges } from "../judging/check";
 import { checkQuota } from "../queue";
 import { missingSandbox } from "../runners/availability";
 import { grantFor } from "../secrets";
@@ -29,6 +30,8 @@ export async function planSubmission(ctx: Context, target: Target, agent: Agent)
   const tasks = target.smoke ? edition.tasks.slice(0, 1) : edition.tasks;
   const { limits } = describeRunTrack(target.track);
   checkGpus(target.track, tasks);
+  const specs = tasks.map(({ spec }) => spec);
+  await requireJudges(ctx, target.benchmark.judgeLabId, specs, "submit");
   const notices = [...agent.notices, ...checkSource(target, agent, tasks)];
   const { grant, ...granted } = await grantFor(ctx, target.lab.id, manifest, limits);
   notices.push(...granted.notices);

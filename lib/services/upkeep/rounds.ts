@@ -2,6 +2,7 @@ import { dispatch } from "../attempts/dispatch";
 import { expireLeases, grantGrace } from "../attempts/leases";
 import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import type { Context } from "../context";
+import { pruneUploads } from "../pushes/uploads";
 import { prune } from "./prune";
 
 const PRUNE_EVERY_MS = 10 * 60 * 1000;
@@ -19,6 +20,7 @@ export function upkeepRounds(ctx: Context): () => Promise<void> {
     await dispatch(ctx);
     if (now - lastPruned > PRUNE_EVERY_MS) {
       await prune(ctx);
+      await pruneUploads(ctx);
       await releaseDoubtedBlobs(ctx);
       lastPruned = now;
     }

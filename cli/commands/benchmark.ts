@@ -1,0 +1,111 @@
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { z } from "zod";
+import type { Api } from "@/lib/client/api";
+import { pushCheckout, type PushOptions } from "@/lib/client/push";
+import { pushRequestSchema } from "@/lib/contracts/api/pushes";
+import { Refusal } from "@/lib/contracts/errors";
+import { judgingFields } from "@/lib/contracts/graders/judges";
+import { modelIdSchema } from "@/lib/contracts/models";
+import { ownPath } from "@/lib/server/root";
+import { parseBy, parseSlug } from "../arguments";
+import { describePush } from "../benchmarks/describe";
+import { onInterrupt } from "../interrupt";
+import { connectWithToken } from "../portal/connect";
+import { throughOutages } from "../portal/retry";
+import { examples, jsonOption } from "../terminal/help";
+import { notice, printResult } from "../terminal/output";
+
+const PATIENCE_MIN = 1;
+
+interface Flags extends Omit<PushOptions, "judges" | "judgeBudgetUsd" | "withoutDatasets"> {
+  judge?: string[];
+  judgeBudget?: number;
+  withoutDataset?: string[];
+  json?: boolean;
+}
+
+async function push(dir: string, { judge, judgeBudget, withoutDataset, json, ...flags }: Flags) {
+  const options = { ...flags, judges: judge, judgeBudgetUsd: judgeBudget, withoutDatasets: withoutDataset };
+  const portal = await connectWithToken();
+  // Reading a checkout can take minutes, which would be wasted on a token that cannot push.
+  if (!(await portal.api("GET /me", {})).user?.maintainer)
+    throw new Refusal(
+      "forbidden",
+      `Only a maintainer can push, and the token from ${portal.tokenSource} is not one's.`,
+    );
+  // Each step of a push is safe to repeat.
+  const api: Api = (route, input) => throughOutages(PATIENCE_MIN, () => portal.api(route, input));
+
+  const scratch = await mkdtemp(join(tmpdir(), "assay-"));
+  const tidy = () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  const places = { dir, scratch, catalog: ownPath("catalog") };
+  const pushed = await onInterrupt(tidy, () => pushCheckout(api, places, options, notice).finally(tidy));
+  pushed.notices.forEach(notice);
+  await printResult(json, pushed, describePush(pushed, portal.url));
+}
+
+const repeated =
+  (parse: (text: string) => string[]) =>
+  (text: string, earlier: string[] = []) => [...earlier, ...parse(text)];
+const parseSlugs = repeated((text) => text.split(",").map((slug) => parseSlug(slug.trim())));
+const parseModel = parseBy(modelIdSchema);
+const dollars = z.string().trim().min(1).transform(Number).pipe(z.number("must be a number of dollars"));
+
+const ABOUT = `
+DIR is a benchmark folder (benchmark.toml and tasks/), a folder of Harbor tasks, or
+a checkout of one of the catalog's benchmarks. Only the tasks that the portal lacks
+are sent. The push is stored whole or not at all, and repeating it changes nothing.
+A benchmark folder's prepare.mjs is run here, as you.`;
+
+export function addBenchmark(program: Command): void {
+  program
+    .command("benchmark")
+    .description("Host a benchmark's tasks")
+    .command("push")
+    .description("Make a benchmark runnable here, or give it a new edition")
+    .argument("<dir>", "a benchmark's folder or checkout")
+    .option("--benchmark <slug>", "which benchmark is meant, where a checkout serves several", parseSlug)
+    .option("--as <slug>", "push it to a board of its own, under this slug", parseSlug)
+    .option("--name <name>", "that board's name", parseBy(pushRequestSchema.shape.name))
+    .option("--tasks <a,b>", "only these tasks", parseSlugs)
+    .option(
+      "--without-dataset <name>",
+      "let tasks run without this data set, or all (repeatable)",
+      parseSlugs,
+    )
+    .option(
+      "--show-instructions",
+      "show each task's instruction on its public page (default: only a benchmark folder's)",
+    )
+    .option("--no-show-instructions", "show only each task's summary there")
+    .option("--force", "go on although entries lose their runs or change their scores")
+    .option("--dry-run", "show what would change, and store nothing")
+    .addOption(jsonOption())
+    .optionsGroup("Where models judge:")
+    .option(
+      "--judge <provider/model>",
+      "a rubric's judge, or one of a paper's reviewers (repeatable)",
+      repeated((text) => [parseModel(text)]),
+    )
+    .option("--manuscript-reviewer <provider/model>", "a reviewer that reads only the paper", parseModel)
+    .option(
+      "--judge-budget <usd>",
+      "the most that judging one run may cost",
+      parseBy(dollars.pipe(judgingFields.budget_usd)),
+    )
+    .option("--lab <slug>", "the lab whose keys pay for judging (default: the token's)", parseSlug)
+    .addHelpText("after", ABOUT)
+    .addHelpText(
+      "after",
+      examples(
+        "assay benchmark push examples/benchmarks/report",
+        "assay benchmark push ./checkout --judge openai/gpt-5 --dry-run",
+        "assay benchmark push ./checkout --tasks one,two --as trial",
+      ),
+    )
+    .action(push);
+}

@@ -1,0 +1,167 @@
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { stringify } from "smol-toml";
+import { expect, onTestFinished, test } from "vitest";
+import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { loadCatalog } from "@/lib/server/catalog";
+import { ownPath } from "@/lib/server/root";
+import { DAY_SEC } from "../context";
+import { ok, refused } from "../testing/caller";
+import { taskFiles, TRACK } from "../testing/fixtures";
+import { usePortal } from "../testing/portal";
+import { pushFolder } from "../testing/push";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { pruneUploads } from "./uploads";
+
+const portal = usePortal();
+const SETTINGS = {
+  name: "Bench",
+  summary: "",
+  normalization: "ratio",
+  default_stat: "mean",
+  runs_per_task: 1,
+};
+
+function folder(name, files) {
+  const root = mkdtempSync(path.join(tmpdir(), "assay-pushed-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(root, name, file)), { recursive: true });
+    writeFileSync(path.join(root, name, file), text);
+  }
+  return path.join(root, name);
+}
+
+function benchmark(tasks, { slug = "bench", ...settings } = {}) {
+  const files = Object.entries(tasks).flatMap(([task, files]) =>
+    Object.entries(files).map(([name, text]) => [`tasks/${task}/${name}`, text]),
+  );
+  const manifest = stringify({ ...SETTINGS, tracks: [TRACK], ...settings });
+  return folder(slug, { "benchmark.toml": manifest, ...Object.fromEntries(files) });
+}
+
+const push = (dir, options) => pushFolder(portal, dir, options);
+const board = (slug = "bench") => portal.visitor.read(`/benchmarks/${slug}/leaderboard`);
+
+test("a push creates a benchmark, sends only what changed, and protects the runs on it", async () => {
+  const tasks = { one: taskFiles(), two: taskFiles({ instruction: "Second." }) };
+  const empty = await portal.stored();
+  expect(await push(benchmark(tasks), { dryRun: true })).toMatchObject({
+    changed: true,
+    missing: ["one", "two"],
+  });
+  expect(await portal.stored()).toEqual(empty);
+
+  expect(await push(benchmark(tasks))).toMatchObject({
+    benchmark: { slug: "bench", edition: 1, created: true },
+    uploaded: ["one", "two"],
+    judging: null,
+  });
+  expect((await portal.visitor.read("/benchmarks/bench/tasks/two")).instruction).toBe("Second.");
+  const pushed = await portal.stored();
+  expect(pushed.task_uploads).toEqual([]);
+  expect(JSON.stringify(pushed.audit_log)).toContain("benchmark.pushed");
+  expect(await push(benchmark(tasks))).toMatchObject({ changed: false, uploaded: [] });
+  expect(await portal.stored()).toEqual(pushed);
+
+  const longer = { tracks: [{ ...TRACK, time_sec: 900 }] };
+  expect(await push(benchmark(tasks, longer))).toMatchObject({ changed: true, benchmark: { edition: 1 } });
+  const runner = await scriptedRunner(portal);
+  await ok(portal.maintainer.submit());
+  await runner.complete(0.6, 0.8);
+  expect((await board()).entries).toMatchObject([{ score: 0.7 }]);
+
+  const before = await portal.stored();
+  const edited = benchmark({ ...tasks, two: taskFiles({ instruction: "Reworded." }) }, longer);
+  await expect(push(benchmark(tasks))).rejects.toThrow(/have run on the track "small"/);
+  await expect(push(edited, { tasks: ["one"] })).rejects.toThrow(/lacks 1 of the 2 tasks.*"two".*--as/);
+  await expect(push(edited, { tasks: ["ome"] })).rejects.toThrow(/did you mean "one"/);
+  await expect(push(edited, { judges: ["openai/gpt-5"] })).rejects.toThrow(/No model judges/);
+  await expect(push(edited)).rejects.toThrow(/would unrank an entry.*"probe".*--force/);
+  const unscorable = benchmark({ ...tasks, three: taskFiles({ metric: { reference: -1 } }) }, longer);
+  await expect(push(unscorable, { force: true })).rejects.toThrow(/cannot be scored/);
+  expect(await portal.stored()).toEqual(before);
+
+  expect(await push(edited, { force: true })).toMatchObject({
+    benchmark: { edition: 2 },
+    uploaded: ["two"],
+    tasks: [{ change: "unchanged" }, { change: "changed" }],
+    affected: [{ entry: "probe", before: 0.7, after: null }],
+  });
+  expect((await board()).entries).toMatchObject([{ score: null, unranked: "No runs on two." }]);
+  expect(await push(benchmark(tasks, longer))).toMatchObject({ uploaded: [], affected: [] });
+  expect((await board()).entries).toMatchObject([{ score: 0.7 }]);
+});
+
+test("the portal believes only the files that it holds, and drops those that no push takes up", async () => {
+  const { maintainer, ctx } = portal;
+  const empty = await portal.stored();
+  const upload = (files) => maintainer.send("POST", "/task-uploads?task=one", { body: tarGz(files) });
+  expect(await upload({ ...taskFiles(), "instruction.md": " " })).toMatchObject(
+    refused(400, /empty instruction/),
+  );
+  const task = await ok(upload(taskFiles()));
+  const manifest = stringify({ ...SETTINGS, tracks: [TRACK] });
+  const send = (tasks) => maintainer.post("/benchmarks/bench/push", { manifest, tasks });
+  expect(await send([task, { slug: "two", hash: "0".repeat(64) }])).toMatchObject(
+    refused(409, /lacks.*"two"/),
+  );
+  expect(await send([task, task])).toMatchObject(refused(400, /listed twice/));
+  expect((await portal.visitor.get("/benchmarks/bench")).status).toBe(404);
+
+  await pruneUploads(ctx);
+  expect((await portal.stored()).task_uploads).toHaveLength(1);
+  portal.pass(DAY_SEC + 1);
+  await pruneUploads(ctx);
+  const { files, ...tables } = await portal.stored();
+  expect({ ...tables, files: empty.files }).toEqual(empty);
+  expect(files.filter((file) => file.length > 64 && !empty.files.includes(file))).toEqual([]);
+});
+
+test("a described benchmark becomes runnable, and its published rows stay through a change of the catalog", async () => {
+  const catalog = path.dirname(folder("keep", { ".keep": "" }));
+  rmSync(path.join(catalog, "keep"), { recursive: true });
+  const home = path.join(catalog, "researcharena");
+  cpSync(ownPath("catalog", "researcharena"), home, { recursive: true });
+  await loadCatalog(portal.ctx, catalog);
+  const published = await board("researcharena");
+  const described = await portal.visitor.read("/benchmarks/researcharena");
+
+  const subtasks = [{ slug: "paper", primary: true, metrics: [{ slug: "peer-review" }] }];
+  const grader = { kind: "review", reviewers: ["openai/gpt-5"], budget_usd: 1 };
+  const files = ({ category }) =>
+    taskFiles({ assay: { subtasks, grader, category }, instruction: "Their words." });
+  const dir = benchmark(Object.fromEntries(described.tasks.map((task) => [task.slug, files(task)])), {
+    slug: "researcharena",
+    normalization: "none",
+    tracks: [{ ...TRACK, slug: "published" }],
+  });
+  const part = { tasks: [described.tasks[0].slug], showInstructions: false };
+  await expect(push(dir, part)).rejects.toThrow(/lacks 12 of the 13 tasks.*--as/);
+  const pushed = await push(dir, { showInstructions: false, judges: ["openai/gpt-5", "openai/unpriced"] });
+  expect(pushed).toMatchObject({ affected: [], judging: { models: ["openai/gpt-5", "openai/unpriced"] } });
+  expect(pushed.notices.join()).toMatch(/submissions are refused/);
+  expect(await portal.maintainer.submit(undefined, { benchmark: "researcharena" })).toMatchObject(
+    refused(409, /openai/),
+  );
+  const task = await portal.visitor.read(`/benchmarks/researcharena/tasks/${part.tasks[0]}`);
+  expect(JSON.stringify(task)).not.toContain("Their words");
+
+  const about = path.join(home, "about.toml");
+  writeFileSync(about, readFileSync(about, "utf8").replace("notes = [", 'notes = [\n"A later note.",'));
+  await loadCatalog(portal.ctx, catalog);
+  const hosted = await portal.visitor.read("/benchmarks/researcharena");
+  expect(hosted).toMatchObject({ name: "ResearchArena", runnable: true, edition: 2, runsPerTask: 3 });
+  expect(hosted.about.notes[0]).toBe("A later note.");
+  expect(hosted.tracks).toMatchObject([{ slug: "published", limits: { timeSec: 600 } }, { slug: "outside" }]);
+  const figures = ({ entries }) =>
+    entries.map(({ id, rank, score, budget }) => ({ id, rank, score, budget }));
+  expect(figures(await board("researcharena"))).toEqual(figures(published));
+
+  await push(dir, { ...part, as: "trial" });
+  const trial = await portal.visitor.read("/benchmarks/trial");
+  expect(trial.summary).toMatch(/^1 of the 13 tasks of ResearchArena/);
+  expect(trial.about).toMatchObject({ humanResults: [], notes: [] });
+  expect(trial.about.panels.map(({ slug }) => slug)).toContain("dimensions");
+});
