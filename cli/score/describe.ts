@@ -1,5 +1,6 @@
 import { Help } from "commander";
 import { formatDifference, formatScore } from "@/lib/boards/format";
+import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { levelName, methodName, statName } from "@/lib/exports/wording";
@@ -13,6 +14,7 @@ export function describeBoard(board: Board, width: number): string[] {
   const notes = [
     ...board.baselines.map(({ label, score }) => `${label}: ${formatScore(score)}`),
     ...methodNotes(board, shown),
+    ...gradingNotes(board),
     ...shared(board, ({ intervalNote }) => intervalNote, ""),
     ...shared(board, ({ unranked }) => unranked, "Unranked, "),
     ...shared(

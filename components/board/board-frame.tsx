@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { gradingNotes } from "@/lib/boards/grading";
 import { viewsOf } from "@/lib/boards/views";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { AutoRefresh } from "../ui/auto-refresh";
@@ -57,7 +58,11 @@ export function BoardFrame({ benchmark, board, current, headline, children }: Pr
           </>
         }
       />
-      {headline}
+      {headline ?? (
+        <p className="max-w-4xl text-[0.8125rem] text-muted empty:hidden sm:text-sm">
+          {gradingNotes(board).join(" ")}
+        </p>
+      )}
       <BoardTabs tabs={tabs} current={current} />
       <ViewSwitches
         {...choicesOf(benchmark, board)}

@@ -1,5 +1,6 @@
 import { scoreUnder } from "@/lib/boards/claims";
 import { formatBudget, formatScore } from "@/lib/boards/format";
+import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
@@ -18,6 +19,7 @@ export function caveats(board: Board): string[] {
   const tracks = new Set(entries.flatMap(({ track }) => track ?? []));
   const undisclosed = entries.some(({ budget }) => formatBudget(budget) === null);
   return [
+    ...gradingNotes(board),
     best !== null &&
       baseline !== null &&
       baseline > best + TIE &&

@@ -1,13 +1,15 @@
+import type { RowGrading } from "@/lib/boards/grading";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import { Badge } from "../ui/badge";
 import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
+import { GradingMarks } from "./grading-marks";
 import { PROVENANCES } from "./provenances";
 import { Cited } from "./source-link";
 
-type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people">;
+type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people"> & RowGrading;
 
-export function EntryMarks({ provenance, sandboxed, source, people }: Marked) {
+export function EntryMarks({ provenance, sandboxed, source, people, ...row }: Marked) {
   const { name, means } = PROVENANCES[provenance];
   const explained = (
     <>
@@ -26,6 +28,7 @@ export function EntryMarks({ provenance, sandboxed, source, people }: Marked) {
       </span>{" "}
       {people && <Badge means={TERMS.people}>{(people.n ?? 0) > 1 ? `${people.n} people` : "people"}</Badge>}
       {provenance === "runner" && !sandboxed && <UnsandboxedMark />}
+      <GradingMarks {...row} />
     </>
   );
 }

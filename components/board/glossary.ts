@@ -19,7 +19,10 @@ export function explainStat(stat: Stat): string {
 export const TERMS = {
   rank: "The place by score. The range under it gives the best and worst places that the intervals allow: entries whose intervals overlap could swap.",
   completion:
-    "The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks.",
+    "The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks. Where a grader reports its own tests, it is the share of them passed.",
+  judged: "The score is a model’s judgment, which can be wrong. Another judge would give another score.",
+  unaudited:
+    "The grader reruns nothing: it adds up the figures in the agent’s own logs, and would accept made-up ones. Nobody has checked them.",
   improved:
     "The improvement rate: the share of runs that scored above their task’s baseline, out of all runs, failed ones too.",
   runs: "The runs behind these figures. A failed run counts as a missing result; one lost to the portal’s own fault is left out and tried again. Where a source publishes only totals, this is the number behind them.",

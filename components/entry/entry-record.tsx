@@ -1,4 +1,5 @@
 import { formatBudget } from "@/lib/boards/format";
+import { describeSubstitutes, judgeNames } from "@/lib/boards/grading";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { TERMS } from "../board/glossary";
 import { PROVENANCES } from "../board/provenances";
@@ -29,6 +30,15 @@ export function EntryRecord({ entry }: { entry: EntryView }) {
         <Fact name="People">{row.people.n ?? "Number not stated"}</Fact>
       ) : (
         <Fact name="Model">{row.model ?? "None declared"}</Fact>
+      )}
+      {row.judges && (
+        <Fact name="Judged by">
+          {judgeNames(row.judges)}. {TERMS.judged}
+        </Fact>
+      )}
+      {row.unaudited && <Fact name="Unaudited">{TERMS.unaudited}</Fact>}
+      {row.substitutes.length > 0 && (
+        <Fact name="Images">Its runner used {describeSubstitutes(row.substitutes)}.</Fact>
       )}
       {track && (
         <Fact name={<Term means={TERMS.track}>Track</Term>}>

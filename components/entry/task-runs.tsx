@@ -13,10 +13,14 @@ import { Term } from "../ui/term";
 const SUBTASK_SCORE =
   "Each sub-task on its own, over all runs. The best run on one need not be the best on another, so these need not average to the task’s score.";
 
+const TEST = "One of the grader’s own tests. Its completion is the share of runs that passed it.";
+const MOST_TESTS = 12;
+
 export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkView["tasks"][number] }) {
   const stat = statOf(entry.board);
   const result = entry.row.tasks.find((result) => result.task === task.slug);
   const runs = entry.runs.filter((run) => run.task === task.slug);
+  const tests = result?.subtasks.filter(({ test }) => test) ?? [];
   const scoreName = statK(stat) ? statLabel(stat) : "Mean";
   const figures = new Map([
     [scoreName, result?.score],
@@ -98,6 +102,24 @@ export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkVie
               </tr>
             );
           })}
+          {tests.slice(0, MOST_TESTS).map(({ subtask, completion }) => (
+            <tr key={subtask}>
+              <th scope="row" className="wrap-anywhere">
+                <span className="mr-1">{subtask}</span> <Badge means={TEST}>test</Badge>
+              </th>
+              <td className="text-right">{formatShare(completion)}</td>
+              <td />
+            </tr>
+          ))}
+          {tests.length > MOST_TESTS && (
+            <tr>
+              <td colSpan={3}>
+                <Link href={`/entries/${entry.id}/tasks/${task.slug}`} className="link">
+                  All {tests.length} tests
+                </Link>
+              </td>
+            </tr>
+          )}
         </tbody>
       </table>
     </article>

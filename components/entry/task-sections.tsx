@@ -14,7 +14,10 @@ interface Props {
   found: EntryTask;
 }
 
-const nameRun = (run: string) => (/^\d+$/.test(run) ? `Run ${run}` : run);
+export const nameRun = (run: string) => (/^\d+$/.test(run) ? `Run ${run}` : run);
+
+const paperAddress = ({ entry, task }: EntryTask, { id, run }: EntryTask["runs"][number]) =>
+  id ? `/runs/${id}/paper` : `/entries/${entry.id}/tasks/${task.slug}/paper?run=${encodeURIComponent(run)}`;
 
 export function RunValues({ benchmark: { normalization, floor }, found }: Props) {
   const columns = found.runs.map((run) => ({
@@ -33,6 +36,11 @@ export function RunValues({ benchmark: { normalization, floor }, found }: Props)
         </span>
         <RunStatusOf id={run.id} status={run.status} />
         {isCounted(run.status) && !run.counted && <span className="block">not counted yet</span>}
+        {run.hasPaper && (
+          <Link href={paperAddress(found, run)} className="link block">
+            Paper and reviews
+          </Link>
+        )}
       </>
     ),
   }));

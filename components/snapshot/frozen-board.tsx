@@ -13,7 +13,7 @@ import { Table } from "../ui/table";
 export function FrozenBoard({ board }: { board: Board }) {
   const { entries, unit } = board;
   const scale = scaleFor(entries, board.baselines, unit);
-  const details = detailsOn(board);
+  const details = detailsOn(board, { marked: false });
   const hasMean = board.stat !== "mean";
   const about = (row: BoardEntry) => [...details(row), formatBudget(row.budget)].filter(Boolean).join(" · ");
   const lines = board.baselines.map((line) => `${lineName(line)}: ${formatScore(line.score, unit)}.`);

@@ -8,7 +8,13 @@ import { Row, Rows } from "../ui/rows";
 import { Section } from "../ui/section";
 import { Term } from "../ui/term";
 
-export function Sources({ task, unit }: { task: Omit<TaskView, "instruction">; unit: Unit }) {
+export function Sources({
+  task,
+  unit,
+}: {
+  task: Omit<TaskView, "instruction" | "instructionWithheld">;
+  unit: Unit;
+}) {
   const { baseline, reference, data } = task;
   return (
     <>

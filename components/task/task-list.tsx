@@ -1,6 +1,7 @@
 import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { ISOLATIONS } from "../board/glossary";
+import { JudgedMark } from "../board/grading-marks";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
@@ -12,7 +13,7 @@ export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
   if (benchmark.tasks.length > FEW_TASKS) return <TaskIndex benchmark={benchmark} />;
   return (
     <Rows>
-      {benchmark.tasks.map(({ slug, title, summary, subtasks, isolation }) => (
+      {benchmark.tasks.map(({ slug, title, summary, subtasks, isolation, grading }) => (
         <Row
           key={slug}
           title={
@@ -29,7 +30,7 @@ export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
           }
           detail={summary}
         >
-          {benchmark.runnable && <IsolationMark isolation={isolation} />}
+          {benchmark.runnable && <GraderMark task={{ isolation, grading }} />}
         </Row>
       ))}
     </Rows>
@@ -38,6 +39,7 @@ export function TaskList({ benchmark }: { benchmark: BenchmarkView }) {
 
 function TaskIndex({ benchmark }: { benchmark: BenchmarkView }) {
   const { tasks } = benchmark;
+  const allShared = tasks.every(isShared);
   const categories = [...new Set(tasks.map(({ category }) => category))];
   const groups =
     categories.length > 1 && categories.length <= tasks.length / 2
@@ -48,6 +50,11 @@ function TaskIndex({ benchmark }: { benchmark: BenchmarkView }) {
       : [{ name: null, members: tasks }];
   return (
     <div className="card divide-y divide-line text-sm">
+      {allShared && (
+        <p className="p-4">
+          <span className="mr-1 text-muted">On every task:</span> <GraderMark task={tasks[0]!} />
+        </p>
+      )}
       {groups.map(({ name, members }, index) => (
         <div key={index} className="space-y-2 p-4">
           {name && (
@@ -57,12 +64,14 @@ function TaskIndex({ benchmark }: { benchmark: BenchmarkView }) {
             </h3>
           )}
           <ul className="columns-3xs gap-x-8">
-            {members.map(({ slug, title, isolation }) => (
+            {members.map(({ slug, title, isolation, grading }) => (
               <li key={slug} className="break-inside-avoid py-1">
                 <a href={`/benchmarks/${benchmark.slug}/tasks/${slug}`} className="quiet-link text-accent">
                   {title}
                 </a>{" "}
-                {benchmark.runnable && isolation === "shared" && <IsolationMark isolation={isolation} />}
+                {isShared({ isolation, grading }) && !allShared && (
+                  <GraderMark task={{ isolation, grading }} />
+                )}
               </li>
             ))}
           </ul>
@@ -72,7 +81,13 @@ function TaskIndex({ benchmark }: { benchmark: BenchmarkView }) {
   );
 }
 
-export function IsolationMark({ isolation }: { isolation: keyof typeof ISOLATIONS }) {
+type Graded = Pick<BenchmarkView["tasks"][number], "isolation" | "grading">;
+
+const isShared = ({ isolation, grading }: Graded) => grading?.judges.length === 0 && isolation === "shared";
+
+/** Models judge from outside any sandbox, so a task's isolation says nothing of them. */
+export function GraderMark({ task: { isolation, grading } }: { task: Graded }) {
+  if (grading?.judges.length) return <JudgedMark judges={grading.judges} />;
   const { name, means } = ISOLATIONS[isolation];
   return (
     <Badge alarm={isolation === "shared"} means={means}>

@@ -1,4 +1,5 @@
 import { formatScore } from "@/lib/boards/format";
+import { gradingNotes } from "@/lib/boards/grading";
 import { labelsOf } from "@/lib/boards/labels";
 import { linesOver } from "@/lib/boards/views-lines";
 import type { Board } from "@/lib/contracts/api/boards";
@@ -24,13 +25,14 @@ export function TaskResults({ board, task }: { board: Board; task: string }) {
     .sort((a, b) => (b.mean ?? -Infinity) - (a.mean ?? -Infinity) || 0);
   // People are rows already.
   const lines = (under: Stat) => named(linesOver(board, [task], under).filter(({ id }) => !labels.has(id)));
+  const alone = { ...board, tasks: board.tasks.filter((each) => each.task === task) };
   const which = rows.length > SHOWN ? `The best ${SHOWN} of ${rows.length} entries, by mean` : "By mean";
   return (
     <Section
       title="Results"
       about={
         rows.length > 0
-          ? `${which}. A name opens its raw values.`
+          ? [`${which}. A name opens its raw values.`, ...gradingNotes(alone)].join(" ")
           : "No entry has a figure for this task alone."
       }
     >

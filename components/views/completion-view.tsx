@@ -26,13 +26,14 @@ export function CompletionView(scope: Scope) {
   }
   const entries = paged(scope, known, entryPages(25));
   const tasks = paged(scope, tasksOf(scope), taskPages(20));
-  const what = "The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.";
+  const tested = known.some((row) => row.tasks.some(({ subtasks }) => subtasks.some(({ test }) => test)));
+  const what = `The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.${tested ? " Where the grader reports its own tests, it is the share of them passed." : ""}`;
 
   return (
     <>
       <Figure
         title={BY_TASK}
-        about={`${what} It says that a result exists, not that it is good.`}
+        about={tested ? what : `${what} It says that a result exists, not that it is good.`}
         caption={captionOf(scope, what + entries.part + tasks.part)}
         legend={LEGEND}
         controls={
@@ -68,9 +69,22 @@ export function CompletionView(scope: Scope) {
   );
 }
 
+/** A task's own sub-tasks, or else whichever of its grader's tests these entries met. */
+function partsOf({ slug: task, subtasks }: Scope["benchmark"]["tasks"][number], rows: Row[]) {
+  if (subtasks.length > 1) return subtasks.map(({ slug }) => ({ task, subtask: slug, test: undefined }));
+  const found = rows.flatMap((row) => row.tasks.find((result) => result.task === task)?.subtasks ?? []);
+  const names = new Set(found.flatMap(({ subtask, test }) => (test ? subtask : [])));
+  return [...names].sort().map((subtask) => ({ task, subtask, test: true as true | undefined }));
+}
+
+/** pytest puts the file's path before each name, which would fill a column's head. */
+const shortTestName = (name: string) => name.replace(/^\S+\.py::/, "");
+
 function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: string[] }) {
   const { benchmark, board } = scope;
-  const divided = benchmark.tasks.filter(({ slug, subtasks }) => subtasks.length > 1 && tasks.includes(slug));
+  const divided = benchmark.tasks
+    .filter(({ slug }) => tasks.includes(slug))
+    .flatMap((task) => partsOf(task, rows));
   if (divided.length === 0) return null;
   const counted = rows.filter(({ runs }) => runs > 0);
   if (counted.length === 0) {
@@ -80,12 +94,15 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
       </Nothing>
     );
   }
-  const columns = paged(
-    scope,
-    divided.flatMap((task) => task.subtasks.map(({ slug }) => ({ task: task.slug, subtask: slug }))),
-    { param: "subtasks", size: 20, of: "Sub-tasks" },
-  );
-  const what = "The share of an entry’s runs that left a valid result for every metric of each sub-task.";
+  const columns = paged(scope, divided, { param: "subtasks", size: 20, of: "Sub-tasks" });
+  const what = [
+    divided.some(({ test }) => !test) &&
+      "The share of an entry’s runs that left a valid result for every metric of each sub-task.",
+    divided.some(({ test }) => test) &&
+      "For each of a grader’s own tests, the share of an entry’s runs that passed it.",
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <Figure
       title={BY_SUBTASK}
@@ -97,13 +114,15 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
       <HeatMap
         label={BY_SUBTASK}
         {...SHARES}
-        columns={columns.items.map(({ task, subtask }) => ({ label: `${subtask} (${task})` }))}
+        columns={columns.items.map(({ task, subtask }) => ({ label: `${shortTestName(subtask)} (${task})` }))}
         rows={counted.map(({ id, label, href, tasks: results }) => ({
           label,
           href,
-          cells: columns.items.map(({ task, subtask }) => {
+          cells: columns.items.map(({ task, subtask, test }) => {
             const subtasks = results.find((result) => result.task === task)?.subtasks;
-            const value = subtasks?.find((result) => result.subtask === subtask)?.completion ?? null;
+            const value =
+              subtasks?.find((result) => result.subtask === subtask && result.test === test)?.completion ??
+              null;
             return { value, href: taskAddress(board, id, task) };
           }),
         }))}

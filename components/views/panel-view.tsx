@@ -45,6 +45,9 @@ export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
               {published > 0 &&
                 published === figures.length &&
                 " They are published totals, and stay the same under every statistic."}
+              {source &&
+                rows.some((row) => row.provenance === "runner") &&
+                " For agents run here they come from this portal’s own judges and audits, and not from the source."}
               {source && (
                 <>
                   {" "}

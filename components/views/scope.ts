@@ -1,4 +1,5 @@
 import { categoryFigure, filterRows } from "@/lib/boards/filter";
+import { gradingNotes } from "@/lib/boards/grading";
 import { labelsOf } from "@/lib/boards/labels";
 import type { Line } from "@/lib/boards/views-lines";
 import type { BenchmarkView, Board, BoardEntry } from "@/lib/contracts/api/boards";
@@ -77,5 +78,5 @@ export function captionOf({ benchmark, board, rows }: Scope, what: string): stri
   const track = benchmark.tracks.find(({ slug }) => slug === board.track);
   const kept =
     rows.length < board.entries.length && `filtered to ${rows.length} of ${board.entries.length} entries`;
-  return `${[benchmark.name, track && `track ${track.name}`, kept].filter(Boolean).join(", ")}. ${what}`;
+  return `${[benchmark.name, track && `track ${track.name}`, kept].filter(Boolean).join(", ")}. ${[what, ...gradingNotes(board)].join(" ")}`;
 }

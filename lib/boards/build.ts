@@ -3,6 +3,7 @@ import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { UNKNOWN_BUDGET } from "@/lib/contracts/constants";
 import { computeBoard, LEVEL, mean, rankRows, Summariser, type BoardRow, type View } from "@/lib/scoring";
 import { checkClaims } from "./claims";
+import { gradingOf } from "./grading";
 import { describeLines, placeHumanResults } from "./lines";
 import { reportedRow } from "./reported";
 import { categoriesOf, categoryFigures, measureFigures } from "./side-figures";
@@ -16,10 +17,12 @@ export interface BoardSettings extends View {
 export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): Board {
   const summariser = new Summariser(view);
   const entries = new Map<string, Omit<DataEntry, "runs"> & ReturnType<typeof sideFigures>>();
+  const grading = gradingOf(data);
   const sideFigures = (entry: DataEntry) => ({
     costUsd: entry.outside?.reported?.costUsd ?? perRun(entry, "costUsd"),
     hours: entry.outside?.reported?.hours ?? perRun(entry, "hours"),
     measures: measureFigures(entry, data, summariser),
+    grading: grading(entry),
   });
   // An entry's runs may be made on demand, so they are asked for once and not kept.
   function* eachEntry() {
@@ -31,8 +34,8 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
   }
   const computed = computeBoard({ ...view, tasks: data.tasks, rules: data.rules, entries: eachEntry() });
   const tasks = computed.tasks.map((marks, index) => {
-    const { title, category } = data.tasks[index]!;
-    return { ...marks, title, category };
+    const { title, category, judges = [], trustsLogs = false } = data.tasks[index]!;
+    return { ...marks, title, category, judges, trustsLogs };
   });
   const categories = categoriesOf(tasks);
 
@@ -45,6 +48,7 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
     return {
       ...figures,
       ...{ lab, model, track, provenance, sandboxed, pending },
+      ...entry.grading,
       costUsd: entry.costUsd,
       hours: entry.hours,
       budget: outside?.budget ?? data.tracks.find(({ slug }) => slug === track)?.budget ?? UNKNOWN_BUDGET,

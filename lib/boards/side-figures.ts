@@ -1,7 +1,8 @@
+import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { OWN_SCORE } from "@/lib/contracts/constants";
-import { noInterval, own, wilson, type Interval, type Summariser, type TaskRuns } from "@/lib/scoring";
+import { mean, noInterval, own, wilson, type Interval, type Summariser, type TaskRuns } from "@/lib/scoring";
 
 /** The tasks of each category, in the order that the categories first appear. */
 export type Categories = Map<string, Set<string>>;
@@ -37,6 +38,15 @@ export function wilsonInterval(rate: number, count: number, intervalNote: string
   return { low, high, intervalMethod: "wilson", intervalNote, rough: false };
 }
 
+/** An audit covers some runs only, and the best of several is no fair figure of a fault. So this is a plain share. */
+function auditFigure({ runs }: DataEntry, measure: string): BoardEntry["measures"][number] | null {
+  const flags = runs.flatMap(({ audit }) => own(audit, measure) ?? []);
+  if (flags.length === 0) return null;
+  const score = mean(flags);
+  const note = `Wilson's interval over the ${counted(flags.length, "paper")} that this portal's maintainers audited.`;
+  return { measure, score, ...wilsonInterval(score, flags.length, note), spread: null, computed: true };
+}
+
 /** A run with no value for a measure is left out of it. Such a figure is never ranked by, so that gains nothing. */
 export function measureFigures(
   entry: DataEntry,
@@ -46,6 +56,9 @@ export function measureFigures(
   const keys = new Set(data.about.panels.flatMap((panel) => panel.measures.map(({ key }) => key)));
   keys.delete(OWN_SCORE);
   return [...keys].flatMap((measure): BoardEntry["measures"] => {
+    const audited = auditFigure(entry, measure);
+    if (audited) return [audited];
+
     const values = new Map(data.tasks.map(({ slug }) => [slug, [] as number[]]));
     for (const run of entry.runs) {
       const value = own(run.measures, measure);

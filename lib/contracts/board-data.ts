@@ -12,6 +12,9 @@ const taskSchema = taskSpecSchema.pick({ baseline: true, reference: true }).exte
   slug: z.string(),
   title: z.string(),
   category: z.string().nullable(),
+  /** The models that give its score. */
+  judges: z.array(z.string()).optional(),
+  trustsLogs: z.boolean().optional(),
   subtasks: z.array(
     z.object({
       slug: z.string(),
@@ -41,6 +44,10 @@ const runSchema = z.object({
   hours: z.number().optional(),
   /** Its values for the measures of the benchmark's panels. */
   measures: z.record(z.string(), z.number()).optional(),
+  /** A maintainer's audit of it: 1 for each measure that is a fault which was found, else 0. */
+  audit: z.record(z.string(), z.number()).optional(),
+  tests: z.array(z.object({ name: z.string(), passed: z.boolean() })).optional(),
+  substitutes: z.array(z.object({ wanted: z.string(), used: z.string() })).optional(),
 });
 export type DataRun = z.infer<typeof runSchema>;
 

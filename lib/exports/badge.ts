@@ -18,6 +18,15 @@ function standing(board: Board, row: BoardEntry): string {
   return `${tied ? "tied " : ""}#${row.rank} of ${field} · ${stat} ${formatScore(row.score, board.unit)}${mean}`;
 }
 
+const marksOf = (row: BoardEntry) =>
+  [
+    row.people && "people",
+    provenanceName(row),
+    row.judges && "model-judged",
+    row.unaudited && "unaudited",
+    row.substitutes.length > 0 && "substitute image",
+  ].filter(Boolean);
+
 /** `board` is unfiltered, as the rank is. The badge names the entry, so that nobody else can wear it. */
 export function badgeSvg(board: Board, row: BoardEntry | undefined): string {
   const name = (text: string) => shorten(text, SIZE, MAX_NAME);
@@ -26,7 +35,7 @@ export function badgeSvg(board: Board, row: BoardEntry | undefined): string {
     ? [
         [label, DARK],
         [`${name(row.entry)} · ${standing(board, row)}`, row.rank !== null && row.hasResult ? ACCENT : GREY],
-        [(row.people ? "people, " : "") + provenanceName(row), GREY],
+        [marksOf(row).join(", "), GREY],
       ]
     : [
         [label, DARK],

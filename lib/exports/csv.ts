@@ -41,6 +41,10 @@ const columnsOf = (board: Board): Columns => ({
   interval_note: (row) => row.intervalNote,
   shown_as: () => board.unit,
   id: (row) => row.id,
+  model_judged: (row) => row.judges !== null,
+  judges: (row) => row.judges?.join(", "),
+  unaudited: (row) => row.unaudited,
+  substitute_images: (row) => row.substitutes.map(({ wanted, used }) => `${wanted}=${used}`).join(", "),
 });
 
 const categoryColumns = (category: string): Columns => ({

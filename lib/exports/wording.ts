@@ -1,6 +1,7 @@
 import { sameStat } from "@/lib/boards/claims";
 import { categoryFigure } from "@/lib/boards/filter";
 import { formatBudget, formatScore, METHOD_NAMES, modelBeside, NONE } from "@/lib/boards/format";
+import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
@@ -47,13 +48,14 @@ export const categoryName = ({ entries }: Board, { category }: ExportOptions) =>
   entries.map((row) => categoryFigure(row, category)).find(Boolean)?.category;
 
 /** Gives what tells a row from others of the same name, and what casts doubt on its score. */
-export function detailsOn(board: Board): (row: BoardEntry) => string[] {
+export function detailsOn(board: Board, { marked = true } = {}): (row: BoardEntry) => string[] {
   const mixed = new Set(board.entries.map(({ track }) => track)).size > 1;
   return (row) => {
     const { entry, lab, model, track, people, rank, hasResult } = row;
     const claim = claimOf(row, board);
     return [
       rank !== null && !hasResult && "no valid result",
+      marked && row.substitutes.length > 0 && "substitute image",
       claim?.differs && `source states ${formatScore(claim.claimed, board.unit)}`,
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,
@@ -114,6 +116,7 @@ export function caveats(board: Board, options: ExportOptions = {}): string[] {
     leftOut > 0 &&
       `A filter leaves out ${counted(leftOut, "entry", "entries")}; ranks are on the whole board.`,
     category !== undefined && `${category}: ${statName(board)} on that category's tasks alone.`,
+    ...gradingNotes(board),
     budgetNote(entries),
     ...provenanceNotes(entries),
     disputed.length > 0 &&

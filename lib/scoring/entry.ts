@@ -1,7 +1,7 @@
 import { ScoringError } from "./errors";
 import type { TaskScorer } from "./run";
 import { bestAtK, mean, runsNeeded } from "./statistics";
-import type { BoardEntry, BoardTask, RunScore, Stat } from "./types";
+import type { BoardEntry, BoardSubtask, BoardTask, RunScore, Stat } from "./types";
 import { statLabel } from "./view";
 
 export interface ScoredTask {
@@ -14,12 +14,12 @@ export function entryScorer(scorers: readonly TaskScorer[]): (entry: BoardEntry)
   const places = new Map(scorers.map(({ task }, place) => [task.slug, place]));
   return (entry) => {
     const tasks = scorers.map((scorer): ScoredTask => ({ scorer, runs: [] }));
-    for (const { task, results } of entry.runs) {
+    for (const { task, results, tests } of entry.runs) {
       const place = places.get(task);
       if (place === undefined)
         throw new ScoringError(`"${entry.name}" has a run on "${task}", which is not on this board.`);
       const scored = tasks[place]!;
-      scored.runs.push(scored.scorer.score(results));
+      scored.runs.push(scored.scorer.score(results, tests));
     }
     return tasks;
   };
@@ -27,12 +27,27 @@ export function entryScorer(scorers: readonly TaskScorer[]): (entry: BoardEntry)
 
 const meanOrNull = (values: readonly number[]) => (values.length > 0 ? mean(values) : null);
 
+/** A run that lacks a test has not passed it, nor has one that failed any test of that name. */
+function testRows(runs: readonly RunScore[]): BoardSubtask[] {
+  const passes = new Map<string, number>();
+  for (const { tests = [] } of runs) {
+    const verdicts = new Map<string, boolean>();
+    for (const { name, passed } of tests) verdicts.set(name, passed && verdicts.get(name) !== false);
+    for (const [name, passed] of verdicts) passes.set(name, (passes.get(name) ?? 0) + Number(passed));
+  }
+  // By name, as the order of the runs must not show.
+  return [...passes.keys()].sort().map((subtask) => ({
+    ...{ subtask, primary: false, completion: passes.get(subtask)! / runs.length, score: null },
+    test: true,
+  }));
+}
+
 /** `k` is that of Best@k, and 1 under the other statistics. */
 export function summariseTask({ scorer, runs }: ScoredTask, k: number): BoardTask {
   const runScores = runs.map((run) => run.score);
   const score = bestAtK(runScores, k);
   const completion = meanOrNull(runs.map((run) => run.completion));
-  const subtasks = scorer.subtasks.map(({ rule, primary }, index) => {
+  const subtasks = scorer.subtasks.map(({ rule, primary }, index): BoardSubtask => {
     if (scorer.subtasks.length === 1) return { subtask: rule.slug, primary, completion, score };
     const scores = runs.map((run) => run.subtasks[index]!.score).filter((each) => each !== null);
     return {
@@ -42,6 +57,7 @@ export function summariseTask({ scorer, runs }: ScoredTask, k: number): BoardTas
       score: bestAtK(scores, k),
     };
   });
+  if (runs.some((run) => run.tests)) subtasks.push(...testRows(runs));
   return { task: scorer.task.slug, score, mean: meanOrNull(runScores), completion, runScores, subtasks };
 }
 

@@ -12,6 +12,7 @@ import type {
   SubtaskRule,
   SubtaskScore,
   TaskRule,
+  TestResult,
 } from "./types";
 
 type Read = (raw: RawResults | null, subtask: SubtaskRule, metric: MetricRule) => number | null;
@@ -80,8 +81,11 @@ export class TaskScorer {
     this.reference = this.#scoreIfWhole(readField("reference"));
   }
 
-  score(raw: RawResults | null): RunScore {
-    return this.#score(readResult, raw);
+  /** A task that declares no division of its own has its grader's tests as sub-tasks. They never change the score. */
+  score(raw: RawResults | null, tests?: readonly TestResult[]): RunScore {
+    const run = this.#score(readResult, raw);
+    if (!tests?.length || this.subtasks.length > 1 || run.completion < 1) return run;
+    return { ...run, tests, completion: tests.filter(({ passed }) => passed).length / tests.length };
   }
 
   /** The normalized values that a run's score is made of; null for each one that is missing. */
@@ -139,8 +143,13 @@ export class TaskScorer {
 }
 
 /** `raw` is null for a run that left no result. */
-export function scoreRun(task: TaskRule, raw: RawResults | null, rules: BoardRules): RunScore {
-  return new TaskScorer(task, rules).score(raw);
+export function scoreRun(
+  task: TaskRule,
+  raw: RawResults | null,
+  rules: BoardRules,
+  tests?: readonly TestResult[],
+): RunScore {
+  return new TaskScorer(task, rules).score(raw, tests);
 }
 
 export function baselineScore(task: TaskRule, rules: BoardRules): number | null {

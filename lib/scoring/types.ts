@@ -59,6 +59,12 @@ export interface SubtaskScore {
   metrics: MetricScore[];
 }
 
+/** One of a grader's own tests. */
+export interface TestResult {
+  name: string;
+  passed: boolean;
+}
+
 export interface RunScore {
   score: number;
   /** Whether any metric, scored or not, has a valid result. */
@@ -67,6 +73,8 @@ export interface RunScore {
   /** Null where the task has no baseline. */
   improved: boolean | null;
   subtasks: SubtaskScore[];
+  /** Present where they stand in for its sub-tasks. */
+  tests?: readonly TestResult[];
 }
 
 export interface TaskRuns {
@@ -98,7 +106,7 @@ export interface Comparison {
 export interface BoardEntry {
   id: string;
   name: string;
-  runs: readonly { task: string; results: RawResults | null }[];
+  runs: readonly { task: string; results: RawResults | null; tests?: readonly TestResult[] | undefined }[];
 }
 
 export interface BoardInput extends View {
@@ -113,6 +121,7 @@ export interface BoardSubtask {
   primary: boolean;
   completion: number | null;
   score: number | null;
+  test?: true;
 }
 
 export interface BoardTask {

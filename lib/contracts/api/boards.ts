@@ -8,6 +8,20 @@ import { PROVENANCES, RUN_STATUSES, VISIBILITIES } from "../status";
 import { REFERENCE_KINDS, taskSpecSchema } from "../task";
 import { figure, namedSchema, trackViewSchema } from "./shared";
 
+const gradingSchema = z.object({
+  /** `script` is a plain tests/test.sh. */
+  kind: z.enum(["script", "report", "rubric", "review"]),
+  /** The models that give the score. */
+  judges: z.array(z.string()),
+  manuscriptReviewer: z.string().nullable(),
+  /** Only a rubric's requirements on code count, and nothing is run. */
+  codeOnly: z.boolean(),
+  /** The grader only adds up what the agent says that it measured. */
+  trustsLogs: z.boolean(),
+  inspects: z.enum(["workspace", "container"]),
+});
+export type Grading = z.infer<typeof gradingSchema>;
+
 export const benchmarkViewSchema = namedSchema.extend({
   summary: z.string(),
   defaultStat: z.string(),
@@ -33,15 +47,23 @@ export const benchmarkViewSchema = namedSchema.extend({
         data: true,
         subtasks: true,
       })
-      .extend({ slug: z.string(), version: hashSchema, baselineScore: figure, referenceScore: figure }),
+      .extend({
+        slug: z.string(),
+        version: hashSchema,
+        baselineScore: figure,
+        referenceScore: figure,
+        /** Null for a task that is only described. */
+        grading: gradingSchema.nullable(),
+      }),
   ),
 });
 export type BenchmarkView = z.infer<typeof benchmarkViewSchema>;
 
 export const taskViewSchema = benchmarkViewSchema.shape.tasks.element.extend({
   benchmark: namedSchema,
-  /** The Markdown that the agent is given. */
+  /** The Markdown that the agent is given, or only the summary where that is withheld. */
   instruction: z.string(),
+  instructionWithheld: z.boolean(),
 });
 export type TaskView = z.infer<typeof taskViewSchema>;
 
@@ -97,6 +119,12 @@ export const boardEntrySchema = z.object({
   track: z.string().nullable(),
   provenance: z.enum(PROVENANCES),
   sandboxed: z.boolean(),
+  /** Null unless its score is a model's judgment. Then it names the judges, and is empty if they are not stated. */
+  judges: z.array(z.string()).nullable(),
+  /** Some of its score only adds up the agent's own logs. */
+  unaudited: z.boolean(),
+  /** Base images that a runner's operator replaced for any of its runs. */
+  substitutes: z.array(z.object({ wanted: z.string(), used: z.string() })),
   rank: z.int().nullable(),
   rankRange: z.tuple([z.int(), z.int()]).nullable(),
   /** Why it has no rank. */
@@ -157,7 +185,14 @@ export const boardEntrySchema = z.object({
       completion: figure,
       runScores: z.array(z.number()),
       subtasks: z.array(
-        z.object({ subtask: z.string(), primary: z.boolean(), completion: figure, score: figure }),
+        z.object({
+          subtask: z.string(),
+          primary: z.boolean(),
+          completion: figure,
+          score: figure,
+          /** It is one of the grader's own tests, and its completion is the share of runs that passed it. */
+          test: z.literal(true).optional(),
+        }),
       ),
     }),
   ),
@@ -182,6 +217,9 @@ export const boardSchema = z.object({
       /** On the board's scale. */
       baseline: figure,
       reference: figure,
+      /** The models that give its score here. */
+      judges: z.array(z.string()),
+      trustsLogs: z.boolean(),
     }),
   ),
   /** The lines to read it against, which cover every task. `baseline` is the method handed to the agent. */
@@ -258,9 +296,16 @@ const scoredValues = z.object({
 });
 
 export const entryTaskSchema = z.object({
-  entry: boardEntrySchema.pick({ id: true, entry: true, lab: true, provenance: true, source: true }),
+  entry: boardEntrySchema.pick({
+    id: true,
+    entry: true,
+    lab: true,
+    provenance: true,
+    source: true,
+    judges: true,
+  }),
   /** Holds each metric's baseline and reference. */
-  task: taskViewSchema.omit({ instruction: true }),
+  task: taskViewSchema.omit({ instruction: true, instructionWithheld: true }),
   unit: aboutSchema.shape.unit,
   /** `id` is null for a run made elsewhere, which has no page. */
   runs: z.array(
@@ -270,6 +315,9 @@ export const entryTaskSchema = z.object({
       status: z.enum(RUN_STATUSES),
       counted: z.boolean(),
       measures: z.record(z.string(), z.number()),
+      tests: z.array(z.object({ name: z.string(), passed: z.boolean() })),
+      /** Whether it has a page with its paper and reviews. */
+      hasPaper: z.boolean(),
     }),
   ),
   /** For an entry with no runs: the published score under each statistic, and what any printed raw values give. */

@@ -17,6 +17,12 @@ export type ModelGrader = Extract<Grader, { budget_usd: number }>;
 export const asksModels = (grader: Grader | undefined): grader is ModelGrader =>
   grader !== undefined && "budget_usd" in grader;
 
+/** Those whose judgment is the score. A manuscript's reviewer only stands beside it. */
+export function judgesOf(grader: Grader | undefined): string[] {
+  if (!asksModels(grader)) return [];
+  return grader.kind === "rubric" ? [grader.model] : [...new Set(grader.reviewers)];
+}
+
 export function modelsOf(grader: Grader | undefined): string[] {
   if (!asksModels(grader)) return [];
   const named = grader.kind === "rubric" ? [grader.model] : [...grader.reviewers, grader.manuscript_reviewer];

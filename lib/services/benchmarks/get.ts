@@ -1,13 +1,23 @@
 import { eq, sql } from "drizzle-orm";
-import type { BenchmarkView, TaskView } from "@/lib/contracts/api/boards";
+import type { BenchmarkView, Grading, TaskView } from "@/lib/contracts/api/boards";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
+import { judgesOf } from "@/lib/contracts/graders";
+import type { TaskSpec } from "@/lib/contracts/task";
 import { benchmarks, only, taskVersions } from "@/lib/db";
 import { baselineScore, referenceScore, type BoardRules } from "@/lib/scoring";
 import type { Context } from "../context";
 import { paged } from "../paging";
-import { describeTrack, isRunnable, loadBenchmark, type PinnedTask } from "./load";
+import { aboutOf, describeTrack, isRunnable, loadBenchmark, type PinnedTask } from "./load";
+
+const describeGrading = ({ grader, trustsLogs = false, inspects = "workspace" }: TaskSpec): Grading => ({
+  kind: grader?.kind ?? "script",
+  judges: judgesOf(grader),
+  manuscriptReviewer: (grader?.kind === "review" && grader.manuscript_reviewer) || null,
+  codeOnly: grader?.kind === "rubric" && grader.code_only,
+  trustsLogs,
+  inspects,
+});
 
 export function describeTask(task: PinnedTask, rules: BoardRules): BenchmarkView["tasks"][number] {
   const { title, summary, category, isolation, baseline, reference, data, subtasks } = task.spec;
@@ -17,6 +27,7 @@ export function describeTask(task: PinnedTask, rules: BoardRules): BenchmarkView
     ...{ title, summary, category, isolation, baseline, reference, data, subtasks },
     baselineScore: baselineScore(task, rules),
     referenceScore: referenceScore(task, rules),
+    grading: task.runnable ? describeGrading(task.spec) : null,
   };
 }
 
@@ -32,7 +43,7 @@ export async function getBenchmark(ctx: Context, slug: string): Promise<Benchmar
     edition: edition.number,
     ...edition.rules,
     runnable: isRunnable(benchmark),
-    about: benchmark.about ?? NOTHING_PUBLISHED,
+    about: aboutOf(benchmark),
     tracks: tracks.map(describeTrack),
     tasks: edition.tasks.map((task) => describeTask(task, edition.rules)),
   };
@@ -53,11 +64,13 @@ export async function listBenchmarks(ctx: Context, paging: Paging): Promise<Page
 }
 
 export async function getTask(ctx: Context, slug: string, taskSlug: string): Promise<TaskView> {
-  const { name, edition } = await loadBenchmark(ctx, slug);
+  const { name, edition, withholdsInstructions } = await loadBenchmark(ctx, slug);
   const task = edition.tasks.find((task) => task.slug === taskSlug);
   if (!task) throw new Refusal("not-found", `${name} has no task "${taskSlug}".`);
+  const view = { ...describeTask(task, edition.rules), benchmark: { slug, name } };
+  if (withholdsInstructions) return { ...view, instruction: view.summary ?? "", instructionWithheld: true };
   const { instruction } = only(
     await ctx.db.select().from(taskVersions).where(eq(taskVersions.id, task.versionId)),
   );
-  return { ...describeTask(task, edition.rules), benchmark: { slug, name }, instruction };
+  return { ...view, instruction, instructionWithheld: false };
 }

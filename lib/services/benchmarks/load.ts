@@ -1,6 +1,7 @@
 import { desc, eq } from "drizzle-orm";
+import { withGraderPanels } from "@/lib/boards/grader-panels";
 import type { TrackView } from "@/lib/contracts/api/shared";
-import { UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
+import { NOTHING_PUBLISHED, UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { Refusal } from "@/lib/contracts/errors";
 import { benchmarks, editions, editionTasks, only, tasks, taskVersions, tracks } from "@/lib/db";
@@ -99,13 +100,20 @@ export function chooseTrack(benchmark: Benchmark, slug: string | undefined): Tra
 function budgetOf({ limits, budget }: Track): Budget {
   if (!limits) return budget ?? UNKNOWN_BUDGET;
   const [count, unit] = limits.gpus > 0 ? [limits.gpus, "GPU"] : [limits.cpus, "CPU"];
-  const hardware = budget?.hardware ?? `${count} ${unit}${count === 1 ? "" : "s"}`;
+  // Its published hardware is no promise of what a runner here has.
+  const hardware = `${count} ${unit}${count === 1 ? "" : "s"}`;
   return { hours: limits.timeSec / HOUR_SEC, usd: limits.budgetUsd, hardware };
 }
 
 export function describeTrack(track: Track): TrackView {
   return { slug: track.slug, name: track.name, limits: track.limits, budget: budgetOf(track) };
 }
+
+export const aboutOf = ({ about, edition }: Benchmark) =>
+  withGraderPanels(
+    about ?? NOTHING_PUBLISHED,
+    edition.tasks.map(({ spec }) => spec.grader),
+  );
 
 /** Whether agents can be run on it here. */
 export const isRunnable = ({ edition, tracks }: Benchmark) =>

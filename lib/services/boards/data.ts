@@ -1,13 +1,14 @@
 import { and, eq, gt, inArray } from "drizzle-orm";
 import type { BoardData, DataEntry, DataRun } from "@/lib/contracts/board-data";
+import { judgesOf } from "@/lib/contracts/graders";
 import { toUsd } from "@/lib/contracts/models";
-import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { isCounted, isFinal } from "@/lib/contracts/status";
 import { entries, outsideRuns, runs, submissions } from "@/lib/db";
-import { describeTrack, pinnedTask, type Benchmark, type Edition } from "../benchmarks/load";
+import { aboutOf, describeTrack, pinnedTask, type Benchmark, type Edition } from "../benchmarks/load";
 import { HOUR_SEC, type Context } from "../context";
 import { outsideRunsOf } from "../entries/outside-runs";
 import { inPieces, type Pause } from "../jobs/pace";
+import { auditMeasuresOf } from "../papers/audit-measures";
 import { entersStatistics, runsWithResults } from "../runs/results";
 import { costsOf } from "../spending/cost";
 import type { ListedEntry } from "./listing";
@@ -19,11 +20,17 @@ export function dataHead(benchmark: Benchmark): Omit<BoardData, "entries"> {
   return {
     benchmark: { slug, name, edition: edition.number },
     rules: edition.rules,
-    about: benchmark.about ?? NOTHING_PUBLISHED,
+    about: aboutOf(benchmark),
     tracks: benchmark.tracks.map(describeTrack).map(({ slug, name, budget }) => ({ slug, name, budget })),
-    tasks: edition.tasks.map(({ slug, subtasks, spec: { title, category, baseline, reference } }) => ({
-      ...{ slug, title, category, baseline, reference, subtasks },
-    })),
+    tasks: edition.tasks.map(({ slug, subtasks, spec }) => {
+      const { title, category, baseline, reference, grader, trustsLogs } = spec;
+      const judges = judgesOf(grader);
+      return {
+        ...{ slug, title, category, baseline, reference, subtasks },
+        ...(judges.length > 0 && { judges }),
+        ...(trustsLogs && { trustsLogs }),
+      };
+    }),
   };
 }
 
@@ -50,7 +57,11 @@ export async function loadEntry(
     track: track?.slug ?? null,
     provenance,
     sandboxed,
-    outside,
+    // A published track that has since gained limits says what runs here get, and not what theirs had.
+    outside:
+      outside && track?.limits && track.budget
+        ? { ...outside, budget: outside.budget ?? track.budget }
+        : outside,
     ...results,
   };
 }
@@ -78,14 +89,20 @@ async function loadOwnRuns(
     ctx,
     counted.filter((run) => run.mayHaveSpent).map((run) => run.id),
   );
+  const audits = await auditMeasuresOf(ctx, entryId);
   return {
-    runs: counted.map(({ id, taskVersionId, results, agentMs, mayHaveSpent }): DataRun => {
+    runs: counted.map(({ id, taskVersionId, results, notes, agentMs, mayHaveSpent }): DataRun => {
+      const { measures, tests, substitutes } = notes ?? {};
       const nanoUsd = mayHaveSpent ? costs.get(id) : free ? 0 : null;
       return {
         task: pinnedTask(edition, taskVersionId).slug,
         results,
         ...(typeof nanoUsd === "number" && { costUsd: toUsd(nanoUsd) }),
         ...(agentMs !== null && { hours: agentMs / 1000 / HOUR_SEC }),
+        ...(measures && { measures }),
+        ...(audits.has(id) && { audit: audits.get(id) }),
+        ...(tests?.length && { tests }),
+        ...(substitutes?.length && { substitutes }),
       };
     }),
     pending:
@@ -105,13 +122,15 @@ async function loadOutsideRuns(
   const pinned = new Set(edition.tasks.map((task) => task.slug));
   const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
   const counted = found.filter(({ task, status }) => pinned.has(task) && isCounted(status));
+  const audits = await auditMeasuresOf(ctx, entryId);
   return {
-    runs: counted.map(({ task, results, costUsd, hours, measures }): DataRun => ({
+    runs: counted.map(({ position, task, results, costUsd, hours, measures }): DataRun => ({
       task,
       results,
       ...(costUsd !== null && { costUsd }),
       ...(hours !== null && { hours }),
       ...(measures && { measures }),
+      ...(audits.has(position) && { audit: audits.get(position) }),
     })),
     pending: null,
     updatedAt: latest(counted.map((run) => run.createdAt)),

@@ -1,14 +1,17 @@
 import { and, eq, ne } from "drizzle-orm";
+import { judgesFor } from "@/lib/boards/grading";
 import type { EntryTask } from "@/lib/contracts/api/boards";
 import { Refusal } from "@/lib/contracts/errors";
-import { NOTHING_PUBLISHED, type Reported } from "@/lib/contracts/published";
+import { judgesOf } from "@/lib/contracts/graders";
+import type { Reported } from "@/lib/contracts/published";
 import { isCounted } from "@/lib/contracts/status";
 import { runs, submissions, tasks } from "@/lib/db";
-import { own, scoreRun, type BoardRules, type RawResults } from "@/lib/scoring";
+import { own, scoreRun, type BoardRules, type RawResults, type TestResult } from "@/lib/scoring";
 import type { Actor } from "../actor";
 import { describeTask } from "../benchmarks/get";
-import { loadBenchmark, type PinnedTask } from "../benchmarks/load";
+import { aboutOf, loadBenchmark, type PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
+import { importedPapersOf } from "../papers/kept";
 import { entersStatistics, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
 import { outsideRunsOf } from "./outside-runs";
@@ -20,7 +23,9 @@ export async function getEntryTask(
   taskSlug: string,
 ): Promise<EntryTask> {
   const { entry, lab, benchmarkSlug } = await openEntry(ctx, actor, id);
-  const { slug, name, about, edition } = await loadBenchmark(ctx, benchmarkSlug);
+  const benchmark = await loadBenchmark(ctx, benchmarkSlug);
+  const { slug, name, edition } = benchmark;
+  const about = aboutOf(benchmark);
   const task = edition.tasks.find((task) => task.slug === taskSlug);
   if (!task) throw new Refusal("not-found", `${name} has no task "${taskSlug}".`);
 
@@ -32,10 +37,14 @@ export async function getEntryTask(
       lab,
       provenance: entry.provenance,
       source: entry.outside?.source ?? null,
+      judges: judgesFor(entry.provenance, judgesOf(task.spec.grader), about),
     },
     task: { ...describeTask(task, edition.rules), benchmark: { slug, name } },
-    unit: (about ?? NOTHING_PUBLISHED).unit,
-    runs: found.map(({ results, ...run }) => ({ ...run, ...scoredValues(task, results, edition.rules) })),
+    unit: about.unit,
+    runs: found.map(({ results, ...run }) => ({
+      ...run,
+      ...scoredValues(task, results, edition.rules, run.tests),
+    })),
     aggregates: aggregatesOf(entry.outside?.reported?.stats ?? [], task, edition.rules),
   };
 }
@@ -52,16 +61,25 @@ async function runsHere(ctx: Context, entryId: string, task: PinnedTask) {
     ),
   );
   return found.map((run, index) => {
-    const { id, status, results } = run;
-    return { id, run: String(index + 1), status, results, counted: entersStatistics(run), measures: {} };
+    const { id, status, results, notes } = run;
+    return {
+      ...{ id, run: String(index + 1), status, results, counted: entersStatistics(run) },
+      measures: notes?.measures ?? {},
+      tests: notes?.tests ?? [],
+      hasPaper: task.spec.grader?.kind === "review" && results !== null,
+    };
   });
 }
 
 async function runsElsewhere(ctx: Context, entryId: string, task: PinnedTask) {
   const found = await outsideRunsOf(ctx, entryId, eq(tasks.slug, task.slug));
-  return found.map(({ run, status, results, measures }) => {
-    return { id: null, run, status, results, counted: isCounted(status), measures: measures ?? {} };
-  });
+  const papers = await importedPapersOf(ctx, entryId);
+  return found.map(({ position, run, status, results, measures }) => ({
+    ...{ id: null, run, status, results, counted: isCounted(status) },
+    measures: measures ?? {},
+    tests: [],
+    hasPaper: papers.has(position),
+  }));
 }
 
 /** Only the statistics under which the source says something of this task. */
@@ -78,8 +96,8 @@ function aggregatesOf(stats: Reported["stats"], task: PinnedTask, rules: BoardRu
   });
 }
 
-function scoredValues(task: PinnedTask, results: RawResults | null, rules: BoardRules) {
-  const { score, completion, subtasks } = scoreRun(task, results, rules);
+function scoredValues(task: PinnedTask, results: RawResults | null, rules: BoardRules, tests?: TestResult[]) {
+  const { score, completion, subtasks } = scoreRun(task, results, rules, tests);
   return {
     score: results && score,
     completion: results && completion,

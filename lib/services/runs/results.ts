@@ -1,4 +1,5 @@
 import { eq, sql, type SQL } from "drizzle-orm";
+import type { GradeNotes } from "@/lib/contracts/findings";
 import { isCounted } from "@/lib/contracts/status";
 import { attempts, grades, runs, submissions } from "@/lib/db";
 import { scoreRun, type RawResults } from "@/lib/scoring";
@@ -9,6 +10,10 @@ import type { Context } from "../context";
 const currentResults: SQL<RawResults | null> = sql`case when ${runs.status} = 'graded' then (
   select ${grades.results} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
 ) end`.mapWith(grades.results);
+
+const currentNotes: SQL<GradeNotes | null> = sql`case when ${runs.status} = 'graded' then (
+  select ${grades.notes} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
+) end`.mapWith(grades.notes);
 
 // `usedSec` includes the attempts and the run that this attempt went on from. Older runners do not send it.
 // An attempt that was lost sent no timings, but may have said when its agent ended.
@@ -37,6 +42,7 @@ export function runsWithResults({ db }: Context, where: SQL | undefined) {
       editionId: submissions.editionId,
       submissionFinishedAt: submissions.finishedAt,
       results: currentResults,
+      notes: currentNotes,
       agentMs,
       mayHaveSpent: sql<boolean>`${submissions.grant} is not null or ${runs.extendsRunId} is not null`,
     })
@@ -56,7 +62,7 @@ export const entersStatistics = (run: RunWithResults) =>
 export function describeRun(run: RunWithResults, edition: Edition, withDetail: boolean) {
   const { id, number, seed, status, detail, results } = run;
   const task = pinnedTask(edition, run.taskVersionId);
-  const scored = results && scoreRun(task, results, edition.rules);
+  const scored = results && scoreRun(task, results, edition.rules, run.notes?.tests);
   return {
     id,
     task: task.slug,

@@ -1,8 +1,10 @@
 import { BoardSources } from "@/components/board/board-notes";
+import { UnauditedMark } from "@/components/board/grading-marks";
+import { HowGraded } from "@/components/task/grading";
 import { Instruction } from "@/components/task/instruction";
 import { MetricTable } from "@/components/task/metric-table";
 import { Sources } from "@/components/task/sources";
-import { IsolationMark } from "@/components/task/task-list";
+import { GraderMark } from "@/components/task/task-list";
 import { TaskResults } from "@/components/task/task-results";
 import { Badge } from "@/components/ui/badge";
 import { Column } from "@/components/ui/columns";
@@ -36,7 +38,8 @@ export default async function TaskPage(input: PageInput) {
           {task.category && <Badge>{task.category}</Badge>}
           {runnable ? (
             <>
-              <IsolationMark isolation={task.isolation} />
+              <GraderMark task={task} />
+              {task.grading?.trustsLogs && <UnauditedMark />}
               <Badge
                 means={`The content hash of the task’s files, which every run is pinned to: ${task.version}`}
               >
@@ -52,11 +55,19 @@ export default async function TaskPage(input: PageInput) {
       </PageHeader>
       <div className="grid grid-cols-1 items-start gap-10 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <Column>
-          {runnable && (
+          {runnable && !task.instructionWithheld && (
             <Section title="Instruction" about="What the agent is given, word for word.">
               <Instruction markdown={task.instruction} />
             </Section>
           )}
+          {runnable && task.instructionWithheld && (
+            <Section title="Instruction">
+              <p className="text-sm text-muted">
+                The agent is given its authors’ own text, which this portal does not republish.
+              </p>
+            </Section>
+          )}
+          {task.grading && <HowGraded grading={task.grading} />}
           <TaskResults board={board} task={task.slug} />
           {!runnable && <Sources task={task} unit={board.unit} />}
           {benchmark.about.sources.length > 0 && <BoardSources benchmark={benchmark} />}

@@ -1,5 +1,7 @@
+import { JudgedMark, UnauditedMark } from "@/components/board/grading-marks";
 import { PROVENANCES } from "@/components/board/provenances";
 import { SourceLink } from "@/components/board/source-link";
+import { RunTests } from "@/components/entry/run-tests";
 import { PublishedValues, RunMeasures, RunValues } from "@/components/entry/task-sections";
 import { Sources } from "@/components/task/sources";
 import { Badge } from "@/components/ui/badge";
@@ -30,7 +32,13 @@ export default async function EntryTaskPage(input: PageInput) {
           { href: board, label: benchmark.name },
           { href: `/entries/${entry.id}`, label: entry.entry },
         ]}
-        marks={<Badge means={provenance.means}>{provenance.name}</Badge>}
+        marks={
+          <>
+            <Badge means={provenance.means}>{provenance.name}</Badge>
+            {entry.judges && <JudgedMark judges={entry.judges} />}
+            {entry.provenance === "runner" && task.grading?.trustsLogs && <UnauditedMark />}
+          </>
+        }
         actions={
           <Link href={`${board}/tasks/${task.slug}`} className="button">
             About the task
@@ -47,6 +55,7 @@ export default async function EntryTaskPage(input: PageInput) {
         </p>
       </PageHeader>
       {runs.length > 0 && <RunValues benchmark={benchmark} found={found} />}
+      <RunTests runs={runs} />
       <RunMeasures benchmark={benchmark} found={found} />
       {aggregates.length > 0 && <PublishedValues benchmark={benchmark} found={found} />}
       {runs.length + aggregates.length === 0 && (

@@ -1,0 +1,48 @@
+import { NONE } from "@/lib/boards/format";
+import type { EntryTask } from "@/lib/contracts/api/boards";
+import { Section } from "../ui/section";
+import { Table } from "../ui/table";
+import { nameRun } from "./task-sections";
+
+export function RunTests({ runs }: Pick<EntryTask, "runs">) {
+  const failed = runs.map(({ tests }) => new Set(tests.flatMap(({ name, passed }) => (passed ? [] : name))));
+  const made = runs.map(({ tests }) => new Set(tests.map(({ name }) => name)));
+  const names = [...new Set(made.flatMap((each) => [...each]))];
+  if (names.length === 0) return null;
+  return (
+    <Section title="Tests" about="The grader’s own tests. They count towards completion, and not the score.">
+      <Table label="Tests">
+        <thead>
+          <tr>
+            <th scope="col">Test</th>
+            {runs.map(({ run }) => (
+              <th key={run} scope="col" className="number max-w-40 truncate">
+                {nameRun(run)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {names.map((name) => (
+            <tr key={name}>
+              <th scope="row" className="min-w-40 wrap-anywhere">
+                {name}
+              </th>
+              {runs.map(({ run }, index) => (
+                <td key={run} className="number">
+                  {failed[index]!.has(name) ? (
+                    <span className="text-alarm">failed</span>
+                  ) : made[index]!.has(name) ? (
+                    "passed"
+                  ) : (
+                    NONE
+                  )}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}

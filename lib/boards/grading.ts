@@ -1,0 +1,90 @@
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
+
+export type RowGrading = Pick<BoardEntry, "judges" | "unaudited" | "substitutes">;
+
+const MOST_NAMED = 7;
+
+const distinct = (names: readonly string[]) => [...new Set(names)];
+
+export function listed(names: readonly string[]): string {
+  const shown = names.slice(0, MOST_NAMED);
+  const last = names.length > shown.length ? `${names.length - shown.length} more` : shown.pop();
+  return shown.length > 0 ? `${shown.join(", ")} and ${last}` : (last ?? "");
+}
+
+/** `here` are those that judge the runs made on this portal. An import does not say who judged it. */
+export function judgesFor(
+  provenance: DataEntry["provenance"],
+  here: string[],
+  { judge }: BoardData["about"],
+): BoardEntry["judges"] {
+  if (provenance === "runner") return here.length > 0 ? here : null;
+  if (provenance === "reported" && judge !== undefined) return [judge];
+  return here.length > 0 || judge !== undefined ? [] : null;
+}
+
+/** Gives what a reader should know of how an entry was graded. */
+export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) {
+  const here = distinct(tasks.flatMap(({ judges = [] }) => judges));
+  const trustsLogs = tasks.some(({ trustsLogs }) => trustsLogs);
+
+  return (entry: DataEntry): RowGrading => {
+    const swaps = entry.runs.flatMap(({ substitutes = [] }) => substitutes);
+    return {
+      judges: judgesFor(entry.provenance, here, about),
+      unaudited: trustsLogs && entry.provenance === "runner",
+      substitutes: [...new Map(swaps.map((swap) => [JSON.stringify(swap), swap])).values()],
+    };
+  };
+}
+
+/** Completes "judged by". */
+export const judgeNames = (judges: readonly string[]) =>
+  judges.length > 0 ? listed(judges) : "a model that is not stated";
+
+type Graded = Pick<Board, "tasks" | "entries">;
+
+const onTasks = (some: readonly unknown[], all: readonly unknown[]) =>
+  some.length > 0 && some.length < all.length ? ` on ${some.length} of the ${all.length} tasks` : "";
+
+/** Null where no model judges. */
+export function judgedNote({ tasks, entries }: Graded): string | null {
+  const judged = tasks.filter(({ judges }) => judges.length > 0);
+  const elsewhere = entries.filter(({ provenance, judges }) => provenance !== "runner" && judges);
+  const here = distinct(judged.flatMap(({ judges }) => judges));
+  const published = distinct(elsewhere.flatMap(({ judges }) => judges ?? []));
+  const groups = [
+    here.length > 0 && { names: here, whose: "agents run here" },
+    published.length > 0 && { names: published, whose: "published rows" },
+    elsewhere.some(({ judges }) => judges?.length === 0) && { names: [], whose: "imported rows" },
+  ].filter((group) => group !== false);
+
+  const lead = `Scores${onTasks(judged, tasks)} are model judgments`;
+  if (groups.length < 2) return groups[0] ? `${lead}, by ${judgeNames(groups[0].names)}.` : null;
+  const each = groups.map(({ names, whose }) => `by ${judgeNames(names)} for ${whose}`);
+  return `${lead}: ${each.join("; ")}. Judges differ in severity.`;
+}
+
+export function unauditedNote({ tasks }: Pick<Board, "tasks">): string | null {
+  const trusting = tasks.filter(({ trustsLogs }) => trustsLogs);
+  if (trusting.length === 0) return null;
+  return `Scores${onTasks(trusting, tasks)} only add up the agent's own logs, and are unaudited.`;
+}
+
+export const gradingNotes = (board: Graded) =>
+  [judgedNote(board), unauditedNote(board)].filter((note) => note !== null);
+
+export const describeSubstitutes = (substitutes: BoardEntry["substitutes"]) =>
+  listed(substitutes.map(({ wanted, used }) => `${used} in place of ${wanted}`));
+
+/** A snapshot's board may be from before boards said how they were graded. */
+export function withGradingKeys(board: Board): Board {
+  const task: Pick<Board["tasks"][number], "judges" | "trustsLogs"> = { judges: [], trustsLogs: false };
+  const row: RowGrading = { judges: null, unaudited: false, substitutes: [] };
+  return {
+    ...board,
+    tasks: board.tasks.map((given) => ({ ...task, ...given })),
+    entries: board.entries.map((given) => ({ ...row, ...given })),
+  };
+}
