@@ -80,6 +80,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const scratch = path.join(dir, "scratch");
     const { sandbox, advice } = await findSandbox(settings, dir, options.local?.hidden);
     undo.push(() => sandbox.close());
+    await sandbox.takeBack?.([scratch, path.join(dir, "attempts")]);
     // Only now are the processes of the last life sure to be gone, which choosing a sandbox sees to.
     await removeTree(scratch);
     undo.push(() => removeTree(scratch));
@@ -224,6 +225,7 @@ async function findSandbox(
       tag: sha256(`${settings.id} ${dir}`).slice(0, 12),
       unprivileged: { uid: settings.sandboxUid, gid: settings.sandboxUid },
       image: settings.image,
+      firstMappedId: settings.firstMappedId,
       folders: settings.folders,
       hidden: [...hiddenFolders(settings.dataDir), ...alsoHidden],
     },

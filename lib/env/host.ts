@@ -7,7 +7,7 @@ export function hostVariables(): Record<string, string> {
 }
 
 const RUNNER_VARIABLES =
-  /^ASSAY_(SANDBOX(_\w+)?|RUNNER_(SLOTS|CACHE_MB|POLL)|LOG_LEVEL|UPSTREAMS|GPUS|PRIVATE_HOSTS|SETUP_ALLOW|NPM_REGISTRY|PIP_INDEX|CHECKPOINT_SEC|PAUSE_SEC)$/;
+  /^ASSAY_(SANDBOX(_\w+)?|RUNNER_(SLOTS|CACHE_MB|POLL)|IMAGE_(SUBSTITUTES|CACHE_MB)|BUILD_NETWORK|LOG_LEVEL|UPSTREAMS|GPUS|PRIVATE_HOSTS|SETUP_ALLOW|NPM_REGISTRY|PIP_INDEX|REFERENCE_\w+|CHECKPOINT_SEC|PAUSE_SEC)$/;
 
 /** What the local runner inherits from the portal that starts it. */
 export function localRunnerVariables(): Record<string, string> {

@@ -6,6 +6,7 @@ import { providerSchema } from "@/lib/contracts/models";
 import { allowedHostSchema } from "@/lib/contracts/network";
 import { usualKeyName } from "@/lib/contracts/secrets";
 import { flag, list, origin, port, read, shared, text, type Variables, whole } from "./read";
+import { referenceSettings, referenceVariables } from "./references";
 
 const WELL_KNOWN = new Map([
   ["openai", "https://api.openai.com/v1"],
@@ -32,6 +33,14 @@ const dataset = z
     "must be a name in lower case and a full path, as in images=/srv/images",
   )
   .transform((given) => [given.slice(0, given.indexOf("=")), given.slice(given.indexOf("=") + 1)] as const);
+
+const substitute = z
+  .string()
+  .regex(
+    /^[a-z0-9][\w.:@/-]{0,299}=[a-z0-9][\w.:@/-]{0,299}$/i,
+    "must be two images, as in python:3.10-slim=localhost/python",
+  )
+  .transform((given) => given.split("=") as [wanted: string, used: string]);
 
 const range = z.union([z.cidrv4(), z.cidrv6()]);
 const privateHost = z
@@ -68,11 +77,18 @@ export function runnerSettings(variables: Variables = process.env) {
       ASSAY_SANDBOX_IMAGE: text,
       ASSAY_SANDBOX_FOLDERS: list(z.string().regex(/^\/[^/]/, "must be a full path, and not /")).default([]),
       ASSAY_SANDBOX_UID: whole(1, 2 ** 31 - 1).default(60999),
+      ASSAY_SANDBOX_MAPPED_UID: whole(65_536, 2 ** 31 - 65_537).default(2_000_000_000),
+      ASSAY_IMAGE_SUBSTITUTES: list(substitute).default([]),
+      ASSAY_IMAGE_CACHE_MB: whole(0, 2 ** 31 - 1).default(20_480),
+      ASSAY_BUILD_NETWORK: z.enum(["default", "host", "none"]).default("default"),
       ASSAY_RUNNER_CACHE_MB: whole(0, 2 ** 31 - 1).default(4096),
       ASSAY_INSTALL_CACHE_MB: whole(0, 2 ** 31 - 1).default(65_536),
       ASSAY_DATASETS: list(dataset)
         .refine((given) => given.length <= 200, "must list at most 200 data sets")
-        .refine((given) => new Map(given).size === given.length, "must give each name once")
+        .refine(
+          (given) => new Set(given.map(([name]) => name)).size === given.length,
+          "must give each name once",
+        )
         .default([]),
       ASSAY_RUNNER_POLL: flag.default(false),
       ASSAY_UPSTREAMS: list(upstream).default([]),
@@ -85,6 +101,7 @@ export function runnerSettings(variables: Variables = process.env) {
       ASSAY_SETUP_ALLOW: list(allowedHostSchema).default(["package-indexes"]),
       ASSAY_NPM_REGISTRY: mirror.optional(),
       ASSAY_PIP_INDEX: mirror.optional(),
+      ...referenceVariables,
       ASSAY_CHECKPOINT_SEC: whole(1, 86_400).default(900),
       ASSAY_PAUSE_SEC: whole(1, 30 * 86_400).default(3600),
     },
@@ -108,6 +125,11 @@ export function runnerSettings(variables: Variables = process.env) {
     folders: env.ASSAY_SANDBOX_FOLDERS.map((folder) => path.resolve(folder)),
     /** The user and group that a runner started as root gives its sandboxes. */
     sandboxUid: env.ASSAY_SANDBOX_UID,
+    /** The first of the 65,536 ids that a root runner's Podman gives the users of a task that runs as root. */
+    firstMappedId: env.ASSAY_SANDBOX_MAPPED_UID,
+    imageSubstitutes: env.ASSAY_IMAGE_SUBSTITUTES,
+    imageCacheMb: env.ASSAY_IMAGE_CACHE_MB,
+    buildNetwork: env.ASSAY_BUILD_NETWORK,
     cacheMb: env.ASSAY_RUNNER_CACHE_MB,
     installCacheMb: env.ASSAY_INSTALL_CACHE_MB,
     /** Each data set's folder, by its name. */
@@ -122,6 +144,7 @@ export function runnerSettings(variables: Variables = process.env) {
     /** What an agent's set-up may reach, on any track. */
     setupAllow: env.ASSAY_SETUP_ALLOW,
     mirrors: { npm: env.ASSAY_NPM_REGISTRY ?? null, pip: env.ASSAY_PIP_INDEX ?? null },
+    references: referenceSettings(env),
     checkpointSec: env.ASSAY_CHECKPOINT_SEC,
     /** How long a paused run keeps its place here, before it is saved and handed back. */
     pauseSec: env.ASSAY_PAUSE_SEC,

@@ -54,6 +54,10 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   const assay = beside.additions ? readAdditions(beside.additions, table) : metadata.assay;
   checkAssayHeader(table);
   checkIsolation(assay);
+  if (assay.stages && assay.inspects === "container")
+    throw refuse(
+      `each of its stages has a new container, so it cannot have inspects = "container". Keep one.`,
+    );
   if (assay.cpu_only && environment.gpus > 0) throw refuse("it is cpu_only, and asks for gpus. Keep one.");
   const subtasks = (assay.subtasks.length > 0 ? assay.subtasks : [HARBOR_SUBTASK]).map(toSubtask);
   checkNames(subtasks);

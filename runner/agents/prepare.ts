@@ -25,6 +25,10 @@ interface Reading {
   notices: string[];
 }
 
+const TWO_IMAGES =
+  "The agent names an image, and this task has an environment of its own, with its files and tools. " +
+  "Remove image from agent.toml, and install what the agent needs in its setup.";
+
 const FILES = "files";
 const READING = "reading.json";
 
@@ -40,6 +44,7 @@ export async function prepareAgent<T>(
     return await cache.use(key, { fill: (dir) => gather(preparation, dir), signal }, async (entry) => {
       const { manifest, notices } = JSON.parse(await readFile(path.join(entry, READING), "utf8")) as Reading;
       for (const notice of notices) logs.note(notice);
+      if (manifest.image && preparation.taskSystem) throw new AgentFault(TWO_IMAGES);
       const image = manifest.image ? await prepareOwnImage(preparation, manifest.image) : taskImage;
       const files = path.join(entry, FILES);
       const { setup } = manifest;

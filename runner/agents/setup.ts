@@ -1,4 +1,5 @@
 import { chmodSync, lstatSync, unlinkSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import path from "node:path";
 import { listFolder, pacer } from "../files/entries";
 import { openProxy, type Proxy } from "../network/proxy";
@@ -58,13 +59,14 @@ export function openIndexes(
 export async function runSetup(preparation: Preparation, { dir, command, image, ownImage }: Setup) {
   const { sandbox, settings, scratch, signal } = preparation;
   const traffic = new Traffic();
+  const around = await aroundSetup(preparation);
   const proxy = openIndexes(preparation, traffic);
   try {
     const end = await runErrand(preparation, sandbox, {
       command,
       cwd: AGENT,
-      mounts: [{ source: dir, target: AGENT, writable: true }],
-      variables: proxy.variables,
+      mounts: [{ source: dir, target: AGENT, writable: true }, ...around.mounts],
+      variables: { ...around.variables, ...proxy.variables },
       pathVariables: {},
       doors: [proxy.door],
       limits: SETUP_LIMITS,
@@ -77,6 +79,17 @@ export async function runSetup(preparation: Preparation, { dir, command, image, 
     proxy.close();
   }
   await makeShareable(dir);
+}
+
+/** A task's image holds its starting files, on which an agent must not begin before its time does. */
+async function aroundSetup({ taskSystem, taskImage, scratch }: Preparation) {
+  if (!taskSystem || !taskImage) return { mounts: [], variables: {} };
+  const cover = {
+    source: await mkdtemp(path.join(scratch, "cover-")),
+    target: taskSystem.workspace,
+    writable: false,
+  };
+  return { mounts: [...taskSystem.mounts, cover], variables: taskSystem.variables };
 }
 
 /** A pipe or a socket works on a read-only mount, and would let one run speak to another. */

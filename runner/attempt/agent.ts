@@ -1,5 +1,6 @@
 import type { AgentEnd } from "@/lib/contracts/protocol";
 import type { PreparedAgent } from "../agents/prepare";
+import { coverGradersFolders } from "../images/left";
 import { openProxy } from "../network/proxy";
 import { Pauses } from "../sandboxes/pauses";
 import type { JobEnd } from "../sandboxes/run-job";
@@ -38,16 +39,18 @@ export async function runAgent(
   const over = new AbortController();
   const end = () => over.abort();
   const chores: Promise<void>[] = [];
+  const { system, spec, variables } = bench.task;
+  const only = Array.isArray(spec.agentNetwork) ? spec.agentNetwork : undefined;
   const proxy =
-    limits.network === "none"
+    limits.network === "none" || spec.agentNetwork === "none"
       ? null
       : openProxy({
-          policy: { network: limits.network, allow: limits.allow, blocked: bench.task.spec.blocked },
+          policy: { network: limits.network, allow: limits.allow, only, blocked: spec.blocked },
           settings,
           note: (line) => logs.note(line, "network"),
         });
   let models: Models | null = null;
-  const { stages } = bench.task.spec;
+  const { stages } = spec;
   const staged = stages && new StagedRun(performance, bench, stages, { ...agent, models: () => models });
 
   async function work(): Promise<JobEnd> {
@@ -63,13 +66,15 @@ export async function runAgent(
       workspace: kept.workspace,
       cwd: AGENT,
       image: agent.image,
-      mounts: [{ source: agent.dir, target: AGENT, writable: false }],
+      keepAs: system?.leftAs,
+      mounts: [{ source: agent.dir, target: AGENT, writable: false }, ...(await coverGradersFolders(bench))],
       shown: {
         ASSAY_INSTRUCTION: { source: instruction, target: "/task/instruction.md", writable: false },
         ASSAY_LOGS: { source: kept.logs, target: "/logs/agent", writable: true },
         ...(performance.oracle && shownToOracle(agent.dir)),
       },
       variables: {
+        ...(performance.oracle && variables.solution),
         ...proxy?.variables,
         ASSAY_SEED: String(request.seed),
         // The limit counts from when the sandbox is up, so the agent is never stopped before this.

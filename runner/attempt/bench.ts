@@ -3,12 +3,14 @@ import { cp, mkdir } from "node:fs/promises";
 import path from "node:path";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import type { Limits, LogSource } from "@/lib/contracts/protocol";
+import type { RunnerSettings } from "@/lib/env";
 import { freezeWorkspace, type FrozenBundle, unpackBundle } from "@/lib/formats/bundle";
 import { MB } from "../files/entries";
 import { measure } from "../files/measure";
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import type { Device } from "../gpus/discover";
+import { openProxy, type Proxy } from "../network/proxy";
 import type { Provided, Provisions } from "../provisions";
 import { type JobEnd, type JobHooks, runJob } from "../sandboxes/run-job";
 import type { Job, JobLimits, Mount, Sandbox } from "../sandboxes/sandbox";
@@ -17,6 +19,7 @@ import type { Logs } from "./logs";
 import type { Task } from "./task";
 import { type Room, tidyWorkspace } from "./tidy";
 
+/** Where a task with no environment of its own has its workspace. See `Bench.workspacePath`. */
 export const WORKSPACE = "/app";
 
 /** One for each 4 KB block of the disk limit: an empty file takes no blocks, but it does take an inode. */
@@ -35,6 +38,7 @@ export interface Step {
   variables?: Record<string, string>;
   /** In place of the task's. */
   image?: string | null;
+  keepAs?: string;
   access?: Pick<Job, "doors" | "secrets">;
   /** Whether the disk limit is on top of what the workspace already holds. */
   roomOnTop?: boolean;
@@ -46,6 +50,7 @@ export interface Step {
 interface BenchOptions {
   dir: string;
   sandbox: Sandbox;
+  settings: RunnerSettings;
   limits: Limits;
   gpus: Device[];
   scrubber: Scrubber;
@@ -65,6 +70,22 @@ export class Bench {
     private readonly options: BenchOptions,
   ) {}
 
+  /** Where its steps see the workspace. */
+  get workspacePath(): string {
+    return this.task.system?.workspace ?? WORKSPACE;
+  }
+
+  /** The way out that the task asks for its grader. With no sandbox, the host's own network is there. */
+  openGradingProxy(): Proxy | null {
+    const { gradingNetwork = "none", blocked } = this.task.spec;
+    const { sandbox, settings } = this.options;
+    if (gradingNetwork === "none" || sandbox.name === "none") return null;
+    const only = gradingNetwork === "open" ? undefined : gradingNetwork;
+    // The names that it asks for could spell out the answers.
+    const note = (line: string) => this.logs.note(line, "grader");
+    return openProxy({ policy: { network: "open", only, blocked }, settings, note });
+  }
+
   /** A new folder that the sandbox's user owns, with whatever `fill` puts in it. */
   folder(name: string, fill?: (dir: string) => Promise<void>): Promise<string> {
     return this.folderAt(this.newPath(name), fill);
@@ -82,15 +103,18 @@ export class Bench {
   /** The task's data sets and dependencies, as a step in that image gets them. The first call may take minutes. */
   provide(image?: string | null): Promise<Provided> {
     const taskImage = this.task.spec.image;
-    return this.options.provisions.for(image ?? taskImage, taskImage);
+    const isTasks = !image || image === this.task.system?.leftAs;
+    return this.options.provisions.for(isTasks ? taskImage : image, taskImage);
   }
 
   async run(step: Step): Promise<JobEnd> {
     const provided = await this.provide(step.image);
     const { sandbox, limits, gpus, signal } = this.options;
-    const workspace = { source: step.workspace, target: WORKSPACE, writable: true };
+    const { system, variables } = this.task;
+    const workspace = { source: step.workspace, target: this.workspacePath, writable: true };
     const shown = Object.entries({ ASSAY_WORKSPACE: workspace, ...provided.shown, ...step.shown });
-    const held = step.roomOnTop ? await measure([step.workspace]) : NOTHING;
+    const written = shown.flatMap(([, { source, writable }]) => (writable ? source : []));
+    const held = step.roomOnTop ? await measure(written) : NOTHING;
     const used = step.counted ? await measure(step.counted) : NOTHING;
     const jobLimits: JobLimits = {
       ...limits,
@@ -104,14 +128,19 @@ export class Bench {
         sandbox,
         {
           command: provided.prelude + step.command,
-          cwd: step.cwd ?? WORKSPACE,
-          mounts: [...shown.map(([, mount]) => mount), ...(step.mounts ?? [])],
-          variables: step.variables ?? {},
-          pathVariables: Object.fromEntries(shown.map(([name, { target }]) => [name, target])),
+          cwd: step.cwd ?? system?.workdir ?? WORKSPACE,
+          mounts: [...(system?.mounts ?? []), ...shown.map(([, mount]) => mount), ...(step.mounts ?? [])],
+          variables: { ...system?.variables, ...variables.environment, ...step.variables },
+          pathVariables: {
+            ...(system && { ASSAY_WORKDIR: system.workdir }),
+            ...Object.fromEntries(shown.map(([name, { target }]) => [name, target])),
+          },
           limits: jobLimits,
           ...step.access,
           gpus: step.source === "setup" ? [] : gpus,
           image: step.image ?? this.task.spec.image,
+          root: system?.root,
+          keepAs: step.keepAs,
           scratch: this.newPath("job"),
         },
         { ...step.hooks, signal, onOutput: (chunk) => output.write(chunk) },
@@ -123,10 +152,10 @@ export class Bench {
 
   /** The task's starting files, set up. Whatever goes wrong here is the task's fault. */
   async startingWorkspace(at = this.newPath("workspace")): Promise<string> {
-    const { environment, spec } = this.task;
+    const { environment, spec, system } = this.task;
     const copy = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
     const workspace = await this.folderAt(at, async (dir) => {
-      if (environment) await cp(environment, dir, copy);
+      if (environment) await cp(environment, dir, { ...copy, preserveTimestamps: system !== undefined });
     });
     if (spec.setup) {
       const end = await this.run({
@@ -169,7 +198,11 @@ export class Bench {
 
   /** An archive of a folder as it is. */
   archive(dir: string): Promise<FrozenBundle> {
-    return freezeWorkspace(dir, { scratchDir: this.options.dir, limits: WORKSPACE_LIMITS });
+    return freezeWorkspace(
+      dir,
+      { scratchDir: this.options.dir, limits: WORKSPACE_LIMITS },
+      this.workspacePath,
+    );
   }
 
   /** Replaces a workspace with its packed archive. */

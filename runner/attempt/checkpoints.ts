@@ -18,7 +18,7 @@ type Part = "checkpoint" | "logs";
 
 /** To run again from the start is fair to any agent but one that says it can go on, or has less money than it had. */
 export const canResume = ({ kept, reporter }: Pick<Performance, "kept" | "reporter">) =>
-  kept.resumes || reporter.progress.hasSpent;
+  !kept.startsAfresh && (kept.resumes || reporter.progress.hasSpent);
 
 /** Saves the workspace and ASSAY_LOGS as they are at one moment, for another attempt to go on from. */
 export class Checkpoints {

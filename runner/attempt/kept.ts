@@ -51,6 +51,15 @@ export class Kept {
     this.mark("resumes", "");
   }
 
+  /** Its saved files would not be all of its work. */
+  markStartsAfresh(): void {
+    this.mark("afresh", "");
+  }
+
+  get startsAfresh(): boolean {
+    return this.readMark("afresh") !== null;
+  }
+
   markSaved(hash: string): void {
     this.mark("saved", hash);
     this.unsaved = false;

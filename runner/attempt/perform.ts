@@ -4,6 +4,8 @@ import { prepareAgent, type PreparedAgent } from "../agents/prepare";
 import { stopwatch } from "../clock";
 import { handOver } from "../files/owner";
 import type { Device } from "../gpus/discover";
+import { withEnvironment } from "../images";
+import { gradeLeft } from "../images/left";
 import { Provisions } from "../provisions";
 import { runAgent } from "./agent";
 import { Bench } from "./bench";
@@ -14,11 +16,11 @@ import { announceStart, type Performance, timed } from "./performance";
 import type { Opening } from "./restart";
 import { saveWork } from "./save";
 import { sendStart, setStartAside } from "./start";
-import { readTask } from "./task";
+import { readTask, type Task } from "./task";
 
 /** An attempt's steps, from fetching to the verdict. Whatever it throws is our fault and not the lab's. */
 export function perform(performance: Performance, opening: Opening, gpus: Device[]): Promise<Verdict> {
-  const { request, sandbox, tasks, transfers, secrets, logs, timings, signal, dir } = performance;
+  const { request, sandbox, tasks, transfers, timings, signal } = performance;
   const { limits } = request;
   const fill = (destination: string) =>
     timed(timings, "fetchMs", async () => {
@@ -31,24 +33,32 @@ export function perform(performance: Performance, opening: Opening, gpus: Device
       throw new Error(
         `The task needs ${counted(task.spec.gpus, "GPU")}, and the run was given ${limits.gpus}.`,
       );
-    const { image } = task.spec;
-    if (image) await timed(timings, "fetchMs", () => sandbox.prepareImage(image, signal));
-
-    const { scrubber } = secrets;
-    const provisions = new Provisions(performance, task);
-    const bench = new Bench(task, logs, { dir, sandbox, limits, gpus, scrubber, provisions, signal });
-    try {
-      const workspace =
-        opening.step === "grade"
-          ? await restore(performance, bench, opening.workspace)
-          : await monitored(performance, task.spec, () => produce(performance, bench, opening));
-      return typeof workspace === "string"
-        ? await timed(timings, "gradeMs", () => grade(performance, bench, workspace))
-        : workspace;
-    } finally {
-      await provisions.close();
-    }
+    return withEnvironment(performance, task, (ready) => carryOut(performance, ready, opening, gpus));
   });
+}
+
+async function carryOut(
+  performance: Performance,
+  task: Task,
+  opening: Opening,
+  gpus: Device[],
+): Promise<Verdict> {
+  const { request, sandbox, settings, secrets, logs, timings, signal, dir } = performance;
+  const { limits } = request;
+  const { scrubber } = secrets;
+  const provisions = new Provisions(performance, task);
+  const bench = new Bench(task, logs, { dir, sandbox, settings, limits, gpus, scrubber, provisions, signal });
+  try {
+    const workspace =
+      opening.step === "grade"
+        ? await restore(performance, bench, opening.workspace)
+        : await monitored(performance, task.spec, () => produce(performance, bench, opening));
+    if (typeof workspace !== "string") return workspace;
+    const grading = () => timed(timings, "gradeMs", () => grade(performance, bench, workspace));
+    return await (task.system?.leftAs ? gradeLeft(performance, grading) : grading());
+  } finally {
+    await provisions.close();
+  }
 }
 
 async function restore(performance: Performance, bench: Bench, hash: string): Promise<string> {
@@ -76,6 +86,7 @@ async function produce(performance: Performance, bench: Bench, { step }: Opening
     const preparation = {
       ...performance,
       taskImage: bench.task.spec.image,
+      taskSystem: bench.task.system,
       fetchBundle,
       cache: tasks,
       scratch: dir,
@@ -95,6 +106,12 @@ async function produce(performance: Performance, bench: Bench, { step }: Opening
 async function work(performance: Performance, bench: Bench, agent: PreparedAgent, inPlace: boolean) {
   const { request, kept, timings } = performance;
   const resumed = inPlace || request.resume !== undefined;
+  const startsAfresh = bench.task.spec.inspects === "container";
+  if (startsAfresh && resumed)
+    throw new Error(
+      "The task's tests inspect the agent's container, so the agent cannot go on from saved files.",
+    );
+  if (startsAfresh) kept.markStartsAfresh();
   // Before the agent's deadline is set.
   await bench.provide();
   if (agent.manifest.image && bench.task.spec.install)

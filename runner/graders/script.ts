@@ -1,13 +1,15 @@
-import { chmod } from "node:fs/promises";
+import { chmod, cp } from "node:fs/promises";
 import { isRefusal } from "@/lib/contracts/errors";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { readReward, type Reward } from "@/lib/formats/reward";
+import type { Reward } from "@/lib/formats/reward";
 import { measure } from "../files/measure";
 import { removeTree } from "../files/remove";
 import { type Bench, describeEnd } from "../attempt/bench";
 import type { Verdict } from "../attempt/verdict";
-import { readRewardFiles } from "./reward-files";
+import { restoreOwnLinks } from "../images/links";
+import { NotStarted } from "../sandboxes/run-job";
+import { readTestResults } from "./test-results";
 
 export type Reading = Reward & { notes?: GradeNotes };
 
@@ -19,16 +21,24 @@ export interface Script {
   read(dir: string, spec: TaskSpec): Promise<Reading>;
 }
 
-export const TEST_SCRIPT: Script = {
-  command: 'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" "$ASSAY_TESTS/test.sh"',
-  read: async (dir, spec) => readReward(await readRewardFiles(dir), spec),
-};
+/** In a task's own environment, the script's first line chooses what runs it, as under Harbor. */
+const RUN_TESTS = `
+script=$ASSAY_TESTS/test.sh shell=sh
+read -r first <"$script"
+case $ASSAY_WORKDIR:$first in ?*:'#!'*) exec "$script" ;; esac
+command -v bash >/dev/null && shell=bash
+exec "$shell" "$script"`;
+
+export const TEST_SCRIPT: Script = { command: RUN_TESTS, read: readTestResults };
 
 export type Grading = { reward: Reading } | { problem: string };
 
 /** Grades a copy of the agent's workspace, and where that fails, finds out whose fault it was. */
 export async function gradeByScript(bench: Bench, workspace: string, script = TEST_SCRIPT): Promise<Verdict> {
-  const grading = await gradeOnce(bench, workspace, script);
+  const left = bench.task.system?.leftAs;
+  const grading = await (left
+    ? gradeContainer(bench, workspace, script, left)
+    : gradeOnce(bench, workspace, script));
   if ("reward" in grading) {
     const { valid, results, notes } = grading.reward;
     return valid > 0
@@ -49,24 +59,36 @@ export async function gradeByScript(bench: Bench, workspace: string, script = TE
       };
 }
 
+/** An agent can leave a container that will not start, as by removing its shell. An engine may also fail once. */
+async function gradeContainer(
+  bench: Bench,
+  workspace: string,
+  script: Script,
+  image: string,
+): Promise<Grading> {
+  for (let tries = 2; ;) {
+    try {
+      return await gradeOnce(bench, workspace, script, image);
+    } catch (error) {
+      if (!(error instanceof NotStarted)) throw error;
+      bench.logs.note(error.message, "grader");
+      if (--tries === 0) return { problem: "The container that the agent left does not start." };
+    }
+  }
+}
+
 /** One grading, with no search for whose fault a problem is. It removes the workspace. */
-export async function gradeOnce(bench: Bench, given: string, script = TEST_SCRIPT): Promise<Grading> {
-  const { spec, tests } = bench.task;
+export async function gradeOnce(
+  bench: Bench,
+  given: string,
+  script = TEST_SCRIPT,
+  image?: string,
+): Promise<Grading> {
+  const { spec } = bench.task;
   const workspace =
     spec.isolation === "split" && spec.execute ? await execute(bench, spec.execute, given) : given;
   const verifier = await bench.folder("verifier");
-  const end = await bench.run({
-    source: "grader",
-    command: script.command,
-    variables: script.variables,
-    timeSec: spec.verifierTimeoutSec,
-    workspace,
-    roomOnTop: true,
-    shown: {
-      ASSAY_TESTS: { source: tests, target: "/tests", writable: false },
-      ASSAY_VERIFIER_LOGS: { source: verifier, target: "/logs/verifier", writable: true },
-    },
-  });
+  const end = await runScript(bench, script, { workspace, verifier, image });
   await removeTree(workspace);
   const shared = spec.isolation === "shared";
   // Some graders write a placeholder first, which must not pass for the result of one that was cut short.
@@ -87,10 +109,43 @@ export async function gradeOnce(bench: Bench, given: string, script = TEST_SCRIP
   }
 }
 
+async function runScript(
+  bench: Bench,
+  { command, variables }: Script,
+  { workspace, verifier, image }: { workspace: string; verifier: string; image?: string },
+) {
+  const { task } = bench;
+  const writable = task.system?.root ?? false;
+  const copy = (dir: string) => cp(task.tests, dir, { recursive: true, verbatimSymlinks: true });
+  // Under Harbor, tests can write beside themselves.
+  const tests = writable ? await bench.folder("tests", copy) : task.tests;
+  await restoreOwnLinks(bench, workspace);
+  const proxy = bench.openGradingProxy();
+  try {
+    return await bench.run({
+      source: "grader",
+      command,
+      variables: { ...task.variables.verifier, ...proxy?.variables, ...variables },
+      access: { doors: proxy ? [proxy.door] : [] },
+      timeSec: task.spec.verifierTimeoutSec,
+      workspace,
+      image,
+      roomOnTop: true,
+      shown: {
+        ASSAY_TESTS: { source: tests, target: "/tests", writable },
+        ASSAY_VERIFIER_LOGS: { source: verifier, target: "/logs/verifier", writable: true },
+      },
+    });
+  } finally {
+    proxy?.close();
+  }
+}
+
 /** Runs the agent's code apart from the answers. However it ends, the grader judges what it wrote. */
 async function execute(bench: Bench, command: string, workspace: string): Promise<string> {
   const held = await measure([workspace]);
   const timeSec = bench.task.spec.verifierTimeoutSec;
+  await restoreOwnLinks(bench, workspace);
   const end = await bench.run({ source: "grader", command, timeSec, workspace, roomOnTop: true });
   if (end.breach || end.exitCode !== 0)
     bench.logs.note(`The step that runs the agent's code ${describeEnd(end)}.`);

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Usage } from "@/lib/contracts/protocol";
 import { stopwatch, systemClock } from "../clock";
 import { MB } from "../files/entries";
-import { measure } from "../files/measure";
+import { type Footprint, measure } from "../files/measure";
 import type { JobLimits } from "../sandboxes/sandbox";
 import { type Cgroup, readCgroup } from "./cgroup";
 import type { JobClock } from "./job-clock";
@@ -28,6 +28,8 @@ export interface Watched {
   processes: ProcessTree | null;
   /** Null unless it is the sandbox's alone. */
   cgroup: Cgroup | null;
+  /** Measures what a writable container holds beyond its image and its mounts. */
+  layer?: (maxEntries: number) => Promise<Footprint>;
 }
 
 export const memoryBreach = ({ memoryMb }: JobLimits): Breach => ({
@@ -130,15 +132,18 @@ export class Watch {
     const { diskMb, files } = this.limits;
     const { unlisted } = this;
     const listed = await measure(this.folders, files);
-    const bytes = listed.bytes + unlisted.inMemoryBytes + unlisted.deletedBytes;
+    const layer = await this.watched.layer?.(files);
+    const bytes = listed.bytes + (layer?.bytes ?? 0) + unlisted.inMemoryBytes + unlisted.deletedBytes;
     this.peakDiskBytes = highest(this.peakDiskBytes, bytes);
     this.safeMs.disk = (diskMb * MB - bytes) / FILLS_DISK;
 
     if (bytes > diskMb * MB) return { limit: "disk", why: `it reached the disk limit of ${diskMb} MB` };
-    if (listed.entries + unlisted.entries > files) {
+    if (listed.entries + (layer?.entries ?? 0) + unlisted.entries > files) {
       return { limit: "disk", why: `it reached the limit of ${files} files and folders` };
     }
-    return listed.bottomless ? { limit: "disk", why: "it nested folders too deep to be measured" } : null;
+    return listed.bottomless || layer?.bottomless
+      ? { limit: "disk", why: "it nested folders too deep to be measured" }
+      : null;
   }
 
   /** For an instant after `vfork`, a parent and its child each show all of the same memory, so look twice. */

@@ -7,6 +7,8 @@ import type { RunnerSettings } from "@/lib/env";
 export interface NetworkPolicy extends Pick<Limits, "network" | "allow"> {
   /** The task's blocked addresses. */
   blocked?: readonly string[];
+  /** The task's own allow list, which holds beside the track's. */
+  only?: readonly string[];
 }
 
 export type NetworkSettings = Pick<RunnerSettings, "privateHosts" | "mirrors">;
@@ -60,6 +62,7 @@ export function isPublic(address: string, own: readonly string[] = ownAddresses(
 /** What one job may reach. Each refusal completes "It was refused because ...". */
 export class Rules {
   private readonly allowed: string[];
+  private readonly only: string[] | undefined;
   private readonly blocked: string[];
   private readonly listed: string[];
 
@@ -69,6 +72,7 @@ export class Rules {
   ) {
     const groups = new Map<string, readonly string[]>(Object.entries(HOST_GROUPS));
     this.allowed = (policy.allow ?? []).flatMap((name) => groups.get(name) ?? name);
+    this.only = policy.only?.flatMap((name) => groups.get(name) ?? name);
     this.listed = [...privateHosts];
     // The proxy cannot see a path inside TLS, so a blocked page takes its whole site with it.
     this.blocked = (policy.blocked ?? []).map((address) =>
@@ -80,6 +84,7 @@ export class Rules {
       const mirror = placeOf(new URL(url));
       this.listed.push(show(mirror));
       if (this.isAllowed(index)) this.allowed.push(show(mirror));
+      if (this.isAllowed(index, this.only)) this.only?.push(show(mirror));
       if (this.isBlocked(index)) this.blocked.push(mirror.host);
     }
   }
@@ -90,6 +95,7 @@ export class Rules {
     const { network } = this.policy;
     if (network === "none") return "this track has no network";
     if (this.isBlocked(place)) return "the task blocks that site";
+    if (this.only && !this.isAllowed(place, this.only)) return "it is not among the task's allowed hosts";
     if (network === "allow-list") return this.isAllowed(place) ? null : "it is not on the allow list";
     if (port === MAIL_PORT) return "no run may send mail";
     if (this.blocked.length > 0 && isAddress(host) && !this.isListed(place, host)) {
@@ -103,8 +109,8 @@ export class Rules {
     return isPublic(address) || this.isListed(place, address);
   }
 
-  private isAllowed(place: Place): boolean {
-    return this.allowed.some((pattern) => matches(pattern, place, WEB_PORTS));
+  private isAllowed(place: Place, patterns = this.allowed): boolean {
+    return patterns.some((pattern) => matches(pattern, place, WEB_PORTS));
   }
 
   private isBlocked({ host }: Place): boolean {

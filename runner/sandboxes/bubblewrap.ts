@@ -37,7 +37,7 @@ import {
 } from "./sandbox";
 import { seccompFilter } from "./seccomp";
 
-const PATH = `${NODE_FOLDER}:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
+export const SEARCH_PATH = `${NODE_FOLDER}:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
 const INNER_ID = 1000;
 
 const ETC_FILES = {
@@ -105,7 +105,7 @@ export class Bubblewrap implements Sandbox {
     return {
       program,
       args,
-      env: { PATH: hostVariables().PATH ?? PATH },
+      env: { PATH: hostVariables().PATH ?? SEARCH_PATH },
       cwd: "/",
       reportsOnPipe: true,
       input: filter,
@@ -146,7 +146,7 @@ export class Bubblewrap implements Sandbox {
   private options(job: Job, [etc, ...mounts]: Mount[]): string[] {
     const ifKnown = (...option: [string, ...string[]]) => (this.help.includes(option[0]) ? option : []);
     const bind = ({ source, target, writable }: Mount) => [writable ? "--bind" : "--ro-bind", source, target];
-    const variables = { PATH, ...BASE_VARIABLES, ...job.variables, ...job.pathVariables };
+    const variables = { PATH: SEARCH_PATH, ...BASE_VARIABLES, ...job.variables, ...job.pathVariables };
     return [
       ...["--unshare-all", "--unshare-user", ...ifKnown("--disable-userns"), "--hostname", "sandbox"],
       ...["--uid", String(INNER_ID), "--gid", String(INNER_ID), "--cap-drop", "ALL"],

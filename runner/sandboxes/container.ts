@@ -3,13 +3,16 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { hostVariables } from "@/lib/env";
 import type { Owner } from "../files/owner";
+import { ImageStore } from "../images/store";
 import { cgroupOf, readText } from "../limits/cgroup";
 import { freezeDescendants } from "../limits/freeze";
 import { ProcessTree } from "../limits/processes";
 import type { Watched } from "../limits/watch";
 import { NO_DOORS, openContainerDoors } from "./container-doors";
+import { ContainerRoot } from "./container-root";
 import type { Doors } from "./doors";
 import type { Engine, EngineName } from "./engine";
+import { hostCeilings, NO_PROXIES, ulimitOptions } from "./engine-defaults";
 import { accountFiles, writeEtc } from "./etc-files";
 import { engineGpuOptions } from "./gpu-access";
 import { killProcess, onRunnerDeath } from "./lifeline";
@@ -35,12 +38,7 @@ const OTHERS_PROCESSES = 4096;
 /** Podman and Docker exit with this when they themselves fail, and also when a container does. */
 const ENGINE_FAILURE = 125;
 
-/** Docker's client fills these from the operator's configuration, passwords included, unless they are given. */
-const NO_PROXIES = Object.fromEntries(
-  ["http_proxy", "https_proxy", "ftp_proxy", "all_proxy", "no_proxy"]
-    .flatMap((name) => [name, name.toUpperCase()])
-    .map((name) => [name, ""]),
-);
+const COMMIT_TIMEOUT_SEC = 1800;
 
 export const containerLabel = (tag: string) => `assay.runner=${tag}`;
 
@@ -57,6 +55,8 @@ export interface ContainerHost {
 export class Container implements Sandbox {
   readonly name: EngineName;
   readonly owner: Owner | null;
+  readonly images: ImageStore;
+  private readonly root: ContainerRoot;
 
   constructor(
     private readonly host: ContainerHost,
@@ -64,6 +64,13 @@ export class Container implements Sandbox {
   ) {
     this.name = host.engine.name;
     this.owner = isRoot() && !host.rootless ? settings.unprivileged : null;
+    this.images = new ImageStore(host.engine, containerLabel(settings.tag));
+    const helper = [...this.isolation(), ...ulimitOptions(hostCeilings()), settings.image ?? DEFAULT_IMAGE];
+    this.root = new ContainerRoot(host, settings, helper);
+  }
+
+  takeBack(folders: string[]): Promise<void> {
+    return this.root.takeBack(folders);
   }
 
   get summary(): string {
@@ -83,8 +90,15 @@ export class Container implements Sandbox {
     const { engine } = this.host;
     const name = `assay-${randomUUID()}`;
     const image = job.image ?? this.settings.image ?? DEFAULT_IMAGE;
-    const variables = { ...NO_PROXIES, ...BASE_VARIABLES, ...job.variables, ...job.pathVariables };
-    const accounts = accountFiles(this.user);
+    const variables = {
+      ...NO_PROXIES,
+      ...(!job.root && BASE_VARIABLES),
+      ...job.variables,
+      ...job.pathVariables,
+    };
+    const accounts = job.root ? {} : accountFiles(this.user);
+    const written = job.root ? job.mounts.filter(({ writable }) => writable).map(({ source }) => source) : [];
+    await this.root.give(written);
     const etc = await writeEtc(job.scratch, accounts);
     const inspect = (field: string) => engine.call(["inspect", "--format", `{{.State.${field}}}`, name]);
     const callOff = await onRunnerDeath('exec "$@"', [
@@ -102,6 +116,7 @@ export class Container implements Sandbox {
         ...[...engine.options, "run", "--interactive", "--pull=never", "--log-driver=none"],
         ...["--name", name, "--label", containerLabel(this.settings.tag), "--hostname", "sandbox"],
         ...this.isolation(),
+        ...(job.root ? this.root.options : ["--read-only", `--user=${this.user.uid}:${this.user.gid}`]),
         ...this.limits(job),
         ...engineGpuOptions(engine.name, job.gpus ?? []),
         ...Object.keys(accounts).flatMap((file) => ["--volume", `${etc}/${file}:/etc/${file}:ro`]),
@@ -128,6 +143,7 @@ export class Container implements Sandbox {
         }
         return {
           ...watched,
+          layer: job.root ? await this.root.watchLayer(name) : undefined,
           freeze: async () => {
             if (watched.processes) return freezeDescendants(pid);
             await engine.call(["pause", name]);
@@ -148,9 +164,13 @@ export class Container implements Sandbox {
           },
         };
       },
-      dispose: () => {
+      finish: async () => {
+        if (job.keepAs) await engine.call(["commit", name, job.keepAs], { timeoutSec: COMMIT_TIMEOUT_SEC });
+      },
+      dispose: async () => {
         doors?.close();
-        return engine.remove(name).finally(callOff);
+        await engine.remove(name).finally(callOff);
+        await this.root.takeBack(written);
       },
     };
   }
@@ -168,11 +188,10 @@ export class Container implements Sandbox {
   private isolation(): string[] {
     const podman = this.name === "podman";
     return [
-      ...["--network=none", "--ipc=private", "--read-only", "--cap-drop=ALL", "--no-healthcheck"],
+      ...["--network=none", "--ipc=private", "--cap-drop=ALL", "--no-healthcheck"],
       // SELinux would otherwise deny the mounts, or need the host's files relabelled.
       ...["--security-opt=no-new-privileges", "--security-opt=label=disable"],
       ...(podman ? ["--read-only-tmpfs=false", "--image-volume=ignore", "--http-proxy=false"] : []),
-      `--user=${this.user.uid}:${this.user.gid}`,
     ];
   }
 
@@ -195,7 +214,7 @@ export class Container implements Sandbox {
     return [
       ...(nests ? ["--cgroups=no-conmon", "--cgroup-parent=."] : []),
       ...cgroupLimits.flatMap((limit) => byCgroup[limit]),
-      ...Object.entries(ulimits).map(([name, value]) => `--ulimit=${name}=${value}:${value}`),
+      ...ulimitOptions(ulimits),
       `--shm-size=${fileSizeCap(limits)}`,
     ];
   }
@@ -217,17 +236,5 @@ function lookInside(pid: number, name: string): Watched {
   return {
     processes,
     cgroup: /[0-9a-f]{64}[^/]*(\/container)?$/.test(cgroup.dirs.memory ?? "") ? cgroup : null,
-  };
-}
-
-/** Podman lowers its own process limit to `pid_max` as it starts, and can give a container no more. */
-function hostCeilings(): { nofile?: number; nproc?: number } {
-  if (process.platform !== "linux") return {};
-  const limits = readText("/proc/self/limits");
-  const hard = (name: string) =>
-    Number(new RegExp(`^Max ${name}\\s+\\S+\\s+(\\d+)`, "m").exec(limits)?.[1] ?? Infinity);
-  return {
-    nofile: Math.min(hard("open files"), 2 ** 16),
-    nproc: Math.min(hard("processes"), Number(readText("/proc/sys/kernel/pid_max")) || Infinity, 2 ** 20),
   };
 }

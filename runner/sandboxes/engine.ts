@@ -1,4 +1,5 @@
 import { messageOf } from "@/lib/contracts/errors";
+import { hostCeilings, NO_PROXIES, ulimitOptions } from "./engine-defaults";
 import { runProgram } from "./program";
 
 export type EngineName = "podman" | "docker";
@@ -19,6 +20,19 @@ export class Engine {
   /** Podman's `rm` would first ask the container to stop, and wait ten seconds. */
   get removal(): string[] {
     return ["rm", "--force", "--volumes", ...(this.name === "podman" ? ["--time", "0"] : [])];
+  }
+
+  /** Podman's cached layers would be images that no bound counts, and its own format has no SHELL. */
+  get buildOptions(): string[] {
+    return this.name === "podman"
+      ? [
+          "--layers=false",
+          "--format=docker",
+          "--pull-never",
+          "--http-proxy=false",
+          ...ulimitOptions(hostCeilings()),
+        ]
+      : Object.keys(NO_PROXIES).flatMap((name) => ["--build-arg", `${name}=`]);
   }
 
   async remove(container: string): Promise<void> {

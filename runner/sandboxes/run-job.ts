@@ -1,3 +1,4 @@
+import { mkdir } from "node:fs/promises";
 import type { Usage } from "@/lib/contracts/protocol";
 import { settlesWithin } from "../clock";
 import { removeTree } from "../files/remove";
@@ -16,6 +17,9 @@ const STOP_TIMEOUT_MS = 60_000;
 const OUTPUT_TIMEOUT_MS = 2000;
 
 const OUT_OF_MONEY: Breach = { limit: "budget", why: "it had spent its budget" };
+
+/** The sandbox's first process never came up. */
+export class NotStarted extends Error {}
 
 export interface JobEnd {
   /** Null if the command was stopped. */
@@ -46,14 +50,16 @@ export interface JobHooks {
 export async function runJob(sandbox: Sandbox, given: Job, hooks: JobHooks): Promise<JobEnd> {
   hooks.signal.throwIfAborted();
   try {
-    const job = {
-      ...given,
-      mounts: [...(await makeTempFolders(given.scratch, sandbox.owner)), ...given.mounts],
-    };
+    await mkdir(given.scratch, { recursive: true });
+    const temp = given.root ? [] : await makeTempFolders(given.scratch, sandbox.owner);
+    const free = temp.filter(({ target }) => !given.mounts.some((mount) => mount.target === target));
+    const job = { ...given, mounts: [...free, ...given.mounts] };
     const launch = await sandbox.launch(job, entryFor(job.command));
     try {
       const first = await startFirstProcess(launch, { ...hooks, scratch: job.scratch, owner: sandbox.owner });
-      return await supervise(job, launch, first, hooks).finally(() => first.dispose());
+      const end = await supervise(job, launch, first, hooks).finally(() => first.dispose());
+      await launch.finish?.();
+      return end;
     } finally {
       await launch.dispose();
     }
@@ -155,11 +161,11 @@ async function untilReady(first: FirstProcess, aborted: Promise<void>, hooks: Jo
   const timeoutMs = hooks.startTimeoutMs ?? START_TIMEOUT_MS;
   const outcome = Promise.race([first.ready.then(() => "ready" as const), first.ended, aborted]);
   if (!(await settlesWithin(timeoutMs, outcome))) {
-    throw new Error(`The sandbox did not start within ${timeoutMs / 1000} s.`);
+    throw new NotStarted(`The sandbox did not start within ${timeoutMs / 1000} s.`);
   }
   hooks.signal.throwIfAborted();
   const result = await outcome;
   if (result === "ready") return;
   await settlesWithin(OUTPUT_TIMEOUT_MS, first.outputEnded);
-  throw new Error(`The sandbox would not start: ${first.complaints() || `exit code ${result?.code}`}`);
+  throw new NotStarted(`The sandbox would not start: ${first.complaints() || `exit code ${result?.code}`}`);
 }

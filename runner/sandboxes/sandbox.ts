@@ -4,6 +4,7 @@ import type { SandboxName } from "@/lib/contracts/protocol";
 import { MB } from "../files/entries";
 import type { Owner } from "../files/owner";
 import type { Device } from "../gpus/discover";
+import type { ImageStore } from "../images/store";
 import type { Thaw } from "../limits/freeze";
 import type { Watched } from "../limits/watch";
 
@@ -32,7 +33,6 @@ export interface Door {
 /** One command in one fresh sandbox. */
 export interface Job {
   command: string;
-  /** The target of one of the mounts. */
   cwd: string;
   mounts: Mount[];
   variables: Record<string, string>;
@@ -44,6 +44,10 @@ export interface Job {
   gpus?: Device[];
   limits: JobLimits;
   image: string | null;
+  /** It runs as root, and can write anywhere in its container. Only for a sandbox that has `images`. */
+  root?: boolean;
+  /** The name of an image to make of its container, once its processes have ended. */
+  keepAs?: string;
   /** A folder for this job alone, which is made for it and removed after it. */
   scratch: string;
 }
@@ -82,6 +86,8 @@ export interface Launch {
   onChannel?: (child: ChildProcess) => void;
   /** Called once the first process is waiting, so that no limit is put in place late. */
   attach(child: ChildProcess): Promise<Tree>;
+  /** Called once a command that ran has ended, with all its processes. */
+  finish?(): Promise<void>;
   /** Called last, whether or not the sandbox started. */
   dispose(): Promise<void>;
 }
@@ -92,6 +98,10 @@ export interface Sandbox {
   readonly owner: Owner | null;
   /** What each limit rests on here, for the operator. */
   readonly summary: string;
+  /** Present if it runs images. */
+  readonly images?: ImageStore;
+  /** Makes the runner the owner of what a job that ran as root has left in these folders. */
+  takeBack?(folders: string[]): Promise<void>;
   /** Makes a task's image ready, or throws with the reason that it cannot be used. */
   prepareImage(image: string, signal: AbortSignal): Promise<void>;
   /** `entry` is the command line of the sandbox's first process. */
@@ -104,6 +114,8 @@ export interface SandboxSettings {
   tag: string;
   /** Who runs the commands when the runner is root. */
   unprivileged: Owner;
+  /** Where the ids begin that a container's users have on the host, if a job runs as root. */
+  firstMappedId: number;
   image: string | null;
   /** Host folders to show, beyond the system's. */
   folders: readonly string[];

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { hostVariables } from "@/lib/env";
 import { send } from "../limits/freeze";
+import { isWithin } from "./host-view";
 import { killProcess, onRunnerDeath } from "./lifeline";
 import { type Job, type Launch, type Sandbox, TEMP, USER } from "./sandbox";
 
@@ -16,7 +17,10 @@ export class Unsandboxed implements Sandbox {
 
   launch(job: Job, [program = "", ...args]: string[]): Promise<Launch> {
     if (job.doors?.length) return Promise.reject(new Error("The gateway and the proxy need a sandbox."));
-    const onHost = (place: string) => job.mounts.find(({ target }) => target === place)?.source ?? place;
+    const onHost = (place: string) => {
+      const mount = job.mounts.findLast(({ target }) => isWithin(place, target));
+      return mount ? mount.source + place.slice(mount.target.length) : place;
+    };
     const paths = Object.entries({ HOME: TEMP, TMPDIR: TEMP, ...job.pathVariables });
     const host = hostVariables();
     let callOff: (() => void) | undefined;

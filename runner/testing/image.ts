@@ -6,7 +6,7 @@ import path from "node:path";
 export const IMAGE = "localhost/assay-test:1";
 
 const PROGRAMS =
-  "sh bash cat chmod dd env find git grep head id ln ls mkdir mkfifo mv rm setsid sleep sort touch tr truncate wc";
+  "sh bash cat chmod chown dd env find git grep head id ln ls mkdir mkfifo mv rm setsid sleep sort touch tr truncate wc";
 
 const output = (program, args, options) =>
   execFileSync(program, args, { encoding: "utf8", stdio: "pipe", ...options });

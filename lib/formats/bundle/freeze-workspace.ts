@@ -9,14 +9,16 @@ import { isUsableTarget, pathProblem } from "./paths";
 import { Tree } from "./tree";
 import type { Attributes, FrozenBundle, Item, ScratchOptions } from "./types";
 
-/** Where a sandbox mounts the workspace. */
-const MOUNT = "/app";
-
 /**
  * Freezes what an agent left, once all its processes have ended. Nothing that it can leave is an error, except
- * too much. Empty folders are kept, though not hashed: git, for one, needs some of its own.
+ * too much. Empty folders are kept, though not hashed: git, for one, needs some of its own. `mount` is where
+ * the sandbox showed it.
  */
-export function freezeWorkspace(dir: string, { scratchDir, limits }: ScratchOptions): Promise<FrozenBundle> {
+export function freezeWorkspace(
+  dir: string,
+  { scratchDir, limits }: ScratchOptions,
+  mount = "/app",
+): Promise<FrozenBundle> {
   const root = resolve(dir);
   return freeze({ scratchDir, maxArchiveBytes: limits.maxUploadBytes, naming: "exact" }, async (spool) => {
     const budget = new Budget(limits, "The agent must leave less in its workspace.");
@@ -40,7 +42,7 @@ export function freezeWorkspace(dir: string, { scratchDir, limits }: ScratchOpti
         items.set(path, { kind: "folder", path, modifiedSec: (await attributesOf(file)).modifiedSec });
         await walk(file, `${path}/`);
       } else if (entry.isSymbolicLink()) {
-        const target = relativeTarget(path, await readlink(file), [MOUNT, root]);
+        const target = relativeTarget(path, await readlink(file), [mount, root]);
         if (!isUsableTarget(target, limits)) return "the link's target is too long or unreadable";
         budget.addFile(path, 0);
         items.set(path, { kind: "link", path, target });

@@ -3,6 +3,7 @@ import path from "node:path";
 import { BENCHMARK_MANIFEST } from "@/lib/contracts/benchmark";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import { TASK_ADDITIONS, TASK_MANIFEST } from "@/lib/contracts/task";
+import { DOCKERFILE } from "../dockerfile";
 import { fieldsOf } from "../json";
 import { readTaskManifest } from "../task-manifest";
 import { MAX_TOML_BYTES, readTomlTable } from "../toml";
@@ -57,11 +58,12 @@ async function describe(dir: string, { slug, name }: Found): Promise<HarborTask>
   try {
     const bytes = await read(TASK_MANIFEST);
     const additions = (await existsIn(dir, `${name}/${TASK_ADDITIONS}`)) ? await read(TASK_ADDITIONS) : null;
+    const dockerfile = (await existsIn(dir, `${name}/${DOCKERFILE}`)) ? await read(DOCKERFILE) : null;
     const { table } = readTomlTable(bytes, TASK_MANIFEST);
     const environment = fieldsOf(table.environment);
     const mode = fieldsOf(table.agent).network_mode ?? environment.network_mode;
     const offline = mode === undefined ? environment.allow_internet === false : mode !== "public";
-    return { slug, spec: readTaskManifest(bytes, slug, { additions }), offline };
+    return { slug, spec: readTaskManifest(bytes, slug, { additions, dockerfile }), offline };
   } catch (cause) {
     if (!isRefusal(cause) || name === ".") throw cause;
     throw new Refusal(cause.code, `In ${quote(name)}: ${cause.message}`, { cause });

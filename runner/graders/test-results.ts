@@ -1,0 +1,19 @@
+import { isRefusal } from "@/lib/contracts/errors";
+import type { TaskSpec } from "@/lib/contracts/task";
+import { CTRF, MAX_CTRF_BYTES, readCtrf } from "@/lib/formats/ctrf";
+import { readReward } from "@/lib/formats/reward";
+import { readPlainFile, readRewardFiles } from "./reward-files";
+import type { Reading } from "./script";
+
+/** What a test.sh wrote: its reward, and the tests behind it. The reward stands whatever their report is like. */
+export async function readTestResults(dir: string, spec: TaskSpec): Promise<Reading> {
+  const reward = readReward(await readRewardFiles(dir), spec);
+  try {
+    const report = await readPlainFile(dir, CTRF, MAX_CTRF_BYTES);
+    const tests = report ? readCtrf(report) : [];
+    return tests.length > 0 ? { ...reward, notes: { tests } } : reward;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { ...reward, notices: [...reward.notices, `The tests are not listed. ${error.message}`] };
+  }
+}
