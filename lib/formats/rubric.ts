@@ -8,7 +8,7 @@ import {
   scoreRubric,
   type RubricNode,
 } from "@/lib/scoring/rubric";
-import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "./json";
+import { fieldsOf, isFields, listOf, nameOf, numberOf, parseJson, type Fields } from "./json";
 import { decodeText } from "./text";
 import { formatBytes, formatCount, printable, quote, quoteAll } from "./wording";
 
