@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { gradeNotesSchema } from "../findings";
 import { stageTurnSchema } from "../graders/review";
-import { spendingSchema } from "../spending";
+import { billSchema } from "../spending";
 import { figure } from "./shared";
 
 /** How a run was graded, beyond its raw values. */
@@ -13,7 +13,7 @@ export const gradingViewSchema = gradeNotesSchema
     /** The grader only adds up what the agent says that it measured. */
     trustsLogs: z.boolean(),
     /** What its judges cost, which is no part of the agent's budget. Null if none was asked. */
-    judging: spendingSchema.omit({ earlierNanoUsd: true }).nullable(),
+    judging: billSchema.nullable(),
     /** Set while a rubric has leaves with no grade: the least and the most that the run can score. */
     incomplete: z.object({ low: z.number(), high: z.number(), ungraded: z.int(), total: z.int() }).nullable(),
     /** The workspace's score during the run, against the task's lines. Null if no checkpoint was graded. */

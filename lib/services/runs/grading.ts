@@ -1,33 +1,22 @@
-import { desc, eq } from "drizzle-orm";
 import type { GradingView } from "@/lib/contracts/api/grading";
-import { grades } from "@/lib/db";
+import { asksModels } from "@/lib/contracts/graders";
 import { baselineScore, referenceScore, scoreRun } from "@/lib/scoring";
 import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
+import { judgingCostOf } from "../judging/cost";
 import type { OpenedRun } from "./access";
 
 export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<GradingView> {
   const { grader, trustsLogs = false, stages, gradesCheckpoints } = opened.task.spec;
-  const { tests = [], judges = [], substitutes = [] } = await notesOf(ctx, opened);
+  const { tests = [], judges = [], substitutes = [] } = opened.run.notes ?? {};
   return {
     ...{ tests, judges, substitutes, trustsLogs },
     kind: grader?.kind ?? "script",
-    judging: null,
+    judging: asksModels(grader) ? await judgingCostOf(ctx, opened.run.id) : null,
     incomplete: null,
     overTime: gradesCheckpoints ? await scoreOverTime(ctx, opened) : null,
     stages: stages ? await describeStages(ctx, opened) : [],
   };
-}
-
-async function notesOf({ db }: Context, { run }: OpenedRun) {
-  if (!run.results) return {};
-  const [newest] = await db
-    .select({ notes: grades.notes })
-    .from(grades)
-    .where(eq(grades.runId, run.id))
-    .orderBy(desc(grades.id))
-    .limit(1);
-  return newest?.notes ?? {};
 }
 
 async function scoreOverTime(ctx: Context, { run, task, edition: { rules } }: OpenedRun) {
