@@ -35,10 +35,12 @@ export class Engine {
       : Object.keys(NO_PROXIES).flatMap((name) => ["--build-arg", `${name}=`]);
   }
 
-  async remove(container: string): Promise<void> {
+  async remove(container: string, tries = 3): Promise<void> {
     try {
       await this.call([...this.removal, container]);
     } catch (error) {
+      // Podman 4 races with its own clean-up of a container that has just ended.
+      if (tries > 1 && /resource busy/i.test(messageOf(error))) return this.remove(container, tries - 1);
       if (!/no such container/i.test(messageOf(error))) throw error;
     }
   }
