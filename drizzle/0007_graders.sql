@@ -69,6 +69,7 @@ ALTER TABLE "grades" ALTER COLUMN "attempt_id" DROP NOT NULL;--> statement-break
 ALTER TABLE "benchmarks" ADD COLUMN "withholds_instructions" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "benchmarks" ADD COLUMN "judge_lab_id" uuid;--> statement-breakpoint
 ALTER TABLE "grades" ADD COLUMN "notes" jsonb;--> statement-breakpoint
+ALTER TABLE "outside_runs" ADD COLUMN "tests" jsonb;--> statement-breakpoint
 ALTER TABLE "runners" ADD COLUMN "datasets" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "judge_allowances" ADD CONSTRAINT "judge_allowances_attempt_id_attempts_id_fk" FOREIGN KEY ("attempt_id") REFERENCES "public"."attempts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "judge_allowances" ADD CONSTRAINT "judge_allowances_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { errorCode, Refusal } from "@/lib/contracts/errors";
-import { HARBOR_RESULT, TRIAL_FOLDERS } from "@/lib/formats/results/harbor-folders";
+import { HARBOR_RESULT, TRIAL_FOLDERS, TRIAL_TESTS } from "@/lib/formats/results/harbor-folders";
 import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
 import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { isRunFolder, mattersInRunFolder } from "@/lib/formats/results/researchgym-folders";
@@ -44,11 +44,16 @@ async function withTrials(file: InputFile, folder: string): Promise<InputFile[]>
   checkSize(file.path, file.size, MAX_TEXT_BYTES);
   if (!decodeText(await file.read(), file.path).text.includes('"n_total_trials"')) return files;
   for (const trial of await explained(folder, readdir(folder))) {
-    const result = path.join(folder, trial, HARBOR_RESULT);
-    const size = (await stat(result).catch(() => null))?.size;
-    if (size !== undefined) files.push(onDisk(result, `${label}/${trial}/${HARBOR_RESULT}`, size));
+    const found = (name: string) => ifThere(path.join(folder, trial, name), `${label}/${trial}/${name}`);
+    const result = await found(HARBOR_RESULT);
+    if (result.length > 0) files.push(...result, ...(await found(TRIAL_TESTS)));
   }
   return files;
+}
+
+async function ifThere(full: string, shown: string): Promise<InputFile[]> {
+  const found = await stat(full).catch(() => null);
+  return found?.isFile() ? [onDisk(full, shown, found.size)] : [];
 }
 
 async function filesUnder(root: string, label: string): Promise<InputFile[]> {
@@ -59,6 +64,7 @@ async function filesUnder(root: string, label: string): Promise<InputFile[]> {
     const entries = await explained(shown, readdir(folder, { withFileTypes: true }));
     checkFileCount(label, (seen += entries.length));
     const isHarbor = entries.some(({ name }) => name === HARBOR_RESULT);
+    if (isHarbor) files.push(...(await ifThere(path.join(folder, TRIAL_TESTS), `${shown}/${TRIAL_TESTS}`)));
     const run = inRun ?? (isRunFolder(entries.map(({ name }) => name)) ? shown : undefined);
     for (const entry of entries) {
       const { name } = entry;

@@ -127,6 +127,7 @@ function entryOf(entry: ResultEntry, tasks: Map<string, DataTask>): DataEntry {
         const data: DataRun = { task: run.task, results: rawResultsOf(run, tasks.get(run.task)!) };
         if (run.costUsd !== null) data.costUsd = run.costUsd;
         if (run.hours !== null) data.hours = run.hours;
+        if (run.tests) data.tests = run.tests;
         return data;
       });
     },

@@ -9,6 +9,7 @@ export const IMPORT_LIMITS = {
   values: 300_000,
   claims: 10_000,
   papers: 1000,
+  tests: 300_000,
   referenceRows: 20_000,
   /** Entries × sub-tasks: a board has a cell for each, whether or not it was run. */
   cells: 250_000,
@@ -26,6 +27,7 @@ const NOUNS = {
   values: "values",
   claims: "claimed totals",
   papers: "papers",
+  tests: "results of tests",
 };
 
 function listAt(holder: unknown, key: string): unknown[] {
@@ -36,13 +38,14 @@ function listAt(holder: unknown, key: string): unknown[] {
 /** Only counts, and takes anything, so that too much is refused before any of it is validated or sent. */
 export function whyTooLarge(results: unknown): string | null {
   const entries = listAt(results, "entries");
-  const counts = { entries: entries.length, runs: 0, values: 0, claims: 0, papers: 0 };
+  const counts = { entries: entries.length, runs: 0, values: 0, claims: 0, papers: 0, tests: 0 };
   for (const entry of entries) {
     const runs = listAt(entry, "runs");
     counts.runs += runs.length;
     counts.claims += listAt(entry, "claims").length;
     for (const run of runs) {
       counts.values += listAt(run, "values").length;
+      counts.tests += listAt(run, "tests").length;
       if ((run as { paper?: unknown } | null)?.paper) counts.papers++;
     }
   }

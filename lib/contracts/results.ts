@@ -24,6 +24,11 @@ const runSchema = z.object({
   values: z.array(z.object({ subtask: name.nullable(), metric: name.nullable(), value: figure })),
   costUsd: amount,
   hours: amount,
+  /** The grader's own tests. */
+  tests: z
+    .array(z.object({ name, passed: z.boolean() }))
+    .max(1000)
+    .optional(),
   /** For a run that is scored by the reviews of its paper. */
   paper: importedPaperSchema.optional(),
 });

@@ -10,7 +10,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import { OUTSIDE_STATUSES, RESULT_FORMATS } from "@/lib/contracts/results";
-import type { RawResults } from "@/lib/scoring";
+import type { RawResults, TestResult } from "@/lib/scoring";
 import { labId, users } from "./accounts";
 import { benchmarkId, tasks } from "./benchmarks";
 import { id, time } from "./columns";
@@ -47,6 +47,7 @@ export const outsideRuns = pgTable(
     status: text({ enum: OUTSIDE_STATUSES }).notNull(),
     results: jsonb().$type<RawResults>().notNull(),
     measures: jsonb().$type<Record<string, number>>(),
+    tests: jsonb().$type<TestResult[]>(),
     costUsd: doublePrecision(),
     hours: doublePrecision(),
     createdAt: time().notNull(),

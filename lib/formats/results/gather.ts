@@ -7,7 +7,8 @@ import { tarMembers } from "./archive/tar";
 import { zipMembers } from "./archive/zip";
 import { foldersAt, foldersOf, type Folder } from "./folder";
 import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
-import { folderAbove, isHarborByproduct, isHarborName } from "./harbor-folders";
+import { folderAbove, isHarborByproduct, isHarborName, TRIAL_TESTS } from "./harbor-folders";
+import { readTests } from "./harbor-tests";
 import type { InputFile, Part } from "./input";
 import { isLog, logInZip, logOf, type Log } from "./inspect-files";
 import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
@@ -38,12 +39,12 @@ interface Place {
 
 /** Opens the files that may hold results, and the archives among them. */
 export async function gather(files: InputFile[], place: Place): Promise<Found[]> {
-  const paths = new Set(files.map(({ path }) => path));
+  const paths = new Map(files.map((file) => [file.path, file]));
   const marksFolder = (path: string) =>
     marksPaperFolder(path) ||
     (path.endsWith(`/${METADATA}`) && paths.has(`${folderAbove(path, 1)}/${STATUS}`));
   const marked = foldersAt(
-    [...paths].filter(marksFolder).map((path) => folderAbove(path, 1)),
+    [...paths.keys()].filter(marksFolder).map((path) => folderAbove(path, 1)),
     files,
   );
   // What marks a folder goes first, from the top down, as it shows which other files need not be opened.
@@ -71,8 +72,11 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
       continue;
     }
     const items = await open(file, place);
-    if (items[0]?.format === "harbor" && isHarborName(file.path))
+    if (items[0]?.format === "harbor" && isHarborName(file.path)) {
       harborFolders.add(folderAbove(file.path, 1));
+      const tests = paths.get(file.path.replace(/[^/]*$/, TRIAL_TESTS));
+      if (tests && items[0].trial) Object.assign(items[0].trial, await readTests(tests));
+    }
     found.push(items);
   }
   return found.flat();

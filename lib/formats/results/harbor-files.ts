@@ -1,4 +1,5 @@
 import { Refusal } from "@/lib/contracts/errors";
+import type { ResultRun } from "@/lib/contracts/results";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "../json";
 import { dayOf, MS_PER_HOUR, positive, quoteNames, requiredNames, settingsOf, total } from "./figures";
 
@@ -15,6 +16,9 @@ export interface Trial {
   /** What its job files its totals under. */
   evalKey: string;
   rewards: Map<string, number | null>;
+  tests?: ResultRun["tests"];
+  /** Why its ctrf.json could not be read. */
+  unreadTests?: string;
   exception: string | null;
   costUsd: number | null;
   hours: number | null;

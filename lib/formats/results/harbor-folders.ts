@@ -1,5 +1,7 @@
 export const HARBOR_RESULT = "result.json";
 
+export const TRIAL_TESTS = "verifier/ctrf.json";
+
 /** Where a trial keeps its logs and whatever its agent made, which can run to many thousands of files. */
 export const TRIAL_FOLDERS = new Set(["agent", "verifier", "artifacts", "steps"]);
 const SETTINGS = new Set(["config.json", "lock.json"]);

@@ -177,3 +177,24 @@ test("trials of one agent under different settings are pooled with a notice", as
   expect(await noticesFor("high")).toEqual([expect.stringContaining("ran with different settings")]);
   expect(await noticesFor("low")).toEqual([]);
 });
+
+test("a trial's ctrf.json gives its tests, which make its completion and leave its score", async () => {
+  const ctrf = (...statuses) => ({
+    results: { tests: statuses.map((status, at) => ({ name: `t${at}`, status })) },
+  });
+  const results = await read({
+    ...job([trial("a", 0), trial("b", 1)], 0.5),
+    "job/t0/verifier/ctrf.json": ctrf("passed", "failed", "skipped", "failed", "failed"),
+    "job/t0/agent/verifier/ctrf.json": ctrf("passed"),
+    "job/t1/verifier/ctrf.json": "{",
+  });
+  expect(results.notices).toEqual([
+    expect.stringMatching(/tests in job\/t1\/verifier\/ctrf.json are left out/),
+  ]);
+  const data = boardDataOf(results, null, { normalization: "none", floor: null });
+  const [row] = buildBoard(data, { stat: "mean", interval: "expanded", seed: 1, track: null }).entries;
+  expect(row.tasks).toMatchObject([
+    { score: 0, completion: 0.25 },
+    { score: 1, completion: 1 },
+  ]);
+});

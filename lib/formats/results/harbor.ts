@@ -82,6 +82,7 @@ function entryOf(trials: [Trial, ...Trial[]], job: Job | undefined, rewardNames:
       ...outcome(trial.rewards, rewardNames(trial)),
       costUsd: trial.costUsd,
       hours: trial.hours,
+      ...(trial.tests?.length && { tests: trial.tests }),
     })),
   };
 }
@@ -129,6 +130,7 @@ function aboutTrials(trials: Trial[], rewardNames: RewardNames): string[] {
       trials.filter((trial) => trial.exception !== null && !isFailed(trial)),
       "ended in an exception and kept the reward given",
     ),
+    ...trials.flatMap(({ unreadTests }) => unreadTests ?? []),
     ...[...groupBy(trials, ({ entry }) => entry)].flatMap(([entry, group]) => aboutPooling(entry, group)),
   ];
 }

@@ -49,7 +49,7 @@ function distinctRuns(parts: Part[]): ResultRun[] {
         );
       }
       const known = { costUsd: first?.run.costUsd ?? run.costUsd, hours: first?.run.hours ?? run.hours };
-      seen.set(key, { path, run: { ...run, ...known } });
+      seen.set(key, { path, run: { ...first?.run, ...run, ...known } });
     }
   }
   return [...seen].sort(([a], [b]) => compareText(a, b)).map(([, { run }]) => run);

@@ -63,6 +63,7 @@ function renamed(entry: ResultEntry, rename: (name: string) => string): ResultEn
       ...run,
       task: rename(run.task),
       run: rename(run.run),
+      ...(run.tests && { tests: run.tests.map(({ name, passed }) => ({ name: rename(name), passed })) }),
       values: run.values.map(({ subtask, metric, value }) => ({
         subtask: optional(subtask),
         metric: optional(metric),

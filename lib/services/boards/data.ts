@@ -124,12 +124,13 @@ async function loadOutsideRuns(
   const counted = found.filter(({ task, status }) => pinned.has(task) && isCounted(status));
   const audits = await auditMeasuresOf(ctx, entryId);
   return {
-    runs: counted.map(({ position, task, results, costUsd, hours, measures }): DataRun => ({
+    runs: counted.map(({ position, task, results, costUsd, hours, measures, tests }): DataRun => ({
       task,
       results,
       ...(costUsd !== null && { costUsd }),
       ...(hours !== null && { hours }),
       ...(measures && { measures }),
+      ...(tests && { tests }),
       ...(audits.has(position) && { audit: audits.get(position) }),
     })),
     pending: null,

@@ -74,10 +74,10 @@ async function runsHere(ctx: Context, entryId: string, task: PinnedTask) {
 async function runsElsewhere(ctx: Context, entryId: string, task: PinnedTask) {
   const found = await outsideRunsOf(ctx, entryId, eq(tasks.slug, task.slug));
   const papers = await importedPapersOf(ctx, entryId);
-  return found.map(({ position, run, status, results, measures }) => ({
+  return found.map(({ position, run, status, results, measures, tests }) => ({
     ...{ id: null, run, status, results, counted: isCounted(status) },
     measures: measures ?? {},
-    tests: [],
+    tests: tests ?? [],
     hasPaper: papers.has(position),
   }));
 }

@@ -18,6 +18,7 @@ export function outsideRunsOf({ db }: Context, entryId: string, where?: SQL) {
       status: outsideRuns.status,
       results: countedResults,
       measures: outsideRuns.measures,
+      tests: outsideRuns.tests,
       costUsd: outsideRuns.costUsd,
       hours: outsideRuns.hours,
       createdAt: outsideRuns.createdAt,

@@ -21,6 +21,7 @@ export interface FittedRun {
   costUsd: number | null;
   hours: number | null;
   paper?: ImportedPaper;
+  tests?: ResultRun["tests"];
 }
 
 export type FittedEntry = Omit<ResultEntry, "runs"> & { runs: FittedRun[] };
@@ -79,7 +80,7 @@ export async function fitResults({ benchmark }: Target, results: Results) {
 }
 
 function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: Set<string>): FittedRun {
-  const { costUsd, hours, paper } = given;
+  const { costUsd, hours, paper, tests } = given;
   const named = { task: task.slug, key: given.run };
   const bySubtask = new Map<string, Map<string, number>>();
   let parts: string[] | null = null;
@@ -119,6 +120,7 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
     costUsd,
     hours,
     ...(paper && { paper }),
+    ...(tests && { tests }),
   };
 }
 

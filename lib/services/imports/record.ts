@@ -59,10 +59,10 @@ export async function recordImport(ctx: Transaction, user: UserActor, plan: Plan
     }));
     // One parameter for the batch: building and binding nine for each run takes longer than storing them.
     await ctx.db.execute(sql`
-      insert into ${outsideRuns} (entry_id, import_id, task_id, key, status, results, measures, cost_usd, hours, created_at)
-      select entry, ${id}::uuid, task, key, status, results, measures, "costUsd", hours, ${createdAt.toISOString()}::timestamptz
+      insert into ${outsideRuns} (entry_id, import_id, task_id, key, status, results, measures, tests, cost_usd, hours, created_at)
+      select entry, ${id}::uuid, task, key, status, results, measures, tests, "costUsd", hours, ${createdAt.toISOString()}::timestamptz
       from json_to_recordset(${JSON.stringify(rows)}::text::json)
-        as run(entry uuid, task uuid, key text, status text, results jsonb, measures jsonb, "costUsd" float8, hours float8)`);
+        as run(entry uuid, task uuid, key text, status text, results jsonb, measures jsonb, tests jsonb, "costUsd" float8, hours float8)`);
   }
   const papers = runs.flatMap(({ entry, run: { task, key, paper } }) =>
     paper ? [{ entry, task: taskIds.get(task), key, paper, bytes: bytesOf(paper) }] : [],
