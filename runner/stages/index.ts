@@ -2,26 +2,22 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import type { AgentManifest } from "@/lib/contracts/agent";
 import type { Stage, StageTurn } from "@/lib/contracts/graders/review";
 import { toNanoUsd, toUsd } from "@/lib/contracts/models";
-import { quoteAll } from "@/lib/formats/wording";
-import { type Bench, describeEnd, type Step, WORKSPACE } from "../attempt/bench";
+import type { PreparedAgent } from "../agents/prepare";
+import type { Bench, Step } from "../attempt/bench";
 import { afterRestoringLinks, passLinksOn } from "../attempt/links";
-import { storable } from "../attempt/logs";
 import type { Models } from "../attempt/models";
 import type { Performance } from "../attempt/performance";
 import { removeTree } from "../files/remove";
 import type { JobEnd } from "../sandboxes/run-job";
 import { briefFor, titleOf } from "./brief";
-import { findMissing, readVerdict } from "./outcome";
+import { closeTurn } from "./outcome";
 import { Plan, reopened } from "./plan";
 import { foldersOf, readRecord, writeRecord } from "./record";
 
-const MAX_FEEDBACK_CHARS = 4000;
-
 interface Agent {
-  manifest: AgentManifest;
+  manifest: PreparedAgent["manifest"];
   models: () => Models | null;
 }
 
@@ -48,11 +44,8 @@ export class StagedRun {
   async run(whole: Step): Promise<JobEnd> {
     const { request, kept, findings } = this.performance;
     const record = await readRecord(kept.logs);
-    this.turns = record
-      ? record.run === request.run
-        ? record.turns
-        : reopened(record.turns)
-      : [this.plan.first(this.nowSec)];
+    this.turns = record?.turns ?? [this.plan.first(this.nowSec)];
+    if (record && record.run !== request.run) this.turns = reopened(record.turns);
     this.spentBeforeNanoUsd = this.agent.models()?.gateway.spentNanoUsd ?? 0;
 
     for (let resumed = record !== null, durationMs = 0; ; resumed = false) {
@@ -60,14 +53,16 @@ export class StagedRun {
       durationMs += end.durationMs;
       // No later turn could make a call, or write a file.
       const isSpent = this.agent.models()?.exhausted === true || end.breach?.limit === "disk";
-      const closed = await this.close(end, isSpent);
+      const [stage, folder] = [this.plan.stageOf(this.turn), foldersOf(kept.logs, this.turns).at(-1)!];
+      const closed = await closeTurn(this.performance, this.turn, { stage, end, isSpent, folder });
       const next = isSpent ? null : this.plan.after(closed, this.nowSec);
       this.turns = [...this.turns.slice(0, -1), closed, ...(next ? [next] : [])];
       if (!next) {
         // The record keeps its last turn open, as an agent that had no end reported is started again.
         await findings.add({ kind: "stage", key: "", turns: this.turns });
-        const failedReview = closed.step === "self-review" && !isSpent;
-        return { ...end, ...(failedReview && { exitCode: 0, breach: null }), durationMs };
+        // A self-review that crashed or ran long has done the work no harm.
+        const wasReview = closed.step === "self-review" && !isSpent;
+        return { ...end, ...(wasReview && { exitCode: 0, breach: null }), durationMs };
       }
       // Whatever its manifest says, an agent that has ended a turn is one that goes on from its files.
       kept.markResumes();
@@ -95,7 +90,8 @@ export class StagedRun {
     const { command, resume } = this.agent.manifest;
     if (works) await passLinksOn(kept.logs, own);
     const start = resumed ? (resume ?? command) : command;
-    const { ASSAY_RESUMED: _, ...variables } = whole.variables ?? {};
+    const variables = { ...whole.variables };
+    if (!resumed) delete variables.ASSAY_RESUMED;
     try {
       return await bench.run({
         ...whole,
@@ -104,7 +100,7 @@ export class StagedRun {
         counted: works ? folders : [...folders, kept.workspace],
         shown: {
           ...whole.shown,
-          ASSAY_WORKSPACE: { source: kept.workspace, target: WORKSPACE, writable: works },
+          ASSAY_WORKSPACE: { source: kept.workspace, target: bench.workspacePath, writable: works },
           ASSAY_INSTRUCTION: { ...task!, source: path.join(brief, name) },
           ASSAY_LOGS: { ...allLogs!, source: own },
         },
@@ -114,7 +110,6 @@ export class StagedRun {
           ASSAY_STEP: turn.step,
           ASSAY_DEADLINE: new Date(Date.now() + timeSec * 1000).toISOString(),
           ASSAY_BUDGET_USD: String(this.leftUsd),
-          ...(resumed && { ASSAY_RESUMED: "1" }),
         },
         hooks: {
           ...whole.hooks,
@@ -132,37 +127,6 @@ export class StagedRun {
     } finally {
       await removeTree(brief);
     }
-  }
-
-  private async close(end: JobEnd, isSpent: boolean): Promise<StageTurn> {
-    const { kept, logs, secrets } = this.performance;
-    const { turn } = this;
-    const { breach, exitCode } = end;
-    let ended: StageTurn["ended"] = exitCode === 0 ? "finished" : "crashed";
-    if (breach || isSpent) ended = breach?.limit === "time" ? "out-of-time" : "stopped";
-    if (breach || exitCode !== 0)
-      logs.note(
-        `In this turn the agent ${ended === "out-of-time" ? "used all its time" : describeEnd(end)}.`,
-      );
-    const closed = { ...turn, toSec: this.nowSec, ended };
-
-    if (turn.step === "work") {
-      const missing = await findMissing(this.plan.stageOf(turn), kept.workspace);
-      if (missing.length > 0) logs.note(`The stage has not left ${quoteAll(missing)}.`);
-      return { ...closed, missing };
-    }
-    const verdict = await readVerdict(foldersOf(kept.logs, this.turns).at(-1)!);
-    logs.note(
-      verdict
-        ? `The agent gave its own work ${verdict.score} out of 10.`
-        : "The self-review gave no verdict, so the work goes on as it is.",
-    );
-    if (!verdict) return closed;
-    return {
-      ...closed,
-      score: verdict.score,
-      feedback: storable(secrets.scrubber.text(verdict.feedback), MAX_FEEDBACK_CHARS),
-    };
   }
 
   private get turn(): StageTurn {

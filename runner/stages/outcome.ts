@@ -1,19 +1,70 @@
 import { z } from "zod";
-import { isRefusal } from "@/lib/contracts/errors";
-import type { Stage } from "@/lib/contracts/graders/review";
+import type { Stage, StageTurn } from "@/lib/contracts/graders/review";
 import { decodeText } from "@/lib/formats/text";
+import { quoteAll } from "@/lib/formats/wording";
+import { describeEnd } from "../attempt/bench";
+import { storable } from "../attempt/logs";
+import type { Performance } from "../attempt/performance";
 import { FolderView } from "../files/folder-view";
+import { readJson } from "../graders/desk/json";
+import type { JobEnd } from "../sandboxes/run-job";
 
 export const VERDICT_FILE = "self-review.json";
 const MAX_VERDICT_BYTES = 64 * 1024;
+const MAX_FEEDBACK_CHARS = 4000;
 
 const verdictSchema = z.object({
-  score: z.number().min(0).max(10),
+  score: z
+    .union([
+      z.number(),
+      z
+        .string()
+        .regex(/^\d+(\.\d+)?$/)
+        .transform(Number),
+    ])
+    .pipe(z.number().min(0).max(10)),
   feedback: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join("\n"))]).catch(""),
 });
 
+interface Ending {
+  stage: Stage;
+  end: JobEnd;
+  /** The run can have no more turns. */
+  isSpent: boolean;
+  /** The turn's ASSAY_LOGS. */
+  folder: string;
+}
+
+/** The turn, with how it ended and what it left. */
+export async function closeTurn(
+  { kept, logs, secrets, meter }: Performance,
+  turn: StageTurn,
+  { stage, end, isSpent, folder }: Ending,
+): Promise<StageTurn> {
+  const { breach, exitCode } = end;
+  let ended: StageTurn["ended"] = exitCode === 0 ? "finished" : "crashed";
+  if (breach || isSpent) ended = breach?.limit === "time" ? "out-of-time" : "stopped";
+  if (breach || exitCode !== 0)
+    logs.note(`In this turn the agent ${ended === "out-of-time" ? "used all its time" : describeEnd(end)}.`);
+  const closed = { ...turn, toSec: meter.usage.usedSec, ended };
+
+  if (turn.step === "work") {
+    const missing = await findMissing(stage, kept.workspace);
+    if (missing.length > 0) logs.note(`The stage has not left ${quoteAll(missing)}.`);
+    return { ...closed, missing };
+  }
+  const verdict = await readVerdict(folder);
+  if (!verdict) {
+    logs.note("The self-review gave no verdict, so the work goes on as it is.");
+    return closed;
+  }
+  logs.note(`The agent gave its own work ${verdict.score} out of 10.`);
+  const feedback = storable(secrets.scrubber.text(verdict.feedback), MAX_FEEDBACK_CHARS);
+  return { ...closed, score: verdict.score, feedback };
+}
+
 /** Those of the stage's files and folders that are absent, or hold nothing. */
-export async function findMissing({ leaves }: Stage, workspace: string): Promise<string[]> {
+async function findMissing({ leaves }: Stage, workspace: string): Promise<string[]> {
   const view = await FolderView.of(workspace);
   const missing = [];
   for (const name of leaves) if (!(await holdsSomething(view, name))) missing.push(name);
@@ -28,12 +79,11 @@ async function holdsSomething(view: FolderView, name: string): Promise<boolean> 
 }
 
 /** What a self-review wrote into its ASSAY_LOGS. Null if that is no verdict. */
-export async function readVerdict(logs: string): Promise<z.infer<typeof verdictSchema> | null> {
+async function readVerdict(logs: string): Promise<z.infer<typeof verdictSchema> | null> {
   const bytes = await (await FolderView.of(logs)).read(VERDICT_FILE, MAX_VERDICT_BYTES);
   try {
-    return bytes && (verdictSchema.safeParse(JSON.parse(decodeText(bytes, VERDICT_FILE).text)).data ?? null);
-  } catch (error) {
-    if (error instanceof SyntaxError || isRefusal(error)) return null;
-    throw error;
+    return bytes && readJson(decodeText(bytes, VERDICT_FILE).text, verdictSchema);
+  } catch {
+    return null;
   }
 }

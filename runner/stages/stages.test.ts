@@ -80,7 +80,7 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
     return next;
   }
 
-  test("sends work back, goes on at its turn in another attempt, and ends once", async () => {
+  test("sends work back, goes on at its turn after a restart and in another attempt, and ends once", async () => {
     const agent = `
       echo "$ASSAY_STAGE $ASSAY_STEP resumed=$ASSAY_RESUMED holds=$(ls $ASSAY_LOGS)"; touch $ASSAY_LOGS/state; cd /app
       echo '{}' > $ASSAY_LOGS/stages.json; (echo '{}' > $ASSAY_LOGS/../stages.json) 2>/dev/null
@@ -91,13 +91,20 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
           else mkdir idea; touch idea/a; exit 3; fi;;
         "think self-review")
           touch idea/b 2>/dev/null && echo wrote
-          printf '\\357\\273\\277{"score": 0, "feedback": "Be bolder"}\\r\\n' > $ASSAY_LOGS/self-review.json;;
+          [ "$ASSAY_RESUMED" ] || { rm $ASSAY_LOGS/stages.json; echo reading; sleep 600; }
+          printf '\\357\\273\\277{"score": "0", "feedback": "Be bolder"}\\r\\n' > $ASSAY_LOGS/self-review.json;;
         "write work") [ "$ASSAY_RESUMED" ] || { rm $ASSAY_LOGS/stages.json; ${WAIT}; }; ./say $(cat idea/*); echo 0.9 > answer;;
         *) ln -s /app/answer $ASSAY_LOGS/self-review.json; exit 1;;
       esac`;
     const what = { agent, task: { assay: { stages: STAGES } } };
     await start();
-    const first = await (await rig.submit(what)).said("waiting");
+    const first = await (await rig.submit(what)).said("reading");
+    // With no portal to take a checkpoint, the runner's next life goes on in place.
+    await rig.portal.close();
+    await rig.stop();
+    await rig.portal.listen();
+    await start();
+    await first.said("waiting");
     await rig.stop();
     await start();
     const second = await (
@@ -108,6 +115,8 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
       "think work resumed= holds=",
       "think work resumed= holds=",
       "think self-review resumed= holds=",
+      "reading",
+      "think self-review resumed=1 holds=state",
       "think work resumed= holds=",
       "write work resumed= holds=",
       "waiting",

@@ -1,61 +1,16 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { NO_TOKENS } from "@/runner/gateway/testing/provider";
+import { AGENTS, INSTALLED } from "./programs";
 import { startRig, until } from "./rig";
 
 // The first run of each agent downloads and installs it.
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 1_800_000 });
 
-const CLAUDE = "anthropic/claude-sonnet-5-5";
-const GPT = "openai/gpt-6.1-sol";
 const HAND_IN = "node kit/run.mjs && sh /agent/status.sh; echo handed-in-$((6 * 7))";
-
-const call = (name, input, more = {}) => ({ toolCalls: [{ name, arguments: input, ...more }] });
-const DONE = { text: "The baseline is handed in." };
-
-/** How a model runs a command in each, and how it ends. */
-const mini = {
-  slug: "mini-swe-agent",
-  shell: (command) => call("bash", { command }),
-  finish: call("bash", { command: "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT" }),
-  remembers: false,
-};
-const researcher = {
-  slug: "researcher",
-  shell: (command) => call("shell", { command }),
-  finish: call("finish", { summary: DONE.text }),
-  remembers: true,
-};
-const claude = {
-  slug: "claude-code",
-  shell: (command) => call("Bash", { command }),
-  finish: DONE,
-  remembers: true,
-};
-const codex = {
-  slug: "codex",
-  // With its newer models, Codex's one tool takes a script.
-  shell: (cmd) =>
-    call(
-      "exec",
-      `// @exec: {"yield_time_ms": 600000}\ntext((await tools.exec_command(${JSON.stringify({ cmd, yield_time_ms: 30_000 })})).output)`,
-      { namespace: "functions" },
-    ),
-  finish: DONE,
-  remembers: true,
-};
-
-const AGENTS = [
-  { ...researcher, model: GPT, api: "responses" },
-  { ...researcher, model: CLAUDE, api: "messages" },
-  { ...mini, model: CLAUDE, api: "messages" },
-  { ...mini, model: "openai/gpt-4.1", api: "chat" },
-  { ...claude, model: CLAUDE, api: "messages" },
-  { ...codex, model: GPT, api: "responses" },
-];
 
 let rig;
 beforeAll(async () => {
-  rig = await startRig([mini.slug, claude.slug, codex.slug]);
+  rig = await startRig(INSTALLED);
 });
 afterAll(() => rig?.close());
 

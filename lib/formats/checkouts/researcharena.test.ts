@@ -42,7 +42,7 @@ test("each topic gets its field's guidelines, and only a GPU topic takes the tra
     subtasks: [{ slug: "paper", metrics: [{ slug: "peer-review" }] }],
   });
   const file = (name) => readFileSync(path.join(tasks[0].dir, name), "utf8");
-  expect(file("instruction.md")).toMatch(/on compiler optimization[^]*ONE or TWO\. You have no GPU/);
+  expect(file("instruction.md")).toMatch(/paper: Compiler optimization[^]*ONE or TWO\. You have no GPU/);
   expect(file("environment/guidelines/plan_guidelines.md")).toBe("plan advice for pl");
   expect(file("tests/guidelines.md")).toBe("reviewer advice for pl");
   expect(existsSync(path.join(tasks[0].dir, "environment/guidelines/reviewer_guidelines.md"))).toBe(false);
@@ -51,7 +51,7 @@ test("each topic gets its field's guidelines, and only a GPU topic takes the tra
 test("what is missing is named", async () => {
   const dir = checkout();
   await expect(read(dir, { tasks: OPTIONS.tasks })).rejects.toThrow("Name each with --judge");
-  await expect(read(dir, { judges: OPTIONS.judges })).rejects.toThrow('has no topic "causal learning"');
+  await expect(read(dir, { judges: OPTIONS.judges })).rejects.toThrow('has no topic "causal reasoning"');
   await expect(read(checkout(SEEDS.replace("pl }", "../pl }")))).rejects.toThrow("domain");
   rmSync(path.join(dir, "researcharena/templates/ml/idea_guidelines.md"));
   await expect(read(dir)).rejects.toThrow('has no "researcharena/templates/ml/idea_guidelines.md"');

@@ -71,7 +71,11 @@ export const researchArenaReader: CheckoutReader = {
       const venues = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
         seed.conferences.map((name) => name.toUpperCase()),
       );
-      const words: Record<string, string> = { topic, venues, hardware: hardware[seed.platform] };
+      const words: Record<string, string> = {
+        topic: task.spec.title,
+        venues,
+        hardware: hardware[seed.platform],
+      };
       await writeFile(
         path.join(to, "instruction.md"),
         template.replace(/\{(\w+)\}/g, (_, name: string) => words[name]!),

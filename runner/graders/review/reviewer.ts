@@ -85,7 +85,7 @@ class Sitting {
   async hold(): Promise<Review> {
     const { manuscriptOnly } = this.seat;
     const { paper, topic, references } = this.dossier;
-    const room = this.room;
+    const { room, untrusted } = this;
     this.parts.push(`The paper was written for this task: ${topic}`);
     const partial = this.show(
       "the paper",
@@ -106,8 +106,8 @@ class Sitting {
     const answer =
       failure ??
       (manuscriptOnly
-        ? await this.ask(prompts.MANUSCRIPT_FORM, manuscriptFormSchema, TOKENS.review, this.untrusted)
-        : await this.ask(prompts.PANEL_FORM, panelFormSchema, TOKENS.review, this.untrusted));
+        ? await this.ask(prompts.MANUSCRIPT_FORM, manuscriptFormSchema, TOKENS.review, { untrusted })
+        : await this.ask(prompts.PANEL_FORM, panelFormSchema, TOKENS.review, { untrusted }));
     const files = [...this.files];
     return answer.ok ? { ok: true, ...answer.value, partial, files } : { ...answer, files };
   }
@@ -124,6 +124,7 @@ class Sitting {
         left === steps ? prompts.LOOK : prompts.lookAgain(left),
         looksSchema,
         TOKENS.looks,
+        { cache: true },
       );
       if (!answer.ok) return answer;
       const { looks } = answer.value;
@@ -156,11 +157,9 @@ class Sitting {
     request: string,
     schema: z.ZodType<Value>,
     maxOutputTokens: number,
-    untrusted: string[] = [],
+    { untrusted, cache }: { untrusted?: string[]; cache?: true },
   ) {
     const { desk, seat, system, turns } = this;
-    // The review is the last question, so nothing would read it from a cache.
-    const cache = schema === looksSchema || undefined;
     turns.push({ role: "user", text: [...this.parts, request].join("\n\n"), cache });
     this.parts = [];
     const read = (text: string) => readJson(text, schema, { untrusted });
