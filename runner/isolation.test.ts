@@ -21,6 +21,28 @@ const escapees = (marker) => `
   until [ "$(cat /proc/[0-9]*/comm | grep -c sleep)" = 2 ]; do :; done`;
 
 eachSandbox((shared) => {
+  test("an agent and its grader share the task's data set and dependencies, and can change neither", async () => {
+    writeFileSync(path.join(shared.dataset, "words"), "0.7\n", { mode: 0o644 });
+    const run = await shared.rig.run({
+      task: {
+        assay: { datasets: ["word-list"], install: "mkdir bin && mv tell bin && chmod +x bin/tell" },
+        files: {
+          "install/tell": 'cat "$ASSAY_DATASET_WORD_LIST/words"',
+          "install/env.sh": "export TOLD=told",
+        },
+        grader: 'tell > "$ASSAY_VERIFIER_LOGS/reward.txt"',
+      },
+      agent: `
+        echo "$TOLD $(tell) $ASSAY_DATASET_WORD_LIST"
+        for place in /data/word-list/x /opt/task/x /opt/task/bin/tell; do
+          touch $place 2>/dev/null && echo "writable $place"
+        done`,
+    });
+    expect(run.log()).toBe("told 0.7 /data/word-list\n");
+    expect(run.outcome).toMatchObject({ status: "graded", score: 0.7 });
+    expect(shared.rig.portal.hellos[0].datasets).toEqual(["word-list"]);
+  });
+
   test("an agent gets its folder, its workspace and its variables, and nothing of the runner's", async () => {
     const before = Date.now();
     const run = await shared.rig.run({

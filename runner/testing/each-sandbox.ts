@@ -1,3 +1,5 @@
+import { chmodSync, mkdirSync } from "node:fs";
+import path from "node:path";
 import { afterAll, beforeAll, describe } from "vitest";
 import { available } from "./available";
 import { importImage } from "./image";
@@ -21,6 +23,10 @@ export function eachSandbox(define) {
       beforeAll(async () => {
         shared.image = sandbox === "podman" ? importImage() : null;
         shared.rig = await Rig.create({ ASSAY_SANDBOX: sandbox, ...shared.image?.variables }, { uid });
+        shared.dataset = path.join(shared.rig.dir, "word-list");
+        mkdirSync(shared.dataset);
+        chmodSync(shared.dataset, 0o777);
+        shared.rig.variables.ASSAY_DATASETS = `word-list=${shared.dataset}`;
         await shared.rig.spawn();
       });
       afterAll(async () => {

@@ -1,10 +1,9 @@
-import { parse, YAMLError } from "yaml";
 import { z } from "zod";
 import { Refusal } from "@/lib/contracts/errors";
 import { blockedAddressSchema } from "@/lib/contracts/network";
 import { parseFields } from "../fields";
-import { decodeText } from "../text";
-import { printable, quote } from "../wording";
+import { quote } from "../wording";
+import { readYaml } from "../yaml";
 
 const entries = z.array(z.string().max(500)).max(1000).nullish();
 const listSchema = z.object({ urls: entries, patterns: entries });
@@ -27,15 +26,4 @@ export function readBlockedSites(bytes: Uint8Array, fileName: string): string[] 
   const named = (patterns ?? []).flatMap((pattern) => PATTERN_HOST.exec(pattern.toLowerCase())?.[1] ?? []);
   const all = new Set([...sites, ...named].map((site) => site.toLowerCase().replace(/^www\./, "")));
   return [...all].filter((site) => ![...all].some((other) => site.endsWith(`.${other}`))).sort();
-}
-
-function readYaml(bytes: Uint8Array, fileName: string): unknown {
-  try {
-    return parse(decodeText(bytes, fileName).text, { logLevel: "error" }) ?? {};
-  } catch (cause) {
-    // The parser gives a ReferenceError for an alias that is unknown, or that expands too far.
-    if (!(cause instanceof YAMLError || cause instanceof ReferenceError)) throw cause;
-    const reason = printable(cause.message.split("\n", 1).join("").replace(/:$/, ""));
-    throw new Refusal("invalid", `${fileName} is not valid YAML: ${reason}.`, { cause });
-  }
 }
