@@ -1,9 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-const project = (name: string, include: string[], exclude: string[] = []) => ({
+const project = (name: string, include: string[], exclude: string[] = [], isolate = true) => ({
   extends: true as const,
-  test: { name, include, exclude: ["**/node_modules/**", ...exclude] },
+  test: { name, include, isolate, exclude: ["**/node_modules/**", ...exclude] },
 });
+
+/** These files take turns in one process, which then loads the code and compiles PGlite once. */
+const sharing = (name: string, include: string[], exclude: string[] = []) =>
+  project(name, include, exclude, false);
 
 const upstream = "**/*.upstream.test.ts";
 const agents = "test/agents/**/*.test.ts";
@@ -18,16 +22,14 @@ export default defineConfig({
     hookTimeout: 180_000,
     maxWorkers: 2,
     projects: [
-      project(
-        "unit",
-        ["{lib,cli,components,runner,catalog,examples,agents}/**/*.test.ts"],
-        [upstream, services],
-      ),
-      project("services", [services], [upstream]),
+      sharing("unit", ["{lib,cli,components,catalog,examples,agents}/**/*.test.ts"], [upstream, services]),
+      // Some of these replace modules or the process's variables.
+      project("unit-runner", ["runner/**/*.test.ts"], [upstream]),
+      sharing("services", [services], [upstream]),
       project("system", ["test/**/*.test.ts"], [upstream, agents, hosted]),
       project("agents", [agents]),
       project("hosted", [hosted]),
-      project("upstream", [upstream]),
+      sharing("upstream", [upstream]),
     ],
   },
 });

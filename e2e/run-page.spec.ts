@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { createApi } from "../lib/client/api";
-import { seedEmptyDatabase } from "../lib/db/testing/empty-database";
+import { seedDataFolder } from "../test/support/seed";
 import { tarGz } from "../lib/formats/bundle/testing/archives";
 import { assay, scratchFolder } from "../test/support/portal";
 import { agentFiles, zipOf } from "./support/agents";
@@ -38,7 +38,7 @@ async function stretchOf(log) {
 
 test("a long run is followed through a portal restart, a pause and its end", async ({ page }) => {
   const dataDir = scratchFolder();
-  await seedEmptyDatabase(dataDir);
+  await seedDataFolder(dataDir);
   let portal = await startEmptyPortal({ ASSAY_LOCAL_RUNNER: "false" }, dataDir);
   const { url, adminToken } = portal;
   const api = createApi({ url, token: adminToken });

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { seedEmptyDatabase } from "../lib/db/testing/empty-database";
+import { seedDataFolder } from "../test/support/seed";
 import { lacksSandbox, ROOT, scratchFolder } from "../test/support/portal";
 import { agentFiles, chooseAgent, confirmSubmission, HAND_IN_BASELINE, zipOf } from "./support/agents";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
@@ -174,7 +174,7 @@ test("a log is followed while its run goes on, and cancelling says what it costs
 
 test("a submission's page says why it waits, and carries on after the portal restarts", async ({ page }) => {
   const dataDir = scratchFolder();
-  await seedEmptyDatabase(dataDir);
+  await seedDataFolder(dataDir);
   let portal = await startEmptyPortal({ ASSAY_LOCAL_RUNNER: "false" }, dataDir);
   try {
     await startLab(page, portal, "patient");

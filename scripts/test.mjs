@@ -10,7 +10,7 @@ installTestPrograms();
 // Both suites spend much of their time waiting, so they run together. The browser's report is shown last.
 const vitest = start(
   "vitest",
-  ["run", "--project", "unit", "--project", "services", "--project", "system"],
+  ["run", "--project", "unit*", "--project", "services", "--project", "system"],
   "inherit",
 );
 const playwright = start("playwright", ["test"], ["ignore", "pipe", "pipe"]);

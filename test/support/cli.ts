@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { seedEmptyDatabase } from "@/lib/db/testing/empty-database";
+import { seedDataFolder } from "./seed";
 import { createApi } from "@/lib/client/api";
 import { assay, lacksSandbox, ROOT, scratchFolder, startPortal } from "./portal";
 
@@ -18,7 +18,7 @@ const dataDir = path.join(scratch, "data");
 export let portal, admin, api;
 
 beforeAll(async () => {
-  await seedEmptyDatabase(dataDir);
+  await seedDataFolder(dataDir);
   portal = await startPortal({ dataDir, env: { ASSAY_EXAMPLES: "false" } });
   admin = { ASSAY_URL: portal.url, ASSAY_TOKEN: portal.adminToken };
   api = createApi({ url: portal.url, token: portal.adminToken });

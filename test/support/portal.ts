@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { seedEmptyDatabase } from "../../lib/db/testing/empty-database";
+import { seedDataFolder } from "./seed";
 import { skipping } from "../../runner/testing/available";
 
 export const ROOT = path.join(import.meta.dirname, "..", "..");
@@ -69,7 +69,7 @@ export const assay = (args, options = {}) => spawnAssay(args, options).done;
 /** The production server with its local runner, on a free port. A data folder made here is removed by `stop`. */
 export async function startPortal({ env = {}, dataDir = undefined } = {}) {
   const dir = dataDir ?? scratchFolder();
-  if (!dataDir) await seedEmptyDatabase(dir);
+  if (!dataDir) await seedDataFolder(dir);
   const settings = {
     PORT: "0",
     ASSAY_DATA_DIR: dir,
