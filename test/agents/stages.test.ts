@@ -1,10 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { stringify } from "smol-toml";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { providerOf } from "@/lib/contracts/models";
 import { usualKeyName } from "@/lib/contracts/secrets";
 import { isFinal } from "@/lib/contracts/status";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { readCheckout } from "@/lib/formats/checkouts";
 import { ownPath } from "@/lib/server/root";
 import { findingsOf } from "@/lib/services/findings/read";
 import { ok } from "@/lib/services/testing/caller";
@@ -13,6 +16,7 @@ import { offerJudges } from "@/lib/services/testing/judges";
 import { usePortal } from "@/lib/services/testing/portal";
 import { realRunner } from "@/lib/services/testing/real-runner";
 import { FAULTS } from "@/runner/gateway/testing/provider";
+import { runTask } from "@/runner/local";
 import { startPackageIndex } from "./package-index";
 import { AGENTS, INSTALLED } from "./programs";
 import { until } from "./rig";
@@ -170,3 +174,30 @@ test("one budget pays for all turns, a pause keeps the turn, and an extension go
     turns: ["answer work 0.8 1", "last work 0.7 fresh"],
   });
 });
+
+test.each(["baseline", "search", "overfit"])(
+  "the example agent %s scores in stages as it does without",
+  async (name) => {
+    const catalog = ownPath("catalog");
+    const {
+      tasks: [{ dir }],
+    } = await readCheckout({ dir: path.join(catalog, "starter"), scratch: tempDir(), catalog }, {});
+    const run = () =>
+      runTask({
+        source: { dir, catalog },
+        agent: ownPath("examples/agents", name),
+        seed: 1,
+        limits: { timeSec: 3600 },
+        variables: { ASSAY_SANDBOX: "bubblewrap" },
+      });
+    const plain = await run();
+    const staged = stages.map((stage) => ({ ...stage, leaves: ["predictions"] }));
+    appendFileSync(
+      path.join(dir, "task.toml"),
+      `\n${stringify({ metadata: { assay: { stages: staged } } })}`,
+    );
+    const report = await run();
+    expect(report).toMatchObject({ status: "graded", score: plain.score, agentEnd: { reason: "finished" } });
+    expect(report.taskVersion).not.toBe(plain.taskVersion);
+  },
+);

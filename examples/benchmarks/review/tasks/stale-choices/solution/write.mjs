@@ -4,6 +4,11 @@ const { servers, jobs, runs, cells } = JSON.parse(readFileSync("results.json", "
 const periods = [...new Set(cells.map(({ period }) => period))];
 const rowOf = (period) => cells.filter((cell) => cell.period === period);
 const bestOf = (period) => rowOf(period).reduce((best, cell) => (cell.mean <= best.mean ? cell : best));
+const winnersOf = (period) =>
+  rowOf(period)
+    .filter(({ mean }) => mean === bestOf(period).mean)
+    .map(({ choices }) => choices)
+    .join(" or ");
 const line = (texts) => `| ${texts.join(" | ")} |`;
 
 const [fresh, stale] = [periods[0], periods.at(-1)];
@@ -21,7 +26,7 @@ console.log(`# How many choices, when loads are stale?
 ## Abstract
 
 Sending each job to the least loaded of d sampled servers balances well when loads are fresh [1]. We simulate loads that
-are refreshed only once a period. With fresh loads the best d that we tried is ${bestOf(fresh).choices}. With a period of ${stale} jobs it is ${bestOf(stale).choices},
+are refreshed only once a period. With fresh loads the best d that we tried is ${winnersOf(fresh)}. With a period of ${stale} jobs it is ${winnersOf(stale)},
 with a gap of ${bestOf(stale).mean.toFixed(2)}, against ${most.mean.toFixed(2)} for d = ${most.choices}.
 
 ## Method
