@@ -25,6 +25,27 @@ CREATE TABLE "judge_calls" (
 	CONSTRAINT "judge_calls_attempt_id_sequence_pk" PRIMARY KEY("attempt_id","sequence")
 );
 --> statement-breakpoint
+CREATE TABLE "flag_rulings" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL,
+	"user_id" uuid NOT NULL,
+	"reason" text NOT NULL,
+	"created_at" timestamp with time zone NOT NULL,
+	"flag" jsonb,
+	"status_before" text NOT NULL,
+	"detail_before" text
+);
+--> statement-breakpoint
+CREATE TABLE "leaf_overrides" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL,
+	"user_id" uuid NOT NULL,
+	"reason" text NOT NULL,
+	"created_at" timestamp with time zone NOT NULL,
+	"path" text NOT NULL,
+	"grade" integer
+);
+--> statement-breakpoint
 CREATE TABLE "task_uploads" (
 	"slug" text NOT NULL,
 	"hash" text NOT NULL,
@@ -75,6 +96,10 @@ ALTER TABLE "judge_allowances" ADD CONSTRAINT "judge_allowances_attempt_id_attem
 ALTER TABLE "judge_allowances" ADD CONSTRAINT "judge_allowances_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "judge_calls" ADD CONSTRAINT "judge_calls_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "judge_calls" ADD CONSTRAINT "judge_calls_attempt_id_attempts_id_fk" FOREIGN KEY ("attempt_id") REFERENCES "public"."attempts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "flag_rulings" ADD CONSTRAINT "flag_rulings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "flag_rulings" ADD CONSTRAINT "flag_rulings_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "leaf_overrides" ADD CONSTRAINT "leaf_overrides_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "leaf_overrides" ADD CONSTRAINT "leaf_overrides_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "findings" ADD CONSTRAINT "findings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "findings" ADD CONSTRAINT "findings_attempt_id_attempts_id_fk" FOREIGN KEY ("attempt_id") REFERENCES "public"."attempts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "outside_papers" ADD CONSTRAINT "outside_papers_outside_run_id_outside_runs_id_fk" FOREIGN KEY ("outside_run_id") REFERENCES "public"."outside_runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -84,11 +109,17 @@ ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_outside_run_id_outside_r
 ALTER TABLE "paper_audits" ADD CONSTRAINT "paper_audits_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "judge_allowances_run_id_index" ON "judge_allowances" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "judge_calls_run_id_index" ON "judge_calls" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "flag_rulings_run_id_id_index" ON "flag_rulings" USING btree ("run_id","id");--> statement-breakpoint
+CREATE INDEX "leaf_overrides_run_id_id_index" ON "leaf_overrides" USING btree ("run_id","id");--> statement-breakpoint
 CREATE INDEX "findings_run_id_kind_key_id_index" ON "findings" USING btree ("run_id","kind","key","id");--> statement-breakpoint
 CREATE INDEX "paper_audits_entry_id_id_index" ON "paper_audits" USING btree ("entry_id","id");--> statement-breakpoint
 ALTER TABLE "benchmarks" ADD CONSTRAINT "benchmarks_judge_lab_id_labs_id_fk" FOREIGN KEY ("judge_lab_id") REFERENCES "public"."labs"("id") ON DELETE no action ON UPDATE no action;
 --> statement-breakpoint
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "findings" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "leaf_overrides" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "flag_rulings" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 --> statement-breakpoint
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "paper_audits" FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 --> statement-breakpoint

@@ -26,11 +26,11 @@ export function GradingIncomplete({ run: { id, status, grading } }: { run: RunVi
 
 /** What a reader must know to weigh the results. */
 export function GradingNotes({
-  grading: { judges, judging, substitutes, trustsLogs },
+  grading: { judges, judging, substitutes, overridden, trustsLogs },
 }: {
   grading: GradingView;
 }) {
-  if (judges.length + substitutes.length === 0 && !judging && !trustsLogs) return null;
+  if (judges.length + substitutes.length + overridden === 0 && !judging && !trustsLogs) return null;
   return (
     <Facts>
       {judges.length > 0 && (
@@ -41,6 +41,11 @@ export function GradingNotes({
               <code title={prompt}>{prompt.slice(0, 8)}</code>
             </p>
           ))}
+        </Fact>
+      )}
+      {overridden > 0 && (
+        <Fact name="Overridden">
+          A maintainer graded {counted(overridden, "requirement")} in the judge’s place.
         </Fact>
       )}
       {judging && (

@@ -52,6 +52,8 @@ export const gradeNotesSchema = z.object({
     .optional(),
   /** Figures beside the score, by the keys of the benchmark's panels. */
   measures: z.record(slugSchema, z.number()).optional(),
+  /** How many of a rubric's leaves a maintainer graded. */
+  overridden: z.int().nonnegative().optional(),
   /** Present if models judged it. */
   judges: z.array(judgeSchema).max(10).optional(),
   /** Base images that the runner's operator replaced. */

@@ -13,6 +13,9 @@ import { decodeText } from "./text";
 
 const refuse = (message: string) => new Refusal("invalid", message);
 
+export const rubricResults = ({ subtasks }: Pick<TaskSpec, "subtasks">, score: number): RawResults =>
+  Object.fromEntries(subtasks.map(({ slug, metrics }) => [slug, { [metrics[0]!.slug]: score }]));
+
 /** What a task that is judged by a rubric needs. `read` gives a file of the task, or null if it has none. */
 export async function readRubricTask(
   { subtasks }: Pick<TaskSpec, "subtasks">,
@@ -34,7 +37,6 @@ export async function readRubricTask(
   return {
     rubric,
     paper: { text, addendum: await ofPaper("addendum.md"), judgeAddendum: await textOf(JUDGE_ADDENDUM_FILE) },
-    resultsOf: (score: number): RawResults =>
-      Object.fromEntries(subtasks.map(({ slug, metrics }) => [slug, { [metrics[0]!.slug]: score }])),
+    resultsOf: (score: number) => rubricResults({ subtasks }, score),
   };
 }

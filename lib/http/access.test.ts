@@ -8,6 +8,7 @@ import { usePortal } from "@/lib/services/testing/portal";
 import { scriptedRunner } from "@/lib/services/testing/scripted-runner";
 import { pushCases } from "./testing/push-cases";
 import { paperCases } from "./testing/paper-cases";
+import { rubricCases } from "./testing/rubric-cases";
 import { runCases } from "./testing/run-cases";
 import { runnerCases } from "./testing/runner-cases";
 import { secretCases } from "./testing/secret-cases";
@@ -96,6 +97,7 @@ const CASES = [
   ...runnerCases,
   ...submittingCases,
   ...paperCases,
+  ...rubricCases,
   ["publishEntry", ({ hidden }) => [`/entries/${hidden.entry.id}/publish`], [401, 404, 200, 200, 200, 403]],
   ["renameMe", () => ["/me", { json: { name: "x" } }], [401, 200, 200, 403, 200, 200]],
   ["createLab", () => ["/labs", { json: { name: randomUUID() } }], [401, 201, 201, 403, 201, 201]],

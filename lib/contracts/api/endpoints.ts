@@ -9,6 +9,7 @@ import { importEndpoints } from "./imports";
 import { paperEndpoints } from "./papers";
 import { pushEndpoints } from "./pushes";
 import { rubricEndpoints } from "./rubrics";
+import { runRubricEndpoints } from "./run-rubrics";
 import { runnerEndpoints } from "./runners";
 import { runEndpoints } from "./runs";
 import { secretEndpoints } from "./secrets";
@@ -70,6 +71,7 @@ export const endpoints = {
   ...pushEndpoints,
   ...paperEndpoints,
   ...rubricEndpoints,
+  ...runRubricEndpoints,
   getEntry: {
     method: "GET",
     path: "/entries/{id}",

@@ -3,7 +3,7 @@ import { REQUIREMENT_TYPES } from "@/lib/scoring/rubric";
 import type { Endpoint } from "./endpoint";
 import { figure } from "./shared";
 
-const scoreSchema = z.object({
+export const rubricScoreSchema = z.object({
   /** Null while a leaf that carries weight has no valid grade. It then lies between `low` and `high`. */
   score: figure,
   low: z.number(),
@@ -11,11 +11,11 @@ const scoreSchema = z.object({
   leaves: z.object({ total: z.int(), passed: z.int(), failed: z.int(), ungraded: z.int() }),
 });
 
-export const rubricReportSchema = scoreSchema.extend({
+export const rubricReportSchema = rubricScoreSchema.extend({
   codeDev: z.boolean(),
   /** The total that the file holds for the whole tree. It plays no part in the score. */
   stated: figure,
-  types: z.array(scoreSchema.extend({ type: z.enum(REQUIREMENT_TYPES) })),
+  types: z.array(rubricScoreSchema.extend({ type: z.enum(REQUIREMENT_TYPES) })),
   /** The first hundred leaves with no valid grade. A path counts from 1 at each level. */
   ungraded: z.array(z.object({ path: z.string(), id: z.string().nullable() })),
 });

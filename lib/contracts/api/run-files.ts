@@ -4,8 +4,8 @@ import { timeSchema } from "../common";
 import type { Endpoint } from "./endpoint";
 import { byId, pageOf, pagingSchema } from "./shared";
 
-/** `logs` is what the agent left in ASSAY_LOGS. */
-export const FILE_SETS = ["workspace", "logs"] as const;
+/** `logs` is what the agent left in ASSAY_LOGS, and `reproduction` what a rubric's reproduce.sh logged and wrote. */
+export const FILE_SETS = ["workspace", "logs", "reproduction"] as const;
 export type FileSet = (typeof FILE_SETS)[number];
 
 const savedSchema = z.object({
@@ -16,7 +16,12 @@ const savedSchema = z.object({
 });
 export type Saved = z.infer<typeof savedSchema>;
 
-export const savedFilesSchema = z.object({ workspace: savedSchema.nullable(), logs: savedSchema.nullable() });
+export const savedFilesSchema = z.object({
+  workspace: savedSchema.nullable(),
+  logs: savedSchema.nullable(),
+  reproduction: savedSchema.optional(),
+});
+export type SavedFiles = z.infer<typeof savedFilesSchema>;
 
 const pathSchema = z.string().max(WORKSPACE_LIMITS.maxPathBytes);
 const inSet = z.object({ of: z.enum(FILE_SETS).default("workspace") });

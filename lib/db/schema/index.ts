@@ -30,6 +30,7 @@ export * from "./notices";
 export * from "./secrets";
 export { allowances, modelCalls, prices } from "./spending";
 export * from "./judging";
+export * from "./rubrics";
 export * from "./trajectories";
 export * from "./queue";
 export * from "./task-uploads";

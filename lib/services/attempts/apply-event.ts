@@ -6,6 +6,7 @@ import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
 import { spentItsJudging } from "../judging/renew";
 import { notifyLab } from "../notices";
+import { finishByOverrides } from "../rubrics/regrade";
 import { changeRun, finishRun, type Run } from "../runs/settle";
 import { JUDGE_BOOKS, recordCalls } from "../spending";
 import { inheritStart } from "./artifacts";
@@ -138,6 +139,8 @@ async function finish(ctx: Transaction, held: Held, reported: DataOf<"run.finish
   const handedBack = status === "infrastructure" && [reported.needsLab, reported.stopped].includes(true);
   await endAttempt(ctx, held.attempt, { state: status, detail, timings: reported.timings, handedBack });
   const { run } = held;
+  const judged = held.spec.grader?.kind === "rubric" && status === reported.status && status !== "failed";
+  if (judged && (await finishByOverrides(ctx, run))) return;
   if (status !== "infrastructure") return finishRun(ctx, run, status, detail);
   if (reported.needsLab) return awaitLab(ctx, run, detail ?? "The runner gave no reason.");
   if (reported.stopped) return requeue(ctx, run, run.faults, "Tried again, as its runner was stopped.");

@@ -1,6 +1,7 @@
 import type { Db } from "@/lib/db";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
+import type { KeptRubric } from "../rubrics/rubric";
 import type { OpenedSnapshot } from "../snapshots/get";
 import { Shelf } from "../workspaces/shelf";
 import { Memo } from "./memo";
@@ -13,7 +14,7 @@ const MAX_CHARS = 64 * 1024 * 1024;
 const bounded = <Value extends { chars: number }>() =>
   new Memo<Value>({ maxSize: MAX_CHARS, sizeOf: ({ chars }) => Math.min(chars, MAX_CHARS) });
 
-/** They hold only what is public, but for `archives`, which is asked only once access has been checked. */
+/** They hold only what is public, but for `archives` and `rubrics`, which are asked only once access has been checked. */
 export function createCaches(db: Db) {
   return {
     versions: versionReader(db),
@@ -21,6 +22,7 @@ export function createCaches(db: Db) {
     boards: bounded<ComputedBoard>(),
     snapshots: bounded<OpenedSnapshot>(),
     archives: new Shelf(),
+    rubrics: bounded<KeptRubric>(),
   };
 }
 

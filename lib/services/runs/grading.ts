@@ -4,16 +4,17 @@ import { baselineScore, referenceScore, scoreRun } from "@/lib/scoring";
 import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
 import { judgingCostOf } from "../judging/cost";
+import { rubricSummaryOf } from "../rubrics/summary";
 import type { OpenedRun } from "./access";
 
 export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<GradingView> {
   const { grader, trustsLogs = false, stages, gradesCheckpoints } = opened.task.spec;
-  const { tests = [], judges = [], substitutes = [] } = opened.run.notes ?? {};
+  const { tests = [], judges = [], substitutes = [], overridden = 0 } = opened.run.notes ?? {};
   return {
-    ...{ tests, judges, substitutes, trustsLogs },
+    ...{ tests, judges, substitutes, overridden, trustsLogs },
     kind: grader?.kind ?? "script",
     judging: asksModels(grader) ? await judgingCostOf(ctx, opened.run.id) : null,
-    incomplete: null,
+    incomplete: await rubricSummaryOf(ctx, opened),
     overTime: gradesCheckpoints ? await scoreOverTime(ctx, opened) : null,
     stages: stages ? await describeStages(ctx, opened) : [],
   };

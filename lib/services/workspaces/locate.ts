@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { FileSet, Saved } from "@/lib/contracts/api/run-files";
+import type { FileSet, SavedFiles } from "@/lib/contracts/api/run-files";
 import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { isFinal } from "@/lib/contracts/status";
 import { workspaces } from "@/lib/db";
@@ -13,19 +13,25 @@ async function findArchives(ctx: Context, runId: string) {
   const checkpoint = await artifactOf(ctx, runId, "checkpoint");
   const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
   const logs = await artifactOf(ctx, runId, "logs");
-  return { final: workspace !== undefined, workspace: workspace ?? checkpoint, logs };
+  const reproduction = workspace && (await artifactOf(ctx, runId, "reproduction"));
+  return { final: workspace !== undefined, workspace: workspace ?? checkpoint, logs, reproduction };
 }
 
-export async function describeSaved(ctx: Context, runId: string): Promise<Record<FileSet, Saved | null>> {
-  const { final, workspace, logs } = await findArchives(ctx, runId);
+export async function describeSaved(ctx: Context, runId: string): Promise<SavedFiles> {
+  const { final, workspace, logs, reproduction } = await findArchives(ctx, runId);
   const describe = (row: typeof workspace) =>
     row ? { final, savedAt: row.createdAt.toISOString(), archiveBytes: row.archiveBytes } : null;
-  return { workspace: describe(workspace), logs: describe(logs) };
+  return {
+    workspace: describe(workspace),
+    logs: describe(logs),
+    reproduction: describe(reproduction) ?? undefined,
+  };
 }
 
 const ABSENT = {
   workspace: ["No workspace has been saved yet.", "This run ended before its workspace was saved."],
   logs: ["Nothing has been saved from ASSAY_LOGS yet.", "Nothing was saved from this run's ASSAY_LOGS."],
+  reproduction: ["Nothing has been reproduced yet.", "Nothing was reproduced in this run."],
 } as const;
 
 export async function locate(ctx: Context, { run }: OpenedRun, set: FileSet): Promise<Shelved> {

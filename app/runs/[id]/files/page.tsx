@@ -12,27 +12,33 @@ import { orNotFound, personalPage } from "@/lib/http/page";
 import { firstValues, paramsOf, type PageInput } from "@/lib/http/page-input";
 import { getRun } from "@/lib/services/runs/get";
 
-const NAMES = { workspace: "Workspace", logs: "ASSAY_LOGS" };
+const NAMES = { workspace: "Workspace", logs: "ASSAY_LOGS", reproduction: "Reproduction" };
 const MEANS =
   "The workspace is what is graded. ASSAY_LOGS is the agent’s own folder, for its notes and its state.";
+const REPRODUCED = "What reproduce.sh logged and wrote, in a fresh sandbox. Long files are kept in part.";
 
 export default async function FilesPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
-  const of = (await firstValues(input)).of === "logs" ? "logs" : "workspace";
+  const asked = (await firstValues(input)).of;
   const { ctx, actor } = await personalPage();
   const run = await orNotFound(getRun(ctx, actor, id));
+  const sets = FILE_SETS.filter((set) => set !== "reproduction" || run.files?.reproduction);
+  const of = sets.find((set) => set === asked) ?? "workspace";
   const saved = run.files?.[of];
 
   return (
     <>
       <RunHeader run={run} tab="files" />
       {run.files ? (
-        <Section title="Files" about={saved && <SavedNote saved={saved} />}>
+        <Section
+          title="Files"
+          about={of === "reproduction" ? REPRODUCED : saved && <SavedNote saved={saved} />}
+        >
           <div className="flex min-h-8 flex-wrap items-center justify-between gap-2">
             <Switch
               name="Folder"
               means={MEANS}
-              choices={FILE_SETS.map((set) => ({
+              choices={sets.map((set) => ({
                 label: NAMES[set],
                 current: set === of,
                 change: { of: set, path: null },
