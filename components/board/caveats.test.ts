@@ -18,7 +18,7 @@ const row = (entry, rank, score, more = {}) => ({
   ...{ budget: NO_BUDGET, aggregates: null, tasks: [], ...more },
 });
 const board = (entries, more = {}) => ({
-  ...{ stat: "best@3", unit: "score", baselines: [], humanResults: [], entries, ...more },
+  ...{ stat: "best@3", unit: "score", tasks: [], baselines: [], humanResults: [], entries, ...more },
 });
 
 test("a baseline is called out only when it is above every ranked agent", () => {

@@ -1,4 +1,5 @@
 import { formatBudget, formatScore, NONE } from "@/lib/boards/format";
+import { withGradingKeys } from "@/lib/boards/grading";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
 import { caveats, lineName, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
@@ -10,7 +11,8 @@ import { scaleFor } from "../charts/scale";
 import { Table } from "../ui/table";
 
 /** Nothing here links to an entry's page, whose figures move on. */
-export function FrozenBoard({ board }: { board: Board }) {
+export function FrozenBoard({ board: stored }: { board: Board }) {
+  const board = withGradingKeys(stored);
   const { entries, unit } = board;
   const scale = scaleFor(entries, board.baselines, unit);
   const details = detailsOn(board, { marked: false });

@@ -14,7 +14,6 @@ const READERS: CheckoutReader[] = [
   researchGymReader,
   researchArenaReader,
   paperBenchReader,
-  // Upstream layouts.
   harborReader,
 ];
 

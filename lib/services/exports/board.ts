@@ -1,4 +1,5 @@
 import { filterRows } from "@/lib/boards/filter";
+import { withGradingKeys } from "@/lib/boards/grading";
 import type { FilteredBoardQuery } from "@/lib/contracts/api/boards";
 import type { EmbedQuery } from "@/lib/contracts/api/exports";
 import { boardCsv } from "@/lib/exports/csv";
@@ -36,7 +37,7 @@ export async function exportSnapshot(ctx: Context, id: string, extension: Extens
   const { board, createdAt } = await getSnapshot(ctx, id);
   return {
     name: `${snapshotName(id)}.${extension}`,
-    text: WRITERS[extension](board, { snapshot: { id, createdAt } }),
+    text: WRITERS[extension](withGradingKeys(board), { snapshot: { id, createdAt } }),
   };
 }
 

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
+import { recompute } from "@/lib/boards/verify";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { loadCatalog } from "@/lib/server/catalog";
 import { ownPath } from "@/lib/server/root";
@@ -69,8 +70,23 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
   expect(await push(benchmark(tasks, longer))).toMatchObject({ changed: true, benchmark: { edition: 1 } });
   const runner = await scriptedRunner(portal);
   await ok(portal.maintainer.submit());
-  await runner.complete(0.6, 0.8);
-  expect((await board()).entries).toMatchObject([{ score: 0.7 }]);
+  await runner.complete(0.6);
+  const request = await runner.nextRequest();
+  const substitutes = [{ wanted: "python:3", used: "local/python" }];
+  const tests = [true, false].map((passed) => ({ name: `is ${passed}`, passed }));
+  await ok(runner.start(request));
+  await ok(
+    runner.send("run.graded", request, { results: { main: { value: 0.8 } }, notes: { tests, substitutes } }),
+  );
+  await ok(runner.finish(request));
+  const [row] = (await board()).entries;
+  expect(row).toMatchObject({ score: 0.7, completion: 0.75, substitutes });
+  expect((await portal.visitor.read(`/entries/${row.id}/tasks/two`)).runs).toMatchObject([
+    { completion: 0.5, tests },
+  ]);
+  const { id } = await ok(portal.maintainer.post("/benchmarks/bench/snapshots", {}));
+  const snapshot = await portal.visitor.read(`/snapshots/${id}/download`);
+  expect(recompute(snapshot)).toMatchObject({ problem: null, differences: [], unstated: [] });
 
   const before = await portal.stored();
   const edited = benchmark({ ...tasks, two: taskFiles({ instruction: "Reworded." }) }, longer);
@@ -92,6 +108,17 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
   expect((await board()).entries).toMatchObject([{ score: null, unranked: "No runs on two." }]);
   expect(await push(benchmark(tasks, longer))).toMatchObject({ uploaded: [], affected: [] });
   expect((await board()).entries).toMatchObject([{ score: 0.7 }]);
+
+  const values = [{ subtask: null, metric: null, value: 0 }];
+  const runs = [{ task: "one", run: "1", status: "graded", values, tests, costUsd: null, hours: null }];
+  const entry = { name: "imported", model: null, people: null, budget: null, date: null, claims: [], runs };
+  await ok(
+    portal.maintainer.post("/imports", {
+      benchmark: "bench",
+      results: { format: "harbor", entries: [entry] },
+    }),
+  );
+  expect((await board()).entries[1].tasks[0]).toMatchObject({ task: "one", completion: 0.5 });
 });
 
 test("the portal believes only the files that it holds, and drops those that no push takes up", async () => {
@@ -120,8 +147,7 @@ test("the portal believes only the files that it holds, and drops those that no 
 });
 
 test("a described benchmark becomes runnable, and its published rows stay through a change of the catalog", async () => {
-  const catalog = path.dirname(folder("keep", { ".keep": "" }));
-  rmSync(path.join(catalog, "keep"), { recursive: true });
+  const catalog = folder("catalog", { ".keep": "" });
   const home = path.join(catalog, "researcharena");
   cpSync(ownPath("catalog", "researcharena"), home, { recursive: true });
   await loadCatalog(portal.ctx, catalog);

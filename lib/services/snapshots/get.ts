@@ -1,4 +1,3 @@
-import { withGradingKeys } from "@/lib/boards/grading";
 import { eq } from "drizzle-orm";
 import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
@@ -46,7 +45,7 @@ async function open(ctx: Context, id: string) {
   const { hash, board, text } = await ctx.caches.snapshots.get(id, UNCHANGING, async () => {
     const archive = await buffer(await ctx.blobs.get(row.blob));
     const { hash, text } = await ctx.calculator.run("snapshotBoard", archive, "snapshots");
-    return { hash, text, board: withGradingKeys(await parseBoard(text)), chars: charsOf(text) };
+    return { hash, text, board: await parseBoard(text), chars: charsOf(text) };
   });
   const summary = summarise(ctx, row);
   return { about: { ...summary, hash, bibtex: snapshotBibtex(summary, board) }, board, text };
