@@ -122,7 +122,11 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
       { task: { assay: { setup: "sleep 600" }, toml: { environment: { build_timeout_sec: 0.2 } } } },
       "time limit",
     ],
-    ["the task must be built", { task: { files: { "environment/Dockerfile": "FROM x" } } }, "cannot build"],
+    [
+      "the task must be built",
+      { task: { files: { "environment/Dockerfile": "FROM x\nRUN true" } } },
+      "Line 2 of environment/Dockerfile is a RUN",
+    ],
     [
       "the task has a Dockerfile beside its image",
       {
@@ -131,7 +135,7 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
           files: { "environment/Dockerfile": "FROM x" },
         },
       },
-      "cannot build",
+      "cannot run images",
     ],
     ["the task needs a GPU", { task: { toml: { environment: { gpus: 1 } } } }, "GPU"],
     ["the track has a GPU", { limits: { gpus: 1 } }, "GPU"],

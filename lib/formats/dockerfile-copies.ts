@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Instruction, JSONInstruction } from "dockerfile-ast";
+import type { Instruction, JSONInstruction } from "dockerfile-ast";
+import { z } from "zod";
 import { assignmentsOf, type Dockerfile, lineOf } from "./dockerfile";
 import { expandWord, type Known } from "./dockerfile-words";
 
@@ -44,6 +45,15 @@ const TAKEN =
   /^\/($|(usr|s?bin|lib(32|64|x32)?|etc|proc|sys|dev|run|tmp|var|agent|task|tests|logs|solution)(\/|$))/;
 const FETCHED_OR_UNPACKED = /^(\w+:\/\/|git@)|[*?]|\.(tar|tgz|tbz2?|txz|gz|bz2|xz|zst)$/i;
 
+/** The parser's own reading of a list drops the spaces in its strings. */
+function wordsOf(instruction: Instruction): string[] {
+  try {
+    return z.array(z.string()).parse(JSON.parse(instruction.getArgumentsContent() ?? ""));
+  } catch {
+    return instruction.getArguments().map((word) => word.getValue());
+  }
+}
+
 /** `searchPath` is the PATH that its variables may add to. */
 export function readCopies({ parsed, bases, globals }: Dockerfile, searchPath = ""): Copies | NeedsBuilder {
   const copies: Copies = { copyings: [], workdir: "/", variables: {} };
@@ -85,8 +95,7 @@ export function readCopies({ parsed, bases, globals }: Dockerfile, searchPath = 
       if (name === "chmod" && /^0?[0-7]{3}$/.test(value)) mode = Number.parseInt(value, 8);
       else if (name !== "chown" && name !== "link") return `has the option --${name.slice(0, 20)}`;
     }
-    const listed = instruction.getJSONStrings().map((word) => word.getValue());
-    const written = listed.length > 0 ? listed : instruction.getArguments().map((word) => word.getValue());
+    const written = wordsOf(instruction);
     if (written.some((word) => /^<<|\[/.test(word))) return "has a here-document or a class of characters";
     const sources = written.map((word) => expandWord(word, known, null) ?? "");
     if (sources.includes("")) return "rests on a variable of the image's";

@@ -58,6 +58,16 @@ async function scene(describe) {
   };
 }
 
+test("a task's allowed hosts narrow its track's, and never widen them", () => {
+  const policy = { network: "allow-list", allow: ["*.a.test"], only: ["one.a.test", "b.test"] };
+  const rules = new Rules(policy, { privateHosts: [], mirrors: NO_MIRRORS });
+  expect(["one.a.test", "two.a.test", "b.test"].map((host) => rules.whyNot({ host, port: 443 }))).toEqual([
+    null,
+    "it is not among the task's allowed hosts",
+    "it is not on the allow list",
+  ]);
+});
+
 test("an allowed request arrives as it was sent, and is logged without its query", async () => {
   const { get, port, requests, log } = await scene((port) => ({
     network: "allow-list",

@@ -50,8 +50,9 @@ export function importImage() {
   return {
     variables: { ...variables, ASSAY_SANDBOX_IMAGE: IMAGE },
     containers: () => podman("ps", "--all", "--quiet").split("\n").filter(Boolean),
+    names: () => podman("images", "--format", "{{.Repository}}:{{.Tag}}").split("\n").filter(Boolean),
     remove() {
-      podman("rmi", "--force", IMAGE);
+      podman("rmi", "--force", "--all");
       rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
     },
   };

@@ -44,7 +44,7 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
 
   test.each([
     ["set-up", { assay: { setup: "echo no such package; exit 1" } }, {}],
-    ["image", {}, { "environment/Dockerfile": "FROM localhost/assay-absent:1" }],
+    ["image", {}, { "environment/Dockerfile": "FROM localhost/assay-absent:1\nCOPY absent /app/" }],
   ])("field case 7: the task's %s fails before the agent starts", async (_, options, more) => {
     const files = { ...taskFiles(options), ...more };
     await addBenchmark(portal.ctx, { runs_per_task: 1, tasks: { only: files } });

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec node "$ASSAY_TESTS/check.mjs"
