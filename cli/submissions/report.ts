@@ -1,3 +1,4 @@
+import { gradingNotes } from "@/lib/boards/grading";
 import { ApiError } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
 import type { EntryView } from "@/lib/contracts/api/boards";
@@ -14,7 +15,7 @@ export async function describeSubmission(portal: Portal, submission: SubmissionV
   const { entry, benchmark, status, runs } = submission;
   const sections = [
     [`${entry.name} on ${benchmark.name}: ${status} (${tally(runs)})`, pageOf(portal, submission.id)],
-    grid(submission),
+    [...grid(submission), ...gradingNotes(submission)],
     [...describeWait(submission), ...details(runs)],
     await standing(portal, submission),
     extensions(portal, submission),

@@ -2,6 +2,7 @@
 
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
+import { gradingNotes } from "@/lib/boards/grading";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { RunLog } from "../run/run-log";
 import { api } from "../ui/api";
@@ -55,6 +56,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
           <p>
             {submission.lab.name} · {submission.track.name} track · <Time at={submission.createdAt} />
           </p>
+          <p className="text-sm empty:hidden">{gradingNotes(submission).join(" ")}</p>
           <Relatives words="It goes on from" of={submission.extends} />
           <Relatives words="Its runs go on in" of={submission.extendedBy} />
         </PageHeader>

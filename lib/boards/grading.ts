@@ -43,16 +43,20 @@ export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) 
 export const judgeNames = (judges: readonly string[]) =>
   judges.length > 0 ? listed(judges) : "a model that is not stated";
 
-type Graded = Pick<Board, "tasks" | "entries">;
+interface Graded {
+  /** An older portal's replies lack both keys. */
+  tasks: Partial<Pick<Board["tasks"][number], "judges" | "trustsLogs">>[];
+  entries?: BoardEntry[];
+}
 
 const onTasks = (some: readonly unknown[], all: readonly unknown[]) =>
   some.length > 0 && some.length < all.length ? ` on ${some.length} of the ${all.length} tasks` : "";
 
 /** Null where no model judges. */
-export function judgedNote({ tasks, entries }: Graded): string | null {
-  const judged = tasks.filter(({ judges }) => judges.length > 0);
+function judgedNote({ tasks, entries = [] }: Graded): string | null {
+  const judged = tasks.filter(({ judges }) => judges?.length);
   const elsewhere = entries.filter(({ provenance, judges }) => provenance !== "runner" && judges);
-  const here = distinct(judged.flatMap(({ judges }) => judges));
+  const here = distinct(judged.flatMap(({ judges }) => judges ?? []));
   const published = distinct(elsewhere.flatMap(({ judges }) => judges ?? []));
   const groups = [
     here.length > 0 && { names: here, whose: "agents run here" },
@@ -66,7 +70,7 @@ export function judgedNote({ tasks, entries }: Graded): string | null {
   return `${lead}: ${each.join("; ")}. Judges differ in severity.`;
 }
 
-export function unauditedNote({ tasks }: Pick<Board, "tasks">): string | null {
+function unauditedNote({ tasks }: Graded): string | null {
   const trusting = tasks.filter(({ trustsLogs }) => trustsLogs);
   if (trusting.length === 0) return null;
   return `Scores${onTasks(trusting, tasks)} only add up the agent's own logs, and are unaudited.`;
@@ -80,11 +84,9 @@ export const describeSubstitutes = (substitutes: BoardEntry["substitutes"]) =>
 
 /** A snapshot's board may be from before boards said how they were graded. */
 export function withGradingKeys(board: Board): Board {
-  const task: Pick<Board["tasks"][number], "judges" | "trustsLogs"> = { judges: [], trustsLogs: false };
   const row: RowGrading = { judges: null, unaudited: false, substitutes: [] };
   return {
     ...board,
-    tasks: board.tasks.map((given) => ({ ...task, ...given })),
     entries: board.entries.map((given) => ({ ...row, ...given })),
   };
 }

@@ -46,7 +46,15 @@ export const submissionViewSchema = submissionSummarySchema.extend({
   /** Why its queued runs cannot start, if no runner can take them. */
   waiting: z.string().nullable(),
   tasks: z.array(
-    z.object({ task: z.string(), title: z.string(), baselineScore: figure, referenceScore: figure }),
+    z.object({
+      task: z.string(),
+      title: z.string(),
+      baselineScore: figure,
+      referenceScore: figure,
+      /** The models that give its score. */
+      judges: z.array(z.string()),
+      trustsLogs: z.boolean(),
+    }),
   ),
   /** The place of its first run in the queue, from 1. Null if none waits for a runner. */
   queuePosition: z.int().nullable(),

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
+import { judgesOf } from "@/lib/contracts/graders";
 import { submissions } from "@/lib/db";
 import { baselineScore, referenceScore } from "@/lib/scoring";
 import type { Actor } from "../actor";
@@ -34,6 +35,8 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
       title: task.spec.title,
       baselineScore: baselineScore(task, edition.rules),
       referenceScore: referenceScore(task, edition.rules),
+      judges: judgesOf(task.spec.grader),
+      trustsLogs: task.spec.trustsLogs ?? false,
     })),
     runs: tasks
       .flatMap((task) => runs.filter((run) => run.task === task.slug))
