@@ -63,9 +63,10 @@ export default async function SubmitPage(input: PageInput) {
         <SubmitForm
           first={first}
           labs={await Promise.all(labs.map(withSecrets))}
-          benchmarks={items.map(({ slug, name, tracks }) => ({
+          benchmarks={items.map(({ slug, name, tracks, tasks }) => ({
             slug,
             name,
+            hasPapers: tasks.some(({ grading }) => grading?.kind === "review"),
             tracks: tracks.flatMap(offered),
           }))}
           ready={await listReadyAgents(ctx)}

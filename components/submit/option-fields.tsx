@@ -1,6 +1,7 @@
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { SMOKE } from "../submission/submission-marks";
 import { CheckField, SelectField } from "../ui/fields";
+import { Notice } from "../ui/notice";
 import type { Choices } from "./choices";
 
 interface Props extends Pick<Choices, "benchmarks" | "labs"> {
@@ -9,7 +10,7 @@ interface Props extends Pick<Choices, "benchmarks" | "labs"> {
 }
 
 export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
-  const tracks = benchmarks.find(({ slug }) => slug === options.benchmark)?.tracks ?? [];
+  const { tracks = [], hasPapers } = benchmarks.find(({ slug }) => slug === options.benchmark) ?? {};
   return (
     <div className="space-y-4">
       <div className="flex flex-wrap gap-4">
@@ -48,6 +49,12 @@ export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
           onChange={({ target }) => onChange({ smoke: target.checked })}
         />
       </div>
+      {hasPapers && !options.private && !options.smoke && (
+        <Notice>
+          Anyone will be able to read the papers that your agent writes, and their reviews, which may quote
+          its code and logs. To read them first, make the entry private.
+        </Notice>
+      )}
     </div>
   );
 }
