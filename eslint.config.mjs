@@ -86,6 +86,12 @@ export default defineConfig(
     },
   },
   Object.entries(LAYERS).map(([layer, allowed]) => importRule(layer, allowed)),
+  // A reader of results runs in the browser too, so its mappings are bundled with it.
+  importRule(
+    "lib/formats",
+    [...LAYERS["lib/formats"], "catalog"],
+    ["lib/formats/results/researchgym-files.ts"],
+  ),
   // Two commands are the other programs' entry points, and one copies the package's own files.
   importRule("cli", [...OUTSIDE, "lib/server"], ["cli/commands/serve.ts"]),
   importRule("cli", [...OUTSIDE, "lib/server/root"], ["cli/commands/init.ts", "cli/commands/benchmark.ts"]),

@@ -25,7 +25,7 @@ export function References({ checked: { total, references } }: { checked: Checke
     <Section
       title="References"
       id="references"
-      about="A program looked each one up in arXiv, Crossref and Semantic Scholar. Only a person’s audit calls one fake."
+      about="A program tries to find each one in arXiv, Crossref and Semantic Scholar. Only a person’s audit calls one fake."
     >
       {references.length === 0 && <Empty>No reference was found in the paper.</Empty>}
       {Object.entries(VERDICTS).map(([verdict, { name, means }]) => {

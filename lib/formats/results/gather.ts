@@ -5,7 +5,7 @@ import { fieldsOf, listOf, parseJson, type Fields } from "../json";
 import { decodeText } from "../text";
 import { tarMembers } from "./archive/tar";
 import { zipMembers } from "./archive/zip";
-import { foldersAt, foldersOf, type Folder } from "./folder";
+import { foldersOf } from "./folder";
 import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
 import { folderAbove, isHarborByproduct, isHarborName, TRIAL_TESTS } from "./harbor-folders";
 import { readTests } from "./harbor-tests";
@@ -13,20 +13,17 @@ import type { InputFile, Part } from "./input";
 import { isLog, logInZip, logOf, type Log } from "./inspect-files";
 import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
 import { isMetrRun, metrLines, readMetr } from "./metr";
-import { openPaperFolder, type PaperFolder } from "./researcharena";
-import { marksPaperFolder } from "./researcharena-folders";
-import type { RunFolder } from "./researchgym-files";
-import { METADATA, STATUS } from "./researchgym-folders";
+import { STATUS } from "./researchgym-folders";
 import { mayHoldResults, namedAsLog, namedAsVerifierOutput, shapeOf, type Packing } from "./sniff";
 import { readTable } from "./table";
+import { wholeFolders, type WholeFolder } from "./whole-folders";
 
 /** What one file turned out to be. One with no format holds no results, for the reason given. */
 export type Found = { path: string } & (
   | { format: "harbor"; job?: Job; trial?: Trial }
   | { format: "inspect"; log: Log }
   | { format: "metr"; parts: Part[]; notices: string[] }
-  | { format: "papers"; folder: PaperFolder }
-  | { format: "run-folders"; folder: RunFolder }
+  | WholeFolder
   | { format: "table"; table: ReadResults }
   | { format: null; reason: Refusal; meantAsTable?: boolean }
 );
@@ -40,20 +37,10 @@ interface Place {
 /** Opens the files that may hold results, and the archives among them. */
 export async function gather(files: InputFile[], place: Place): Promise<Found[]> {
   const paths = new Map(files.map((file) => [file.path, file]));
-  const marksFolder = (path: string) =>
-    marksPaperFolder(path) ||
-    (path.endsWith(`/${METADATA}`) && paths.has(`${folderAbove(path, 1)}/${STATUS}`));
-  const marked = foldersAt(
-    [...paths.keys()].filter(marksFolder).map((path) => folderAbove(path, 1)),
-    files,
-  );
+  const marks = wholeFolders(files);
   // What marks a folder goes first, from the top down, as it shows which other files need not be opened.
   const rank = ({ path }: InputFile) =>
-    marksFolder(path)
-      ? path.split("/").length - 0.5
-      : isHarborName(path)
-        ? path.split("/").length
-        : Number.MAX_SAFE_INTEGER;
+    marks.has(path) || isHarborName(path) ? path.split("/").length : Number.MAX_SAFE_INTEGER;
   const wanted = files
     .filter(({ path, chosen }) => chosen || files.length === 1 || mayHoldResults(path))
     .map((file) => ({ file, rank: rank(file) }))
@@ -65,7 +52,7 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
   for (const { file } of wanted) {
     if (isHarborByproduct(file.path, harborFolders)) continue;
     if (readWhole.size > 0 && [...foldersOf(file.path)].some((path) => readWhole.has(path))) continue;
-    const whole = marksFolder(file.path) && (await openFolder(marked.get(folderAbove(file.path, 1))!, file));
+    const whole = await marks.get(file.path)?.();
     if (whole) {
       readWhole.add(whole.path);
       found.push([whole]);
@@ -80,14 +67,6 @@ export async function gather(files: InputFile[], place: Place): Promise<Found[]>
     found.push(items);
   }
   return found.flat();
-}
-
-async function openFolder(folder: Folder, mark: InputFile): Promise<Found | null> {
-  const { path } = folder;
-  if (marksPaperFolder(mark.path)) return { path, format: "papers", folder: await openPaperFolder(folder) };
-  // It brings a JSONPath engine, which no other format needs.
-  const run = await (await import("./researchgym-files")).openRunFolder(folder);
-  return run && { path, format: "run-folders", folder: run };
 }
 
 async function open(file: InputFile, place: Place): Promise<Found[]> {

@@ -3,7 +3,7 @@ import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import type { Budget } from "@/lib/contracts/published";
 import type { ResultRun } from "@/lib/contracts/results";
 import { own } from "@/lib/scoring";
-import { fieldsOf, listOf, nameOf, numberOf, parseJson, type Fields } from "../json";
+import { fieldsOf, listOf, nameOf, parseJson, type Fields } from "../json";
 import { mapReport, REPORT, type Mapping } from "../report";
 import { dayOf, positive } from "./figures";
 import type { Folder } from "./folder";
@@ -40,6 +40,9 @@ export interface RunFolder {
   report: { byAgent: boolean; digest: string; values: ResultRun["values"] } | null;
 }
 
+/** The plan writes its numbers as text. */
+const amountOf = (value: unknown) => positive(Number(nameOf(value)));
+
 /** Null if the folder's metadata is not a run's. */
 export async function openRunFolder(folder: Folder): Promise<RunFolder | null> {
   const metadata = (await folder.fields(METADATA)) ?? {};
@@ -56,7 +59,7 @@ export async function openRunFolder(folder: Folder): Promise<RunFolder | null> {
     day: dayOf(metadata.run_group),
     status: nameOf((await folder.fields(STATUS))?.status),
     ...namesIn((await folder.fields(PLAN)) ?? {}, metadata),
-    costUsd: positive(usage.budget_spent),
+    costUsd: amountOf(usage.budget_spent),
     hours: hoursOf(usage, metadata),
     report: mapping ? await reportIn(folder, mapping) : null,
   };
@@ -68,9 +71,10 @@ function namesIn(plan: Fields, metadata: Fields): Pick<RunFolder, "agent" | "mod
   const variables = fieldsOf(env);
   const started = listOf(command).slice(0, 3).map(nameOf).join(" ");
   const agent = AGENTS.find(([mark]) => mark.test(started))?.[1] ?? null;
-  const limit = (total: unknown, stated: unknown) => positive(total ?? Number(nameOf(stated)));
-  const hours = limit(metadata.resume_total_hours, variables.MAX_TIME_IN_HOURS ?? variables.RG_TIME_HOURS);
-  const usd = limit(metadata.resume_total_budget, variables.RG_BUDGET_LIMIT);
+  const hours = amountOf(
+    metadata.resume_total_hours ?? variables.MAX_TIME_IN_HOURS ?? variables.RG_TIME_HOURS,
+  );
+  const usd = amountOf(metadata.resume_total_budget ?? variables.RG_BUDGET_LIMIT);
   return {
     agent: agent && variables.RG_IDEA_HINT === "true" ? `${agent} with the hint` : agent,
     model: nameOf(variables.MODEL ?? variables.RG_MODEL),
@@ -80,9 +84,9 @@ function namesIn(plan: Fields, metadata: Fields): Pick<RunFolder, "agent" | "mod
 
 /** Hours taken from a cost summary are those of the last session alone. */
 function hoursOf(usage: Fields, metadata: Fields): number | null {
-  const hours = positive(usage.hours_spent);
+  const hours = amountOf(usage.hours_spent);
   const lastOnly = listOf(usage.log_files).includes("cost_summary.json");
-  return hours && hours + (lastOnly ? (numberOf(metadata.resume_hours_consumed) ?? 0) : 0);
+  return hours && hours + (lastOnly ? (amountOf(metadata.resume_hours_consumed) ?? 0) : 0);
 }
 
 async function reportIn(folder: Folder, mapping: Mapping): Promise<RunFolder["report"]> {
