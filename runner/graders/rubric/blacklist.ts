@@ -10,7 +10,7 @@ const LINE_CHARS = 8000;
 const OVERLAP_CHARS = 600;
 const EXCERPT_CHARS = 240;
 
-const FETCHES = /\bgit(\s+-\S+(\s+[^-\s]\S*)?){0,4}\s+clone\b|\bcurl\b|\bwget\b/;
+const FETCHES = /\bgit(\s+-\S+(\s+[^-\s]\S*)?){0,4}[\s"',]+clone\b|\bcurl\b|\bwget\b/;
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 

@@ -25,13 +25,22 @@ const SHRINKING = { share: 0.7, times: 3 };
 
 export const NOTHING_WRITTEN = `${REPRODUCE_SCRIPT} wrote no file of results, so there is none to analyse. No model was asked.`;
 
+/** What a provider is asked to hold a reply to. The bounds keep a small model from running on. */
+const FORMS = {
+  choice: z.object({ files: z.array(z.string().max(300)).max(MAX_SHOWN_FILES) }),
+  decision: z.object({
+    reason: z.string().max(1500),
+    evidence: z.array(z.object({ file: z.string().max(300), quote: z.string().max(300) })).max(5),
+    met: z.boolean(),
+  }),
+};
+
 const choiceSchema = z.object({ files: z.array(z.string()) });
-const quotesSchema = z.array(z.object({ file: z.string(), quote: z.string() }));
-const decisionSchema = z.object({ reason: z.string(), evidence: quotesSchema, met: z.boolean() });
 /** A decision stands without its quotations, but not without a reason. */
-const lenientSchema = decisionSchema.extend({
+const decisionSchema = z.object({
   reason: z.string().trim().min(1),
-  evidence: quotesSchema.catch([]),
+  evidence: z.array(z.object({ file: z.string(), quote: z.string() })).catch([]),
+  met: z.boolean(),
 });
 
 export const judgeOf = (model: string): Judge => ({ role: "judge", model, prompt: PROMPT });
@@ -93,8 +102,8 @@ export class LeafJudge {
     if (view.log) texts.set(REPRODUCE_LOG, this.submission.reproduction?.log ?? "");
     const decision = await this.ask(leaf, (prompts) => ({
       turns: prompts.deciding(leaf, files),
-      schema: decisionSchema,
-      read: (text) => readJson(text, lenientSchema, { untrusted: [...texts].flat() }),
+      schema: FORMS.decision,
+      read: (text) => readJson(text, decisionSchema, { untrusted: [...texts].flat() }),
     }));
     if (!decision.ok) return unanswered(decision, paths);
     const { met, reason, evidence } = decision.value;
@@ -116,7 +125,7 @@ export class LeafJudge {
       if (known.length === 0 && named.length > 0) throw new Error("None of those paths is in the list.");
       return known.slice(0, MAX_SHOWN_FILES);
     };
-    return this.ask(leaf, (prompts) => ({ turns: prompts.choosing(leaf), schema: choiceSchema, read }));
+    return this.ask(leaf, (prompts) => ({ turns: prompts.choosing(leaf), schema: FORMS.choice, read }));
   }
 
   private async ask<Value>(

@@ -9,7 +9,7 @@ import {
   type ReproductionFinding,
   SUBMISSION,
 } from "@/lib/contracts/graders/rubric";
-import { type Bench, describeEnd, WORKSPACE } from "../../attempt/bench";
+import { type Bench, describeEnd } from "../../attempt/bench";
 import { storable } from "../../attempt/logs";
 import type { Performance } from "../../attempt/performance";
 import { tidyWorkspace } from "../../attempt/tidy";
@@ -119,7 +119,7 @@ async function runScript({ request, settings, logs }: Performance, bench: Bench,
       command: COMMAND,
       timeSec: verifierTimeoutSec,
       workspace,
-      cwd: `${WORKSPACE}/${SUBMISSION}`,
+      cwd: `${bench.workspacePath}/${SUBMISSION}`,
       roomOnTop: true,
       variables: { ...proxy?.variables, ASSAY_SEED: String(request.seed) },
       access: { doors: proxy ? [proxy.door] : [] },

@@ -20,6 +20,7 @@ const gradingSchema = z.strictObject({
   judge_budget_usd: z.number().positive(),
   parallel: z.int().positive(),
   block_blacklist: z.boolean(),
+  /** Agents and scripts are root in it, as they are upstream. */
   image: z.string().optional(),
 });
 
@@ -51,6 +52,7 @@ export const paperBenchReader: CheckoutReader = {
       await writeTaskToml(to, task, {
         assay: {
           isolation: "outputs",
+          root: grading.image === undefined ? undefined : true,
           ...(grading.block_blacklist
             ? { grader, blocked: blacklist }
             : { grader: { ...grader, blacklist } }),
