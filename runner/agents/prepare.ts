@@ -44,7 +44,7 @@ export async function prepareAgent<T>(
     return await cache.use(key, { fill: (dir) => gather(preparation, dir), signal }, async (entry) => {
       const { manifest, notices } = JSON.parse(await readFile(path.join(entry, READING), "utf8")) as Reading;
       for (const notice of notices) logs.note(notice);
-      if (manifest.image && preparation.taskSystem) throw new AgentFault(TWO_IMAGES);
+      if (manifest.image && preparation.taskSystem?.admitsImages === false) throw new AgentFault(TWO_IMAGES);
       const image = manifest.image ? await prepareOwnImage(preparation, manifest.image) : taskImage;
       const files = path.join(entry, FILES);
       const { setup } = manifest;

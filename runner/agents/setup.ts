@@ -59,7 +59,7 @@ export function openIndexes(
 export async function runSetup(preparation: Preparation, { dir, command, image, ownImage }: Setup) {
   const { sandbox, settings, scratch, signal } = preparation;
   const traffic = new Traffic();
-  const around = await aroundSetup(preparation);
+  const around = await aroundSetup(preparation, ownImage);
   const proxy = openIndexes(preparation, traffic);
   try {
     const end = await runErrand(preparation, sandbox, {
@@ -82,8 +82,8 @@ export async function runSetup(preparation: Preparation, { dir, command, image, 
 }
 
 /** A task's image holds its starting files, on which an agent must not begin before its time does. */
-async function aroundSetup({ taskSystem, taskImage, scratch }: Preparation) {
-  if (!taskSystem || !taskImage) return { mounts: [], variables: {} };
+async function aroundSetup({ taskSystem, taskImage, scratch }: Preparation, ownImage: boolean) {
+  if (!taskSystem || !taskImage || ownImage) return { mounts: [], variables: {} };
   const cover = {
     source: await mkdtemp(path.join(scratch, "cover-")),
     target: taskSystem.workspace,

@@ -103,14 +103,14 @@ export class Bench {
   /** The task's data sets and dependencies, as a step in that image gets them. The first call may take minutes. */
   provide(image?: string | null): Promise<Provided> {
     const taskImage = this.task.spec.image;
-    const isTasks = !image || image === this.task.system?.leftAs;
-    return this.options.provisions.for(isTasks ? taskImage : image, taskImage);
+    return this.options.provisions.for(this.otherImage(image) ?? taskImage, taskImage);
   }
 
   async run(step: Step): Promise<JobEnd> {
     const provided = await this.provide(step.image);
     const { sandbox, limits, gpus, signal } = this.options;
-    const { system, variables } = this.task;
+    const { variables } = this.task;
+    const system = this.otherImage(step.image) ? undefined : this.task.system;
     const workspace = { source: step.workspace, target: this.workspacePath, writable: true };
     const shown = Object.entries({ ASSAY_WORKSPACE: workspace, ...provided.shown, ...step.shown });
     const written = shown.flatMap(([, { source, writable }]) => (writable ? source : []));
@@ -128,7 +128,7 @@ export class Bench {
         sandbox,
         {
           command: provided.prelude + step.command,
-          cwd: step.cwd ?? system?.workdir ?? WORKSPACE,
+          cwd: step.cwd ?? system?.workdir ?? this.workspacePath,
           mounts: [...(system?.mounts ?? []), ...shown.map(([, mount]) => mount), ...(step.mounts ?? [])],
           variables: { ...system?.variables, ...variables.environment, ...step.variables },
           pathVariables: {
@@ -228,6 +228,12 @@ export class Bench {
 
   newPath(name: string): string {
     return path.join(this.options.dir, `${++this.folders}-${name}`);
+  }
+
+  /** Null for the task's own, also as its agent has left it. */
+  private otherImage(image?: string | null): string | null {
+    const { spec, system } = this.task;
+    return image && image !== spec.image && image !== system?.leftAs ? image : null;
   }
 
   private get fileLimit(): number {

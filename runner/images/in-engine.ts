@@ -41,7 +41,15 @@ export async function withImage<T>(
       await handOver(start, sandbox.owner);
     };
     const leftAs = spec.inspects === "container" ? leftName(request.attempt) : undefined;
-    const system = { workspace, workdir, root, leftAs, ...(await lendNode(dir, image.searchPath)) };
+    const admitsImages = !dockerfile && !leftAs;
+    const system = {
+      workspace,
+      workdir,
+      root,
+      leftAs,
+      admitsImages,
+      ...(await lendNode(dir, image.searchPath)),
+    };
     return tasks.use(`${request.taskVersion} from ${image.id}`, { fill, signal }, (start) =>
       work({ ...task, spec: { ...spec, image: name }, environment: start, system }),
     );

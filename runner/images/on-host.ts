@@ -45,7 +45,14 @@ export function withCopiedFiles<T>(
   };
   return tasks.use(`${request.taskVersion} as copied`, { fill, signal }, (root) => {
     const mounts = beyond.map((target) => ({ source: path.join(root, target), target, writable: false }));
-    const system = { workspace, workdir, root: false, mounts, variables: copies.variables };
+    const system = {
+      workspace,
+      workdir,
+      root: false,
+      admitsImages: false,
+      mounts,
+      variables: copies.variables,
+    };
     return work({ ...task, environment: path.join(root, workspace), system }, [
       { wanted: dockerfile.bases[0]!.image, used: "the programs of the runner's host" },
     ]);

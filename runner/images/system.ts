@@ -11,6 +11,8 @@ export interface TaskSystem {
   workdir: string;
   /** Whether its steps run as root, in a container that they can write to. */
   root: boolean;
+  /** Whether an agent may run in an image of its own, with only the workspace of the task's. */
+  admitsImages: boolean;
   mounts: Mount[];
   variables: Record<string, string>;
   /** The name under which the agent's container is kept, if the tests inspect it. */

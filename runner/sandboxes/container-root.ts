@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { measure } from "../files/measure";
+import type { Owner } from "../files/owner";
 import type { Watched } from "../limits/watch";
 import type { ContainerHost } from "./container";
 import { runProgram } from "./program";
@@ -36,7 +37,7 @@ export class ContainerRoot {
   /** Under a rootless engine, the runner's files are root's already. */
   async give(folders: string[]): Promise<void> {
     const id = this.mapsIds ? this.settings.firstMappedId : 0;
-    if (!this.host.rootless && folders.length > 0) await this.chown(`${id}:${id}`, folders);
+    if (!this.host.rootless) await this.chown({ uid: id, gid: id }, folders);
   }
 
   /** A runner that is not root could neither read nor remove them. Nothing may be running in the folders. */
@@ -46,7 +47,7 @@ export class ContainerRoot {
     const [uid = 0, gid = 0] = [process.getuid?.(), process.getgid?.()];
     const search = [...folders, "!", "-user", String(uid), "-print", "-quit"];
     if ((await runProgram("find", search, BOUNDS).catch(() => "unreadable")) === "") return;
-    await this.chown(this.host.rootless ? "0:0" : `${uid}:${gid}`, folders);
+    await this.chown(this.host.rootless ? { uid: 0, gid: 0 } : { uid, gid }, folders);
   }
 
   /** What a container has written outside its mounts. */
@@ -61,9 +62,10 @@ export class ContainerRoot {
   }
 
   /** The program, unlike a walk by paths, copes with any depth of folders. */
-  private async chown(owner: string, folders: string[]): Promise<void> {
+  async chown({ uid, gid }: Owner, folders: string[]): Promise<void> {
+    if (folders.length === 0) return;
     const { engine, rootless } = this.host;
-    const args = ["-hR", owner, ...folders];
+    const args = ["-hR", `${uid}:${gid}`, ...folders];
     if (isRoot()) return void (await runProgram("chown", args, BOUNDS));
     if (engine.name === "podman" && rootless && process.platform === "linux")
       return void (await engine.call(["unshare", "chown", ...args], BOUNDS));

@@ -170,7 +170,7 @@ export class Container implements Sandbox {
       dispose: async () => {
         doors?.close();
         await engine.remove(name).finally(callOff);
-        await this.root.takeBack(written);
+        await (this.owner ? this.root.chown(this.owner, written) : this.root.takeBack(written));
       },
     };
   }

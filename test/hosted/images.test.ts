@@ -3,7 +3,7 @@ import { available } from "@/runner/testing/available";
 import { IMAGE, importImage } from "@/runner/testing/image";
 import { processesWith, Rig, uniqueSleep, until } from "@/runner/testing/rig";
 
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 const building = (lines, { assay, files, ...rest } = {}) => ({
   assay: { isolation: "shared", ...assay },
   files: { "environment/Dockerfile": `FROM ${IMAGE}\nWORKDIR /app\nCOPY answer .\n${lines}`, ...files },
@@ -89,6 +89,17 @@ describe.runIf(available("podman"))("tasks' images under Podman", () => {
       [1, ""],
       [1, "answer\n"],
     ]);
+
+    await rig.run({ task: building("") });
+    const [other] = built();
+    const task = { toml, assay: { root: true, setup: "echo 0.3 > /srv/answer" } };
+    const own = await rig.run({
+      agent: `${agent} || echo 0.5 > /srv/answer`,
+      manifest: { image: other },
+      privateSource: true,
+      task,
+    });
+    expect(own.outcome).toMatchObject({ status: "graded", score: 0.5 });
   });
 
   test.runIf(available("bubblewrap"))(
