@@ -17,7 +17,7 @@ const refuse = (message: string) => new Refusal("invalid", message);
 
 /** Each metric's rule, by SUBTASK.METRIC. */
 function rulesOf({ values }: Mapping) {
-  return new Map(
+  return new Map<string, Exclude<ReportValue, string>>(
     Object.entries(values).flatMap(([subtask, metrics]) =>
       Object.entries(metrics).map(([metric, value]) => {
         const rule = typeof value === "string" ? { path: value } : value;

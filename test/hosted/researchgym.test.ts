@@ -1,10 +1,13 @@
+import { execFile } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { grades } from "@/lib/db";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { openHosted } from "@/lib/formats/checkouts/hosted";
+import { loadCatalog } from "@/lib/server/catalog";
 import { ownPath } from "@/lib/server/root";
 import { ok } from "@/lib/services/testing/caller";
 import { agentFiles } from "@/lib/services/testing/fixtures";
@@ -87,6 +90,27 @@ describe.skipIf(!checkout)("a checkout of ResearchGym, which ASSAY_RESEARCHGYM m
       return { ...(await lab.read(`/runs/${run.id}`)), log, results: grade?.results };
     };
   }
+
+  test("the command pushes all five tasks, and the published rows keep their scores", async () => {
+    await loadCatalog(portal.ctx, ownPath("catalog"));
+    const scores = async () => {
+      const { entries } = await portal.visitor.read("/benchmarks/researchgym/leaderboard?stat=mean");
+      return entries.map(({ entry, score, rank }) => ({ entry, score, rank }));
+    };
+    const published = await scores();
+    expect(published.filter(({ rank }) => rank !== null)).toHaveLength(5);
+    const ASSAY_TOKEN = portal.maintainer.headers.authorization.replace("Bearer ", "");
+    const { stdout, stderr } = await promisify(execFile)(
+      process.execPath,
+      ["--import", "tsx", ownPath("cli", "main.ts"), "benchmark", "push", checkout],
+      { env: { ...process.env, ASSAY_URL: portal.url, ASSAY_TOKEN } },
+    );
+    expect(stdout).toContain("5 now runnable");
+    expect(stderr).toContain("ASSAY_DATASETS lists pam");
+    expect(await scores()).toEqual(published);
+    const { runs } = await ok(portal.maintainer.submit(undefined, { benchmark: "researchgym" }));
+    expect(runs).toHaveLength(15);
+  });
 
   test.each(Object.keys(MADE_UP))("the grader of %s", async (task) => {
     // The graders import only these two, of the gigabytes that the tasks ask for.

@@ -14,7 +14,8 @@ fi
 # stand behind an empty environment, and behind the user's own folder, where the agent can add or replace any.
 "$name" -m venv --system-site-packages --without-pip .
 site() { "$1" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'; }
-echo "import site; site.addusersitepackages(None); site.addsitedir('$(site packages/bin/python)')" >"$(site bin/python)/task.pth"
+echo "import site; site.addsitedir(site.getusersitepackages()); site.addsitedir('$(site packages/bin/python)')" \
+  >"$(site bin/python)/task.pth"
 for program in packages/bin/*; do
   own="bin/${program##*/}"
   if [ -e "$own" ]; then continue; fi
