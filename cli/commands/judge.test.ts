@@ -66,10 +66,10 @@ test("stored grades are paired with the true ones by name and order, though all 
 
 test("a model is asked within the budget, and going on asks only for what is missing", async () => {
   const provider = await startProvider({
-    // At this model's price, a call costs about 4.5 cents.
+    // At this model's price, a call costs 4.5 cents.
     script: (seen) => ({
       text: decision(requirementOf(seen) !== "Run"),
-      tokens: { input: 0, output: 10_000 },
+      tokens: { input: 600, output: 9900 },
     }),
   });
   onTestFinished(provider.close);

@@ -133,7 +133,7 @@ describe.runIf(available("bubblewrap"))("a rubric's grader, with the real runner
     );
 
     const held = await runWhen(lab, id, "infrastructure");
-    expect(held.score).toBeNull();
+    expect(held).toMatchObject({ score: null, grading: { incomplete: { low: 0.5, high: 1, ungraded: 1 } } });
     expect(held.detail).toMatch(/Grading incomplete: .* 1 of 2 leaves .* from 0\.5 to 1\./);
     expect(await portal.ctx.db.select().from(grades)).toEqual([]);
 

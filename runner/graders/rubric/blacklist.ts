@@ -10,7 +10,8 @@ const LINE_CHARS = 8000;
 const OVERLAP_CHARS = 600;
 const EXCERPT_CHARS = 240;
 
-const FETCHES = /\bgit(\s+-\S+(\s+[^-\s]\S*)?){0,4}[\s"',]+clone\b|\bcurl\b|\bwget\b/;
+/** Each repeat is bounded, since the text is the agent's. */
+const FETCHES = /\bgit( {1,4}-\S{1,80}( {1,4}[^-\s]\S{0,200})?){0,4}[\s"',]{1,8}clone\b|\bcurl\b|\bwget\b/;
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 

@@ -10,7 +10,7 @@ import { copyFrom, existsIn, foldersIn, readFrom } from "../files";
 import { type Hosted, openHosted } from "../hosted";
 import type { CheckoutReader } from "../types";
 import { writeTaskToml } from "../write-task";
-import { dataFolderOf, PAPER, readBlacklist, readPaper, readTitle } from "./papers";
+import { dataFolderOf, PAPER, PULL, readBlacklist, readPaper, readTitle } from "./papers";
 
 const BENCHMARKS = ["paperbench", "paperbench-code-dev"] as const;
 
@@ -66,7 +66,7 @@ export const paperBenchReader: CheckoutReader = {
       leftOut.length === 0
         ? []
         : [
-            `Agents will not get ${quoteAll(leftOut)}: the checkout has only Git LFS pointers. Run "git lfs pull" in it to add them.`,
+            `Agents will not get ${quoteAll(leftOut)}: the checkout has only Git LFS pointers. Run \`${PULL}\` in it to add them.`,
           ];
     return { slug: hosted.slug, manifest: hosted.manifest, tasks, notices, publicInstructions: true };
   },

@@ -75,7 +75,7 @@ test("Code-Dev, from the repository's root, with a paper that the catalog lacks"
 const rubricOf = (...leaves) => ({ "rubric.json": JSON.stringify(branch("All", leaves)) });
 
 test.each([
-  [{}, { "paper.md": POINTER }, /bam\/paper\.md" is a Git LFS pointer.*git lfs pull/],
+  [{}, { "paper.md": POINTER }, /bam\/paper\.md" is a Git LFS pointer.*git lfs pull --exclude ""/],
   [{}, { "judge.addendum.md": POINTER }, /judge\.addendum\.md" is a Git LFS pointer/],
   [{}, { "paper.md": " \n" }, /no paper for its judge/],
   [{}, { "rubric.json": undefined }, /has no "data\/papers\/bam\/rubric\.json"/],
@@ -88,6 +88,7 @@ test.each([
     /no "Code Development" leaf/,
   ],
   [{}, { "blacklist.txt": "\nthe authors' code" }, /blacklist\.txt, line 2: .* is not a web address/],
+  [{}, { "blacklist.txt": "" }, /blacklist\.txt is empty/],
   [{ judges: undefined }, {}, /--judge provider\/model/],
   [{ tasks: undefined }, {}, /has no "data\/papers\/adaptive-pruning\//],
 ])("refused: %j %j", async (options, changes, message) => {

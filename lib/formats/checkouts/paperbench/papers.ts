@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/contracts/errors";
+import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import { blockedAddressSchema } from "@/lib/contracts/network";
 import { decodeText } from "../../text";
 import { quote } from "../../wording";
@@ -24,8 +24,17 @@ export async function dataFolderOf(checkout: string): Promise<string | null> {
   return null;
 }
 
-const textOf = async (checkout: string, name: string) =>
-  decodeText(await readFrom(checkout, name), name).text;
+/** The repository's .lfsconfig has a plain pull leave the papers out. */
+export const PULL = `git lfs pull --exclude ""`;
+
+async function textOf(checkout: string, name: string): Promise<string> {
+  const bytes = await readFrom(checkout, name).catch((error: unknown) => {
+    throw isRefusal(error)
+      ? new Refusal(error.code, error.message.replace('"git lfs pull"', `\`${PULL}\``))
+      : error;
+  });
+  return decodeText(bytes, name).text;
+}
 
 const textIfAny = async (checkout: string, name: string) =>
   (await existsIn(checkout, name)) ? textOf(checkout, name) : null;
@@ -42,7 +51,10 @@ export async function readPaper(checkout: string, folder: string) {
 /** One address a line. A paper with none has the word "none". */
 export async function readBlacklist(checkout: string, folder: string): Promise<string[]> {
   const name = `${folder}/${PAPER.blacklist}`;
-  return (await textOf(checkout, name)).split("\n").flatMap((line, at) => {
+  const text = await textOf(checkout, name);
+  if (text.trim() === "")
+    throw new Refusal("invalid", `${name} is empty. If nothing is forbidden, write "none" in it.`);
+  return text.split("\n").flatMap((line, at) => {
     const address = line.trim();
     if (/^(#.*|none|)$/i.test(address)) return [];
     if (blockedAddressSchema.safeParse(address).success) return [address];
