@@ -25,6 +25,7 @@ interface RunOptions extends JsonOption {
   judgeBudget?: number;
   price?: [string, Price][];
   out?: string;
+  withoutDataset?: string[];
   prepare?: boolean;
   unsandboxed?: boolean;
 }
@@ -73,6 +74,7 @@ export function addTask(program: Command): void {
     .option("--judge-budget <usd>", "the most that the judging may cost", parseDollars)
     .option("--price <model=in,out,window,reply>", "for a model that the list lacks", each(parsePrice))
     .option("--out <dir>", "keep the workspace, logs, findings and result in this new folder")
+    .option("--without-dataset <name>", "a data set that this machine lacks, or all", each(parseSlug))
     .option("--prepare", "let the benchmark's prepare.mjs run, with no sandbox")
     .option("--unsandboxed", "run the task and the agent as you, with all your files in reach")
     .addOption(jsonOption())
@@ -104,6 +106,7 @@ async function run(dir: string, options: RunOptions): Promise<void> {
       ...options,
       source: {
         ...{ dir, task, benchmark, judges, manuscriptReviewer, judgeBudgetUsd, prepare },
+        withoutDatasets: options.withoutDataset,
         catalog: ownPath("catalog"),
       },
       limits: { timeSec: options.time, budgetUsd: options.budget, network: options.network },

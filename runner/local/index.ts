@@ -70,7 +70,10 @@ async function runIn(dir: string, run: TaskRun) {
   const outcome = await runLocally({
     ...{ slug: task.slug, task: task.bundle, agent, oracle: run.agent === "oracle", seed, limits },
     ...{ funding, unsandboxed, settings, signal, hidden: [task.origin] },
-    needsEngine: task.spec.dockerfile === "builds" || Boolean(task.spec.image ?? manifest.image),
+    needsEngine:
+      task.spec.dockerfile === "builds" ||
+      task.spec.inspects === "container" ||
+      Boolean(task.spec.image ?? manifest.image),
     onLog(chunk) {
       out?.log(chunk);
       run.onLog?.(chunk);

@@ -106,6 +106,8 @@ export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
       await attempt(saved.hash);
     }
     signal.throwIfAborted();
+    // To a portal a cancel is the lab's doing. Here it means that a provider would take no calls.
+    if (cancelled && tally.status === "failed") tally.status = "infrastructure";
     return { tally, sandbox: runner.sandbox, findings: portal.findings, archives: portal.archives };
   } finally {
     signal.removeEventListener("abort", interrupt);

@@ -1,19 +1,13 @@
 import { stringify } from "smol-toml";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { checkTask } from "@/lib/scoring";
+import type { HarborTask } from "./harbor-task";
 
 /** For what no task states. Harbor sets no limit there, and a track must. */
 const UNSTATED = { timeSec: 3600, cpus: 1, memoryMb: 2048, diskMb: 10_240, processes: 1024, budgetUsd: 5 };
 
-export interface HarborTask {
-  slug: string;
-  spec: TaskSpec;
-  /** Its task.toml denies the agent the open internet. */
-  offline: boolean;
-}
-
 /** The benchmark.toml of tasks that came with none. Its one track has room for each of them. */
-export function manifestFor(name: string, tasks: HarborTask[]): { manifest: string; notices: string[] } {
+export function manifestFor(name: string, tasks: HarborTask[]): string {
   const most = (asked: (spec: TaskSpec) => number | null, unstated: number) =>
     tasks.reduce((most, { spec }) => Math.max(most, asked(spec) ?? unstated), 0);
   const track = {
@@ -26,20 +20,17 @@ export function manifestFor(name: string, tasks: HarborTask[]): { manifest: stri
     disk_mb: most((spec) => spec.storageMb, UNSTATED.diskMb),
     processes: UNSTATED.processes,
     gpus: most((spec) => spec.gpus, 0),
-    network: tasks.some(({ offline }) => offline) ? "none" : "open",
+    // A task that says otherwise narrows it for itself.
+    network: "open",
   };
   const haveReferences = tasks.every(
     ({ slug, spec }) => checkTask({ slug, ...spec }, { normalization: "ratio", floor: 0 }).length === 0,
   );
-  const manifest = stringify({
+  return stringify({
     name: name.slice(0, 80),
     summary: "Tasks in Harbor's layout, each graded by its own tests.",
     normalization: haveReferences ? "ratio" : "none",
     default_stat: "mean",
     tracks: [track],
   });
-  const mixed = track.network === "none" && !tasks.every(({ offline }) => offline);
-  const notice =
-    "Some tasks deny their agent the internet. A track has one rule for all, so it has no network.";
-  return { manifest, notices: mixed ? [notice] : [] };
 }

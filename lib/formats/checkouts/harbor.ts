@@ -3,23 +3,15 @@ import path from "node:path";
 import { BENCHMARK_MANIFEST } from "@/lib/contracts/benchmark";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import { TASK_ADDITIONS, TASK_MANIFEST } from "@/lib/contracts/task";
-import { DOCKERFILE } from "../dockerfile";
-import { fieldsOf } from "../json";
-import { readTaskManifest } from "../task-manifest";
-import { MAX_TOML_BYTES, readTomlTable } from "../toml";
-import { quote } from "../wording";
+import { quote, quoteAll } from "../wording";
 import { nameJudges } from "./assay";
 import { chooseTasks, namesJudges } from "./choose";
-import { copyFrom, existsIn, foldersIn, readFrom } from "./files";
+import { copyFrom, existsIn, foldersIn } from "./files";
 import { asAarri } from "./harbor-aarri";
-import { type HarborTask, manifestFor } from "./harbor-track";
-import type { CheckoutOptions, CheckoutPlaces, CheckoutReader } from "./types";
-
-export interface Found {
-  slug: string;
-  /** Its folder, within the checkout. */
-  name: string;
-}
+import { type Found, type HarborTask, readHarborTask } from "./harbor-task";
+import { manifestFor } from "./harbor-track";
+import type { CheckoutOptions, CheckoutReader } from "./types";
+import { writeToml } from "./write-task";
 
 const slugOf = (name: string) =>
   name
@@ -53,51 +45,67 @@ function refuseTwins(found: Found[]): void {
   }
 }
 
-async function describe(dir: string, { slug, name }: Found): Promise<HarborTask> {
-  const read = (file: string) => readFrom(dir, path.posix.join(name, file), MAX_TOML_BYTES);
-  try {
-    const bytes = await read(TASK_MANIFEST);
-    const additions = (await existsIn(dir, `${name}/${TASK_ADDITIONS}`)) ? await read(TASK_ADDITIONS) : null;
-    const dockerfile = (await existsIn(dir, `${name}/${DOCKERFILE}`)) ? await read(DOCKERFILE) : null;
-    const { table } = readTomlTable(bytes, TASK_MANIFEST);
-    const environment = fieldsOf(table.environment);
-    const mode = fieldsOf(table.agent).network_mode ?? environment.network_mode;
-    const offline = mode === undefined ? environment.allow_internet === false : mode !== "public";
-    return { slug, spec: readTaskManifest(bytes, slug, { additions, dockerfile }), offline };
-  } catch (cause) {
-    if (!isRefusal(cause) || name === ".") throw cause;
-    throw new Refusal(cause.code, `In ${quote(name)}: ${cause.message}`, { cause });
-  }
+function readTask(dir: string, found: Found): Promise<HarborTask> {
+  return readHarborTask(dir, found).catch((cause: unknown) => {
+    if (!isRefusal(cause) || found.name === ".") throw cause;
+    const advice = "To leave that task out, name the others with --tasks.";
+    throw new Refusal(cause.code, `In ${quote(found.name)}: ${cause.message} ${advice}`, { cause });
+  });
 }
 
-async function copyTasks({ dir, scratch }: CheckoutPlaces, found: Found[], options: CheckoutOptions) {
-  const tasks = found.map(({ slug, name }) => ({ slug, name, dir: path.join(scratch, slug) }));
-  for (const task of tasks) {
-    await copyFrom(dir, task.name, task.dir);
-    if (namesJudges(options)) await nameJudges(task.dir, task.slug, options);
+/** The track is made for every task that can be read, so that it is the same whichever of them are chosen. */
+async function asOwnBenchmark(dir: string, found: Found[], options: CheckoutOptions) {
+  const readable: HarborTask[] = [];
+  for (const task of found) {
+    await readHarborTask(dir, task).then(
+      (read) => readable.push(read),
+      (error: unknown) => {
+        if (!isRefusal(error)) throw error;
+      },
+    );
   }
-  return tasks.map(({ slug, dir }) => ({ slug, dir }));
+  const name = path.basename(await realpath(dir));
+  const notice = `It has no ${BENCHMARK_MANIFEST}, so it gets one track that has room for every task.`;
+  return {
+    slug: options.benchmark ?? slugOf(name),
+    manifest: manifestFor(name, readable),
+    found,
+    notices: found[0]?.name === "." ? [] : [notice],
+    async addTo(copy: string, { additions }: HarborTask): Promise<void> {
+      if (Object.keys(additions).length > 0) await writeToml(copy, TASK_ADDITIONS, additions);
+    },
+  };
 }
 
+/** Every file of a task stays as it is. What it needs beyond them goes in an assay.toml beside them. */
 export const harborReader: CheckoutReader = {
   what: `a folder of Harbor tasks (each with a ${TASK_MANIFEST})`,
 
   recognizes: async (dir) => (await findTasks(dir)).length > 0,
 
-  async read(places, options) {
-    const found = await findTasks(places.dir);
+  async read({ dir, scratch, catalog }, options) {
+    const found = await findTasks(dir);
     refuseTwins(found);
-    const copy = (which: Found[]) => copyTasks(places, chooseTasks(which, options), options);
-    const known = await asAarri(places, found, copy);
-    if (known) return known;
+    const benchmark =
+      (await asAarri(catalog, found, (task) => readTask(dir, task))) ??
+      (await asOwnBenchmark(dir, found, options));
 
-    // The track is made for all the tasks, so that it is the same whichever of them are chosen.
-    const described = [];
-    for (const task of found) described.push(await describe(places.dir, task));
-    const name = path.basename(await realpath(places.dir));
-    const { manifest, notices } = manifestFor(name, described);
-    if (found[0]?.name !== ".")
-      notices.push(`It has no ${BENCHMARK_MANIFEST}, so it gets one track that has room for every task.`);
-    return { slug: options.benchmark ?? slugOf(name), manifest, tasks: await copy(found), notices };
+    const tasks = [];
+    const online: string[] = [];
+    for (const chosen of chooseTasks(benchmark.found, options)) {
+      const task = await readTask(dir, chosen);
+      const copy = path.join(scratch, task.slug);
+      await copyFrom(dir, task.name, copy);
+      if (!task.knowsAssay) await benchmark.addTo(copy, task);
+      if (namesJudges(options)) await nameJudges(copy, task.slug, options);
+      if (task.additions.grading_network) online.push(task.slug);
+      tasks.push({ slug: task.slug, dir: copy });
+    }
+    const { slug, manifest, notices } = benchmark;
+    if (online.length > 0)
+      notices.push(
+        `The tests of ${quoteAll(online)} download their tools, so they get the internet, as under Harbor.`,
+      );
+    return { slug, manifest, tasks, notices };
   },
 };
