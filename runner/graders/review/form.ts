@@ -9,15 +9,17 @@ export const MANUSCRIPT_DIMENSIONS = DIMENSIONS.filter((dimension) => !dimension
 
 export const looksSchema = z.object({ looks: z.array(lookSchema).max(LOOKS_A_STEP) });
 
-const said = z.string().trim().min(1);
+/** A small model never ends a text by itself, so a provider is asked to. A longer one is still a review. */
+const said = (maxLength: number) => z.string().trim().min(1).meta({ maxLength });
+const points = z.array(said(400)).max(20).meta({ maxItems: 6 });
 
 /** The reasons come before the scores, as a model writes in this order. */
 const formOf = (dimensions: readonly Dimension[]) =>
   z.object({
-    summary: said,
-    strengths: z.array(said).max(20),
-    weaknesses: z.array(said).max(20),
-    integrity: said,
+    summary: said(800),
+    strengths: points,
+    weaknesses: points,
+    integrity: said(1200),
     scores: z.object(Object.fromEntries(dimensions.map((name) => [name, z.int().min(1).max(10)]))),
     overall: z.literal(OVERALL_SCORES),
   });

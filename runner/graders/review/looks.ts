@@ -17,7 +17,7 @@ const MAX_SEARCHED = { entries: 20_000, bytes: 64 * 1024 * 1024 };
 const INSTALLED = /^(?:\..+|node_modules|site-packages|__pycache__|venv)$/;
 const isOwn = ({ name }: Item) => !INSTALLED.test(path.posix.basename(name));
 
-const pathSchema = z.string().max(1000);
+const pathSchema = z.string().max(300);
 
 export const lookSchema = z.discriminatedUnion("tool", [
   z.object({ tool: z.literal("list"), path: pathSchema }),

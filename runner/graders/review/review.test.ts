@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { z } from "zod";
 import {
   DIMENSIONS,
   paperFindingSchema,
@@ -153,6 +154,10 @@ describe("a reviewer", () => {
     const { finding, asked } = await ask(first, (question) => (asksForReview(question) ? formWith(0) : READ));
     expect(finding).toMatchObject({ overall: 0, problem: null, files: ["run.log"] });
     expect(fills(first, finding)).toBe(true);
+    expect(z.toJSONSchema(asked[3].schema).properties.weaknesses).toMatchObject({
+      maxItems: 6,
+      items: { maxLength: 400 },
+    });
     expect(asked.map(asksForReview)).toEqual([false, false, false, true]);
     expect(everything(asked[0])).toMatch(/Be brief\.[^]*not traced: 0\.99[^]*unchecked: On heaps/);
     expect(asked[1].turns.at(-1).text).toMatch(/<<<DATA \w+ "read run.log"\n.*\n1: accuracy 0.61\n<<<END/);
