@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { parse } from "smol-toml";
+import { afterAll, expect, it } from "vitest";
+import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
+import { readCheckout } from ".";
+
+const root = mkdtempSync(path.join(tmpdir(), "assay-harbor-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+const task = (name, toml = "", script = "pytest /tests") => ({
+  [`${name}/task.toml`]: `version = "1.0"\n${toml}`,
+  [`${name}/instruction.md`]: "Do it.",
+  [`${name}/environment/Dockerfile`]: "FROM example:1\nRUN true\n",
+  [`${name}/tests/test.sh`]: `#!/bin/sh\n${script}\n`,
+});
+
+async function read(files, options = {}) {
+  const [dir, scratch] = [path.join(mkdtempSync(`${root}/`), "My Tasks"), mkdtempSync(`${root}/`)];
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
+    writeFileSync(path.join(dir, name), content);
+  }
+  const catalog = path.join(import.meta.dirname, "../../../catalog");
+  const checkout = await readCheckout({ dir, scratch, catalog }, options);
+  const added = checkout.tasks.map(({ slug, dir }) => {
+    const file = path.join(dir, "assay.toml");
+    return [slug, existsSync(file) ? { ...parse(readFileSync(file, "utf8")) } : null];
+  });
+  const { tracks } = benchmarkManifestSchema.parse(parse(checkout.manifest));
+  return { ...checkout, tracks, added: Object.fromEntries(added) };
+}
+
+it("gives a folder of Harbor tasks a track with room for each, and the internet only to tests that download", async () => {
+  const files = {
+    ...task("Fetches", "[agent]\ntimeout_sec = 90.5\n[environment]\ncpus = 4", "apt-get -qq install -y jq"),
+    ...task(
+      "offline",
+      '[agent]\ntimeout_sec = 60\n[environment]\nallow_internet = false\nmemory = "8G"',
+      "curl x",
+    ),
+    ...task("plain", "[agent]\ntimeout_sec = 30", "# pip install pytest\npytest /tests"),
+  };
+  const { slug, tracks, added, tasks } = await read(files);
+  expect(slug).toBe("my-tasks");
+  expect(tracks).toMatchObject([{ limits: { timeSec: 91, cpus: 4, memoryMb: 8192, network: "open" } }]);
+  expect(added).toEqual({ fetches: { grading_network: "open" }, offline: null, plain: null });
+  expect(readFileSync(path.join(tasks[0].dir, "task.toml"), "utf8")).toBe(files["Fetches/task.toml"]);
+  expect((await read(files, { tasks: ["plain"] })).tracks).toEqual(tracks);
+});
+
+it("names a task that cannot run here, and lets it be left out", async () => {
+  const files = { ...task("one"), ...task("two"), "two/environment/docker-compose.yaml": "services: {}" };
+  await expect(read(files)).rejects.toThrow(/In "two": .*docker-compose.yaml is not supported.*--tasks/);
+  expect((await read(files, { tasks: ["one"] })).added).toEqual({ one: null });
+  await expect(read({ ...task("A b"), ...task("a-b") })).rejects.toThrow("would both be a-b");
+});
+
+it("gives the catalog's tasks its titles and categories, and the agent's container unless their tests were read", async () => {
+  const marked = '[metadata]\ntask_id = "1"';
+  const names = ["leakage-hunt", "server-password", "unpublished"];
+  const layout = (toml) => Object.assign({}, ...names.map((name) => task(`tasks/${name}`, toml)));
+  const { slug, added, notices, tracks } = await read(layout(marked));
+  expect([slug, tracks.map(({ slug }) => slug)]).toEqual(["aarri", ["standard", "published"]]);
+  expect(Object.keys(added)).toEqual(names.slice(0, 2));
+  expect(added["leakage-hunt"]).toMatchObject({ title: "Leakage hunt", category: "Context" });
+  expect([added["leakage-hunt"].inspects, added["server-password"].inspects]).toEqual([
+    undefined,
+    "container",
+  ]);
+  expect(notices).toEqual([expect.stringContaining('"unpublished"')]);
+  expect((await read(layout(""))).slug).toBe("my-tasks");
+});
