@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { Refusal } from "@/lib/contracts/errors";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import { fieldsOf, parseJson } from "./json";
@@ -21,7 +22,12 @@ export function readCtrf(bytes: Uint8Array): NonNullable<GradeNotes["tests"]> {
   if (tests.length > MAX_TESTS) throw refuse(`has more than ${formatCount(MAX_TESTS)} tests.`);
 
   return tests.map(fieldsOf).flatMap(({ name, status }, index) => {
-    const shown = typeof name === "string" ? name.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim() : "";
+    const shown =
+      typeof name === "string"
+        ? stripVTControlCharacters(name)
+            .replace(/[\p{Cc}\p{Cs}\s]+/gu, " ")
+            .trim()
+        : "";
     if (shown === "") throw refuse(`has no name for test ${index + 1}.`);
     if (!STATUSES.includes(status as string))
       throw refuse(`gives test ${index + 1} a status that is none of ${STATUSES.join(", ")}.`);

@@ -103,7 +103,9 @@ export async function makeShareable(root: string): Promise<void> {
       chmodSync(entry, 0o755);
       for (const child of listFolder(entry)) pending.push(child);
     } else if (stats.isFile()) {
-      if (stats.mode & 0o6000) chmodSync(entry, stats.mode & 0o777);
+      // A container's root may be another user than the one who made the file.
+      const mode = (stats.mode & 0o777) | 0o444 | (stats.mode & 0o100 ? 0o111 : 0);
+      if (mode !== (stats.mode & 0o7777)) chmodSync(entry, mode);
     } else if (!stats.isSymbolicLink()) {
       unlinkSync(entry);
     }
