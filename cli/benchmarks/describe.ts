@@ -4,8 +4,8 @@ import { formatCount } from "@/lib/contracts/amounts";
 const CHANGES = { added: "new", hosted: "now runnable", changed: "changed", unchanged: "unchanged" };
 const MOST_LISTED = 20;
 
-function headline({ benchmark: { name, slug, edition, created }, changed, dryRun }: Pushed): string {
-  const which = `${name} (${slug}), edition ${edition}`;
+function headline({ benchmark: { name, edition, created }, changed, dryRun }: Pushed): string {
+  const which = `${name}, edition ${edition}`;
   if (!changed) return `Nothing to change: the portal already holds ${which}.`;
   if (dryRun) return `Would ${created ? "create" : "push"} ${which}. Nothing was stored.`;
   return `${created ? "Created" : "Pushed"} ${which}.`;
@@ -44,7 +44,7 @@ export function describePush(pushed: Pushed, url: string): string[] {
     `Tasks   ${taskCounts(pushed)}; ${sent}`,
     `Tracks  ${tracks.map(({ slug }) => slug).join(", ")}`,
     ...(judging ? [`Judges  ${judging.models.join(", ")}, paid with the keys of ${judging.lab.name}`] : []),
-    ...(dryRun ? [] : [`Board   ${url}/benchmarks/${benchmark.slug}`]),
+    `Board   ${url}/benchmarks/${benchmark.slug}`,
     ...affectedLines(pushed),
   ];
 }

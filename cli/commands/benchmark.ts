@@ -103,7 +103,7 @@ export function addBenchmark(program: Command): void {
       "after",
       examples(
         "assay benchmark push examples/benchmarks/report",
-        "assay benchmark push ./checkout --judge openai/gpt-5 --dry-run",
+        "assay benchmark push ./checkout --judge openai/gpt-5.4-mini --dry-run",
         "assay benchmark push ./checkout --tasks one,two --as trial",
       ),
     )

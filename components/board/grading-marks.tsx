@@ -26,7 +26,7 @@ export function GradingMarks({ judges, unaudited, substitutes }: RowGrading) {
             substitute image
           </Badge>
         </>
-      )}
+      )}{" "}
     </>
   );
 }

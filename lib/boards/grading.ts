@@ -31,8 +31,11 @@ export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) 
 
   return (entry: DataEntry): RowGrading => {
     const swaps = entry.runs.flatMap(({ substitutes = [] }) => substitutes);
+    const judges = judgesFor(entry.provenance, here, about);
+    // A published row with only a panel's figures never met the judge of the score.
+    const unscored = entry.outside?.reported?.stats.length === 0;
     return {
-      judges: judgesFor(entry.provenance, here, about),
+      judges: judges && unscored ? [] : judges,
       unaudited: trustsLogs && entry.provenance === "runner",
       substitutes: [...new Map(swaps.map((swap) => [JSON.stringify(swap), swap])).values()],
     };
@@ -61,7 +64,10 @@ function judgedNote({ tasks, entries = [] }: Graded): string | null {
   const groups = [
     here.length > 0 && { names: here, whose: "agents run here" },
     published.length > 0 && { names: published, whose: "published rows" },
-    elsewhere.some(({ judges }) => judges?.length === 0) && { names: [], whose: "imported rows" },
+    elsewhere.some(({ provenance }) => provenance === "self-reported") && {
+      names: [],
+      whose: "imported rows",
+    },
   ].filter((group) => group !== false);
 
   const lead = `Scores${onTasks(judged, tasks)} are model judgments`;
