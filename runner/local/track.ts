@@ -28,6 +28,6 @@ export function chooseLimits(
   const { allow, ...limits } = {
     ...effectiveLimits(track.limits, spec),
     ...Object.fromEntries(given),
-  } as Limits;
+  };
   return { track: track.slug, limits: limits.network === "allow-list" ? { ...limits, allow } : limits };
 }

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import stripAnsi from "strip-ansi";
 import type { NumbersFinding, PaperFinding } from "@/lib/contracts/graders/review";
 import { MB } from "../../files/entries";
 import { FolderView, type Item } from "../../files/folder-view";
@@ -44,7 +45,7 @@ async function search(view: FolderView, files: Item[], sieve: Sieve, signal: Abo
     const file = oneLine(name.slice(-300), 300);
     let line = 1;
     for (const [piece] of text.matchAll(PIECE)) {
-      line = sieve.pour(piece, file, line);
+      line = sieve.pour(stripAnsi(piece), file, line);
       await breathe(undefined, { signal });
     }
   }

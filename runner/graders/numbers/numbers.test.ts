@@ -61,7 +61,10 @@ describe("tracing", () => {
   it("allows for rounding and percentages, and for nothing else", async () => {
     const workspace = workspaceOf({
       "results.json": '{\n"acc": 0.91346,\n"loss": -0.2345, "rows": 15347, "rate": 1.23e-3, "share": 66.49}',
-      "logs/train.log": Buffer.from("\uFEFF12:34:56.7 start\r\nf1=0.7771 run_3.33 v1.4.2\r\n", "utf16le"),
+      "logs/train.log": Buffer.from(
+        "\uFEFF12:34:56.7 start\r\nf1=\x1b[32m0.7771\x1b[0m run_3.33 v1.4.2\r\n",
+        "utf16le",
+      ),
     });
     const text = "91.3% 0.9135 0.234 0.235 15,347 1.2e-3 0.665 77.7 | 0.914 91.4% 0.236 3.33 1.4 9.13";
     const finding = await trace(text, workspace);
