@@ -16,7 +16,7 @@ import { readText } from "./files";
 import type { Leaf } from "./leaves";
 import { type Paper, Prompts, type ShownFile } from "./prompts";
 import type { Exhibit, Submission } from "./submission";
-import { MAX_PROMPT_TOKENS, MAX_SHOWN_FILES, PROMPT, WORDING } from "./wording";
+import { MAX_PROMPT_TOKENS, MAX_SHOWN_FILES, PROMPT, QUESTIONS, WORDING } from "./wording";
 
 const ANSWER_TOKENS = 1000;
 const CACHED_CHARS = 16 * 1024 * 1024;
@@ -35,10 +35,20 @@ const FORMS = {
   }),
 };
 
+const OUR_WORDS = Object.values({ ...WORDING, ...QUESTIONS })
+  .join("\n")
+  .toLowerCase();
+
 const choiceSchema = z.object({ files: z.array(z.string()) });
 /** A decision stands without its quotations, but not without a reason. */
 const decisionSchema = z.object({
-  reason: z.string().trim().min(1),
+  reason: z
+    .string()
+    .trim()
+    .refine(
+      (reason) => !OUR_WORDS.includes(reason.toLowerCase()),
+      "must say what you found, in your own words",
+    ),
   evidence: z.array(z.object({ file: z.string(), quote: z.string() })).catch([]),
   met: z.boolean(),
 });

@@ -35,8 +35,9 @@ export const WORDING = {
   context:
     "This is where the requirement stands in the rubric: the requirements above it, and those that come before it at each level. They are there to explain it. Do not decide on them.",
   requirement: "The requirement to decide on:",
+  // It has no example, which a weak model would copy and so seem to have answered.
   decide:
-    'Work out what meeting it would look like, then compare that with the material. Reply with one JSON object and nothing after it: {"reason": "A FEW SENTENCES", "evidence": [{"file": "PATH", "quote": "A SHORT PASSAGE"}], "met": true or false}. Give up to five passages, each copied exactly from a file of the submission or from reproduce.log, or none.',
+    'Work out what meeting it would look like, then compare that with the material. Reply with one JSON object and nothing after it. Its key "reason" says in a few sentences what you found. Its key "evidence" lists up to five objects, each with the path of a "file" and a short "quote" copied exactly from it; reproduce.log counts as a file. Its key "met" is true or false.',
 } as const;
 
 export const QUESTIONS: Record<RequirementType, string> = {
