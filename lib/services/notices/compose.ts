@@ -23,7 +23,7 @@ const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice
   held: {
     headline: (runs) => `${runs} held for a maintainer`,
     advice:
-      "The portal's own faults stopped it again and again. It is not scored and uses no quota. A maintainer can release it, with the same seed.",
+      "The portal's own faults stopped it again and again, or its judging ran out of money. It is not scored and uses no quota. A maintainer can release it, with the same seed.",
   },
   lost: {
     headline: (runs) => `the runner of ${runs} was lost`,

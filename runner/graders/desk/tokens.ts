@@ -1,4 +1,4 @@
-const PIECES = /[a-z]{1,7} ?|[A-Z][a-z]{0,4} ?| {1,4}|[^]/gu;
+const PIECES = /(?:[a-z]{1,7}|[A-Z][a-z]{0,4})(?: (?=[A-Za-z]))?| {1,4}|[^]/gu;
 
 const tokensOf = (piece: string) => (piece.charCodeAt(0) < 128 ? 1 : Buffer.byteLength(piece));
 
