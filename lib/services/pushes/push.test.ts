@@ -81,7 +81,9 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
   await ok(runner.finish(request));
   const [row] = (await board()).entries;
   expect(row).toMatchObject({ score: 0.7, completion: 0.75, substitutes });
-  expect((await portal.visitor.read(`/entries/${row.id}/tasks/two`)).runs).toMatchObject([
+  const { tasks: pinned } = await portal.visitor.read("/benchmarks/bench");
+  const tested = pinned.find(({ version }) => version === request.taskVersion).slug;
+  expect((await portal.visitor.read(`/entries/${row.id}/tasks/${tested}`)).runs).toMatchObject([
     { completion: 0.5, tests },
   ]);
   const { id } = await ok(portal.maintainer.post("/benchmarks/bench/snapshots", {}));
