@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { mapReport, MAX_REPORT_BYTES, parseReport } from "./report";
+import { mapReport, MAX_FOUND, MAX_REPORT_BYTES, parseReport } from "./report";
 import { readTaskManifest } from "./task-manifest";
 
 const read = (text, value, more = {}) =>
@@ -40,11 +40,22 @@ describe("a value", () => {
     ["0.5", "$", /must hold an object or a list/],
   ])("in %j at %j is refused", (text, value, message) => expect(() => read(text, value)).toThrow(message));
 
-  test("a long list is read, and a report that is too large or too deep is refused", () => {
-    expect(read(JSON.stringify({ v: Array(150_000).fill(2) }), ALL)).toBe(2);
+  test("a report that is too large or too deep is refused", () => {
     expect(() => read(" ".repeat(MAX_REPORT_BYTES + 1), "$.v")).toThrow(/larger than 16/);
     expect(() => read("[".repeat(1000) + "]".repeat(1000), "$..v")).toThrow(/nests too deeply/);
   });
+});
+
+test("the values found are limited over all paths, and a path that is used twice counts once", () => {
+  const half = Array(MAX_FOUND / 2 + 1).fill(2);
+  const [report, other] = [
+    { v: half, w: half },
+    { ...ALL, path: "$.w[*]" },
+  ];
+  expect(mapReport(report, { values: { a: { x: ALL, y: ALL } } })).toEqual({ a: { x: 2, y: 2 } });
+  expect(() => mapReport(report, { values: { a: { x: ALL, y: other } } })).toThrow(
+    "more than 250,000 values",
+  );
 });
 
 test("a mean over sub-tasks has a result only if its rule allows for the parts that are missing", () => {

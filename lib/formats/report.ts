@@ -9,6 +9,8 @@ import { formatBytes, printable, quote, quoteAll } from "./wording";
 
 export const REPORT = "report.json";
 export const MAX_REPORT_BYTES = 16 * 1024 * 1024;
+/** Over all its paths. An agent can fill a report with millions, and the search holds up the whole runner. */
+export const MAX_FOUND = 250_000;
 
 export type Mapping = Pick<ReportGrader, "values" | "no_result">;
 type Found = Extract<ReportValue, { path: string }>;
@@ -70,10 +72,12 @@ export function mapReport(report: unknown, mapping: Mapping): RawResults {
   const rules = rulesOf(mapping);
   const placeholders = new Set<unknown>([null, ...(mapping.no_result ?? [])]);
 
+  const search = searcherOf(report);
+
   function valueOf(name: string): number | null {
     const rule = rules.get(name);
     if (!rule) return null;
-    if ("path" in rule) return lookUp(report, rule, placeholders);
+    if ("path" in rule) return combined(search(rule.path), rule, placeholders);
     const parts = rule.mean.map(valueOf);
     return parts.every((part) => part === null) ? null : meanOf(parts.map((part) => part ?? rule.missing));
   }
@@ -86,8 +90,7 @@ export function mapReport(report: unknown, mapping: Mapping): RawResults {
   );
 }
 
-function lookUp(report: unknown, { path, scale = 1, combine }: Found, placeholders: Set<unknown>) {
-  const found = find(report, path);
+function combined(found: unknown[], { path, scale = 1, combine }: Found, placeholders: Set<unknown>) {
   if (found.length > 1 && !combine)
     throw refuse(`${REPORT} has ${found.length} values at ${quote(path)}, where one is expected.`);
   return meanOf(
@@ -100,10 +103,25 @@ function lookUp(report: unknown, { path, scale = 1, combine }: Found, placeholde
   );
 }
 
-function find(report: unknown, path: string): unknown[] {
+function searcherOf(report: unknown): (path: string) => unknown[] {
+  const known = new Map<string, unknown[]>();
+  let room = MAX_FOUND;
+  return (path) => {
+    if (known.has(path)) return known.get(path)!;
+    const found: unknown[] = [];
+    for (const value of find(report, path)) {
+      if (--room < 0)
+        throw refuse(`${REPORT} has more than ${MAX_FOUND.toLocaleString("en")} values at the task's paths.`);
+      found.push(value);
+    }
+    known.set(path, found);
+    return found;
+  };
+}
+
+function* find(report: unknown, path: string): Generator {
   try {
-    // The lazy query does not spread its matches onto the stack, which a long list would overflow.
-    return Array.from(compile(path).lazyQuery(report as JSONValue), ({ value }) => value);
+    for (const { value } of compile(path).lazyQuery(report as JSONValue)) yield value;
   } catch (error) {
     if (!(error instanceof JSONPathError || error instanceof RangeError)) throw error;
     throw refuse(`${REPORT} nests too deeply to be searched for ${quote(path)}.`);
