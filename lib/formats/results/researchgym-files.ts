@@ -35,6 +35,10 @@ export interface RunFolder {
   model: string | null;
   budget: Budget | null;
   costUsd: number | null;
+  /** If not, `costUsd` leaves out the sessions that this folder resumed. */
+  costIsWhole: boolean;
+  /** What the folder before it gave as its `costUsd`. */
+  previousUsd: number | null;
   hours: number | null;
   /** `digest` tells one report from another. */
   report: { byAgent: boolean; digest: string; values: ResultRun["values"] } | null;
@@ -59,8 +63,7 @@ export async function openRunFolder(folder: Folder): Promise<RunFolder | null> {
     day: dayOf(metadata.run_group),
     status: nameOf((await folder.fields(STATUS))?.status),
     ...namesIn((await folder.fields(PLAN)) ?? {}, metadata),
-    costUsd: amountOf(usage.budget_spent),
-    hours: hoursOf(usage, metadata),
+    ...usageOf(usage, metadata),
     report: mapping ? await reportIn(folder, mapping) : null,
   };
 }
@@ -82,11 +85,16 @@ function namesIn(plan: Fields, metadata: Fields): Pick<RunFolder, "agent" | "mod
   };
 }
 
-/** Hours taken from a cost summary are those of the last session alone. */
-function hoursOf(usage: Fields, metadata: Fields): number | null {
+/** A cost summary carries the money over from one session to the next, but not the time. RG-Agent's logs do the reverse. */
+function usageOf(usage: Fields, metadata: Fields) {
+  const costIsWhole = listOf(usage.log_files).includes("cost_summary.json");
+  const [costUsd, previousUsd] = [amountOf(usage.budget_spent), amountOf(metadata.resume_budget_consumed)];
+  // Resuming copies the file, and a session that is killed never writes its own.
+  if (costUsd !== null && costUsd === previousUsd)
+    return { costUsd: null, costIsWhole, previousUsd, hours: null };
   const hours = amountOf(usage.hours_spent);
-  const lastOnly = listOf(usage.log_files).includes("cost_summary.json");
-  return hours && hours + (lastOnly ? (amountOf(metadata.resume_hours_consumed) ?? 0) : 0);
+  const earlierHours = costIsWhole ? (amountOf(metadata.resume_hours_consumed) ?? 0) : 0;
+  return { costUsd, costIsWhole, previousUsd, hours: hours && hours + earlierHours };
 }
 
 async function reportIn(folder: Folder, mapping: Mapping): Promise<RunFolder["report"]> {

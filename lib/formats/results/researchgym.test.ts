@@ -61,6 +61,25 @@ test("a resumed run counts once, with its whole time and budget, and a copied gr
   expect((await read(chain(0.1))).notices[1]).toMatch(/same grading_summary.json as before being resumed/);
 });
 
+test("a resumed run's cost is that of all its sessions, or unknown", async () => {
+  const session = (id, usd, before, log = "inspect.json") =>
+    runFolder(
+      id,
+      { "usage_summary.json": { hours_spent: 2, budget_spent: usd, log_files: [log] } },
+      { resume_budget_consumed: before, resume_hours_consumed: 2 },
+    );
+  const usageOf = async (...folders) => {
+    const [{ costUsd, hours }] = (await read(Object.assign({}, ...folders))).entries[0].runs;
+    return [costUsd, hours];
+  };
+  expect(await usageOf(session("a", 9))).toEqual([9, 2]);
+  expect(await usageOf(session("a_resume-01", 4, 9))).toEqual([13, 2]);
+  expect(await usageOf(session("a_resume-01", 4, 9), session("a_resume-02", 1, 4))).toEqual([14, 2]);
+  expect(await usageOf(session("a_resume-02", 1, 4))).toEqual([null, 2]);
+  expect(await usageOf(session("a_resume-01", 13, 9, "cost_summary.json"))).toEqual([13, 4]);
+  expect(await usageOf(session("a_resume-01", 9, 9, "cost_summary.json"))).toEqual([null, null]);
+});
+
 test("a run with no plan needs a name, and faulty files are named", async () => {
   const unplanned = runFolder("a", { "plan.json": undefined, "usage_summary.json": undefined });
   expect(await refusalOf(unplanned)).toMatch(/Give a name for the entry/);

@@ -36,7 +36,8 @@ export function readRunFolders(folders: RunFolder[], entry: string | undefined, 
     const newest = chain.reduce((a, b) => (b.generation > a.generation ? b : a));
     const earlier = chain.filter(({ generation }) => generation < newest.generation);
     // Copies of one folder all go on, to be held against each other.
-    last.push(...chain.filter(({ generation }) => generation === newest.generation));
+    const copies = chain.filter(({ generation }) => generation === newest.generation);
+    last.push(...copies.map((folder) => ({ ...folder, costUsd: wholeCost(folder, earlier) })));
     if (earlier.length > 0) resumed.push(newest);
     const { report } = newest;
     if (report?.byAgent === false && earlier.some((run) => run.report?.digest === report.digest))
@@ -70,6 +71,15 @@ export function readRunFolders(folders: RunFolder[], entry: string | undefined, 
     "had not ended, or had been killed",
   );
   return last.map((folder) => partOf(folder, entry));
+}
+
+/** Null if the cost of one of its sessions is unknown. */
+function wholeCost(folder: RunFolder, earlier: RunFolder[]): number | null {
+  const { costUsd, costIsWhole, generation } = folder;
+  if (costUsd === null || costIsWhole) return costUsd;
+  const resumptions = [...earlier, folder].filter((each) => each.generation > 0 && each.previousUsd !== null);
+  const before = new Map(resumptions.map((each) => [each.generation, each.previousUsd!]));
+  return before.size < generation ? null : [...before.values()].reduce((sum, usd) => sum + usd, costUsd);
 }
 
 function partOf(folder: RunFolder, entry: string | undefined): Part {
