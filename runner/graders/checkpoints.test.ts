@@ -1,8 +1,9 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { MAX_MOMENTS, mostCrowded } from "../attempt/moments";
 import { available } from "../testing/available";
+import { COPY_ANSWER } from "../testing/bundles";
 import { Rig, until, WAIT } from "../testing/rig";
 
 test("the checkpoints kept of a day stay spread over all of it", () => {
@@ -15,6 +16,11 @@ test("the checkpoints kept of a day stay spread over all of it", () => {
   expect(kept.at(-1)).toBe(24 * 60);
   expect(Math.max(...kept.map((minute, at) => minute - (kept[at - 1] ?? 0)))).toBeLessThanOrEqual(4 * 60);
 });
+
+function momentsOf(run) {
+  const dir = path.join(run.workspace, "../moments");
+  return existsSync(dir) ? readdirSync(dir) : [];
+}
 
 describe.runIf(available("bubblewrap"))("grade_checkpoints", () => {
   test.each([
@@ -30,10 +36,7 @@ describe.runIf(available("bubblewrap"))("grade_checkpoints", () => {
       manifest,
     });
     await run.said("waiting");
-    const moments = () =>
-      readdirSync(path.dirname(run.workspace), { recursive: true }).filter((name) =>
-        name.startsWith("moments/"),
-      );
+    const moments = () => momentsOf(run);
     const states = () => new Set(moments().map((name) => name.split("-")[1]));
     const twoMore = async () => {
       const before = new Set(moments());
@@ -54,5 +57,25 @@ describe.runIf(available("bubblewrap"))("grade_checkpoints", () => {
     expect(values.indexOf(0.9)).toBeGreaterThan(values.lastIndexOf(null));
     expect(run.log("grader").match(/Grading the checkpoint/g).length).toBeLessThan(found.length);
     expect(rig.portal.labels.has(`${run.request.attempt}/checkpoint`)).toBe("resume" in manifest);
+  });
+
+  test("a runner that is stopped meanwhile still gives the run's own grade", async () => {
+    const rig = await Rig.create({ ASSAY_GPUS: "none", ASSAY_CHECKPOINT_SEC: "1" });
+    onTestFinished(() => rig.close());
+    await rig.start();
+    const run = await rig.submit({
+      agent: `${WAIT}; echo 0.4 > /app/answer`,
+      task: {
+        assay: { grade_checkpoints: true },
+        grader: `[ -e go ] || { echo stuck; sleep 600; }; ${COPY_ANSWER}`,
+      },
+    });
+    await run.said("waiting");
+    await until(() => momentsOf(run).length > 0);
+    run.release();
+    await run.said("stuck", "grader");
+    await rig.stop();
+    expect(run.outcome).toMatchObject({ status: "graded", score: 0.4 });
+    expect(run.all("found")).toEqual([]);
   });
 });

@@ -15,7 +15,7 @@ export async function gradeCheckpoints(
   bench: Bench,
   script: Script,
 ): Promise<void> {
-  const { kept, findings, logs, signal } = performance;
+  const { kept, findings, logs, signal, saving } = performance;
   const byContent = new Map<string, RawResults | null>();
 
   async function resultsAt({ hash, archivePath }: Moment): Promise<RawResults | null> {
@@ -34,7 +34,9 @@ export async function gradeCheckpoints(
       const results = byContent.get(hash) ?? null;
       await findings.add({ kind: "checkpoint", key: String(usedMs), usedSec: usedMs / 1000, results });
     } catch (error) {
-      signal.throwIfAborted();
+      saving.throwIfAborted();
+      // A runner that is stopping has the run's own grade in hand, which must not be lost for the plot's sake.
+      if (signal.aborted) return logs.note("The runner is stopping, so no more checkpoints are graded.");
       logs.note(`A checkpoint was not graded. ${messageOf(error)}`);
     }
     await rm(archivePath, { force: true });
