@@ -4,6 +4,7 @@ import path from "node:path";
 import { destination, type Logger, pino } from "pino";
 import { isConfidential, localUrl } from "@/lib/contracts/address";
 import { Refusal } from "@/lib/contracts/errors";
+import type { Gpu } from "@/lib/contracts/gpus";
 import { type Hello, PROTOCOL, type SandboxName } from "@/lib/contracts/hello";
 import type { RunnerSettings } from "@/lib/env";
 import { lockFolder } from "@/lib/formats/folder-lock";
@@ -42,6 +43,7 @@ export interface Runner {
   advice: string | null;
   /** What the limits rest on here, such as "memory: cgroup, processes: cgroup, CPU: cgroup". */
   limits: string;
+  gpus: Gpu[];
   /** Takes a message that needs no signature, from within this process. */
   receive: Receive;
   /** Asks for no more work, and resolves once all that it holds has ended. It must still be closed. */
@@ -148,6 +150,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       sandbox: sandbox.name,
       advice,
       limits: sandbox.summary,
+      gpus: gpus.devices,
       receive,
       async drain() {
         draining = true;

@@ -19,6 +19,7 @@ interface RunOptions extends JsonOption {
   time?: number;
   budget?: number;
   network?: "none" | "open";
+  gpus?: number;
   secret?: string[];
   judge?: string[];
   manuscriptReviewer?: string;
@@ -35,6 +36,7 @@ const number = (pattern: RegExp, error: string) =>
 const parseSeed = number(/^\d{1,10}$/, "must be a whole number, such as 42");
 const parseSeconds = number(/^[1-9]\d{0,5}$/, "must be a number of seconds, from 1 to 999999");
 const parseDollars = number(/^\d{1,5}(\.\d+)?$/, "must be dollars, such as 2.50");
+const parseGpus = number(/^\d{1,2}$/, "must be a number of GPUs, such as 0");
 const parseModel = parseBy(modelIdSchema);
 
 function parsePrice(text: string): [string, Price] {
@@ -68,6 +70,7 @@ export function addTask(program: Command): void {
     .option("--time <seconds>", "the agent's time, in place of the track's and the task's", parseSeconds)
     .option("--budget <usd>", "the agent's budget, in place of the track's", parseDollars)
     .addOption(new Option("--network <kind>", "in place of the track's").choices(["none", "open"]))
+    .option("--gpus <n>", "in place of the track's; 0 tries the task with none", parseGpus)
     .option("--secret <name>", "a variable of yours that the agent may read", each(parseBy(secretNameSchema)))
     .option("--judge <model>", "in place of the task's judge; once for each reviewer", each(parseModel))
     .option("--manuscript-reviewer <model>", "the model that reviews the paper alone", parseModel)
@@ -109,7 +112,12 @@ async function run(dir: string, options: RunOptions): Promise<void> {
         withoutDatasets: options.withoutDataset,
         catalog: ownPath("catalog"),
       },
-      limits: { timeSec: options.time, budgetUsd: options.budget, network: options.network },
+      limits: {
+        timeSec: options.time,
+        budgetUsd: options.budget,
+        network: options.network,
+        gpus: options.gpus,
+      },
       secrets: options.secret,
       prices: Object.fromEntries(options.price ?? []),
       signal,

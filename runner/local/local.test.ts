@@ -1,4 +1,12 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -101,6 +109,14 @@ describe.runIf(available("bubblewrap"))("a task that is run with no portal", () 
     expect(report).toMatchObject({ score: 0.25, normalization: "ratio", limits: { timeSec: 50 } });
     expect(readFileSync(path.join(out, "workspace/seen"), "utf8")).toBe("");
     expect(readFileSync(path.join(out, "agent.log"), "utf8")).not.toContain("a-long-value");
+  });
+
+  it("is refused a GPU that the machine lacks, and can be tried with none", async () => {
+    const dir = benchmark();
+    appendFileSync(path.join(dir, "benchmark.toml"), "gpus = 1\n");
+    const tryWith = (gpus) => run(`${dir}/tasks/sum`, "oracle", { track: "short", limits: { gpus } });
+    await expect(tryWith(undefined)).rejects.toThrow(/needs 1 GPU.*--gpus 0/);
+    expect(await tryWith(0)).toMatchObject({ status: "graded", score: 1 });
   });
 
   it("leaves no process and no file when it is interrupted", async () => {

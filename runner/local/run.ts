@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import type { Finding } from "@/lib/contracts/findings";
+import { chooseGpus, describeGpuNeed } from "@/lib/contracts/gpus";
 import {
   type Limits,
   type LogSource,
@@ -98,6 +99,10 @@ export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
 
   signal.addEventListener("abort", interrupt);
   try {
+    if (!chooseGpus(runner.gpus, job.limits)) {
+      const lack = `The run needs ${describeGpuNeed(job.limits)}, and this machine has ${runner.gpus.length > 0 ? "too few such" : "none that its sandbox can use"}.`;
+      throw new Refusal("unavailable", `${lack} To try the task anyway, add --gpus 0.`);
+    }
     await attempt(null);
     const saved = portal.archives.get("workspace");
     while (saved && !cancelled && tally.gradingIsIncomplete && tally.attempts < MAX_ATTEMPTS) {
