@@ -8,6 +8,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   scrub: () => import("./scrub"),
   trajectory: () => import("./trajectory"),
   workspace: () => import("./workspace"),
+  rubric: () => import("./rubric"),
   statistics: () => import("./statistics"),
 };
 

@@ -1,2 +1,2 @@
-export function findBrowser(): string | undefined;
+export const findBrowser: () => string | undefined;
 export function installTestPrograms(): void;

@@ -1,7 +1,7 @@
 "use client";
 
 import { useSearchParams } from "next/navigation";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { NodeView, RunRubric } from "@/lib/contracts/api/run-rubrics";
 import { DownloadLink } from "../run/download-link";
@@ -46,6 +46,11 @@ function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
     q: given("q"),
   });
   const [chosen, setChosen] = useState(given("node"));
+
+  const [linked] = useState(chosen !== "");
+  useEffect(() => {
+    if (linked) document.getElementById("chosen")?.scrollIntoView({ block: "center" });
+  }, [linked]);
 
   const kept = useMemo(() => filterNodes(nodes, filters), [nodes, filters]);
   const opensWhole = (listed: NodeView[]) => listed !== nodes || nodes.length <= FEW_NODES;

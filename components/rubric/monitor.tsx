@@ -38,7 +38,7 @@ export function Monitor({ run: { id, status, canManage }, rubric: { flags, rulin
       {flags?.map(({ address, where, excerpt }, at) => (
         <figure key={at} className="card overflow-hidden">
           <figcaption className="bg-well px-3 py-2 text-sm wrap-anywhere">
-            {at + 1}. <code>{address}</code> <span className="text-muted">in {inertText(where)}</span>
+            {at + 1}. <code>{address}</code> <span className="text-muted">· {inertText(where)}</span>
           </figcaption>
           <pre className="px-3 py-2 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
             {inertText(excerpt)}

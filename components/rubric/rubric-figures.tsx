@@ -17,17 +17,19 @@ export function RubricFigures({ run: { status, grading }, rubric }: { run: RunVi
   }
   return (
     <>
-      <Figures>
-        <Figure name="By the rubric" note={metOf(leaves)}>
-          {formatRange(rubric)}
-        </Figure>
-        {types.length > 1 &&
-          types.map(({ type, ...score }) => (
-            <Figure key={type} name={type} note={metOf(score.leaves)}>
-              {formatRange(score)}
-            </Figure>
-          ))}
-      </Figures>
+      <div className="*:grid-cols-2">
+        <Figures>
+          <Figure name="By the rubric" note={metOf(leaves)}>
+            {formatRange(rubric)}
+          </Figure>
+          {types.length > 1 &&
+            types.map(({ type, ...score }) => (
+              <Figure key={type} name={type} note={metOf(score.leaves)}>
+                {formatRange(score)}
+              </Figure>
+            ))}
+        </Figures>
+      </div>
       <p className="text-sm text-muted">
         <JudgedMark judges={[judge.model]} /> Each leaf’s grade is the judgment of {judge.model}
         {overridden > 0 && `, but for ${counted(overridden, "leaf", "leaves")} that a maintainer graded`}. A

@@ -24,7 +24,7 @@ export function Tree({ rows, chosen, onChoose, onFold }: Props) {
   );
   const rowPx = (element: HTMLElement) => element.scrollHeight / rows.length;
 
-  // Not scrollIntoView, which would move the page as well.
+  // The row may not be in the page yet.
   function reveal(index: number) {
     const element = frame.current!;
     const top = index * rowPx(element);
@@ -47,6 +47,7 @@ export function Tree({ rows, chosen, onChoose, onFold }: Props) {
     const move = event.altKey || event.ctrlKey || event.metaKey ? null : moveFor(event.key, rows, at);
     if (!move) return;
     event.preventDefault();
+    event.currentTarget.scrollIntoView({ block: "nearest" });
     const row = rows[at]!;
     if (move === "choose") choose(row);
     else if ("open" in move) onFold(row.node.path, move.open);
