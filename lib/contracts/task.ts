@@ -94,6 +94,10 @@ export const taskSpecSchema = z.object({
   gradingNetwork: taskNetworkSchema.optional(),
   /** Its task.toml has an `env`. The values stay in the bundle, as they may be answers. */
   setsVariables: z.boolean().optional(),
+  /** It has an assay.toml, which runners before protocol 3 ignore, or a key that they refuse. */
+  hasLaterKeys: z.boolean().optional(),
+  /** Its test.sh stops with no reward when a test fails, so that is the agent's failure and not ours. */
+  failsWithoutReward: z.boolean().optional(),
   /** With `container`, the tests see all the files of the agent's container, and not only the workspace. */
   inspects: z.enum(["workspace", "container"]).optional(),
   /** Folders that a runner's operator provides under these names, shown read-only at /data/NAME. */

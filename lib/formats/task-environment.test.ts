@@ -15,7 +15,8 @@ test.each([
   ["", {}, [undefined, undefined]],
   ["", { dockerfile: COPIES }, ["copies", true]],
   ["", { dockerfile: "FROM a\nRUN true", additions: "root = false" }, ["builds", undefined]],
-  ['environment.docker_image = "a"', {}, [undefined, true]],
+  ['environment.docker_image = "a"', {}, [undefined, undefined]],
+  ['environment.docker_image = "a"', { additions: 'title = "Theirs"' }, [undefined, true]],
   ['environment.docker_image = "a"\nmetadata.assay.title = "Ours"', {}, [undefined, undefined]],
   ['environment.docker_image = "a"\nmetadata.assay.root = true', {}, [undefined, true]],
 ])("what is built, and who is root: %j %j", (toml, beside, expected) => {
@@ -42,6 +43,15 @@ test.each([
 
 test("a task that was written for Assay gives its grader no network by allowing its agent one", () => {
   expect(specOf("environment.allow_internet = true").gradingNetwork).toBeUndefined();
+});
+
+test("settings that an older runner would ignore or refuse are marked", () => {
+  const specs = [
+    specOf('metadata.assay.setup = "true"'),
+    specOf("", { additions: 'setup = "true"' }),
+    specOf('metadata.assay.category = "Sums"'),
+  ];
+  expect(specs.map(({ hasLaterKeys }) => hasLaterKeys)).toEqual([undefined, true, true]);
 });
 
 test("variables take their defaults, never the host's values, and stay out of the spec", () => {

@@ -4,12 +4,13 @@ import { TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
 import { readDockerfile } from "./dockerfile";
 import { readCopies } from "./dockerfile-copies";
 import { readHarborKeys } from "./harbor-keys";
-import { fieldsOf } from "./json";
 import type { AssayTable } from "./task-toml";
 
 export const COMPOSE_FILE = "environment/docker-compose.yaml";
 
-export interface EnvironmentFiles {
+/** The files beside task.toml that bear on a task's spec. */
+export interface Beside {
+  additions?: Uint8Array | null;
   dockerfile?: Uint8Array | null;
   hasCompose?: boolean;
 }
@@ -26,7 +27,7 @@ export function readEnvironment(
   table: Record<string, unknown>,
   assay: AssayTable,
   image: string | null,
-  files: EnvironmentFiles,
+  files: Beside,
 ): EnvironmentSpec {
   if (files.hasCompose)
     throw new Refusal(
@@ -35,8 +36,8 @@ export function readEnvironment(
     );
   const { networks, variables, workdir, asksForRoot } = readHarborKeys(table);
   const copies = files.dockerfile && readCopies(readDockerfile(files.dockerfile));
-  // A task that was written for Assay, and only names an image, has always had it read-only.
-  const asHarbor = Boolean(copies ?? (image && fieldsOf(table.metadata).assay === undefined));
+  // A task.toml that only names an image has always had it read-only, and a task version must not change its ways.
+  const asHarbor = Boolean(copies ?? (image && files.additions));
   const root = assay.root ?? (asHarbor || asksForRoot);
   if (root && !copies && !image)
     throw refuse("to run as root, a task needs a docker_image or an environment/Dockerfile.");

@@ -9,8 +9,15 @@ import { likelyKey } from "./likely-key";
 import { mappingProblem } from "./report";
 import { MAX_RUBRIC_BYTES } from "./rubric";
 import { readRubricTask } from "./rubric-task";
-import { COMPOSE_FILE, type EnvironmentFiles, readEnvironment } from "./task-environment";
-import { ASSAY_KEYS, assayTable, taskTomlSchema, type AssayTable, type SubtaskTable } from "./task-toml";
+import { type Beside, COMPOSE_FILE, readEnvironment } from "./task-environment";
+import {
+  ASSAY_KEYS,
+  assayTable,
+  EARLIER_KEYS,
+  taskTomlSchema,
+  type AssayTable,
+  type SubtaskTable,
+} from "./task-toml";
 import { decodeText } from "./text";
 import { MAX_TOML_BYTES, readTomlTable } from "./toml";
 import { quote } from "./wording";
@@ -40,11 +47,6 @@ const HARBOR_SUBTASK: SubtaskTable = {
 
 const refuse = (reason: string) => new Refusal("invalid", `${TASK_MANIFEST}: ${reason}`);
 
-/** The files beside task.toml that bear on a task's spec. */
-export interface Beside extends EnvironmentFiles {
-  additions?: Uint8Array | null;
-}
-
 export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside = {}): TaskSpec {
   const { table } = readTomlTable(bytes, TASK_MANIFEST);
   // Every key has a default, so a file that lost its content would pass for a task with no metrics of its own.
@@ -63,6 +65,8 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   checkNames(subtasks);
   subtasks.forEach(checkMetrics);
   checkGrader(assay, subtasks);
+  const ownKeys = Object.keys(fieldsOf(fieldsOf(table.metadata).assay));
+  const hasLaterKeys = Boolean(beside.additions) || ownKeys.some((key) => !EARLIER_KEYS.includes(key));
 
   const spec: TaskSpec = {
     title: assay.title ?? slug,
@@ -84,6 +88,8 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
     ...(assay.cpu_only && { cpuOnly: true }),
     ...(assay.blocked && { blocked: assay.blocked }),
     ...readEnvironment(table, assay, environment.docker_image, beside),
+    ...(hasLaterKeys && { hasLaterKeys }),
+    ...(assay.fails_without_reward && { failsWithoutReward: true }),
     ...(assay.inspects && { inspects: assay.inspects }),
     ...(assay.datasets?.length && { datasets: assay.datasets }),
     ...(assay.install && { install: assay.install }),

@@ -44,6 +44,7 @@ export const assayTable = z.strictObject({
   inspects: spec.inspects,
   root: spec.root,
   grading_network: spec.gradingNetwork,
+  fails_without_reward: spec.failsWithoutReward,
   datasets: spec.datasets,
   install: spec.install,
   stages: spec.stages,
@@ -60,6 +61,12 @@ export const assayTable = z.strictObject({
 });
 
 export const ASSAY_KEYS = Object.keys(assayTable.shape);
+
+/** Those that a runner of protocol 2 reads. */
+export const EARLIER_KEYS = [
+  ...["title", "summary", "isolation", "setup", "execute", "gpu_memory_mb", "blocked"],
+  ...["baseline", "reference", "data", "subtasks"],
+];
 
 /** Harbor's own default, for the grader and for building the environment. */
 const DEFAULT_TIMEOUT_SEC = 600;

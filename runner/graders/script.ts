@@ -1,4 +1,4 @@
-import { chmod, cp } from "node:fs/promises";
+import { chmod, cp, readdir } from "node:fs/promises";
 import { isRefusal } from "@/lib/contracts/errors";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import type { TaskSpec } from "@/lib/contracts/task";
@@ -8,10 +8,14 @@ import { removeTree } from "../files/remove";
 import { type Bench, describeEnd } from "../attempt/bench";
 import type { Verdict } from "../attempt/verdict";
 import { restoreOwnLinks } from "../images/links";
-import { NotStarted } from "../sandboxes/run-job";
+import { type JobEnd, NotStarted } from "../sandboxes/run-job";
 import { readTestResults } from "./test-results";
 
-export type Reading = Reward & { notes?: GradeNotes };
+export type Reading = Reward & {
+  notes?: GradeNotes;
+  /** Of all the tests in its report, the skipped too. */
+  testNames?: string[];
+};
 
 /** A grader that is one command, which sees ASSAY_TESTS and writes in ASSAY_VERIFIER_LOGS. */
 export interface Script {
@@ -31,7 +35,11 @@ exec "$shell" "$script"`;
 
 export const TEST_SCRIPT: Script = { command: RUN_TESTS, read: readTestResults };
 
-export type Grading = { reward: Reading } | { problem: string };
+/** With `testsFailed`, the task has said that such an end is how its tests fail. */
+export type Grading = { reward: Reading } | { problem: string; testsFailed?: true };
+
+/** From here on, a shell's codes for a program that is missing, cannot be run or was killed. */
+const CANNOT_RUN = 126;
 
 /** Grades a copy of the agent's workspace, and where that fails, finds out whose fault it was. */
 export async function gradeByScript(bench: Bench, workspace: string, script = TEST_SCRIPT): Promise<Verdict> {
@@ -46,9 +54,11 @@ export async function gradeByScript(bench: Bench, workspace: string, script = TE
       : { status: "failed", detail: "The grader found no valid result in what the agent left." };
   }
 
+  if (grading.testsFailed) return { status: "failed", detail: grading.problem };
+
   bench.logs.note(`${grading.problem} Grading the task's starting files, to tell whose fault that is.`);
   const control = await gradeOnce(bench, await bench.startingWorkspace(), script);
-  return "reward" in control
+  return "reward" in control || control.testsFailed
     ? {
         status: "failed",
         detail: `The grader works on the starting files, but not on the agent's. ${grading.problem}`,
@@ -90,14 +100,19 @@ export async function gradeOnce(
   const verifier = await bench.folder("verifier");
   const end = await runScript(bench, script, { workspace, verifier, image });
   await removeTree(workspace);
+  await chmod(verifier, 0o700);
   const shared = spec.isolation === "shared";
+  if (spec.failsWithoutReward && (await stoppedShort(end, verifier)))
+    return {
+      problem: `The tests failed: the grader ${describeEnd(end)}, and wrote no reward.`,
+      testsFailed: true,
+    };
   // Some graders write a placeholder first, which must not pass for the result of one that was cut short.
   // Harbor's graders, though, may exit with the code of the tests that the agent failed.
   if (end.breach || (!shared && end.exitCode !== 0)) return { problem: `The grader ${describeEnd(end)}.` };
 
   // Code that ran beside the answers can put them in the reward file, so quotes go where no lab reads them.
   try {
-    await chmod(verifier, 0o700);
     const reward = await script.read(verifier, spec);
     for (const notice of reward.notices) bench.logs.note(notice, shared ? "grader" : "runner");
     return { reward };
@@ -107,6 +122,11 @@ export async function gradeOnce(
     bench.logs.note(error.message, "grader");
     return { problem: `The grader ${describeEnd(end)}, and left no readable reward. Its log says why.` };
   }
+}
+
+async function stoppedShort({ breach, exitCode }: JobEnd, verifier: string): Promise<boolean> {
+  if (breach || !exitCode || exitCode >= CANNOT_RUN) return false;
+  return !(await readdir(verifier)).some((name) => name.startsWith("reward."));
 }
 
 async function runScript(

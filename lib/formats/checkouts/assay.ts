@@ -11,6 +11,7 @@ import { MAX_TOML_BYTES, readTomlTable } from "../toml";
 import { quote } from "../wording";
 import { chooseTasks, namesJudges, withJudges } from "./choose";
 import { copyFrom, existsIn, foldersIn, readFrom } from "./files";
+import { warnOfDownloads } from "./test-downloads";
 import type { CheckoutOptions, CheckoutReader } from "./types";
 import { writeToml } from "./write-task";
 
@@ -61,6 +62,7 @@ export const assayReader: CheckoutReader = {
       await prepare?.(task.slug, task.dir);
       if (namesJudges(options)) await nameJudges(task.dir, task.slug, options);
     }
+    notices.push(...(await warnOfDownloads(tasks)));
     const slug = options.benchmark ?? path.basename(await realpath(dir));
     return { slug, manifest, about, tasks, notices, publicInstructions: true };
   },

@@ -7,7 +7,10 @@ import { writeAdditions } from "./write-task";
 
 const SLUG = "aarri";
 
-const hostingSchema = z.strictObject({ workspace_only: z.array(z.string()) });
+const hostingSchema = z.strictObject({
+  workspace_only: z.array(z.string()),
+  fails_without_reward: z.array(z.string()),
+});
 
 /** Null unless most of the tasks are AARRI-Bench's. */
 export async function asAarri(catalog: string, found: Found[], read: (task: Found) => Promise<HarborTask>) {
@@ -19,7 +22,7 @@ export async function asAarri(catalog: string, found: Found[], read: (task: Foun
   const { metadata } = await read(own[0]);
   if (metadata.task_id === undefined && metadata.motivation === undefined) return null;
 
-  const { workspace_only } = await hosted.data("tasks.toml", hostingSchema);
+  const { workspace_only, fails_without_reward } = await hosted.data("tasks.toml", hostingSchema);
   const others = found.filter((task) => !own.includes(task)).map(({ slug }) => slug);
   const notice = `Left out ${counted(others.length, "task")} that the published benchmark lacks: ${quoteAll(others)}.`;
   return {
@@ -29,7 +32,8 @@ export async function asAarri(catalog: string, found: Found[], read: (task: Foun
     notices: others.length > 0 ? [notice] : [],
     addTo(dir: string, { slug, spec, additions }: HarborTask): Promise<void> {
       const inspects = spec.root && !workspace_only.includes(slug) ? "container" : undefined;
-      return writeAdditions(dir, described.get(slug)!, { ...additions, inspects });
+      const stopsShort = fails_without_reward.includes(slug) && { fails_without_reward: true };
+      return writeAdditions(dir, described.get(slug)!, { ...additions, inspects, ...stopsShort });
     },
   };
 }

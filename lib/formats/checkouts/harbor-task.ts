@@ -1,15 +1,13 @@
 import path from "node:path";
+import { stringify } from "smol-toml";
 import { TASK_ADDITIONS, TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
 import { DOCKERFILE } from "../dockerfile";
-import { readHarborKeys } from "../harbor-keys";
 import { fieldsOf } from "../json";
 import { COMPOSE_FILE } from "../task-environment";
 import { readTaskManifest } from "../task-manifest";
 import { MAX_TOML_BYTES, readTomlTable } from "../toml";
 import { existsIn, readFrom } from "./files";
-
-const DOWNLOADS =
-  /\b(?:(?:apt|apt-get|apk|dnf|yum|pip[\d.]*|conda|npm|cargo|go|uv)\b[^\n#|;&]{0,80}? (?:install|update|add|sync|ci)|curl|wget|uvx|npx|git clone)\b/;
+import { lacksNetwork } from "./test-downloads";
 
 export interface Found {
   slug: string;
@@ -23,11 +21,8 @@ export interface HarborTask extends Found {
   /** Its authors have given it settings for Assay, so none are added. */
   knowsAssay: boolean;
   /** What it needs in an assay.toml to run here as it does under Harbor. */
-  additions: { grading_network?: "open" };
+  additions: { grading_network?: "open"; root?: true };
 }
-
-const downloads = (script: string) =>
-  script.split("\n").some((line) => !line.trimStart().startsWith("#") && DOWNLOADS.test(line));
 
 export async function readHarborTask(dir: string, found: Found): Promise<HarborTask> {
   const has = (file: string) => existsIn(dir, path.posix.join(found.name, file));
@@ -35,16 +30,19 @@ export async function readHarborTask(dir: string, found: Found): Promise<HarborT
   const readAny = async (file: string) => ((await has(file)) ? read(file) : null);
 
   const bytes = await read(TASK_MANIFEST);
-  const additions = await readAny(TASK_ADDITIONS);
-  const beside = { additions, dockerfile: await readAny(DOCKERFILE), hasCompose: await has(COMPOSE_FILE) };
-  const spec = readTaskManifest(bytes, found.slug, beside);
+  const own = await readAny(TASK_ADDITIONS);
+  const dockerfile = await readAny(DOCKERFILE);
   const { table } = readTomlTable(bytes, TASK_MANIFEST);
   const metadata = fieldsOf(table.metadata);
-  const knowsAssay = additions !== null || metadata.assay !== undefined;
+  const knowsAssay = own !== null || metadata.assay !== undefined;
+  const additions: HarborTask["additions"] = {};
+  if (!knowsAssay && !dockerfile && fieldsOf(table.environment).docker_image) additions.root = true;
+  if (!knowsAssay && (await lacksNetwork(dir, found.name))) additions.grading_network = "open";
 
-  // Harbor leaves the internet open unless a task says otherwise, and many a test.sh fetches its own tools.
-  const { baseline, verifier } = readHarborKeys(table).networks;
-  const script = knowsAssay || (verifier ?? baseline) ? null : await readAny("tests/test.sh");
-  const needsNetwork = script !== null && downloads(Buffer.from(script).toString());
-  return { ...found, spec, metadata, knowsAssay, additions: needsNetwork ? { grading_network: "open" } : {} };
+  const spec = readTaskManifest(bytes, found.slug, {
+    additions: Object.keys(additions).length > 0 ? Buffer.from(stringify(additions)) : own,
+    dockerfile,
+    hasCompose: await has(COMPOSE_FILE),
+  });
+  return { ...found, spec, metadata, knowsAssay, additions };
 }

@@ -50,6 +50,25 @@ it("gives a folder of Harbor tasks a track with room for each, and the internet 
   expect((await read(files, { tasks: ["plain"] })).tracks).toEqual(tracks);
 });
 
+it("gives a task with a prebuilt image its root and its working folder", async () => {
+  const files = task("one", '[environment]\ndocker_image = "example:1"\nworkdir = "/srv"');
+  delete files["one/environment/Dockerfile"];
+  expect((await read(files)).added).toEqual({ one: { root: true } });
+});
+
+it("warns of tests that download, where the task's or the benchmark's own settings give them no network", async () => {
+  const files = {
+    ...task("tasks/cut-off", "", "pip install pytest"),
+    ...task("tasks/settled", "", "pip install pytest"),
+    "tasks/cut-off/assay.toml": 'inspects = "container"',
+    "tasks/settled/assay.toml": 'grading_network = "none"',
+  };
+  const { notices, manifest } = await read(files);
+  const warning = expect.stringMatching(/^The tests of "cut-off" seem to download/);
+  expect(notices).toContainEqual(warning);
+  expect((await read({ ...files, "benchmark.toml": manifest })).notices).toEqual([warning]);
+});
+
 it("names a task that cannot run here, and lets it be left out", async () => {
   const files = { ...task("one"), ...task("two"), "two/environment/docker-compose.yaml": "services: {}" };
   await expect(read(files)).rejects.toThrow(/In "two": .*docker-compose.yaml is not supported.*--tasks/);
@@ -59,11 +78,12 @@ it("names a task that cannot run here, and lets it be left out", async () => {
 
 it("gives the catalog's tasks its titles and categories, and the agent's container unless their tests were read", async () => {
   const marked = '[metadata]\ntask_id = "1"';
-  const names = ["leakage-hunt", "server-password", "unpublished"];
+  const names = ["data-analize", "leakage-hunt", "server-password", "unpublished"];
   const layout = (toml) => Object.assign({}, ...names.map((name) => task(`tasks/${name}`, toml)));
   const { slug, added, notices, tracks } = await read(layout(marked));
   expect([slug, tracks.map(({ slug }) => slug)]).toEqual(["aarri", ["standard", "published"]]);
-  expect(Object.keys(added)).toEqual(names.slice(0, 2));
+  expect(Object.keys(added)).toEqual(names.slice(0, 3));
+  expect(names.filter((name) => added[name]?.fails_without_reward)).toEqual(["data-analize"]);
   expect(added["leakage-hunt"]).toMatchObject({ title: "Leakage hunt", category: "Context" });
   expect([added["leakage-hunt"].inspects, added["server-password"].inspects]).toEqual([
     undefined,

@@ -10,6 +10,7 @@ import { copyFrom, existsIn, foldersIn } from "./files";
 import { asAarri } from "./harbor-aarri";
 import { type Found, type HarborTask, readHarborTask } from "./harbor-task";
 import { manifestFor } from "./harbor-track";
+import { warnOfDownloads } from "./test-downloads";
 import type { CheckoutOptions, CheckoutReader } from "./types";
 import { writeToml } from "./write-task";
 
@@ -106,6 +107,6 @@ export const harborReader: CheckoutReader = {
       notices.push(
         `The tests of ${quoteAll(online)} download their tools, so they get the internet, as under Harbor.`,
       );
-    return { slug, manifest, tasks, notices };
+    return { slug, manifest, tasks, notices: [...notices, ...(await warnOfDownloads(tasks))] };
   },
 };

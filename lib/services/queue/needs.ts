@@ -38,6 +38,7 @@ export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Nee
   ];
   const sinceProtocol3 = [
     limits.hint,
+    task.hasLaterKeys,
     ...[task.root, task.workdir, task.agentNetwork, task.gradingNetwork, task.setsVariables],
     ...[task.dockerfile, task.inspects, task.datasets, task.install],
     ...[task.stages, task.grader, task.gradesCheckpoints, task.cpuOnly],
