@@ -79,6 +79,35 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
     expect((await rig.run(what)).outcome).toMatchObject({ status: "graded", detail: null, ...outcome });
   });
 
+  test("graded: code that runs beside the answers cannot give them away as names of tests", async () => {
+    const report = (tests) =>
+      JSON.stringify({ results: { tests: tests.map(([name, status]) => ({ name, status })) } });
+    const own = report([
+      ["first", "failed"],
+      ["second", "skipped"],
+    ]);
+    const forged = report([
+      ["KEY", "failed"],
+      ["second", "passed"],
+      ["first", "failed"],
+      ["first", "passed"],
+    ]);
+    const grader = `echo '${own}' > /logs/verifier/ctrf.json; sh code.sh; ${COPY_ANSWER}`;
+    const run = await rig.run({
+      agent: "cp code.sh /app",
+      agentFiles: {
+        "code.sh": `echo '${forged}' | sed "s/KEY/$(cat /tests/key.txt)/" > /logs/verifier/ctrf.json`,
+      },
+      task: { assay: { isolation: "shared" }, grader },
+    });
+    expect(run.all("graded")[0].notes.tests.map(Object.values)).toEqual([
+      ["first", false],
+      ["second", true],
+      ["Unnamed test 1", true],
+      ["Unnamed test 2", false],
+    ]);
+  });
+
   test("graded: one valid value is enough, and the others are null", async () => {
     const subtasks = ["a", "b"].map((slug) => ({ slug, metrics: [{ slug: "score", key: slug }] }));
     const grader = `echo '{"a": 0.5, "b": NaN}' > /logs/verifier/reward.json`;
@@ -98,6 +127,11 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
       },
       "exited with code 9",
     ],
+    [
+      "what fails tests that then write no reward, as their task says",
+      { task: { assay: { isolation: "shared", fails_without_reward: true }, grader: "exit 1" } },
+      "The tests failed",
+    ],
   ])("failed: the agent leaves %s", async ([, what, detail]) => {
     const run = await rig.run(what);
     expect(run.outcome).toMatchObject({ status: "failed", detail: containing(detail) });
@@ -107,6 +141,7 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
   test.concurrent.for([
     ["crashes", { grader: "exit 9" }, "exited with code 9"],
     ["exits 1 after a reward", { grader: `${COPY_ANSWER}; exit 1` }, "exited with code 1"],
+    ["lacks a program", { grader: "no-such-program", assay: { fails_without_reward: true } }, "code 127"],
     ["writes no reward", { grader: "true" }, "neither reward.json nor reward.txt"],
     ["times out", { grader: "sleep 600", toml: { verifier: { timeout_sec: 0.2 } } }, "time limit"],
   ])("infrastructure: the grader %s on the starting files too", async ([, task, detail]) => {

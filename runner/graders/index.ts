@@ -6,6 +6,7 @@ import { reportScript } from "./report";
 import { gradeByReview } from "./review";
 import { gradeByRubric } from "./rubric";
 import { gradeByScript, type Script, TEST_SCRIPT } from "./script";
+import { withTrustedNames } from "./test-names";
 
 /** Grades a copy of the agent's workspace, by the task's kind of grader. */
 export function grade(performance: Performance, bench: Bench, workspace: string): Promise<Verdict> {
@@ -25,5 +26,5 @@ export function grade(performance: Performance, bench: Bench, workspace: string)
 async function byScript(performance: Performance, bench: Bench, workspace: string, script: Script) {
   const verdict = await gradeByScript(bench, workspace, script);
   if (verdict.status !== "infrastructure") await gradeCheckpoints(performance, bench, script);
-  return verdict;
+  return withTrustedNames(performance, bench, script, verdict);
 }

@@ -1,6 +1,6 @@
 import { isRefusal } from "@/lib/contracts/errors";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { CTRF, MAX_CTRF_BYTES, readCtrf } from "@/lib/formats/ctrf";
+import { CTRF, MAX_CTRF_BYTES, readAllTests, withoutSkipped } from "@/lib/formats/ctrf";
 import { readReward } from "@/lib/formats/reward";
 import { readPlainFile, readRewardFiles } from "./reward-files";
 import type { Reading } from "./script";
@@ -10,8 +10,9 @@ export async function readTestResults(dir: string, spec: TaskSpec): Promise<Read
   const reward = readReward(await readRewardFiles(dir), spec);
   try {
     const report = await readPlainFile(dir, CTRF, MAX_CTRF_BYTES);
-    const tests = report ? readCtrf(report) : [];
-    return tests.length > 0 ? { ...reward, notes: { tests } } : reward;
+    if (!report) return reward;
+    const all = readAllTests(report);
+    return { ...reward, testNames: all.map(({ name }) => name), notes: { tests: withoutSkipped(all) } };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { ...reward, notices: [...reward.notices, `The tests are not listed. ${error.message}`] };

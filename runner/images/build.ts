@@ -12,7 +12,7 @@ import { send } from "../limits/freeze";
 import type { Engine } from "../sandboxes/engine";
 import { coverInherited } from "../sandboxes/inherited";
 import { onRunnerDeath } from "../sandboxes/lifeline";
-import { asEnvironment, lastLines } from "../sandboxes/program";
+import { asEnvironment } from "../sandboxes/program";
 import { BASE_BYTES, BUILT, type Image } from "./store";
 
 /** An engine that is asked to stop ends the build's processes and removes its containers. One that is killed does not. */
@@ -48,7 +48,10 @@ async function digestOf(file: string): Promise<string> {
   return hash.digest("hex");
 }
 
-/** Its output goes to the run's set-up log. No agent has a part in it, so a failure is ours. */
+/**
+ * No agent has a part in it, so a failure is ours. Its output repeats the Dockerfile, which may show how the task's
+ * data were made, so it goes to the grader's log and is not quoted.
+ */
 export async function build(performance: Performance, engine: Engine, name: string, recipe: Recipe) {
   const { settings, logs, signal, dir } = performance;
   const file = path.join(dir, "build", "Dockerfile");
@@ -74,11 +77,9 @@ export async function build(performance: Performance, engine: Engine, name: stri
   await once(child, "spawn");
   const pid = child.pid!;
   const closed = once(child, "close") as Promise<[number | null]>;
-  const output = logs.open("setup");
-  let said = "";
+  const output = logs.open("grader");
   for (const stream of [child.stdout!, child.stderr!]) {
     stream.on("data", (chunk: Buffer) => {
-      said = (said + chunk.toString()).slice(-4096);
       const busy = output.write(chunk);
       if (!busy) return;
       stream.pause();
@@ -99,7 +100,7 @@ export async function build(performance: Performance, engine: Engine, name: stri
     }
     const [code] = await closed;
     if (code !== 0)
-      throw new Error(`Building ${DOCKERFILE} failed, and the set-up log has its output. ${lastLines(said)}`);
+      throw new Error(`Building ${DOCKERFILE} failed with code ${code}. The grader's log has its output.`);
   } finally {
     over.abort();
     callOff();

@@ -1,10 +1,6 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
-import { freezeWorkspace } from "@/lib/formats/bundle";
-import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { available } from "../testing/available";
 import { IMAGE, importImage } from "../testing/image";
 import { Rig } from "../testing/rig";
@@ -60,7 +56,7 @@ describe.runIf(available("podman"))("a Dockerfile under Podman", () => {
     });
 
     expect(run.outcome).toMatchObject({ status: "graded", score: 1 });
-    expect(run.log("setup")).toContain("made-42");
+    expect([run.log("setup"), run.log("grader")]).toEqual(["", expect.stringContaining("made-42")]);
     expect(run.log()).toMatch(/^0 \/work hello 0.1 \[]\nCapBnd:\s+0+fb\n\s*0\s+[1-9]/);
     expect(run.log("grader")).toMatch(/a tool[^]*; \/work built set 1\n[^]*The tests are not listed/);
     expect(run.all("graded")[0].notes).toEqual({
@@ -68,33 +64,13 @@ describe.runIf(available("podman"))("a Dockerfile under Podman", () => {
     });
   });
 
-  test("tests that inspect the container get the agent's, on a retry too, or do not run", async () => {
-    const grader = `echo grading; [ -e again ] || sleep 600
-      [ "$(cat /opt/state /tmp/note)" = changedleft ] && [ ! -e /tests/planted ]
+  test("it is not built again, and tests that inspect the container get the agent's", async () => {
+    const grader = `[ "$(cat /opt/state /tmp/note)" = changedleft ] && [ ! -e /tests/planted ]
       echo $((! $?)) > /logs/verifier/reward.txt`;
-    const what = { task: task(grader, { inspects: "container" }) };
     const agent = `printf changed > /opt/state; printf left > /tmp/note
       touch /tests/planted; echo '{"reward": 0.5}' > /logs/verifier/reward.json`;
-    const first = await (await rig.submit({ ...what, agent })).said("grading", "grader");
-    expect(first.log("runner")).toContain("built for an earlier run");
-    await first.cancel();
-    await first.ended();
-
-    const dir = tempDir();
-    writeFileSync(`${dir}/again`, "");
-    const saved = await freezeWorkspace(dir, { scratchDir: tempDir(), limits: WORKSPACE_LIMITS });
-    async function gradeOnly(run) {
-      const retry = await rig.prepare({ ...what, run, workspace: saved.hash });
-      rig.portal.bundles.set(`${retry.request.attempt}/workspace`, readFileSync(saved.archivePath));
-      await retry.send();
-      return (await retry.ended()).outcome;
-    }
-    expect(await gradeOnly(first.request.run)).toMatchObject({ status: "graded", score: 1 });
-    expect(await gradeOnly(crypto.randomUUID())).toMatchObject({
-      status: "infrastructure",
-      detail: expect.stringContaining("this runner does not have it"),
-    });
-    expect(image.containers()).toEqual([]);
-    expect(image.names().filter((name) => name.includes("assay-left"))).toEqual([]);
+    const run = await rig.run({ agent, task: task(grader, { inspects: "container" }) });
+    expect(run.log("runner")).toContain("built for an earlier run");
+    expect(run.outcome).toMatchObject({ status: "graded", score: 1 });
   });
 });

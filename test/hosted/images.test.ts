@@ -1,4 +1,8 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
+import { freezeWorkspace } from "@/lib/formats/bundle";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { available } from "@/runner/testing/available";
 import { IMAGE, importImage } from "@/runner/testing/image";
 import { processesWith, Rig, uniqueSleep, until } from "@/runner/testing/rig";
@@ -24,8 +28,11 @@ describe.runIf(available("podman"))("tasks' images under Podman", () => {
 
   test("a build that fails or takes too long is our fault, and leaves nothing behind", async () => {
     const failed = await rig.run({ task: building("RUN echo no such package; exit 7") });
-    expect(failed.outcome).toMatchObject({ status: "infrastructure", detail: containing("exit status 7") });
-    expect(failed.log("setup")).toContain("no such package\n");
+    expect(failed.outcome).toMatchObject({
+      status: "infrastructure",
+      detail: containing("failed with code"),
+    });
+    expect(failed.log("grader")).toContain("no such package\n");
 
     const sleep = uniqueSleep();
     const toml = { environment: { build_timeout_sec: 10 } };
@@ -38,7 +45,7 @@ describe.runIf(available("podman"))("tasks' images under Podman", () => {
   test("runs that want one image build it once, and the next build removes it", async () => {
     const runs = await Promise.all([1, 2].map(() => rig.run({ task: building("RUN echo once") })));
     expect(runs.map((run) => run.outcome.score)).toEqual([0.1, 0.1]);
-    expect(runs.filter((run) => run.log("setup").includes("once"))).toHaveLength(1);
+    expect(runs.filter((run) => run.log("grader").includes("once"))).toHaveLength(1);
     const before = built();
     const changed = await rig.run({
       task: building("RUN echo once", { files: { "environment/answer": "0.2" } }),
@@ -51,6 +58,31 @@ describe.runIf(available("podman"))("tasks' images under Podman", () => {
     const agent = "for n in 1 2 3; do head -c 4000000 /dev/zero > /$n; done; sleep 600";
     const run = await rig.run({ agent, task: building(""), limits: { diskMb: 8 } });
     expect(run.outcome).toMatchObject({ status: "graded", reason: "disk-limit" });
+  });
+
+  test("a retry grades the agent's container, or nothing", async () => {
+    const grader = "echo grading; [ -e again ] || sleep 600; cat /note > /logs/verifier/reward.txt";
+    const what = { task: building("", { grader, assay: { inspects: "container" } }) };
+    const first = await (await rig.submit({ ...what, agent: "echo 1 > /note" })).said("grading", "grader");
+    await first.cancel();
+    await first.ended();
+
+    const dir = tempDir();
+    writeFileSync(`${dir}/again`, "");
+    const saved = await freezeWorkspace(dir, { scratchDir: tempDir(), limits: WORKSPACE_LIMITS });
+    async function gradeOnly(run) {
+      const retry = await rig.prepare({ ...what, run, workspace: saved.hash });
+      rig.portal.bundles.set(`${retry.request.attempt}/workspace`, readFileSync(saved.archivePath));
+      await retry.send();
+      return (await retry.ended()).outcome;
+    }
+    expect(await gradeOnly(first.request.run)).toMatchObject({ status: "graded", score: 1 });
+    expect(await gradeOnly(crypto.randomUUID())).toMatchObject({
+      status: "infrastructure",
+      detail: expect.stringContaining("this runner does not have it"),
+    });
+    expect(image.containers()).toEqual([]);
+    expect(image.names().filter((name) => name.includes("assay-left"))).toEqual([]);
   });
 
   test("an agent that leaves its container with no shell has failed", async () => {
