@@ -60,7 +60,7 @@ export function GradingNotes({
         <Fact name="Substituted">
           {substitutes.map(({ wanted, used }) => (
             <p key={wanted} className="wrap-anywhere">
-              {used} stood in for the task’s image <code>{wanted}</code>
+              The task’s image <code>{wanted}</code> was replaced by {used}
             </p>
           ))}
         </Fact>

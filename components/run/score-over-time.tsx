@@ -19,6 +19,9 @@ type Moment = OverTime["checkpoints"][number] & { name: string };
 const pointsOf = (moments: Moment[]): PlotPoint[] =>
   moments.flatMap(({ usedSec, score, name }) => (score === null ? [] : { x: usedSec, y: score, name }));
 
+const unitFor = (lastSec: number): [string, number] =>
+  lastSec > 7200 ? ["Hours", 3600] : lastSec > 300 ? ["Minutes", 60] : ["Seconds", 1];
+
 function linesOf({ baseline, reference }: OverTime): Line[] {
   const line = (score: number | null, kind: Line["kind"], label: string) =>
     score === null ? [] : [{ id: kind, kind, label, score, human: false }];
@@ -32,7 +35,7 @@ export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverT
     usedSec === null || run.status === "grading" ? [] : [{ usedSec, score, completion, name: "End" }];
   const moments = [...during, ...end];
   const lines = linesOf(overTime);
-  const [unit, seconds] = moments.at(-1)!.usedSec > 7200 ? ["Hours", 3600] : ["Minutes", 60];
+  const [unit, seconds] = unitFor(moments.at(-1)!.usedSec);
   const scaled = (some: Moment[]) => pointsOf(some).map((point) => ({ ...point, x: point.x / seconds }));
 
   return (
