@@ -41,11 +41,14 @@ const columnsOf = (board: Board): Columns => ({
   interval_note: (row) => row.intervalNote,
   shown_as: () => board.unit,
   id: (row) => row.id,
+});
+
+const GRADING_COLUMNS: Columns = {
   model_judged: (row) => row.judges !== null,
   judges: (row) => row.judges?.join(", "),
   unaudited: (row) => row.unaudited,
   substitute_images: (row) => row.substitutes.map(({ wanted, used }) => `${wanted}=${used}`).join(", "),
-});
+};
 
 const categoryColumns = (category: string): Columns => ({
   category: (row) => categoryFigure(row, category)?.category,
@@ -68,7 +71,14 @@ const printable = (cell: Cell) => (typeof cell === "string" ? oneLine(cell) : ce
 
 /** One line a row, with every figure as the JSON has it: in full, and a fraction even where shown in percent. */
 export function boardCsv(board: Board, { category }: ExportOptions = {}): string {
-  const columns = { ...columnsOf(board), ...(category !== undefined && categoryColumns(category)) };
+  // An old snapshot does not say how it was graded, which is not to say that no model judged it.
+  const saysGrading = board.tasks.some((task) => Object.hasOwn(task, "judges"));
+  // Programs read columns by their place, so new ones go last.
+  const columns = {
+    ...columnsOf(board),
+    ...(category !== undefined && categoryColumns(category)),
+    ...(saysGrading && GRADING_COLUMNS),
+  };
   const rows = board.entries.map((row) => Object.values(columns).map((cell) => printable(cell(row))));
   const text = `${Papa.unparse([Object.keys(columns), ...rows], WRITING)}\n`;
   // Excel needs the mark to read UTF-8. Plain ASCII goes without, as it trips simpler readers.

@@ -53,6 +53,13 @@ describe("CSV", () => {
     });
   });
 
+  test("keeps the released columns in their places", () => {
+    const heads = boardCsv(percent, { category: "text" }).split("\n")[0].split(",");
+    expect(heads.slice(32, 38).join()).toBe("shown_as,id,category,category_score,category_low,category_high");
+    const oldSnapshot = { ...percent, tasks: percent.tasks.map(({ task }) => ({ task })) };
+    expect(boardCsv(oldSnapshot)).toContain(",shown_as,id\n");
+  });
+
   test.each(["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "\r=1", "＝1"])("%j stays text", (name) => {
     expect(readCsv(boardCsv(named(name)))[0].entry).toMatch(/^'/);
   });
