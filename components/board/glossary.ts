@@ -16,10 +16,12 @@ export function explainStat(stat: Stat): string {
   return `On each task, the best score to expect from ${k} runs, averaged over the tasks. It rewards a lucky run, so the mean is always beside it.`;
 }
 
+export const COMPLETION_BY_TESTS =
+  "Where a grader lists its own tests, it is the share of them passed. With no such list, a valid result is complete even if it scored 0.";
+
 export const TERMS = {
   rank: "The place by score. The range under it gives the best and worst places that the intervals allow: entries whose intervals overlap could swap.",
-  completion:
-    "The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks. Where a grader reports its own tests, it is the share of them passed.",
+  completion: `The share of sub-tasks for which a run left a valid result, averaged in each task and then over the tasks. ${COMPLETION_BY_TESTS}`,
   judged: "The score is a model’s judgment, which can be wrong. Another judge would give another score.",
   unaudited:
     "The grader reruns nothing: it adds up the figures in the agent’s own logs, and would accept made-up ones. Nobody has checked them.",

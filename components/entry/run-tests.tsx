@@ -1,16 +1,27 @@
 import { NONE } from "@/lib/boards/format";
+import { listed } from "@/lib/boards/grading";
 import type { EntryTask } from "@/lib/contracts/api/boards";
 import { Section } from "../ui/section";
 import { Table } from "../ui/table";
 import { nameRun } from "./task-sections";
 
-export function RunTests({ runs }: Pick<EntryTask, "runs">) {
-  const failed = runs.map(({ tests }) => new Set(tests.flatMap(({ name, passed }) => (passed ? [] : name))));
-  const made = runs.map(({ tests }) => new Set(tests.map(({ name }) => name)));
+export function RunTests({ runs, task }: Pick<EntryTask, "runs" | "task">) {
+  const failed = runs.map(({ tests }) => new Set(tests?.flatMap(({ name, passed }) => (passed ? [] : name))));
+  const made = runs.map(({ tests }) => new Set(tests?.map(({ name }) => name)));
   const names = [...new Set(made.flatMap((each) => [...each]))];
   if (names.length === 0) return null;
+  const unlisted = runs
+    .filter(({ tests, completion }) => !tests && completion === 1)
+    .map(({ run }) => nameRun(run));
+  const about = [
+    "The grader’s own tests.",
+    task.subtasks.length === 1 && "They count towards completion, and not the score.",
+    task.subtasks.length === 1 &&
+      unlisted.length > 0 &&
+      `It listed none for ${listed(unlisted)}, where any valid result counts as complete.`,
+  ];
   return (
-    <Section title="Tests" about="The grader’s own tests. They count towards completion, and not the score.">
+    <Section title="Tests" about={about.filter(Boolean).join(" ")}>
       <Table label="Tests">
         <thead>
           <tr>

@@ -1,5 +1,6 @@
 import { formatScore } from "@/lib/boards/format";
 import { DEFAULT_CAP, floorOf, normalize, scoreRun } from "@/lib/scoring";
+import { COMPLETION_BY_TESTS } from "../board/glossary";
 import { formatRaw, formatShare } from "../ui/format";
 import { ACCURACY, AGENTS, exampleBoard, LARGER_RUN, LARGER_TASK, LOSS, RULES, TASKS } from "./example";
 import { Rows, Worked, type Topic } from "./topic";
@@ -119,7 +120,7 @@ function Completion() {
       <p>
         The share of a task’s sub-tasks, primary or not, in which a run left a valid result for every metric.
         It is averaged within each task and then over the tasks. Zero is a valid result; an empty value, NaN
-        or an infinity is not.
+        or an infinity is not. {COMPLETION_BY_TESTS}
       </p>
       <Worked>
         <p>

@@ -23,6 +23,13 @@ function Against({ used, limit, words }: { used: number | null; limit: number; w
   );
 }
 
+/** With one sub-task, the same figure means two things, by whether the grader listed its tests. */
+function basisOfCompletion({ completion, subtasks, grading: { kind, tests } }: RunView): string | null {
+  if (completion === null || kind !== "script" || subtasks.length > 1) return null;
+  if (tests) return tests.length > 0 ? "share of tests passed" : "no test ran";
+  return completion === 1 ? "a valid result, good or bad" : null;
+}
+
 export function RunFigures({ run }: { run: RunView }) {
   const { limits, usedSec, spending } = run;
   const judged = run.grading.kind === "rubric" || run.grading.kind === "review";
@@ -38,7 +45,9 @@ export function RunFigures({ run }: { run: RunView }) {
       >
         {formatScore(run.score)}
       </Figure>
-      <Figure name={<Term means={TERMS.completion}>Completion</Term>}>{formatShare(run.completion)}</Figure>
+      <Figure name={<Term means={TERMS.completion}>Completion</Term>} note={basisOfCompletion(run)}>
+        {formatShare(run.completion)}
+      </Figure>
       <Figure
         name={<Term means={TIME}>Time</Term>}
         note={<Against used={usedSec} limit={limits.timeSec} words={formatDuration(limits.timeSec * 1000)} />}

@@ -2,7 +2,7 @@ import type { GradingView } from "@/lib/contracts/api/grading";
 import { inertText } from "../ui/inert-text";
 import { Table } from "../ui/table";
 
-export function TestList({ tests }: { tests: GradingView["tests"] }) {
+export function TestList({ tests }: { tests: NonNullable<GradingView["tests"]> }) {
   return (
     <Table label="The grader’s tests">
       <thead>

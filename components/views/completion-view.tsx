@@ -1,4 +1,5 @@
 import { axisOver } from "@/lib/boards/axis";
+import { COMPLETION_BY_TESTS } from "../board/glossary";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { formatShare } from "../ui/format";
@@ -27,7 +28,7 @@ export function CompletionView(scope: Scope) {
   const entries = paged(scope, known, entryPages(25));
   const tasks = paged(scope, tasksOf(scope), taskPages(20));
   const tested = known.some((row) => row.tasks.some(({ subtasks }) => subtasks.some(({ test }) => test)));
-  const what = `The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.${tested ? " Where the grader reports its own tests, it is the share of them passed." : ""}`;
+  const what = `The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.${tested ? ` ${COMPLETION_BY_TESTS}` : ""}`;
 
   return (
     <>

@@ -45,7 +45,7 @@ export const findingsPageSchema = z.object({ findings: z.array(findingSchema), n
 
 /** How a grade came about. It is stored with the grade. */
 export const gradeNotesSchema = z.object({
-  /** The grader's own tests, each of which is a sub-task. */
+  /** The grader's own tests, each of which is a sub-task. Empty if it reported that none ran. */
   tests: z
     .array(z.object({ name: textSchema(300), passed: z.boolean() }))
     .max(1000)

@@ -84,8 +84,10 @@ export class TaskScorer {
   /** A task that declares no division of its own has its grader's tests as sub-tasks. They never change the score. */
   score(raw: RawResults | null, tests?: readonly TestResult[]): RunScore {
     const run = this.#score(readResult, raw);
-    if (!tests?.length || this.subtasks.length > 1 || run.completion < 1) return run;
-    return { ...run, tests, completion: tests.filter(({ passed }) => passed).length / tests.length };
+    if (!tests || this.subtasks.length > 1 || run.completion < 1) return run;
+    // The list is empty where the tests could not even be loaded, which must not beat passing some of them.
+    const completion = tests.filter(({ passed }) => passed).length / Math.max(tests.length, 1);
+    return { ...run, tests, completion };
   }
 
   /** The normalized values that a run's score is made of; null for each one that is missing. */

@@ -59,7 +59,7 @@ export default async function RunPage(input: PageInput) {
         <Section title="Results">
           <RunResults run={run} />
           <GradingNotes grading={run.grading} />
-          {tests.length > 0 && <TestList tests={tests} />}
+          {tests && tests.length > 0 && <TestList tests={tests} />}
         </Section>
         <Section title="Attempts">
           {run.attempts.map((attempt) => (

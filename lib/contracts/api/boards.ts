@@ -315,7 +315,8 @@ export const entryTaskSchema = z.object({
       status: z.enum(RUN_STATUSES),
       counted: z.boolean(),
       measures: z.record(z.string(), z.number()),
-      tests: z.array(z.object({ name: z.string(), passed: z.boolean() })),
+      /** Null if its grader gave no report of its tests. */
+      tests: z.array(z.object({ name: z.string(), passed: z.boolean() })).nullable(),
       /** Whether it has a page with its paper and reviews. */
       hasPaper: z.boolean(),
     }),

@@ -9,6 +9,8 @@ export const gradingViewSchema = gradeNotesSchema
   .omit({ measures: true })
   .required()
   .extend({
+    /** Null if the grader gave no report of its tests. */
+    tests: gradeNotesSchema.shape.tests.unwrap().nullable(),
     kind: z.enum(["script", "report", "rubric", "review"]),
     /** The grader only adds up what the agent says that it measured. */
     trustsLogs: z.boolean(),

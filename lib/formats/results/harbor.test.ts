@@ -183,7 +183,9 @@ test("a trial's ctrf.json gives its tests, which make its completion and leave i
     results: { tests: statuses.map((status, at) => ({ name: `t${at}`, status })) },
   });
   const results = await read({
-    ...job([trial("a", 0), trial("b", 1)], 0.5),
+    ...job([trial("a", 0), trial("b", 1), trial("c", 0), trial("d", 0)], 0.25),
+    "job/t2/verifier/ctrf.json": ctrf(),
+    "job/t3/verifier/ctrf.json": ctrf("skipped"),
     "job/t0/verifier/ctrf.json": ctrf("passed", "failed", "skipped", "failed", "failed"),
     "job/t0/agent/verifier/ctrf.json": ctrf("passed"),
     "job/t1/verifier/ctrf.json": "{",
@@ -196,5 +198,7 @@ test("a trial's ctrf.json gives its tests, which make its completion and leave i
   expect(row.tasks).toMatchObject([
     { score: 0, completion: 0.25 },
     { score: 1, completion: 1 },
+    { score: 0, completion: 0 },
+    { score: 0, completion: 0 },
   ]);
 });

@@ -82,7 +82,7 @@ function entryOf(trials: [Trial, ...Trial[]], job: Job | undefined, rewardNames:
       ...outcome(trial.rewards, rewardNames(trial)),
       costUsd: trial.costUsd,
       hours: trial.hours,
-      ...(trial.tests?.length && { tests: trial.tests }),
+      ...(trial.tests && { tests: trial.tests }),
     })),
   };
 }

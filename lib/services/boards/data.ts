@@ -101,7 +101,7 @@ async function loadOwnRuns(
         ...(agentMs !== null && { hours: agentMs / 1000 / HOUR_SEC }),
         ...(measures && { measures }),
         ...(audits.has(id) && { audit: audits.get(id) }),
-        ...(tests?.length && { tests }),
+        ...(tests && { tests }),
         ...(substitutes?.length && { substitutes }),
       };
     }),

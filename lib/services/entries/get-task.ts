@@ -43,7 +43,7 @@ export async function getEntryTask(
     unit: about.unit,
     runs: found.map(({ results, ...run }) => ({
       ...run,
-      ...scoredValues(task, results, edition.rules, run.tests),
+      ...scoredValues(task, results, edition.rules, run.tests ?? undefined),
     })),
     aggregates: aggregatesOf(entry.outside?.reported?.stats ?? [], task, edition.rules),
   };
@@ -65,7 +65,7 @@ async function runsHere(ctx: Context, entryId: string, task: PinnedTask) {
     return {
       ...{ id, run: String(index + 1), status, results, counted: entersStatistics(run) },
       measures: notes?.measures ?? {},
-      tests: notes?.tests ?? [],
+      tests: notes?.tests ?? null,
       hasPaper: task.spec.grader?.kind === "review" && results !== null,
     };
   });
@@ -77,7 +77,7 @@ async function runsElsewhere(ctx: Context, entryId: string, task: PinnedTask) {
   return found.map(({ position, run, status, results, measures, tests }) => ({
     ...{ id: null, run, status, results, counted: isCounted(status) },
     measures: measures ?? {},
-    tests: tests ?? [],
+    tests,
     hasPaper: papers.has(position),
   }));
 }

@@ -9,7 +9,7 @@ import type { OpenedRun } from "./access";
 
 export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<GradingView> {
   const { grader, trustsLogs = false, stages, gradesCheckpoints } = opened.task.spec;
-  const { tests = [], judges = [], substitutes = [], overridden = 0 } = opened.run.notes ?? {};
+  const { tests = null, judges = [], substitutes = [], overridden = 0 } = opened.run.notes ?? {};
   return {
     ...{ tests, judges, substitutes, overridden, trustsLogs },
     kind: grader?.kind ?? "script",
@@ -23,9 +23,15 @@ export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<
 async function scoreOverTime(ctx: Context, { run, task, edition: { rules } }: OpenedRun) {
   const found = await findingsOf(ctx, run.id, "checkpoint");
   if (found.length === 0) return null;
+  // A checkpoint's tests are not kept, so its completion would not be the same measure as the run's.
+  const byTests = scoreRun(task, run.results, rules, run.notes?.tests).tests !== undefined;
   const checkpoints = found.map(({ usedSec, results }) => {
     const scored = results && scoreRun(task, results, rules);
-    return { usedSec, score: scored?.score ?? null, completion: scored?.completion ?? null };
+    return {
+      usedSec,
+      score: scored?.score ?? null,
+      completion: scored && !byTests ? scored.completion : null,
+    };
   });
   return {
     checkpoints: checkpoints.sort((a, b) => a.usedSec - b.usedSec),

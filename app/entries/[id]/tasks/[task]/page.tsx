@@ -36,7 +36,7 @@ export default async function EntryTaskPage(input: PageInput) {
           <>
             <Badge means={provenance.means}>{provenance.name}</Badge>
             {entry.judges && <JudgedMark judges={entry.judges} />}
-            {entry.provenance === "runner" && task.grading?.trustsLogs && <UnauditedMark />}
+            {entry.provenance !== "reported" && task.grading?.trustsLogs && <UnauditedMark />}
           </>
         }
         actions={
@@ -55,7 +55,7 @@ export default async function EntryTaskPage(input: PageInput) {
         </p>
       </PageHeader>
       {runs.length > 0 && <RunValues benchmark={benchmark} found={found} />}
-      <RunTests runs={runs} />
+      <RunTests runs={runs} task={task} />
       <RunMeasures benchmark={benchmark} found={found} />
       {aggregates.length > 0 && <PublishedValues benchmark={benchmark} found={found} />}
       {runs.length + aggregates.length === 0 && (
