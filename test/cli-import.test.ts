@@ -69,3 +69,18 @@ test("bad input exits 2, and an outage exits 1 and says that a repeat is safe", 
   expectError(await run(good), 2, /no task "t"/);
   expectError(await run(good, { ASSAY_URL: (await refusing(503)).url }), 1, /Repeating an import is safe/);
 });
+
+test("a pushed benchmark is created once, and a dry run or a refusal stores nothing", async () => {
+  const push = ["benchmark", "push", "examples/benchmarks/report"];
+  expect((await run([...push, "--dry-run"])).stdout).toMatch(/^Would create .*\nTasks +1 new; 1 to upload\n/);
+  expectError(await run([...push, "--tasks", "short-tour"]), 2, /did you mean "short-tours"/);
+  await expect(board("report")).rejects.toThrow(/no benchmark/);
+
+  const { stdout, stderr } = await run([...push, "--no-show-instructions"]);
+  expect(stdout, stderr).toContain(`Board   ${portal.url}/benchmarks/report`);
+  expect(await json(push)).toMatchObject({ changed: false, uploaded: [], benchmark: { edition: 1 } });
+  const params = { slug: "report", task: "short-tours" };
+  expect(await api("GET /benchmarks/{slug}/tasks/{task}", { params })).toMatchObject({
+    instructionWithheld: true,
+  });
+});

@@ -61,7 +61,8 @@ export async function pushCheckout(
     ...{ manifest: checkout.manifest, about: checkout.about, name, lab, force },
     ...(slug !== checkout.slug && { from: slugSchema.safeParse(checkout.slug).data }),
     partial: options.tasks !== undefined,
-    showInstructions: options.showInstructions ?? checkout.publicInstructions,
+    showInstructions: options.showInstructions,
+    publicInstructions: checkout.publicInstructions,
   };
   const named = tasks.map(({ slug, bundle: { hash } }) => ({ slug, hash }));
   const finish = (report: PushReport, uploaded: string[]): Pushed => {

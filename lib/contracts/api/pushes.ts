@@ -22,7 +22,9 @@ export const pushRequestSchema = z.strictObject({
   name: lineSchema(80).optional(),
   /** They were chosen from more. */
   partial: z.boolean().default(false),
-  showInstructions: z.boolean().default(false),
+  /** The maintainer's choice. Without one, instructions are shown only if they are public and were not withheld before. */
+  showInstructions: z.boolean().optional(),
+  publicInstructions: z.boolean().default(false),
   /** Whose keys pay the judges. */
   lab: slugSchema.optional(),
   /** Go on although entries lose their runs or change their scores. */

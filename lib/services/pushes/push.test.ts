@@ -173,6 +173,7 @@ test("a described benchmark becomes runnable, and its published rows stay throug
   expect(await portal.maintainer.submit(undefined, { benchmark: "researcharena" })).toMatchObject(
     refused(409, /openai/),
   );
+  expect(await push(dir, { judges: pushed.judging.models })).toMatchObject({ changed: false });
   const task = await portal.visitor.read(`/benchmarks/researcharena/tasks/${part.tasks[0]}`);
   expect(JSON.stringify(task)).not.toContain("Their words");
 

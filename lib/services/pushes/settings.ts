@@ -56,13 +56,14 @@ export async function planSettings(
   const copy = original?.catalog ? copyOf(original, slug, request) : null;
   const pushed = { ...manifest, about: aboutOf(request) ?? current?.about ?? null, ...copy };
   const { name, summary, defaultStat, runsPerTask, about } = current?.catalog ? current : pushed;
+  const shown = request.showInstructions ?? (request.publicInstructions && !current?.withholdsInstructions);
   return {
     rules,
     runTracks,
     tracks: copy ? runTracks : tracks,
     settings: {
       ...{ name: request.name ?? name, summary, defaultStat, runsPerTask, about },
-      withholdsInstructions: !request.showInstructions,
+      withholdsInstructions: !shown,
     },
   };
 }
