@@ -53,6 +53,7 @@ test("a human result is drawn where it is comparable, and nowhere else", async (
   await expect(facet("Manuscript only")).toContainText("Accepted ICLR 2025 papers 5.590");
   await expect(facet("Peer review")).toContainText("4.598");
   await expect(facet("Peer review")).not.toContainText("ICLR");
+  await expect(facet("Manuscript only, by this portal's reviewer")).toHaveCount(0);
   const saved = await save(page, "Manuscript only");
   expect(saved.texts).toEqual(expect.arrayContaining(["Peer review", "Accepted ICLR 2025 papers 5.590"]));
   expect(saved.count(({ name, fill }) => name === "circle" && fill === "#0a6682")).toBeGreaterThanOrEqual(6);

@@ -9,7 +9,11 @@ import { named, scoreLabel, type Scope } from "./scope";
 export function PanelView({ scope, panel }: { scope: Scope; panel: Panel }) {
   const { board, rows } = scope;
   const { title, about, unit, range, source } = panel;
-  const aspects = panel.measures.map(({ key, label }): Aspect => ({
+  const taken = new Set(board.entries.flatMap(({ measures }) => measures.map(({ measure }) => measure)));
+  const shown = panel.measures.filter(
+    ({ key }) => key === OWN_SCORE || taken.has(key) || linesOn(board, key).length > 0,
+  );
+  const aspects = shown.map(({ key, label }): Aspect => ({
     title: label,
     figureOf: key === OWN_SCORE ? (row) => (row.score === null ? undefined : row) : figureOn(board, key),
     lines: named(linesOn(board, key)),

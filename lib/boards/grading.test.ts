@@ -55,7 +55,7 @@ test("every form of a board says who judged each kind of row, and what is unaudi
       substitutes: [{ wanted: "python:3", used: "local/python" }],
     },
     { judges: ["old-judge"], unaudited: false, substitutes: [] },
-    { judges: [], unaudited: false },
+    { judges: [], unaudited: true },
   ]);
   expect(gradingNotes(board)).toEqual([
     "Scores are model judgments: by acme/new-judge for agents run here; by old-judge for published rows; by a model that is not stated for imported rows. Judges differ in severity.",

@@ -36,7 +36,7 @@ export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) 
     const unscored = entry.outside?.reported?.stats.length === 0;
     return {
       judges: judges && unscored ? [] : judges,
-      unaudited: trustsLogs && entry.provenance === "runner",
+      unaudited: trustsLogs && entry.provenance !== "reported",
       substitutes: [...new Map(swaps.map((swap) => [JSON.stringify(swap), swap])).values()],
     };
   };

@@ -39,7 +39,9 @@ test("each topic gets its field's guidelines, and only a GPU topic takes the tra
     category: "CPU",
     grader: { kind: "review", reviewers: OPTIONS.judges },
     stages: [{ slug: "ideation" }, { slug: "experiments" }, { slug: "paper" }],
-    subtasks: [{ slug: "paper", metrics: [{ slug: "peer-review" }] }],
+    subtasks: [
+      { slug: "paper", metrics: [{ slug: "peer-review", title: expect.not.stringContaining("three") }] },
+    ],
   });
   const file = (name) => readFileSync(path.join(tasks[0].dir, name), "utf8");
   expect(file("instruction.md")).toMatch(/paper: Compiler optimization[^]*ONE or TWO\. You have no GPU/);

@@ -11,13 +11,15 @@ import { chooseBenchmark, chooseTasks, withJudges } from "./choose";
 import { copyFrom, existsIn, readFrom } from "./files";
 import { openHosted } from "./hosted";
 import type { CheckoutReader } from "./types";
-import { writeTaskToml } from "./write-task";
+import { subtaskTables, writeTaskToml } from "./write-task";
 
 const SEEDS = "configs/seeds.yaml";
 const TEMPLATES = "researcharena/templates";
 const FOR_THE_AGENT = ["idea", "plan", "experiment", "paper_writing"].map((name) => `${name}_guidelines.md`);
 const FOR_REVIEWERS = "reviewer_guidelines.md";
 const MAX_SEEDS_BYTES = 256 * 1024;
+/** The catalog's title counts the published panel, and this one is as large as the maintainer makes it. */
+const METRIC_TITLE = "Peer review: the mean of the reviewers' overall scores, from 0 to 10";
 
 const methodSchema = z.strictObject({
   topics: z.record(slugSchema, z.string()),
@@ -81,8 +83,12 @@ export const researchArenaReader: CheckoutReader = {
         template.replace(/\{(\w+)\}/g, (_, name: string) => words[name]!),
       );
       const onGpu = seed.platform === "gpu";
+      const subtasks = subtaskTables(task).map(({ metrics, ...subtask }) => ({
+        ...subtask,
+        metrics: metrics.map((metric) => ({ ...metric, title: METRIC_TITLE })),
+      }));
       await writeTaskToml(to, task, {
-        assay: { isolation: "outputs", ...(!onGpu && { cpu_only: true }), stages, grader },
+        assay: { isolation: "outputs", ...(!onGpu && { cpu_only: true }), subtasks, stages, grader },
         environment: { gpus: onGpu ? 1 : 0 },
       });
       tasks.push({ slug: task.slug, dir: to });

@@ -17,9 +17,11 @@ const KEYS = [
   ...["results-mismatch", "both-mismatches", "fake-reference"],
 ];
 
+/** A review grader brings panels of its own. */
 async function addReviewed(assay = {}) {
   const tasks = { sorting: taskFiles({ assay }) };
   await addBenchmark(portal.ctx, { tasks, normalization: "none", default_stat: "mean", runs_per_task: 1 });
+  if (assay.grader) return;
   const measures = KEYS.map((key) => ({ key, label: key }));
   const panel = { slug: "all", title: "All", about: "", unit: "score", range: null, source: null, measures };
   await portal.ctx.db.update(benchmarks).set({ about: { ...NOTHING_PUBLISHED, panels: [panel] } });
@@ -175,5 +177,8 @@ test("a run's paper: no score until all have answered, and its workspace stays w
     ...{ score: 7, accepted: false, manuscriptReview: { overall: 10 } },
     audits: [{ flags: ["results-mismatch"] }],
   });
-  expect(await row()).toEqual({ score: 7, "results-mismatch": 1, "both-mismatches": 0, "fake-reference": 0 });
+  expect(await row()).toEqual({
+    ...{ score: 7, "results-mismatch": 1, "setting-mismatch": 0, "both-mismatches": 0 },
+    ...{ "fake-reference": 0, underpowered: 0, "plan-not-carried-out": 0 },
+  });
 });
