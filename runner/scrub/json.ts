@@ -1,7 +1,17 @@
 import { type Scrubber, starOut } from "./scrubber";
 
 /** These hold only the runner's own words, which must stay readable even if a lab has made one its secret. */
-const OWN_WORDS = new Set(["kind", "key", "problem", "verdict", "ended", "format", "judge", "judges"]);
+const OWN_WORDS = new Set([
+  "kind",
+  "key",
+  "problem",
+  "verdict",
+  "ended",
+  "format",
+  "judge",
+  "judges",
+  "bundle",
+]);
 
 /** Stars out the secrets in each text of a JSON value. No text grows, so none comes to pass its limit. */
 export function scrubJson<Value>(value: Value, scrubber: Scrubber): Value {

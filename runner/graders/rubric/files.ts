@@ -37,7 +37,8 @@ export async function listFiles(root: string): Promise<Map<string, BigIntStats>>
       const stats = lstatSync(file, { bigint: true });
       if (stats.isFile() && inner) found.push([inner, stats]);
       if (!stats.isDirectory() || (inner && isForeign(file))) continue;
-      for (const name of readdirSync(file)) {
+      // Names that are not UTF-8 can all read as one that is, which would be walked again for each at every level.
+      for (const name of new Set(readdirSync(file))) {
         const child = path.posix.join(inner, name);
         if (canBeNamed(child)) pending.push(child);
       }

@@ -19,7 +19,7 @@ const RUBRIC = branch("All", [
 /** Runs an agent that leaves these files, and then does `more` in its submission. The judge passes all it is asked. */
 async function evaluate(
   files,
-  { more = "", assay = {}, timeout_sec = 600, limits = {}, variables = {} } = {},
+  { more = "", assay = {}, timeout_sec = 600, limits = {}, variables = {}, secrets = {} } = {},
 ) {
   const provider = await startProvider({ script: () => ({ text: decision(true) }) });
   onTestFinished(provider.close);
@@ -31,14 +31,16 @@ async function evaluate(
     "tests/rubric.json": JSON.stringify(RUBRIC),
   });
   const agent = folderOf({
-    "agent.toml": stringify({ name: "a", command: "sh run.sh" }),
+    "agent.toml": stringify({ name: "a", command: "sh run.sh", secrets: Object.keys(secrets) }),
     "run.sh": `mkdir /app/submission; cd /app/submission; cp -r /agent/work/. . ; chmod -R u+w .; ${more}`,
     ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`work/${name}`, text])),
   });
   const out = tempDir();
   const report = await runTask({
     ...{ source: { dir, catalog: ownPath("catalog") }, agent, out, limits: { network: "none", ...limits } },
+    secrets: Object.keys(secrets),
     variables: {
+      ...secrets,
       ASSAY_SANDBOX: "bubblewrap",
       ASSAY_GPUS: "none",
       ASSAY_UPSTREAMS: `local=${provider.url}`,
@@ -71,6 +73,7 @@ describe.runIf(available("bubblewrap"))("reproducing a submission", () => {
       echo 'print("generated source")' > made.py; printf 'PNG\\0' > figure.png
       mkdir __pycache__ shut; echo x > __pycache__/a.txt; echo hidden > shut/in.txt; chmod 000 shut
       ln -s /etc/passwd link.txt; mkfifo pipe.txt; echo forged log > reproduce.log
+      (for level in $(seq 40); do : > $'\\xff'; mkdir $'\\xef\\xbf\\xbd'; cd $'\\xef\\xbf\\xbd'; done)
       printf '10%%\\r100%%\\n'; exit 3`;
     const trajectory = JSON.stringify({
       schema_version: "ATIF-v1.4",
@@ -144,6 +147,20 @@ describe.runIf(available("bubblewrap"))("reproducing a submission", () => {
     expect(Object.keys(prompts)).toEqual(["Code", "Run"]);
     expect(prompts.Run).not.toMatch(/All done|perfect/);
     expect(found("monitor")).toMatchObject([{ flags: [] }]);
+  });
+
+  test("a lab's secret is scrubbed from what the script left, and cannot spoil the runner's list of it", async () => {
+    const { report, read } = await evaluate(
+      { "reproduce.sh": 'a=hf_Qm7x; b=Lp9Zr2Tv; echo $a$b | tee $a$b.csv; printf "$a\\033[0m$b"' },
+      { secrets: { TOKEN: "hf_Qm7xLp9Zr2Tv", WORD: "unchanged" } },
+    );
+    expect(report).toMatchObject({ status: "graded", score: 1 });
+    const stars = "*".repeat(15);
+    expect(JSON.parse(read("reproduction/written.json"))).toEqual([
+      { path: `${stars}.csv`, bytes: 16, unchanged: false },
+    ]);
+    expect(read(`reproduction/files/${stars}.csv`)).toBe(`${stars}\n`);
+    expect(read("reproduction/reproduce.log")).toBe("[secret TOKEN]\n[secret TOKEN]");
   });
 
   test("an empty submission has failed, and costs no call", async () => {

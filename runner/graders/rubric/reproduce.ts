@@ -66,6 +66,7 @@ function endingOf({ ended, exitCode, durationMs }: ReproductionFinding): string 
 
 async function reproduce(performance: Performance, bench: Bench, original: string) {
   const { transfers, logs } = performance;
+  const { scrubber } = performance.secrets;
   const options = {
     recursive: true,
     verbatimSymlinks: true,
@@ -85,11 +86,13 @@ async function reproduce(performance: Performance, bench: Bench, original: strin
   logs.note(`${REPRODUCE_SCRIPT} ${describeEnd(end)}, and wrote ${counted(written.length, "file")}.`);
 
   const left = await bench.folder("reproduction", async (dir) => {
-    await keepWritten(copy, written, dir);
-    await writeFile(path.join(dir, REPRODUCE_LOG), log);
+    for (const notice of await keepWritten(copy, written, dir, scrubber)) logs.note(notice);
+    await writeFile(path.join(dir, REPRODUCE_LOG), scrubber.text(log));
   });
   await removeTree(workspace);
-  const frozen = await bench.freeze(left, await measure([left]));
+  const frozen = await bench.archive(left);
+  for (const notice of frozen.notices) logs.note(notice);
+  await removeTree(left);
   await transfers.save("reproduction", frozen);
   const finding: ReproductionFinding = {
     kind: "reproduction",

@@ -5,6 +5,7 @@ import path from "node:path";
 import { z } from "zod";
 import { REPRODUCE_LOG } from "@/lib/contracts/graders/rubric";
 import { MB } from "../../files/entries";
+import { type Scrubber, scrubFolder, scrubJson } from "../../scrub";
 import { isBinary, isSource, listFiles, readEnds } from "./files";
 import type { Exhibit } from "./submission";
 
@@ -44,8 +45,16 @@ async function digestOf(file: string): Promise<string> {
   return digest.digest("hex");
 }
 
-/** Keeps the two ends of a long text, and only the name of another long file. */
-export async function keepWritten(copy: string, written: Written[], into: string): Promise<void> {
+/**
+ * Keeps the two ends of a long text, and only the name of another long file. Gives notices of what was scrubbed.
+ * The list is scrubbed value by value: a lab chooses its secrets, and stars over its bytes could leave it unreadable.
+ */
+export async function keepWritten(
+  copy: string,
+  written: Written[],
+  into: string,
+  scrubber: Scrubber,
+): Promise<string[]> {
   const listed = written
     .toSorted((a, b) => Number(isSource(a.path)) - Number(isSource(b.path)))
     .slice(0, MAX_FILES);
@@ -61,7 +70,8 @@ export async function keepWritten(copy: string, written: Written[], into: string
     await mkdir(path.dirname(path.join(into, FILES, inner)), { recursive: true });
     await writeFile(path.join(into, FILES, inner), content);
   }
-  await writeFile(path.join(into, LIST), JSON.stringify(listed));
+  await writeFile(path.join(into, LIST), JSON.stringify(scrubJson(listed, scrubber)));
+  return scrubFolder(path.join(into, FILES), scrubber);
 }
 
 /** Reads what `keepWritten` made. */
