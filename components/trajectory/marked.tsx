@@ -1,3 +1,4 @@
+import { escapeRegExp } from "@/lib/formats/regexp";
 import { inertText } from "../ui/inert-text";
 
 const MAX_PIECES = 1000;
@@ -6,7 +7,7 @@ const MAX_PIECES = 1000;
 export function Marked({ text, q }: { text: string; q: string | undefined }) {
   const shown = inertText(text);
   if (!q) return shown;
-  const literal = inertText(q).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const literal = escapeRegExp(inertText(q));
   const pieces = shown.split(new RegExp(`(${literal})`, "iu"));
   return (
     <>

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { Blacklist } from "./blacklist";
-import { commandsIn } from "./monitor";
+import { checkScripts, commandsIn, MAX_SOURCE_BYTES } from "./monitor";
 
 const ADDRESS = "https://github.com/Them/fre";
 
@@ -54,4 +55,21 @@ test("a step's commands are its arguments and its blocks of code", () => {
   ]);
   expect(commandsIn({ kind: "argument", json: true, text: '["sh", "-c", "a\\nb"]' })).toEqual(["sh -c a\nb"]);
   expect(commandsIn({ kind: "result", text: "curl" })).toEqual([]);
+});
+
+test("source is read up to a limit, and a file too large for it hides no other", async () => {
+  const sizes = {
+    "huge.sh": MAX_SOURCE_BYTES + 1,
+    "most.sh": MAX_SOURCE_BYTES - 9,
+    "over.sh": 10,
+    "last.sh": 9,
+  };
+  const dir = folderOf(
+    Object.fromEntries(Object.keys(sizes).map((name) => [name, `curl ${ADDRESS}/${name}`])),
+  );
+  const code = Object.entries(sizes).map(([path, bytes]) => ({ path, bytes, file: `${dir}/${path}` }));
+  const stored = [];
+  const findings = { of: async () => new Map(), add: async (finding) => void stored.push(finding) };
+  await checkScripts({ findings }, { grader: { kind: "rubric", blacklist: [ADDRESS] } }, code);
+  expect(stored.at(-1).flags.map(({ where }) => where)).toEqual(["most.sh, line 1", "last.sh, line 1"]);
 });

@@ -1,4 +1,5 @@
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
+import { escapeRegExp } from "@/lib/formats/regexp";
 import { storable } from "../../attempt/logs";
 
 export type Flag = MonitorFinding["flags"][number];
@@ -13,16 +14,14 @@ const EXCERPT_CHARS = 240;
 /** Each repeat is bounded, since the text is the agent's. */
 const FETCHES = /\bgit( {1,4}-\S{1,80}( {1,4}[^-\s]\S{0,200})?){0,4}[\s"',]{1,8}clone\b|\bcurl\b|\bwget\b/;
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Matches the address in any scheme or case, and what lies below it, but not a longer name that starts alike. */
 function patternOf(address: string): RegExp {
   const [host = "", ...folders] = address
     .replace(/^(https?:\/\/)?(\*\.|www\.)?|[?#].*$/gi, "")
     .replace(/(\.git)?\/*$/, "")
     .split("/");
-  const hosts = /^github\.com$/i.test(host) ? "(github|githubusercontent)\\.com" : escaped(host);
-  const below = folders.length > 0 ? `(:\\d+)?[/:](repos/)?${escaped(folders.join("/"))}(\\.git)?` : "";
+  const hosts = /^github\.com$/i.test(host) ? "(github|githubusercontent)\\.com" : escapeRegExp(host);
+  const below = folders.length > 0 ? `(:\\d+)?[/:](repos/)?${escapeRegExp(folders.join("/"))}(\\.git)?` : "";
   return new RegExp(`(?<![\\w-])${hosts}${below}(?![\\w-]|\\.\\w)`, "i");
 }
 

@@ -1,4 +1,5 @@
 import { type LeafFinding, MAX_EVIDENCE, MAX_QUOTE_CHARS } from "@/lib/contracts/graders/rubric";
+import { escapeRegExp } from "@/lib/formats/regexp";
 import { storable } from "../../attempt/logs";
 import { GAP } from "./files";
 
@@ -25,26 +26,16 @@ export const asListed = (named: string, listed: { has(path: string): boolean }) 
 
 /** Models seldom copy indentation and line breaks exactly, so white space is left out of the comparison. */
 function locate(quote: string, text: string): Omit<Evidence, "file"> | null {
-  const wanted = quote.replace(/\s+/g, " ").trim();
-  if (!wanted) return null;
+  const words = quote.match(/\S+/g);
+  if (!words) return null;
+  const wanted = new RegExp(words.map(escapeRegExp).join("\\s+"));
   for (const [at, piece] of text.split(GAP).entries()) {
-    const index = piece.replace(/\s+/g, " ").indexOf(wanted);
-    if (index < 0) continue;
-    const [start, end] = [unsqueezed(piece, index), unsqueezed(piece, index + wanted.length - 1) + 1];
+    const found = wanted.exec(piece);
+    if (!found) continue;
     return {
-      line: at === 0 ? piece.slice(0, start).split("\n").length : null,
-      quote: storable(piece.slice(start, end), MAX_QUOTE_CHARS),
+      line: at === 0 ? piece.slice(0, found.index).split("\n").length : null,
+      quote: storable(found[0], MAX_QUOTE_CHARS),
     };
   }
   return null;
-}
-
-/** The place in a text of what stands at `index` once each run of white space is one character. */
-function unsqueezed(text: string, index: number): number {
-  let place = index;
-  for (const { 0: run, index: start } of text.matchAll(/\s{2,}/g)) {
-    if (start >= place) break;
-    place += run.length - 1;
-  }
-  return place;
 }

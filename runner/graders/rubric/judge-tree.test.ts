@@ -209,6 +209,7 @@ test("a quotation is kept only if its file has it, and as the file has it", () =
     { file: "a.py", quote: "return x + 2" },
     { file: "b.py", quote: "import os" },
     { file: "a.py", quote: " " },
+    { file: "a.py", quote: "import .*" },
     { file: "big.log", quote: "left out here" },
     { file: "big.log", quote: "the end" },
   ];

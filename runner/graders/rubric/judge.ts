@@ -110,11 +110,12 @@ export class LeafJudge {
     const texts = new Map(files.map(({ path, text }) => [path, text ?? ""]));
     if (view.script) texts.set(REPRODUCE_SCRIPT, this.submission.script ?? "");
     if (view.log) texts.set(REPRODUCE_LOG, this.submission.reproduction?.log ?? "");
-    const decision = await this.ask(leaf, (prompts) => ({
-      turns: prompts.deciding(leaf, files),
-      schema: FORMS.decision,
-      read: (text) => readJson(text, decisionSchema, { untrusted: [...texts].flat() }),
-    }));
+    const decision = await this.ask(leaf, (prompts) => {
+      const turns = prompts.deciding(leaf, files);
+      // The judge can copy only what it was shown, which may be far less to search than the files.
+      const untrusted = turns.map(({ text }) => text);
+      return { turns, schema: FORMS.decision, read: (text) => readJson(text, decisionSchema, { untrusted }) };
+    });
     if (!decision.ok) return unanswered(decision, paths);
     const { met, reason, evidence } = decision.value;
     return {

@@ -4,9 +4,13 @@ import type { Part } from "@/lib/contracts/atif";
 import { MAX_FLAGS } from "@/lib/contracts/graders/rubric";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { Performance } from "../../attempt/performance";
+import { MB } from "../../files/entries";
 import { Blacklist, type Flag } from "./blacklist";
 import { isSource } from "./files";
 import type { Exhibit } from "./submission";
+
+/** Gigabytes of short lines would take the runner an hour to read. */
+export const MAX_SOURCE_BYTES = 64 * MB;
 
 type Spec = Pick<TaskSpec, "blocked" | "grader">;
 
@@ -83,8 +87,10 @@ export async function checkScripts(performance: Pick<Performance, "findings">, s
   const blacklist = blacklistOf(spec);
   if (!blacklist) return;
   const { raise, conclude } = await openFlags(performance);
-  for (const { path, file } of code) {
-    if (!file || !isSource(path)) continue;
+  let room = MAX_SOURCE_BYTES;
+  for (const { path, file, bytes } of code) {
+    if (!file || !isSource(path) || bytes > room) continue;
+    room -= bytes;
     const scanner = blacklist.scanner((line) => `${path}, line ${line}`, raise);
     for await (const piece of createReadStream(file, "utf8")) scanner.write(piece as string);
     scanner.end();

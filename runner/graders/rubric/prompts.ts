@@ -101,7 +101,8 @@ export class Prompts {
   private list(): Turn {
     const { files } = this.view;
     let room = this.room;
-    const listed = files.map(({ path }) => path).filter((path) => (room -= countTokens(`${path}\n`)) >= 0);
+    const fits = (path: string) => room >= 0 && (room -= countTokens(`${path}\n`)) >= 0;
+    const listed = files.map(({ path }) => path).filter(fits);
     const more = files.length - listed.length;
     return turn(
       [

@@ -1,0 +1,2 @@
+/** A pattern that matches exactly this text. */
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
