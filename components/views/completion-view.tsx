@@ -72,10 +72,10 @@ export function CompletionView(scope: Scope) {
 
 /** A task's own sub-tasks, or else whichever of its grader's tests these entries met. */
 function partsOf({ slug: task, subtasks }: Scope["benchmark"]["tasks"][number], rows: Row[]) {
-  if (subtasks.length > 1) return subtasks.map(({ slug }) => ({ task, subtask: slug, test: undefined }));
+  if (subtasks.length > 1) return subtasks.map(({ slug }) => ({ task, subtask: slug, test: false }));
   const found = rows.flatMap((row) => row.tasks.find((result) => result.task === task)?.subtasks ?? []);
   const names = new Set(found.flatMap(({ subtask, test }) => (test ? subtask : [])));
-  return [...names].sort().map((subtask) => ({ task, subtask, test: true as true | undefined }));
+  return [...names].sort().map((subtask) => ({ task, subtask, test: true }));
 }
 
 /** pytest puts the file's path before each name, which would fill a column's head. */
@@ -122,8 +122,8 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
           cells: columns.items.map(({ task, subtask, test }) => {
             const subtasks = results.find((result) => result.task === task)?.subtasks;
             const value =
-              subtasks?.find((result) => result.subtask === subtask && result.test === test)?.completion ??
-              null;
+              subtasks?.find((result) => result.subtask === subtask && Boolean(result.test) === test)
+                ?.completion ?? null;
             return { value, href: taskAddress(board, id, task) };
           }),
         }))}
