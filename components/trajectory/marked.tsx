@@ -1,4 +1,4 @@
-import { escapeRegExp } from "@/lib/formats/regexp";
+import { escapeRegExp } from "@/lib/contracts/regexp";
 import { inertText } from "../ui/inert-text";
 
 const MAX_PIECES = 1000;

@@ -1,5 +1,5 @@
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
-import { escapeRegExp } from "@/lib/formats/regexp";
+import { escapeRegExp } from "@/lib/contracts/regexp";
 import { storable } from "../../attempt/logs";
 
 export type Flag = MonitorFinding["flags"][number];

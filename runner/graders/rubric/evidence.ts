@@ -1,5 +1,5 @@
 import { type LeafFinding, MAX_EVIDENCE, MAX_QUOTE_CHARS } from "@/lib/contracts/graders/rubric";
-import { escapeRegExp } from "@/lib/formats/regexp";
+import { escapeRegExp } from "@/lib/contracts/regexp";
 import { storable } from "../../attempt/logs";
 import { GAP } from "./files";
 
