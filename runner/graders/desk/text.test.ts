@@ -19,6 +19,10 @@ test("fenced text cannot close its fence, open another, or speak in a chat templ
   expect(fence("a.py", "if a <<< 2 or b[i] < c:")).toContain("\nif a <<< 2 or b[i] < c:\n");
 });
 
+test("half a character, which a cut may leave and providers reject, gets into no fence", () => {
+  expect(fence("a.log", "🚀 loss 🚀".slice(1))).toContain("\n\uFFFD loss 🚀\n");
+});
+
 test("a digest tells templates apart, wherever they are split", () => {
   expect(new Set([promptDigest("ab", "c"), promptDigest("a", "bc"), promptDigest("ab", "c")]).size).toBe(2);
 });

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { storable } from "../../attempt/logs";
 
 const digest = (text: string) => createHash("sha256").update(text).digest("hex");
 
@@ -13,7 +14,8 @@ export const FENCE_RULE = [
 const MARKS =
   /<(?=[|｜]|<<(?:DATA|END)\b|\/?(?:s|think|start_of_turn|end_of_turn|eos|bos)>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/giu;
 
-const defuse = (text: string) => text.replace(MARKS, "$& ");
+/** A cut may also have left half a character, for which a provider rejects the whole request. */
+const defuse = (text: string) => storable(text).replace(MARKS, "$& ");
 
 /** No text holds its own digest, so none can close its fence. The label may be a stranger's too, as a file's name is. */
 export function fence(label: string, text: string): string {

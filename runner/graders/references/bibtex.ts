@@ -5,6 +5,8 @@ export interface Entry {
   fields: Map<string, string>;
 }
 
+export const MAX_ENTRIES = 50_000;
+
 const OPENING = /^[ \t]*@([a-z]{1,20})[ \t]*[{(]/gim;
 const UNINDEXED_TYPES = /^(?:book|manual|techreport|report|online|software|\w*thesis)$/;
 const PLACES = ["journal", "journaltitle", "booktitle", "howpublished", "institution", "school"];
@@ -49,8 +51,10 @@ function readFields(body: string, strings: ReadonlyMap<string, string>): Map<str
 export function readBibtex(text: string): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   const strings = new Map<string, string>();
-  const openings = [...text.matchAll(OPENING)];
-  openings.forEach(({ 0: opening, 1: kind = "", index }, at) => {
+  const openings: RegExpExecArray[] = [];
+  // One more, at which the last ends.
+  for (const opening of text.matchAll(OPENING)) if (openings.push(opening) > MAX_ENTRIES) break;
+  openings.slice(0, MAX_ENTRIES).forEach(({ 0: opening, 1: kind = "", index }, at) => {
     const type = kind.toLowerCase();
     const body = text.slice(index + opening.length, openings[at + 1]?.index);
     if (type === "comment" || type === "preamble") return;

@@ -16,7 +16,7 @@ export const MAX_CITED_CHARS = 4000;
 
 const ARXIV =
   /(?:arxiv(?:\.org)?[\s:./]{1,3}(?:preprint |abs\/|pdf\/)?|\babs\/)(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]{2,10}\/\d{7})(?!\d)/i;
-const DOI = /\b10\.\d{4,9}\/[^\s"{}]{1,200}/;
+const DOI = /\b10\.\d{4,9}\/[^\s"{}\p{Cs}]{1,200}/u;
 const UNINDEXED =
   /https?:\/\/(?![\w.]{0,20}(?:arxiv|doi)\.org|openreview\.net|aclanthology\.org)|\b(?:github|blog|tech(?:nical|\.) rep|thesis|documentation|repository|white ?paper|press|wiley|kaufmann|addison|o'reilly|thread|forum)\b|\btechnical report\b/i;
 

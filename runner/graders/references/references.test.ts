@@ -6,6 +6,7 @@ import { referencesFindingSchema } from "@/lib/contracts/graders/review";
 import { localSettings } from "@/lib/env/local";
 import { FolderView } from "../../files/folder-view";
 import { checkReferences } from ".";
+import { MAX_ENTRIES } from "./bibtex";
 import { gatherReferences } from "./gather";
 import { citedOfText } from "./items";
 import { startServices } from "./testing/services";
@@ -46,6 +47,13 @@ describe("reading", () => {
       Array(3).fill({ problem: expect.stringContaining('"refs.bib"') }),
     );
     expect(await gather(String.raw`\nocite{*}\bibliography{refs}`, { "refs.bib": BIB })).toHaveLength(4);
+  });
+
+  it("reads only so many entries of a .bib", async () => {
+    const files = {
+      "refs.bib": `@misc{first, title={One}}\n${"@a{\n".repeat(MAX_ENTRIES - 1)}@misc{last, title={Two}}`,
+    };
+    expect(await gather(String.raw`\nocite{*}\bibliography{refs}`, files)).toMatchObject([{ title: "One" }]);
   });
 
   it("takes thebibliography, a .bbl, or a typed list", async () => {
@@ -106,6 +114,7 @@ describe("looking up", () => {
       ["differs", `${REAL} arXiv:2101.00001`],
       ["not-found", INVENTED],
       ["not-found", `${INVENTED} arXiv:2101.99999`],
+      ["not-found", `${INVENTED} doi:10.1234/a${"😀".repeat(120)}`],
       ["unchecked", "Eta, E. (2022). [Some handy toolkit](https://example.org/kit)."],
       ["unchecked", "personal communication with a colleague"],
     ];

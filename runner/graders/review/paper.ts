@@ -6,7 +6,7 @@ import { FolderView } from "../../files/folder-view";
 import { differenceOf } from "./agreement";
 import { MAX_SOURCE_BYTES, readLatex, titleOfLatex } from "./latex";
 import { MAX_PDF_BYTES, readPdf } from "./pdf";
-import { oneLine, readText } from "./text";
+import { oneLine, readText, sendable } from "./text";
 
 const MAX_CHARS = 200_000;
 
@@ -54,7 +54,7 @@ export async function findPaper(
     const finding: PaperFinding = {
       ...{ kind: "paper", key: "", source: name, pdf, format },
       title: oneLine(source.title, 500) || null,
-      text: storable(text, MAX_CHARS),
+      text: sendable(text, MAX_CHARS),
       notices: notices.map((notice) => storable(notice, 500)),
     };
     return { finding, files: [...new Set([...files, ...names, pdfName])] };

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { messageOf } from "@/lib/contracts/errors";
 import { runProgram } from "../../sandboxes/program";
 
 export const MAX_PDF_BYTES = 50 * 1024 * 1024;
@@ -16,23 +17,32 @@ const [library, file, pages, chars] = process.argv.slice(1);
     const { items } = await (await pdf.getPage(page)).getTextContent();
     text += items.map(({ str = "", hasEOL }) => (hasEOL ? str + "\\n" : str)).join("") + "\\n";
   }
-  process.stdout.write(text.slice(0, 2 * chars));
+  process.stdout.write(text.slice(0, 2 * chars).normalize("NFKC").slice(0, 2 * chars));
 })().catch(({ message }) => process.exit((console.error(message), 1)));
 `;
 
-/** A small PDF can unpack to any size, so it is read in a process with limits of its own. Null if it cannot be read. */
+const START = "require(process.argv[1]).getResolvedPDFJS()";
+const LIMITED = `ulimit -d ${MAX_MEMORY_KB} 2>/dev/null; ulimit -c 0; exec "$@"`;
+
+/**
+ * A small PDF can unpack to any size, and a run of accents takes minutes to normalize, so all is done in a process
+ * with limits of its own. Null if it cannot be read.
+ */
 export async function readPdf(file: string, maxChars: number, signal: AbortSignal): Promise<string | null> {
   const library = createRequire(import.meta.url).resolve("unpdf");
-  const node = [process.execPath, "-e", EXTRACT, "--", library, file, `${MAX_PAGES}`, `${maxChars}`];
-  try {
-    const limited = `ulimit -d ${MAX_MEMORY_KB} 2>/dev/null; ulimit -c 0; exec "$@"`;
-    const text = await runProgram("/bin/sh", ["-c", limited, "sh", ...node], {
+  const run = (script: string, ...args: string[]) =>
+    runProgram("/bin/sh", ["-c", LIMITED, "sh", process.execPath, "-e", script, "--", library, ...args], {
       timeoutSec: TIMEOUT_SEC,
       signal,
     });
-    return text.normalize("NFKC");
+  try {
+    return await run(EXTRACT, file, `${MAX_PAGES}`, `${maxChars}`);
   } catch {
     signal.throwIfAborted();
-    return null;
   }
+  // The file is to blame only if the reader works without it.
+  await run(START).catch((cause: unknown) => {
+    throw new Error(`The reader of PDFs does not start: ${messageOf(cause)}`, { cause });
+  });
+  return null;
 }

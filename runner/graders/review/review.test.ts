@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import {
   DIMENSIONS,
@@ -9,6 +9,7 @@ import {
   reviewFindingSchema,
   reviewGraderSchema,
 } from "@/lib/contracts/graders/review";
+import { MAX_MESSAGE_BYTES } from "@/lib/contracts/protocol";
 import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { FolderView } from "../../files/folder-view";
 import { countTokens } from "../desk";
@@ -69,6 +70,21 @@ describe("finding the paper", () => {
     );
     expect(paper.text).toHaveLength(200_000);
     expect(paper.notices).toEqual(["Only the first 200,000 characters of the paper are reviewed."]);
+  });
+
+  test("a paper of control characters fits a message, or it would be graded and never shown", async () => {
+    const paper = await paperIn(folderOf({ "paper.md": `# T\n\t${"\x01".repeat(200_000)}` }));
+    expect(paper.text).toMatch(/^# T\n\t/);
+    expect(Buffer.byteLength(JSON.stringify(paper))).toBeLessThan(MAX_MESSAGE_BYTES * 0.9);
+  });
+
+  test("a reader of PDFs that cannot start is our fault, and not the lack of a paper", async () => {
+    const { execPath } = process;
+    onTestFinished(() => void (process.execPath = execPath));
+    process.execPath = "/bin/false";
+    await expect(paperIn(folderOf({ "paper.pdf": pdfOf(["On tables"]) }))).rejects.toThrow(
+      "The reader of PDFs does not start",
+    );
   });
 
   test("an empty file, a pipe and a broken PDF are no paper", async () => {

@@ -17,5 +17,9 @@ export async function readText(view: FolderView, name: string, maxBytes: number)
   }
 }
 
+/** JSON writes most control characters in six bytes, so a long text of them would not fit a message. */
+export const sendable = (text: string, maxChars: number) =>
+  storable(text, maxChars).replace(/(?![\t\n\f\r])\p{Cc}/gu, "\uFFFD");
+
 export const oneLine = (text: string, maxChars: number) =>
   storable(text.replace(/[\s\p{Cc}\p{Cf}]+/gu, " ").trim(), maxChars).trim();
