@@ -11,6 +11,9 @@ const OWN_WORDS = new Set([
   "judge",
   "judges",
   "bundle",
+  "stage",
+  "step",
+  "url",
 ]);
 
 /** Stars out the secrets in each text of a JSON value. No text grows, so none comes to pass its limit. */

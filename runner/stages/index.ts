@@ -66,6 +66,8 @@ export class StagedRun {
       }
       // Whatever its manifest says, an agent that has ended a turn is one that goes on from its files.
       kept.markResumes();
+      // A runner that is killed goes on from its last report, which must not be before the turn began.
+      await this.performance.meter.report();
     }
   }
 

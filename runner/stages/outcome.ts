@@ -3,10 +3,10 @@ import type { Stage, StageTurn } from "@/lib/contracts/graders/review";
 import { decodeText } from "@/lib/formats/text";
 import { quoteAll } from "@/lib/formats/wording";
 import { describeEnd } from "../attempt/bench";
-import { storable } from "../attempt/logs";
 import type { Performance } from "../attempt/performance";
 import { FolderView } from "../files/folder-view";
 import { readJson } from "../graders/desk/json";
+import { sendable } from "../graders/review/text";
 import type { JobEnd } from "../sandboxes/run-job";
 
 export const VERDICT_FILE = "self-review.json";
@@ -59,7 +59,7 @@ export async function closeTurn(
     return closed;
   }
   logs.note(`The agent gave its own work ${verdict.score} out of 10.`);
-  const feedback = storable(secrets.scrubber.text(verdict.feedback), MAX_FEEDBACK_CHARS);
+  const feedback = sendable(secrets.scrubber.text(verdict.feedback), MAX_FEEDBACK_CHARS);
   return { ...closed, score: verdict.score, feedback };
 }
 

@@ -80,7 +80,7 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
     return next;
   }
 
-  test("sends work back, goes on at its turn after a restart and in another attempt, and ends once", async () => {
+  test("sends work back, goes on at its turn after a kill and in another attempt, and ends once", async () => {
     const agent = `
       echo "$ASSAY_STAGE $ASSAY_STEP resumed=$ASSAY_RESUMED holds=$(ls $ASSAY_LOGS)"; touch $ASSAY_LOGS/state; cd /app
       echo '{}' > $ASSAY_LOGS/stages.json; (echo '{}' > $ASSAY_LOGS/../stages.json) 2>/dev/null
@@ -96,13 +96,12 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
         "write work") [ "$ASSAY_RESUMED" ] || { rm $ASSAY_LOGS/stages.json; ${WAIT}; }; ./say $(cat idea/*); echo 0.9 > answer;;
         *) ln -s /app/answer $ASSAY_LOGS/self-review.json; exit 1;;
       esac`;
-    const what = { agent, task: { assay: { stages: STAGES } } };
-    await start();
+    const what = { agent, task: { assay: { stages: STAGES } }, limits: { timeSec: 86_400 } };
+    await rig.spawn();
     const first = await (await rig.submit(what)).said("reading");
-    // With no portal to take a checkpoint, the runner's next life goes on in place.
-    await rig.portal.close();
-    await rig.stop();
-    await rig.portal.listen();
+    await rig.stop("SIGKILL");
+    // The runner's next life takes its clock from this.
+    expect(first.all("usage").at(-1)?.usage.usedSec).toBeGreaterThanOrEqual(turnsOf(first).at(-1).fromSec);
     await start();
     await first.said("waiting");
     await rig.stop();
@@ -148,6 +147,22 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
     expect(extended.log()).toMatch(
       /^write work resumed=1 holds=stages.json\nstate\nbolder\nwrite self-review/,
     );
+  });
+
+  test("the list of turns can be sent, whatever an agent says of its work and its lab keeps secret", async () => {
+    const stages = [{ ...STAGES[0], slug: "ideation", leaves: [], revisions: 1 }];
+    const verdict = JSON.stringify({ score: 9, feedback: "a\u0001\n\tb" });
+    const agent = `printf %s '${verdict}' > $ASSAY_LOGS/self-review.json; echo 0.5 > /app/answer; true`;
+    rig.portal.secrets = { PROJECT: "ideation", MODE: "self-review" };
+    await start();
+    const grant = { models: [], keys: {}, variables: ["PROJECT", "MODE"] };
+    const run = await rig.run({ agent, task: { assay: { stages } }, grant });
+    expect(run.outcome).toMatchObject({ status: "graded", score: 0.5 });
+    expect(turnsOf(run)[1]).toMatchObject({
+      stage: "ideation",
+      step: "self-review",
+      feedback: "a\uFFFD\n\tb",
+    });
   });
 
   test("an agent that overruns a stage still gets the next, and the logs of all turns share the disk limit", async () => {
