@@ -8,14 +8,15 @@ import { hostVariables } from "@/lib/env";
 import { DOCKERFILE } from "@/lib/formats/dockerfile";
 import type { Performance } from "../attempt/performance";
 import { settlesWithin } from "../clock";
-import { send } from "../limits/freeze";
+import { readText } from "../limits/cgroup";
+import { descendants, send } from "../limits/freeze";
 import type { Engine } from "../sandboxes/engine";
 import { coverInherited } from "../sandboxes/inherited";
 import { onRunnerDeath } from "../sandboxes/lifeline";
 import { asEnvironment } from "../sandboxes/program";
 import { BASE_BYTES, BUILT, type Image } from "./store";
 
-/** An engine that is asked to stop ends the build's processes and removes its containers. One that is killed does not. */
+/** An engine that is asked to stop removes the build's containers. One that is killed does not. */
 const STOP_MS = 15_000;
 
 export interface Recipe {
@@ -93,7 +94,7 @@ export async function build(performance: Performance, engine: Engine, name: stri
     const aborted = signal.aborted || once(signal, "abort", { signal: over.signal }).catch(() => undefined);
     const inTime = await settlesWithin(recipe.timeSec * 1000, Promise.race([closed, aborted]));
     if (!inTime || signal.aborted) {
-      send(-pid, "SIGTERM");
+      askToStop(pid);
       if (!(await settlesWithin(STOP_MS, closed))) send(-pid, "SIGKILL");
       signal.throwIfAborted();
       throw new Error(`Building ${DOCKERFILE} took more than its build_timeout_sec of ${recipe.timeSec} s.`);
@@ -106,4 +107,15 @@ export async function build(performance: Performance, engine: Engine, name: stri
     callOff();
     output.end();
   }
+}
+
+/** Podman may exit without having ended a RUN, which has a namespace of its own and is outside its process group. */
+function askToStop(pid: number): void {
+  const depthOf = (each: number) =>
+    /^NSpid:.*/m.exec(readText(`/proc/${each}/status`))?.[0].split("\t").length ?? 0;
+  send(-pid, "SIGSTOP");
+  for (const { pid: inner } of descendants(pid))
+    if (depthOf(inner) > depthOf(process.pid)) send(inner, "SIGKILL");
+  send(-pid, "SIGTERM");
+  send(-pid, "SIGCONT");
 }

@@ -66,7 +66,7 @@ function numbered(dir: string): number[] {
 }
 
 /** Each comes after its parent. */
-function descendants(firstPid: number): { pid: number; parent: number }[] {
+export function descendants(firstPid: number): { pid: number; parent: number }[] {
   const children = new Map<number, number[]>();
   for (const pid of numbered("/proc")) {
     const { parent } = statOf(`/proc/${pid}`);
