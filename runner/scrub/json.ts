@@ -21,7 +21,7 @@ export function scrubJson<Value>(value: Value, scrubber: Scrubber): Value {
   const scrub = (part: unknown): unknown => {
     if (Array.isArray(part)) return part.map(scrub);
     if (typeof part === "object" && part !== null) {
-      const fields = Object.entries(part).map(([key, inner]) => [
+      const fields = Object.entries(part).map(([key, inner]: [string, unknown]) => [
         key,
         OWN_WORDS.has(key) ? inner : scrub(inner),
       ]);
