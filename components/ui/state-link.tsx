@@ -1,6 +1,6 @@
 "use client";
 
-import type { ComponentProps } from "react";
+import { type ComponentProps, useEffect, useRef } from "react";
 import { useAddress, type QueryChange } from "./use-address";
 
 interface Props extends ComponentProps<"a"> {
@@ -14,12 +14,15 @@ interface Props extends ComponentProps<"a"> {
 /** Changes state that lives in the address without asking the server. With scripts off it is a plain link. */
 export function StateLink({ change, reveals, step = false, ...props }: Props) {
   const href = useAddress()(change);
+  // Next begins to watch the history in an effect. A click before that would change the address and not the page.
+  const watched = useRef(false);
+  useEffect(() => void (watched.current = true), []);
   return (
     <a
       {...props}
       href={href}
       onClick={(event) => {
-        if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+        if (!watched.current || event.metaKey || event.ctrlKey || event.shiftKey) return;
         event.preventDefault();
         history[step ? "pushState" : "replaceState"](null, "", href);
         if (reveals) document.getElementById(reveals)?.scrollIntoView({ block: "nearest" });
