@@ -13,7 +13,8 @@ import { paramsOf, type PageInput } from "@/lib/http/page-input";
 import { getRunRubric } from "@/lib/services/rubrics/get";
 import { getRun } from "@/lib/services/runs/get";
 
-const WITHHELD = "This rubric is not public, so only maintainers can read its requirements and the judge’s reasons.";
+const WITHHELD =
+  "This rubric is not public, so only maintainers can read its requirements and the judge’s reasons.";
 
 export default async function RubricPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
