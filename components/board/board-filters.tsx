@@ -39,11 +39,11 @@ function writeAddress(form: HTMLFormElement) {
   history[typing ? "replaceState" : "pushState"](null, "", address);
 }
 
-function readAddress(form: HTMLFormElement) {
+function readAddress(form: HTMLFormElement, except: Element | null = null) {
   const filter = readFilter(new URLSearchParams(location.search));
   for (const name of FILTER_NAMES) {
     const field = fieldOf(form, name);
-    if (field && field.value !== (filter[name] ?? "")) field.value = filter[name] ?? "";
+    if (field && field !== except && field.value !== (filter[name] ?? "")) field.value = filter[name] ?? "";
   }
 }
 
@@ -55,12 +55,18 @@ export function BoardFilters({ rows, shown }: Props) {
   const started = useRef(false);
   const agree = useEffectEvent(() => {
     if (!form.current) return;
-    if (started.current) readAddress(form.current);
+    // The router puts back each address as it catches up, which would undo what has been typed since.
+    if (started.current) readAddress(form.current, document.activeElement);
     // What was typed before this script arrived is kept. The router hears of it only once it has started too.
     else setTimeout(writeAddress, 0, form.current);
     started.current = true;
   });
   useEffect(() => agree(), [search]);
+  useEffect(() => {
+    const follow = () => form.current && readAddress(form.current);
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  }, []);
 
   const models = rows.flatMap(({ model }) => model ?? []).sort((a, b) => a.localeCompare(b, "en"));
   const categories = rows.flatMap((row) => row.categories.map(({ category }) => category));
