@@ -1,11 +1,8 @@
-import AxeBuilder from "@axe-core/playwright";
+import { DESKTOP, expectAccessible, PHONE } from "./support/accessible";
 import { agentFiles, chooseAgent, zipOf } from "./support/agents";
 import { HOSTILE } from "./support/filled-board";
 import { expect, test } from "./support/fixtures";
 import { heading, signInAsMaintainer } from "./support/people";
-
-const PHONE = { width: 375, height: 667 };
-const DESKTOP = { width: 1280, height: 800 };
 
 const shows = (text) => (page) => expect(page.getByText(text)).toBeVisible();
 const hostile = ({ submissions }) => submissions[HOSTILE.agent];
@@ -79,24 +76,6 @@ for (const [name, { path, ready, wide }] of Object.entries(PAGES)) {
     await page.goto(filled.url + path(filled));
     await expect(heading(page)).toBeVisible();
     await ready?.(page);
-
-    for (const size of wide ? [PHONE, DESKTOP] : [PHONE]) {
-      await page.setViewportSize(size);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(size.width);
-      for (const colorScheme of ["light", "dark"]) {
-        await page.emulateMedia({ colorScheme });
-        // The themes differ only in their colours.
-        const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
-        const { violations } = await new AxeBuilder({ page })
-          .setLegacyMode()
-          .options({ resultTypes: ["violations"], runOnly })
-          .analyze();
-        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-        expect(
-          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          colorScheme,
-        ).toEqual([]);
-      }
-    }
+    await expectAccessible(page, wide ? [PHONE, DESKTOP] : [PHONE]);
   });
 }

@@ -7,6 +7,11 @@ const TABS = {
   Queue: "/maintainers/queue",
   Deliveries: "/maintainers/deliveries",
   Quotas: "/maintainers/quotas",
+  Tasks: "/maintainers/tasks",
+  Corrections: "/maintainers/corrections",
+  Rules: "/maintainers/rules",
+  Review: "/maintainers/review",
+  "Audit log": "/maintainers/audit",
 };
 
 export function MaintainersHeader({ current }: { current: keyof typeof TABS }) {

@@ -6,6 +6,14 @@ import { addBenchmark, agentArchive } from "@/lib/services/testing/fixtures";
 import { apiRoutes } from "@/lib/services/testing/http";
 import { usePortal } from "@/lib/services/testing/portal";
 import { scriptedRunner } from "@/lib/services/testing/scripted-runner";
+import { draftCases } from "./testing/draft-cases";
+import { checkCases } from "./testing/check-cases";
+import { correctionCases } from "./testing/correction-cases";
+import { auditCases } from "./testing/audit-cases";
+import { ledgerCases } from "./testing/ledger-cases";
+import { integrityCases } from "./testing/integrity-cases";
+import { ruleCases } from "./testing/rule-cases";
+import { inspectionCases } from "./testing/inspection-cases";
 import { pushCases } from "./testing/push-cases";
 import { paperCases } from "./testing/paper-cases";
 import { rubricCases } from "./testing/rubric-cases";
@@ -97,6 +105,14 @@ const CASES = [
   ...runnerCases,
   ...submittingCases,
   ...paperCases,
+  ...draftCases,
+  ...checkCases,
+  ...correctionCases,
+  ...auditCases,
+  ...ledgerCases,
+  ...integrityCases,
+  ...ruleCases,
+  ...inspectionCases,
   ...rubricCases,
   ["publishEntry", ({ hidden }) => [`/entries/${hidden.entry.id}/publish`], [401, 404, 200, 200, 200, 403]],
   ["renameMe", () => ["/me", { json: { name: "x" } }], [401, 200, 200, 403, 200, 200]],

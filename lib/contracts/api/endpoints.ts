@@ -7,6 +7,14 @@ import type { Endpoint } from "./endpoint";
 import { exportEndpoints } from "./exports";
 import { importEndpoints } from "./imports";
 import { paperEndpoints } from "./papers";
+import { draftEndpoints } from "./drafts";
+import { checkEndpoints } from "./checks";
+import { correctionEndpoints } from "./corrections";
+import { auditEndpoints } from "./audit";
+import { ledgerEndpoints } from "./ledger";
+import { integrityEndpoints } from "./integrity";
+import { ruleEndpoints } from "./rules";
+import { inspectionEndpoints } from "./inspections";
 import { pushEndpoints } from "./pushes";
 import { rubricEndpoints } from "./rubrics";
 import { runRubricEndpoints } from "./run-rubrics";
@@ -69,6 +77,14 @@ export const endpoints = {
   ...exportEndpoints,
   ...importEndpoints,
   ...pushEndpoints,
+  ...draftEndpoints,
+  ...checkEndpoints,
+  ...correctionEndpoints,
+  ...auditEndpoints,
+  ...ledgerEndpoints,
+  ...integrityEndpoints,
+  ...ruleEndpoints,
+  ...inspectionEndpoints,
   ...paperEndpoints,
   ...rubricEndpoints,
   ...runRubricEndpoints,

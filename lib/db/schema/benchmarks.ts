@@ -87,7 +87,8 @@ export const editions = pgTable(
   {
     id: id(),
     benchmarkId: benchmarkId(),
-    number: integer().notNull(),
+    /** Null for one that only trials run on, which no board shows. */
+    number: integer(),
     normalization: text().$type<Normalization>().notNull(),
     floor: doublePrecision(),
     createdAt: time().notNull(),

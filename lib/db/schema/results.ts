@@ -79,6 +79,8 @@ export const submissions = pgTable(
     /** A maintainer allowed its git address to be a private one. */
     privateSource: boolean().notNull().default(false),
     smoke: boolean().notNull(),
+    /** The portal's own, to check a task or to regrade. It is a smoke run too, so that it is never ranked. */
+    trial: boolean().notNull().default(false),
     idempotencyKey: text(),
     /** What was asked for, so that a key used again for something else is noticed. */
     requestHash: text().notNull(),

@@ -1,4 +1,4 @@
-import { desc, eq } from "drizzle-orm";
+import { and, desc, eq, isNotNull } from "drizzle-orm";
 import { withGraderPanels } from "@/lib/boards/grader-panels";
 import type { TrackView } from "@/lib/contracts/api/shared";
 import { NOTHING_PUBLISHED, UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
@@ -17,6 +17,7 @@ export interface PinnedTask extends TaskRule {
 
 export interface Edition {
   id: string;
+  /** 0 for one that only trials run on. */
   number: number;
   rules: BoardRules;
   tasks: PinnedTask[];
@@ -34,7 +35,7 @@ export async function findBenchmark(ctx: Context, slug: string): Promise<Benchma
     await ctx.db
       .select()
       .from(editions)
-      .where(eq(editions.benchmarkId, benchmark.id))
+      .where(and(eq(editions.benchmarkId, benchmark.id), isNotNull(editions.number)))
       .orderBy(desc(editions.number))
       .limit(1),
   );
@@ -80,7 +81,7 @@ export async function loadEdition({ db }: Context, id: string): Promise<Edition>
     .orderBy(editionTasks.position);
   return {
     id,
-    number,
+    number: number ?? 0,
     rules: { normalization, floor },
     tasks: pinned.map((task) => ({ ...task, subtasks: task.spec.subtasks })),
   };

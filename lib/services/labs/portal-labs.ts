@@ -6,6 +6,7 @@ import type { Lab } from "./access";
 const PORTAL_LABS = {
   examples: { slug: "assay_examples", name: "Assay examples" },
   operator: { slug: "assay_operator", name: "Assay operator" },
+  trials: { slug: "assay_trials", name: "Assay checks and regrades" },
 };
 
 export const isPortalLabName = (name: string) =>

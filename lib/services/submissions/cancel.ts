@@ -4,12 +4,11 @@ import { isFinal } from "@/lib/contracts/status";
 import { attempts, runs, submissions } from "@/lib/db";
 import { requireUser, roleIn, type Actor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
-import { endAttempt, liveAttemptOf } from "../attempts/lifecycle";
+import { stopAttempt } from "../attempts/stop";
 import { audit } from "../audit";
 import { loadEdition, pinnedTask } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
-import { enqueueMessage } from "../messages/enqueue";
-import { finishRun, type Run } from "../runs/settle";
+import { finishRun } from "../runs/settle";
 import { openSubmission } from "./access";
 import { getSubmission } from "./get";
 
@@ -38,7 +37,12 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
     const byLab = (await roleIn(ctx, user, submission.labId)) !== null;
     // The failures that an extension brought with it go too, or they alone would be its entry.
     for (const run of extension && !allOrNone ? all : open) {
-      await stopAttempt(ctx, run, pinnedTask(edition, run.taskVersionId).hash);
+      await stopAttempt(
+        ctx,
+        run,
+        pinnedTask(edition, run.taskVersionId).hash,
+        "The submission was cancelled.",
+      );
       if (!byLab) await finishRun(ctx, run, "cancelled", "Cancelled by a maintainer.");
       else if (begun.has(run.id)) await finishRun(ctx, run, "failed", "Cancelled after it began.");
       else if (allOrNone) await finishRun(ctx, run, "failed", "Cancelled after the extension began.");
@@ -48,14 +52,6 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
   });
   await dispatch(ctx);
   return getSubmission(ctx, user, id);
-}
-
-async function stopAttempt(ctx: Transaction, run: Run, taskVersion: string): Promise<void> {
-  const attempt = await liveAttemptOf(ctx, run.id);
-  if (!attempt) return;
-  await endAttempt(ctx, attempt, { state: "cancelled" });
-  const data = { run: run.id, attempt: attempt.id, taskVersion, reason: "The submission was cancelled." };
-  await enqueueMessage(ctx, attempt.runnerId, { type: "run.cancelled", data });
 }
 
 /** A run that is queued again after a fault has shown its lab how it was going, so dropping it is not free. */

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, ne, notExists, sql, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, ne, notExists, sql, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import { isFinal } from "@/lib/contracts/status";
 import { editions, editionTasks, entries, runs, submissions, tracks, workspaces } from "@/lib/db";
@@ -25,7 +25,7 @@ export function runsToExtend({ db }: Context, { entry }: Found, to: Track) {
   const edition = db
     .select({ id: editions.id })
     .from(editions)
-    .where(eq(editions.benchmarkId, entry.benchmarkId))
+    .where(and(eq(editions.benchmarkId, entry.benchmarkId), isNotNull(editions.number)))
     .orderBy(desc(editions.number))
     .limit(1);
   const pinned = db

@@ -1,0 +1,3 @@
+import type { Endpoint } from "./endpoint";
+
+export const inspectionEndpoints = {} as const satisfies Record<string, Endpoint>;
