@@ -23,6 +23,13 @@ export const metricSchema = z.object({
   scored: z.boolean(),
   cap: z.number().positive().nullable(),
   meanOf: z.array(slugSchema).min(1).nullable(),
+  /** How far a measured baseline or reference may lie from the stated one, in the metric's own units. */
+  tolerance: z.number().nonnegative().optional(),
+  /** The raw values that an honest run can reach. One outside them is flagged for review. */
+  plausible: z
+    .strictObject({ min: z.number().optional(), max: z.number().optional() })
+    .refine(({ min = -Infinity, max = Infinity }) => min <= max, "its min must not be above its max")
+    .optional(),
 });
 
 export const subtaskSchema = z.object({
@@ -56,6 +63,18 @@ const methodSchema = z.object({
   source: lineSchema(500).nullable(),
   url: webUrlSchema.nullable(),
 });
+
+export const sourcePaperSchema = z.object({
+  title: lineSchema(300),
+  url: webUrlSchema.nullable(),
+  /** When it first became public. A model that was trained later may have read it. */
+  date: z.iso.date("must be a date, such as 2025-03-14").nullable(),
+});
+
+const workspaceGlob = lineSchema(300).refine(
+  (glob) => !glob.startsWith("/") && !glob.split("/").includes(".."),
+  'must be a path inside the workspace, such as "data/**"',
+);
 
 /** A task.toml after reading, with every default filled in. It is stored with each task version. */
 export const taskSpecSchema = z.object({
@@ -110,8 +129,29 @@ export const taskSpecSchema = z.object({
   trustsLogs: z.boolean().optional(),
   /** Whether the workspace is also graded as it was during the run, to plot the score over time. */
   gradesCheckpoints: z.boolean().optional(),
-  baseline: methodSchema.nullable(),
-  reference: methodSchema.extend({ kind: z.enum(REFERENCE_KINDS) }).nullable(),
+  paper: sourcePaperSchema.optional(),
+  /** The task's own. Each data set has one too. */
+  license: lineSchema(200).optional(),
+  /** What would give it away, such as its runs' trajectories, is withheld from the public. */
+  heldOut: z.boolean().optional(),
+  /** Files of the workspace that the agent must not change. */
+  protected: z.array(workspaceGlob).max(100).optional(),
+  /** How far a measured baseline or reference may lie from the stated one, as a share of that. A metric's own comes first. */
+  tolerance: z.number().min(0).max(1, "must be a share from 0 to 1, such as 0.02").optional(),
+  baseline: methodSchema
+    .extend({
+      /** Run in the workspace in place of an agent, it gives the baseline's values. */
+      command: textSchema(4000).optional(),
+    })
+    .nullable(),
+  reference: methodSchema
+    .extend({
+      kind: z.enum(REFERENCE_KINDS),
+      /** How many people or attempts it rests on, and the hours that each had. */
+      n: z.int().positive().optional(),
+      hours: z.number().positive().optional(),
+    })
+    .nullable(),
   data: z.array(methodSchema.extend({ license: lineSchema(200) })).max(20),
   subtasks: z.array(subtaskSchema).min(1).max(200),
 });

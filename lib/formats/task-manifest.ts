@@ -13,8 +13,8 @@ import { type Beside, COMPOSE_FILE, readEnvironment } from "./task-environment";
 import {
   ASSAY_KEYS,
   assayTable,
-  EARLIER_KEYS,
   taskTomlSchema,
+  usesLaterKeys,
   type AssayTable,
   type SubtaskTable,
 } from "./task-toml";
@@ -66,7 +66,7 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   subtasks.forEach(checkMetrics);
   checkGrader(assay, subtasks);
   const ownKeys = Object.keys(fieldsOf(fieldsOf(table.metadata).assay));
-  const hasLaterKeys = Boolean(beside.additions) || ownKeys.some((key) => !EARLIER_KEYS.includes(key));
+  const hasLaterKeys = Boolean(beside.additions) || usesLaterKeys(ownKeys, assay);
 
   const spec: TaskSpec = {
     title: assay.title ?? slug,
@@ -97,6 +97,11 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
     ...(assay.grader && { grader: assay.grader }),
     ...(assay.trusts_logs && { trustsLogs: true }),
     ...(assay.grade_checkpoints && { gradesCheckpoints: true }),
+    ...(assay.paper && { paper: assay.paper }),
+    ...(assay.license && { license: assay.license }),
+    ...(assay.held_out && { heldOut: true }),
+    ...(assay.protected?.length && { protected: assay.protected }),
+    ...(assay.tolerance !== undefined && { tolerance: assay.tolerance }),
     baseline: assay.baseline ?? null,
     reference: assay.reference ?? null,
     data: assay.data,

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { slugSchema } from "@/lib/contracts/common";
-import { metricSchema, subtaskSchema, taskSpecSchema } from "@/lib/contracts/task";
+import { metricSchema, sourcePaperSchema, subtaskSchema, taskSpecSchema } from "@/lib/contracts/task";
 
 const spec = taskSpecSchema.shape;
 const metric = metricSchema.shape;
 const method = spec.baseline.unwrap().shape;
+const reference = spec.reference.unwrap().shape;
+const paper = sourcePaperSchema.shape;
 
 const methodFields = {
   label: method.label,
@@ -22,6 +24,15 @@ const metricTable = z.strictObject({
   scored: metric.scored.default(true),
   cap: metric.cap.default(null),
   mean_of: metric.meanOf.default(null),
+  tolerance: metric.tolerance,
+  plausible: metric.plausible,
+});
+
+const paperTable = z.strictObject({
+  title: paper.title,
+  url: paper.url.default(null),
+  // TOML reads a date with no quotes as a value of its own kind, which prints as it was typed.
+  date: z.preprocess((date) => (date instanceof Date ? date.toISOString() : date), paper.date).default(null),
 });
 
 const subtaskTable = z.strictObject({
@@ -51,8 +62,15 @@ export const assayTable = z.strictObject({
   grader: spec.grader,
   trusts_logs: spec.trustsLogs,
   grade_checkpoints: spec.gradesCheckpoints,
-  baseline: z.strictObject(methodFields).optional(),
-  reference: z.strictObject({ kind: spec.reference.unwrap().shape.kind, ...methodFields }).optional(),
+  paper: paperTable.optional(),
+  license: spec.license,
+  held_out: spec.heldOut,
+  protected: spec.protected,
+  tolerance: spec.tolerance,
+  baseline: z.strictObject({ ...methodFields, command: method.command }).optional(),
+  reference: z
+    .strictObject({ kind: reference.kind, ...methodFields, n: reference.n, hours: reference.hours })
+    .optional(),
   data: z
     .array(z.strictObject({ ...methodFields, license: spec.data.element.shape.license }))
     .max(20)
@@ -63,10 +81,21 @@ export const assayTable = z.strictObject({
 export const ASSAY_KEYS = Object.keys(assayTable.shape);
 
 /** Those that a runner of protocol 2 reads. */
-export const EARLIER_KEYS = [
+const EARLIER_KEYS = [
   ...["title", "summary", "isolation", "setup", "execute", "gpu_memory_mb", "blocked"],
   ...["baseline", "reference", "data", "subtasks"],
 ];
+
+/** Whether a runner of protocol 2 would refuse this table, whose keys were typed as `typed`. */
+export function usesLaterKeys(typed: string[], { baseline, reference, subtasks }: AssayTable): boolean {
+  const nested = [
+    ...[baseline?.command, reference?.n, reference?.hours],
+    ...subtasks.flatMap(({ metrics }) =>
+      metrics.flatMap(({ tolerance, plausible }) => [tolerance, plausible]),
+    ),
+  ];
+  return typed.some((key) => !EARLIER_KEYS.includes(key)) || nested.some((value) => value !== undefined);
+}
 
 /** Harbor's own default, for the grader and for building the environment. */
 const DEFAULT_TIMEOUT_SEC = 600;
