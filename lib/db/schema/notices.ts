@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigserial, index, integer, pgTable, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
-import { NOTICE_KINDS } from "@/lib/contracts/status";
+import { NOTICE_KINDS } from "@/lib/contracts/notices";
 import { users } from "./accounts";
 import { time } from "./columns";
 import { runs, submissions } from "./results";

@@ -1,19 +1,9 @@
-import { bigserial, index, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { index, integer, jsonb, pgTable, text } from "drizzle-orm/pg-core";
 import type { Flag } from "@/lib/contracts/api/run-rubrics";
 import { RUN_STATUSES } from "@/lib/contracts/status";
-import { users } from "./accounts";
-import { time } from "./columns";
-import { runId } from "./results";
+import { actOnRun } from "./act-on-run";
 
-const decision = () => ({
-  id: bigserial({ mode: "number" }).primaryKey(),
-  runId: runId(),
-  userId: uuid()
-    .notNull()
-    .references(() => users.id),
-  reason: text().notNull(),
-  createdAt: time().notNull(),
-});
+const decision = () => ({ ...actOnRun(), reason: text().notNull() });
 
 /** Append-only, by a trigger. A leaf's newest is the one that counts. */
 export const leafOverrides = pgTable(
@@ -27,14 +17,14 @@ export const leafOverrides = pgTable(
   (t) => [index().on(t.runId, t.id)],
 );
 
-/** Append-only, by a trigger. */
+/** Every disqualification and reinstatement. One made on a disqualified run reinstates it. Append-only, by a trigger. */
 export const flagRulings = pgTable(
   "flag_rulings",
   {
     ...decision(),
-    /** The flag that was confirmed. Null withdraws the ruling before this one. */
+    /** The rubric monitor's flag, for a ruling that was made on one. */
     flag: jsonb().$type<Flag>(),
-    /** What a withdrawal gives back to the run. */
+    /** What a reinstatement gives back to the run. */
     statusBefore: text({ enum: RUN_STATUSES }).notNull(),
     detailBefore: text(),
   },

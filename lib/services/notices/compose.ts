@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import { NOTICE_KINDS } from "@/lib/contracts/status";
+import { NOTICE_KINDS } from "@/lib/contracts/notices";
 import type { Notice } from "./notify";
 
 export interface News {
@@ -13,8 +13,26 @@ export interface News {
 
 const RUNS_NAMED = 5;
 const TOPICS_SHOWN = 20;
+const OF_RULINGS = new Set<Notice["kind"]>(["disqualified", "replied", "answered", "reinstated"]);
 
 const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice: string }> = {
+  disqualified: {
+    headline: (runs) => `${runs} disqualified`,
+    advice:
+      "A maintainer confirmed a violation, so it now scores as a run with no result. The run's page gives the reason and the evidence. Your lab can reply there, and the reply is shown beside the reason.",
+  },
+  replied: {
+    headline: (runs) => `the lab has replied about ${runs}`,
+    advice: "Its reply to the disqualification waits in the review queue. Answer it, or reinstate the run.",
+  },
+  answered: {
+    headline: (runs) => `a maintainer has answered about ${runs}`,
+    advice: "The disqualification stands. The answer is on the run's page.",
+  },
+  reinstated: {
+    headline: (runs) => `${runs} reinstated`,
+    advice: "A maintainer withdrew the disqualification, and the run counts as it did before.",
+  },
   paused: {
     headline: (runs) => `${runs} paused, and waiting for your lab`,
     advice:
@@ -57,9 +75,12 @@ export function composeNotices(news: News[], portalUrl: string): { subject: stri
 
 function describe(items: [News, ...News[]], portalUrl: string): string[] {
   const [{ kind, agent, benchmark, submissionId }] = items;
+  const page = OF_RULINGS.has(kind) ? "/review" : "";
   const named = items
     .slice(0, RUNS_NAMED)
-    .flatMap(({ run, task }) => (run ? `${task}, run ${run.number}: ${portalUrl}/runs/${run.id}` : []));
+    .flatMap(({ run, task }) =>
+      run ? `${task}, run ${run.number}: ${portalUrl}/runs/${run.id}${page}` : [],
+    );
   return [
     `${agent} on ${benchmark}: ${WORDS[kind].headline(counted(items.length, "run"))}`,
     WORDS[kind].advice,

@@ -25,7 +25,7 @@ export async function notifyFinished(ctx: Transaction, submissionId: string): Pr
   if (!submission.smoke && !submission.cancelledAt) await enqueue(ctx, submission, "finished", null);
 }
 
-/** For the lab's owners and whoever submitted it. Maintainers hear of a held run, as only they can release it. */
+/** For the lab's owners and whoever submitted it. Maintainers hear of what only they can act on. */
 async function enqueue(ctx: Transaction, submission: Submission, kind: Notice["kind"], runId: string | null) {
   const concerned = ctx.db
     .select()
@@ -37,10 +37,12 @@ async function enqueue(ctx: Transaction, submission: Submission, kind: Notice["k
         or(eq(memberships.role, "owner"), submission.userId ? eq(users.id, submission.userId) : undefined),
       ),
     );
+  const ofLab = kind === "replied" ? undefined : exists(concerned);
+  const maintainers = kind === "held" || kind === "replied" ? users.maintainer : undefined;
   const people = await ctx.db
     .select({ userId: users.id, email: users.email })
     .from(users)
-    .where(and(users.notices, or(exists(concerned), kind === "held" ? users.maintainer : undefined)))
+    .where(and(users.notices, or(ofLab, maintainers)))
     .orderBy(users.id);
   const now = ctx.clock.now();
   const rows = people

@@ -1,0 +1,11 @@
+/** What people are told of by e-mail, the most pressing first. */
+export const NOTICE_KINDS = [
+  "disqualified",
+  "paused",
+  "held",
+  "replied",
+  "answered",
+  "reinstated",
+  "lost",
+  "finished",
+] as const;
