@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { parseStat } from "@/lib/scoring";
+import { admissionTableSchema, UNRESTRICTED } from "./admission";
 import { lineSchema, slugSchema, textSchema } from "./common";
+import type { Limits } from "./limits";
 import { allowedHostSchema, NETWORKS } from "./network";
 import { budgetSchema } from "./published";
 import type { TaskSpec } from "./task";
@@ -56,10 +58,13 @@ const runTrackSchema = z
     budget: null,
   }));
 
-type RunTrack = z.infer<typeof runTrackSchema>;
+interface Limited {
+  slug: string;
+  limits: Limits | null;
+}
 
-function whyCannotExtend({ limits }: RunTrack, earlier: RunTrack[]): string | null {
-  if (limits.extends === undefined) return null;
+export function whyCannotExtend({ limits }: Limited, earlier: Limited[]): string | null {
+  if (limits?.extends === undefined) return null;
   const base = earlier.find(({ slug }) => slug === limits.extends)?.limits;
   if (!base) return `extends "${limits.extends}", which must be one of the [[tracks]] before it`;
   if (limits.timeSec <= base.timeSec || limits.budgetUsd < base.budgetUsd)
@@ -95,8 +100,9 @@ export const benchmarkManifestSchema = z
     submit_examples: z.boolean().default(false),
     tracks: z.array(runTrackSchema).default([]),
     published_tracks: z.array(publishedTrackSchema).default([]),
+    submissions: admissionTableSchema.optional(),
   })
-  .superRefine(({ tracks, published_tracks }, context) => {
+  .superRefine(({ tracks, published_tracks, submissions }, context) => {
     const slugs = [...tracks, ...published_tracks].map(({ slug }) => slug);
     const twice = slugs.find((slug, at) => slugs.indexOf(slug) !== at);
     if (twice) context.addIssue(`two tracks have the slug "${twice}"`);
@@ -104,6 +110,8 @@ export const benchmarkManifestSchema = z
       const reason = whyCannotExtend(track, tracks.slice(0, at));
       if (reason) context.addIssue(`the track "${track.slug}" ${reason}`);
     });
+    const unknown = submissions?.closedTracks?.find((slug) => !slugs.includes(slug));
+    if (unknown) context.addIssue(`closed_tracks names "${unknown}", which is not one of its tracks`);
     if (slugs.length === 0) context.addIssue("it needs at least one of [[tracks]] or [[published_tracks]]");
   })
   .transform(({ name, summary, position, normalization, floor, ...manifest }) => ({
@@ -116,6 +124,7 @@ export const benchmarkManifestSchema = z
     runsPerTask: manifest.runs_per_task,
     submitExamples: manifest.submit_examples,
     tracks: [...manifest.tracks, ...manifest.published_tracks],
+    admission: manifest.submissions ?? UNRESTRICTED,
   }));
 
 export type BenchmarkManifest = z.infer<typeof benchmarkManifestSchema>;

@@ -67,13 +67,13 @@ export function readCatalogFolder(folder: CatalogFolder, runnable: readonly Desc
   if (empty)
     throw refuse(`the entry ${quote(empty[0])} has neither rows in ${RUNS} nor aggregates in ${ENTRIES}`);
 
-  const { name, summary, defaultStat, runsPerTask, rules, position } = manifest;
+  const { name, summary, defaultStat, runsPerTask, rules, position, admission } = manifest;
   const content: CatalogContent = {
     settings: { name, summary, defaultStat, runsPerTask, about },
     tracks: Object.fromEntries(tracks),
     entries: Object.fromEntries(written.entries),
   };
-  return { rules, position, described, content };
+  return { rules, admission, position, described, content };
 }
 
 const hasNoFigures = ({ outside, runs }: CatalogEntry) => !outside.reported && Object.keys(runs).length === 0;

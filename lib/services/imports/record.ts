@@ -6,6 +6,7 @@ import { audit } from "../audit";
 import { createDescribedBenchmark } from "../benchmarks/create";
 import { taskIdsOf } from "../benchmarks/pin";
 import type { Transaction } from "../context";
+import { admitImport } from "./admit";
 import { inBatches } from "./batches";
 import { bytesOf, measuresOf } from "./papers";
 import type { Plan } from "./plan";
@@ -16,6 +17,7 @@ const PAPERS_A_STATEMENT = 20;
 
 /** Stores what the plan adds. Gives the import's id, or null if it adds no run. */
 export async function recordImport(ctx: Transaction, user: UserActor, plan: Plan): Promise<string | null> {
+  await admitImport(ctx, plan);
   const { lab, existing, track } = plan.target;
   const benchmark = existing ?? (await createDescribedBenchmark(ctx, user, plan.target.benchmark));
   const createdAt = ctx.clock.now();
