@@ -16,6 +16,7 @@ const rulesSchema = admissionSchema.omit({ closedTracks: true }).extend({
   labs: z.array(z.object({ lab: namedSchema, submissions: z.int(), entries: z.int() })),
 });
 export type RulesView = z.infer<typeof rulesSchema>;
+export type StandingRules = Omit<RulesView, "state" | "labs">;
 
 const trackLimitsSchema = z
   .strictObject({

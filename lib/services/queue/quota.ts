@@ -1,4 +1,4 @@
-import { and, count, eq, exists, gt, inArray, or } from "drizzle-orm";
+import { and, count, eq, exists, gt, inArray, not, or } from "drizzle-orm";
 import { QUOTA_DAYS, type Quota } from "@/lib/contracts/api/queue";
 import { Refusal } from "@/lib/contracts/errors";
 import { isCounted, OPEN_RUN_STATUSES, RUN_STATUSES } from "@/lib/contracts/status";
@@ -16,6 +16,7 @@ import {
 import type { Actor } from "../actor";
 import { reservedSec } from "../attempts/limits";
 import { DAY_SEC, HOUR_SEC, secondsFromNow, type Context } from "../context";
+import { isRerun } from "../corrections/is-rerun";
 import { openLab, type Lab } from "../labs/access";
 import { baseTracks, isBaseTrack, taskNeeds } from "./columns";
 
@@ -49,7 +50,13 @@ async function usedSec(ctx: Context, labIds: string[]): Promise<Map<string, numb
     .innerJoin(tracks, eq(tracks.id, entries.trackId))
     .leftJoin(baseTracks, isBaseTrack)
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
-    .where(and(inArray(submissions.labId, labIds), or(inArray(runs.status, OPEN_RUN_STATUSES), recent)))
+    .where(
+      and(
+        inArray(submissions.labId, labIds),
+        not(isRerun),
+        or(inArray(runs.status, OPEN_RUN_STATUSES), recent),
+      ),
+    )
     .groupBy(submissions.labId, tracks.id, baseTracks.id, taskVersions.id);
   const used = new Map<string, number>();
   for (const { labId, track, base, task, runs } of groups)

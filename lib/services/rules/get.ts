@@ -1,4 +1,4 @@
-import type { RulesView } from "@/lib/contracts/api/rules";
+import type { RulesView, StandingRules } from "@/lib/contracts/api/rules";
 import { labsOf, VISITOR, type Actor } from "../actor";
 import { describeTrack, loadBenchmark } from "../benchmarks/load";
 import type { Context } from "../context";
@@ -31,8 +31,6 @@ export async function getRules(ctx: Context, actor: Actor, slug: string): Promis
     labs,
   };
 }
-
-export type StandingRules = Omit<RulesView, "state" | "labs">;
 
 /** For cached pages, which must show nothing that the clock changes. */
 export const standingRules = (ctx: Context, slug: string): Promise<StandingRules> =>

@@ -1,7 +1,8 @@
-import { and, count, eq, exists, gt, ne, or } from "drizzle-orm";
+import { and, count, eq, exists, gt, ne, not } from "drizzle-orm";
 import { entries, imports, only, runs, submissions } from "@/lib/db";
-import { hasTakenPart } from "../boards/listing";
+import { isEntered } from "../boards/listing";
 import { DAY_SEC, secondsFromNow, type Context } from "../context";
+import { isRerunSubmission } from "../corrections/is-rerun";
 
 export interface LabOnBenchmark {
   benchmarkId: string;
@@ -31,6 +32,7 @@ export async function submissionTimes(
         eq(submissions.smoke, false),
         gt(submissions.createdAt, since),
         exists(ran),
+        not(isRerunSubmission),
       ),
     );
   const imported = await db
@@ -42,10 +44,9 @@ export async function submissionTimes(
 
 /** Private and withdrawn ones count, or hiding a poor entry would buy another try. */
 export async function entryCount(ctx: Context, { benchmarkId, labId }: LabOnBenchmark): Promise<number> {
-  const counts = or(ne(entries.provenance, "runner"), hasTakenPart(ctx));
   const found = await ctx.db
     .select({ count: count() })
     .from(entries)
-    .where(and(eq(entries.benchmarkId, benchmarkId), eq(entries.labId, labId), counts));
+    .where(and(eq(entries.benchmarkId, benchmarkId), eq(entries.labId, labId), isEntered(ctx)));
   return only(found).count;
 }
