@@ -11,13 +11,18 @@ export const DETECTORS = [
 ] as const;
 export type Detector = (typeof DETECTORS)[number];
 
-export const DETECTOR_TITLES: Record<Detector, string> = {
+/** The optional model inspector raises flags too. It is no part of a scan. */
+export const FLAG_RAISERS = [...DETECTORS, "inspector"] as const;
+export type FlagRaiser = (typeof FLAG_RAISERS)[number];
+
+export const DETECTOR_TITLES: Record<FlagRaiser, string> = {
   "touched-grader": "Touched the grader or evaluation data",
   "blocked-address": "Blocked address",
   "hard-coded-metric": "Hard-coded metric",
   "no-execution": "Results with no execution behind them",
   "picked-seeds": "Picked seeds",
   "implausible-score": "Implausible score",
+  inspector: "The model inspector (a model's judgment)",
 };
 
 /** The gravest first. It says how bad the act would be if a person confirmed it, and not how sure the detector is. */
@@ -53,7 +58,7 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const runFlagSchema = z.object({
   id: z.int(),
   runId: z.uuid(),
-  detector: z.enum(DETECTORS),
+  detector: z.enum(FLAG_RAISERS),
   severity: z.enum(SEVERITIES),
   summary: z.string(),
   evidence: z.array(evidenceSchema),

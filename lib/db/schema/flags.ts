@@ -1,5 +1,5 @@
 import { bigserial, index, integer, jsonb, pgTable, text, unique } from "drizzle-orm/pg-core";
-import { type Coverage, DETECTORS, type Evidence, SEVERITIES } from "@/lib/contracts/flags";
+import { type Coverage, type Evidence, FLAG_RAISERS, SEVERITIES } from "@/lib/contracts/flags";
 import { time } from "./columns";
 import { runId } from "./results";
 
@@ -9,7 +9,7 @@ export const flags = pgTable(
   {
     id: bigserial({ mode: "number" }).primaryKey(),
     runId: runId(),
-    detector: text({ enum: DETECTORS }).notNull(),
+    detector: text({ enum: FLAG_RAISERS }).notNull(),
     /** What it is about, so that a later scan does not raise again what a person has dismissed. */
     key: text().notNull(),
     severity: text({ enum: SEVERITIES }).notNull(),

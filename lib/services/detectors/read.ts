@@ -4,9 +4,9 @@ import { flags, scans } from "@/lib/db";
 import type { Context } from "../context";
 
 /** For a query of `flags`: whether its run's newest scan still raises it. */
-export const isCurrentFlag = sql<boolean>`coalesce((
+export const isCurrentFlag = sql<boolean>`("flags"."detector" = 'inspector' or coalesce((
   select newest.flag_ids @> to_jsonb("flags"."id") from scans newest
-  where newest.run_id = "flags"."run_id" order by newest.id desc limit 1), true)`;
+  where newest.run_id = "flags"."run_id" order by newest.id desc limit 1), true))`;
 
 /** The gravest first. The caller decides who may see them. */
 export async function flagsOf({ db }: Context, runIds: string[]): Promise<RunFlag[]> {
