@@ -3,6 +3,7 @@ import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { UNKNOWN_BUDGET } from "@/lib/contracts/constants";
 import { computeBoard, LEVEL, mean, rankRows, Summariser, type BoardRow, type View } from "@/lib/scoring";
 import { checkClaims } from "./claims";
+import { cutoffOf } from "./cutoff";
 import { gradingOf } from "./grading";
 import { describeLines, placeHumanResults } from "./lines";
 import { reportedRow } from "./reported";
@@ -49,6 +50,8 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
       ...figures,
       ...{ lab, model, track, provenance, sandboxed, pending },
       ...entry.grading,
+      ledger: entry.ledger ?? null,
+      cutoff: cutoffOf(data.tasks, entry),
       costUsd: entry.costUsd,
       hours: entry.hours,
       budget: outside?.budget ?? data.tracks.find(({ slug }) => slug === track)?.budget ?? UNKNOWN_BUDGET,

@@ -1,7 +1,8 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
+import { reviewOf } from "./review";
 
-export type RowGrading = Pick<BoardEntry, "judges" | "unaudited" | "substitutes">;
+export type RowGrading = Pick<BoardEntry, "judges" | "unaudited" | "substitutes" | "review">;
 
 const MOST_NAMED = 7;
 
@@ -34,9 +35,11 @@ export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) 
     const judges = judgesFor(entry.provenance, here, about);
     // A published row with only a panel's figures never met the judge of the score.
     const unscored = entry.outside?.reported?.stats.length === 0;
+    const review = reviewOf(entry.runs);
     return {
+      review,
       judges: judges && unscored ? [] : judges,
-      unaudited: trustsLogs && entry.provenance !== "reported",
+      unaudited: trustsLogs && entry.provenance !== "reported" && !review?.audited,
       substitutes: [...new Map(swaps.map((swap) => [JSON.stringify(swap), swap])).values()],
     };
   };
@@ -76,10 +79,11 @@ function judgedNote({ tasks, entries = [] }: Graded): string | null {
   return `${lead}: ${each.join("; ")}. Judges differ in severity.`;
 }
 
-function unauditedNote({ tasks }: Graded): string | null {
+function unauditedNote({ tasks, entries = [] }: Graded): string | null {
   const trusting = tasks.filter(({ trustsLogs }) => trustsLogs);
   if (trusting.length === 0) return null;
-  return `Scores${onTasks(trusting, tasks)} only add up the agent's own logs, and are unaudited.`;
+  const unless = entries.some(({ review }) => review?.audited) ? " unless marked audited" : "";
+  return `Scores${onTasks(trusting, tasks)} only add up the agent's own logs, and are unaudited${unless}.`;
 }
 
 export const gradingNotes = (board: Graded) =>
@@ -88,9 +92,9 @@ export const gradingNotes = (board: Graded) =>
 export const describeSubstitutes = (substitutes: BoardEntry["substitutes"]) =>
   listed(substitutes.map(({ wanted, used }) => `${used} in place of ${wanted}`));
 
-/** A snapshot's board may be from before boards said how they were graded. */
+/** A snapshot's board may be from before boards said how they were graded, or kept a ledger. */
 export function withGradingKeys(board: Board): Board {
-  const row: RowGrading = { judges: null, unaudited: false, substitutes: [] };
+  const row = { judges: null, unaudited: false, substitutes: [], review: null, ledger: null, cutoff: null };
   return {
     ...board,
     entries: board.entries.map((given) => ({ ...row, ...given })),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { lineSchema, textSchema } from "./common";
+import { cutoffSchema } from "./ledger";
 import { modelIdSchema, providerSchema } from "./models";
 import { secretNameSchema } from "./secrets";
 import { gitSourceSchema, imageSchema } from "./sources";
@@ -18,6 +19,8 @@ export const agentFields = {
   command: commandSchema.optional(),
   description: textSchema(500).optional(),
   model: lineSchema(120).optional(),
+  /** The latest of its models' training cut-offs. */
+  training_cutoff: cutoffSchema.optional(),
   /** Others that it may call, beside `model`. */
   models: z.array(modelIdSchema).max(19).optional(),
   secrets: z.array(secretNameSchema).max(20).default([]),

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { timeSchema } from "./common";
+import { tallySchema } from "./ledger";
 import { aboutSchema, budgetSchema, outsideSchema } from "./published";
+import { runReviewSchema } from "./review";
 import { PROVENANCES } from "./status";
 import { taskSpecSchema } from "./task";
 
@@ -15,6 +17,8 @@ const taskSchema = taskSpecSchema.pick({ baseline: true, reference: true }).exte
   /** The models that give its score. */
   judges: z.array(z.string()).optional(),
   trustsLogs: z.boolean().optional(),
+  /** The day that its source paper appeared. */
+  paperDate: z.string().optional(),
   subtasks: z.array(
     z.object({
       slug: z.string(),
@@ -46,6 +50,7 @@ const runSchema = z.object({
   measures: z.record(z.string(), z.number()).optional(),
   /** A maintainer's audit of it: 1 for each measure that is a fault which was found, else 0. */
   audit: z.record(z.string(), z.number()).optional(),
+  review: runReviewSchema.optional(),
   tests: z.array(z.object({ name: z.string(), passed: z.boolean() })).optional(),
   substitutes: z.array(z.object({ wanted: z.string(), used: z.string() })).optional(),
 });
@@ -64,6 +69,8 @@ const entrySchema = z.object({
   pending: z.object({ runs: z.int(), final: z.int() }).nullable(),
   /** Null for an entry that ran here. */
   outside: outsideSchema.nullable(),
+  ledger: tallySchema.optional(),
+  trainingCutoff: z.string().optional(),
   runs: z.array(runSchema),
 });
 export type DataEntry = z.infer<typeof entrySchema>;

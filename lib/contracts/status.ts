@@ -36,6 +36,3 @@ export const PROVENANCES = ["runner", "self-reported", "reported"] as const;
 export const VISIBILITIES = ["public", "private"] as const;
 export const ROLES = ["owner", "member"] as const;
 export type Role = (typeof ROLES)[number];
-
-/** What a lab is told of by e-mail, the most pressing first. */
-export const NOTICE_KINDS = ["paused", "held", "lost", "finished"] as const;

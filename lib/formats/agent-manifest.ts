@@ -18,6 +18,8 @@ const SYNONYMS = new Map([
   ["entrypoint", "command"],
   ["summary", "description"],
   ["llm", "model"],
+  ["cutoff", "training_cutoff"],
+  ["knowledge_cutoff", "training_cutoff"],
   ["env", "secrets"],
   ["install", "setup"],
   ["build", "setup"],

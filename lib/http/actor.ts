@@ -3,9 +3,11 @@ import { Refusal } from "@/lib/contracts/errors";
 import { actorOfSession, actorOfToken } from "@/lib/services/accounts/authenticate";
 import type { Actor } from "@/lib/services/actor";
 import type { Context } from "@/lib/services/context";
+import { reviewTokensOf } from "./review-links";
 
-export function actorOfCookies(ctx: Context, headers: Headers): Promise<Actor> {
-  return actorOfSession(ctx, splitCookies(ctx.policy.publicUrl, headers).session);
+export async function actorOfCookies(ctx: Context, headers: Headers): Promise<Actor> {
+  const actor = await actorOfSession(ctx, splitCookies(ctx.policy.publicUrl, headers).session);
+  return { ...actor, reviewTokens: reviewTokensOf(ctx, headers) };
 }
 
 /** Programs send a token. The portal's own pages call the same routes with their session. */

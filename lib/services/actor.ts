@@ -4,7 +4,12 @@ import type { Role } from "@/lib/contracts/status";
 import { labs, memberships } from "@/lib/db";
 import type { Context } from "./context";
 
-export interface UserActor {
+interface Reviewer {
+  /** The secrets of the reviewers' links that this browser has opened. None has been checked yet. */
+  reviewTokens?: string[];
+}
+
+export interface UserActor extends Reviewer {
   kind: "user";
   userId: string;
   /** A maintainer's token has these powers only if it was made with them. */
@@ -13,7 +18,7 @@ export interface UserActor {
   tokenLabId: string | null;
 }
 
-export type Actor = UserActor | { kind: "visitor" };
+export type Actor = UserActor | ({ kind: "visitor" } & Reviewer);
 
 export const VISITOR: Actor = { kind: "visitor" };
 

@@ -2,10 +2,13 @@ import { z } from "zod";
 import { INTERVAL_METHODS, SORT_KEYS } from "@/lib/scoring";
 import { statSchema } from "../benchmark";
 import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
+import { tallySchema } from "../ledger";
 import { aboutSchema, budgetSchema, claimSchema, humanResultSchema, sourceSchema } from "../published";
 import { OUTSIDE_STATUSES } from "../results";
+import { rowReviewSchema } from "../review";
 import { PROVENANCES, RUN_STATUSES, VISIBILITIES } from "../status";
 import { REFERENCE_KINDS, taskSpecSchema } from "../task";
+import { ledgerSchema } from "./ledger";
 import { figure, namedSchema, trackViewSchema } from "./shared";
 
 const gradingSchema = z.object({
@@ -121,10 +124,19 @@ export const boardEntrySchema = z.object({
   sandboxed: z.boolean(),
   /** Null unless its score is a model's judgment. Then it names the judges, and is empty if they are not stated. */
   judges: z.array(z.string()).nullable(),
-  /** Some of its score only adds up the agent's own logs. */
+  /** Some of its score only adds up the agent's own logs, and no maintainer has audited it. */
   unaudited: z.boolean(),
   /** Base images that a runner's operator replaced for any of its runs. */
   substitutes: z.array(z.object({ wanted: z.string(), used: z.string() })),
+  /** Null where no maintainer has looked at its runs. */
+  review: rowReviewSchema.nullable(),
+  /** Null for a row that no lab submitted. */
+  ledger: tallySchema.nullable(),
+  /**
+   * Its model's training cut-off, null if unknown, and the tasks whose source papers are older. It is null itself
+   * where no task dates its paper, or the entry has no model.
+   */
+  cutoff: z.object({ date: z.string().nullable(), laterThan: z.array(z.string()) }).nullable(),
   rank: z.int().nullable(),
   rankRange: z.tuple([z.int(), z.int()]).nullable(),
   /** Why it has no rank. */
@@ -249,11 +261,18 @@ export const entryViewSchema = z.object({
   description: z.string().nullable(),
   agentHash: hashSchema.nullable(),
   visibility: z.enum(VISIBILITIES),
+  /** When a private entry becomes public by itself. */
+  embargoUntil: timeSchema.nullable(),
+  withdrawn: z.boolean(),
+  trainingCutoff: z.string().nullable(),
+  /** Null for an entry that no lab submitted. */
+  ledger: ledgerSchema.nullable(),
   createdAt: timeSchema,
   /** Whether the caller belongs to its lab or is a maintainer. */
   canManage: z.boolean(),
+  inLab: z.boolean(),
   track: trackViewSchema.nullable(),
-  /** The board's settings, and this entry's row on it. A private entry's row has no rank. */
+  /** The board's settings, and this entry's row on it. A private or withdrawn entry's row has no rank. */
   board: boardSchema.omit({ entries: true }),
   row: boardEntrySchema,
   /** Every run but smoke runs, oldest first. `counted` says whether it is behind the figures. */

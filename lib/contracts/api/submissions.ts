@@ -20,6 +20,8 @@ export const submissionSummarySchema = z.object({
     agentHash: hashSchema,
     visibility: z.enum(VISIBILITIES),
     sandboxed: z.boolean(),
+    embargoUntil: timeSchema.nullable(),
+    withdrawn: z.boolean(),
   }),
 });
 export type SubmissionSummary = z.infer<typeof submissionSummarySchema>;

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { agentFields, agentManifestSchema } from "../agent";
-import { hashSchema, idSchema, slugSchema } from "../common";
+import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
 import { grantSchema } from "../grant";
+import { cutoffSchema } from "../ledger";
 import { modelIdSchema } from "../models";
 import { secretNameSchema } from "../secrets";
 import { gitSourceSchema, imageSchema } from "../sources";
 import { VISIBILITIES } from "../status";
+import { zonedTimeSchema } from "../zoned-time";
 import type { Endpoint } from "./endpoint";
 import { byId, namedSchema, pageOf } from "./shared";
 import {
@@ -25,6 +27,10 @@ export const submitOptionsSchema = z.strictObject({
   lab: slugSchema.optional(),
   track: slugSchema.optional(),
   private: flag,
+  /** Keeps the entry private until then, and then publishes it. */
+  embargoUntil: zonedTimeSchema.optional(),
+  /** Its model's, where agent.toml does not say. It is no part of the agent's hash. */
+  trainingCutoff: cutoffSchema.optional(),
   /** One run on the first task, never ranked and seen only by the lab. */
   smoke: flag,
   /** For maintainers: the agent's git address or image may be a private one. */
@@ -69,6 +75,12 @@ export const submissionCheckSchema = z.object({
   track: runTrackSchema,
   runCount: z.int(),
   visibility: z.enum(VISIBILITIES),
+  embargoUntil: timeSchema.nullable(),
+  trainingCutoff: z.string().nullable(),
+  /** The tasks whose source papers are older than that. */
+  cutoffLaterThan: z.array(z.string()),
+  /** The lab's other entries on this benchmark. Each of its rows shows their number, private ones included. */
+  otherEntries: z.int(),
   sandboxed: z.boolean(),
   /** The entry that these runs would be added to, if the lab has submitted this agent before. */
   existingEntry: idSchema.nullable(),

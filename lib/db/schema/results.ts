@@ -46,12 +46,19 @@ export const entries = pgTable(
     description: text(),
     provenance: text({ enum: PROVENANCES }).notNull(),
     visibility: text({ enum: VISIBILITIES }).notNull(),
+    /** When upkeep publishes it. Until it has, the entry is private like any other. */
+    embargoUntil: time(),
+    /** A month or a day, as its lab declares it. */
+    trainingCutoff: text(),
     createdAt: time().notNull(),
   },
   (t) => [
     unique("entries_identity").on(t.labId, t.trackId, t.agentHash, t.model, t.sandboxed),
     unique().on(t.benchmarkId, t.outsideKey),
     index().on(t.benchmarkId),
+    index("entries_embargoed")
+      .on(t.embargoUntil)
+      .where(sql`${t.embargoUntil} is not null`),
     check(
       "entries_origin",
       sql`case when ${t.provenance} = 'runner' then num_nulls(${t.trackId}, ${t.labId}, ${t.agentHash}) = 0

@@ -9,10 +9,10 @@ import { runs, submissions, tasks } from "@/lib/db";
 import { own, scoreRun, type BoardRules, type RawResults, type TestResult } from "@/lib/scoring";
 import type { Actor } from "../actor";
 import { describeTask } from "../benchmarks/get";
-import { aboutOf, loadBenchmark, type PinnedTask } from "../benchmarks/load";
+import { aboutOf, loadBenchmark, type Edition, type PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
 import { importedPapersOf } from "../papers/kept";
-import { entersStatistics, runsWithResults } from "../runs/results";
+import { entersStatistics, runsOn } from "../runs/results";
 import { openEntry } from "./access";
 import { outsideRunsOf } from "./outside-runs";
 
@@ -29,7 +29,7 @@ export async function getEntryTask(
   const task = edition.tasks.find((task) => task.slug === taskSlug);
   if (!task) throw new Refusal("not-found", `${name} has no task "${taskSlug}".`);
 
-  const found = await (entry.outside ? runsElsewhere : runsHere)(ctx, id, task);
+  const found = await (entry.outside ? runsElsewhere(ctx, id, task) : runsHere(ctx, id, task, edition));
   return {
     entry: {
       id,
@@ -49,17 +49,10 @@ export async function getEntryTask(
   };
 }
 
-/** Runs on an earlier version are left out: this version's baselines and references are not theirs. */
-async function runsHere(ctx: Context, entryId: string, task: PinnedTask) {
-  const found = await runsWithResults(
-    ctx,
-    and(
-      eq(submissions.entryId, entryId),
-      eq(submissions.smoke, false),
-      eq(runs.taskVersionId, task.versionId),
-      ne(runs.status, "cancelled"),
-    ),
-  );
+/** Runs that count only on an earlier version are left out: this version's baselines and references are not theirs. */
+async function runsHere(ctx: Context, entryId: string, task: PinnedTask, edition: Edition) {
+  const own = and(eq(submissions.entryId, entryId), ne(runs.status, "cancelled"));
+  const found = await runsOn(ctx, { ...edition, tasks: [task] }, own);
   return found.map((run, index) => {
     const { id, status, results, notes } = run;
     return {

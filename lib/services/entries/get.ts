@@ -1,15 +1,19 @@
-import { and, eq, gt, ne } from "drizzle-orm";
+import { eq, gt } from "drizzle-orm";
 import type { BoardQuery, EntryView } from "@/lib/contracts/api/boards";
-import { entries, outsideRuns, runs, submissions } from "@/lib/db";
+import { isCounted } from "@/lib/contracts/status";
+import { entries, outsideRuns, submissions } from "@/lib/db";
 import { scoreRun } from "@/lib/scoring";
-import { notFound, type Actor } from "../actor";
-import { describeTrack, loadBenchmark, loadEdition, type Edition } from "../benchmarks/load";
+import { notFound, roleIn, type Actor } from "../actor";
+import { describeTrack, loadBenchmark, type Edition } from "../benchmarks/load";
 import { computeUncached, getBoard } from "../boards/get";
 import type { Context } from "../context";
 import { inPieces, pacer } from "../jobs/pace";
+import { describeLedger } from "../ledger/describe";
+import { isRankedRunOf } from "../ledger/tally";
 import { describeRun, entersStatistics, runsWithResults } from "../runs/results";
 import { openEntry } from "./access";
 import { outsideRunsOf } from "./outside-runs";
+import { runEditions } from "./run-editions";
 
 export async function getEntry(
   ctx: Context,
@@ -17,7 +21,7 @@ export async function getEntry(
   id: string,
   query: BoardQuery,
 ): Promise<EntryView> {
-  const { entry, benchmarkSlug, listed, canManage } = await openEntry(ctx, actor, id);
+  const { entry, lab, benchmarkSlug, listed, withdrawn, canManage } = await openEntry(ctx, actor, id);
   const benchmark = await loadBenchmark(ctx, benchmarkSlug);
   const { entries: rows, ...board } = listed
     ? await getBoard(ctx, benchmarkSlug, query)
@@ -25,28 +29,15 @@ export async function getEntry(
   const row = rows.find((row) => row.id === id);
   if (!row) throw notFound("entry on that track");
 
-  const ranked = and(eq(submissions.entryId, id), eq(submissions.smoke, false));
-  const history = await ctx.db.select().from(submissions).where(ranked).orderBy(submissions.position);
-  const current = new Set(benchmark.edition.tasks.map((task) => task.versionId));
-  const editions = new Map<string, Edition>();
-  const described: EntryView["runs"] = [];
-  for (const run of await runsWithResults(ctx, and(ranked, ne(runs.status, "cancelled")))) {
-    const pinned = current.has(run.taskVersionId);
-    const edition = pinned
-      ? benchmark.edition
-      : (editions.get(run.editionId) ?? (await loadEdition(ctx, run.editionId)));
-    editions.set(edition.id, edition);
-    const { id, task, seed, status, score } = describeRun(run, edition, canManage);
-    described.push({
-      id,
-      submission: run.submissionId,
-      task,
-      seed,
-      status,
-      score,
-      counted: pinned && entersStatistics(run),
-    });
-  }
+  const history = await ctx.db
+    .select()
+    .from(submissions)
+    .where(isRankedRunOf(id))
+    .orderBy(submissions.position);
+  const own = await describeOwnRuns(ctx, id, benchmark.edition);
+  const outside = await describeOutsideRuns(ctx, id, benchmark.edition);
+  const isPrivate = entry.visibility === "private";
+  const unranked = withdrawn ? "It is withdrawn." : (row.unranked ?? "It is private.");
 
   return {
     id,
@@ -54,13 +45,18 @@ export async function getEntry(
     description: entry.description,
     agentHash: entry.agentHash,
     visibility: entry.visibility,
+    embargoUntil: (isPrivate && entry.embargoUntil?.toISOString()) || null,
+    withdrawn,
+    trainingCutoff: entry.trainingCutoff,
+    ledger: row.ledger && (await describeLedger(ctx, id, row.ledger, [...own, ...outside])),
     createdAt: entry.createdAt.toISOString(),
     canManage,
+    inLab: (await roleIn(ctx, actor, entry.labId)) !== null,
     track: benchmark.tracks.filter((track) => track.id === entry.trackId).map(describeTrack)[0] ?? null,
     board,
-    row: listed ? row : { ...row, rank: null, rankRange: null, unranked: row.unranked ?? "It is private." },
-    runs: described,
-    outsideRuns: await describeOutsideRuns(ctx, id, benchmark.edition),
+    row: listed ? row : { ...row, lab, rank: null, rankRange: null, unranked },
+    runs: own.filter(({ status }) => status !== "cancelled"),
+    outsideRuns: outside,
     submissions: history.map(({ id, createdAt, finishedAt }) => ({
       id,
       createdAt: createdAt.toISOString(),
@@ -69,16 +65,45 @@ export async function getEntry(
   };
 }
 
+async function describeOwnRuns(ctx: Context, entryId: string, current: Edition) {
+  const editionOf = runEditions(ctx, current);
+  const described = [];
+  for (const run of await runsWithResults(ctx, isRankedRunOf(entryId), current)) {
+    const { id, task, seed, status, score } = describeRun(run, await editionOf(run), false);
+    const counted = run.pinned && entersStatistics(run);
+    described.push({
+      id,
+      submission: run.submissionId,
+      task,
+      seed,
+      status,
+      score,
+      counted,
+      current: run.pinned,
+    });
+  }
+  return described;
+}
+
 /** A run on a task that the benchmark has since dropped is listed with no score. */
 async function describeOutsideRuns(ctx: Context, entryId: string, { tasks, rules }: Edition) {
   const pinned = new Map(tasks.map((task) => [task.slug, task]));
   const pause = pacer();
   const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
-  const described: EntryView["outsideRuns"] = [];
+  const described = [];
   for (const { task, run, status, results, costUsd, hours } of found) {
     const rule = pinned.get(task);
     const score = rule && results ? scoreRun(rule, results, rules).score : null;
-    described.push({ task, run, status, score, costUsd, hours });
+    described.push({
+      task,
+      run,
+      status,
+      score,
+      costUsd,
+      hours,
+      counted: isCounted(status),
+      current: rule !== undefined,
+    });
     await pause();
   }
   return described;

@@ -6,6 +6,7 @@ import { audit } from "../audit";
 import { createDescribedBenchmark } from "../benchmarks/create";
 import { taskIdsOf } from "../benchmarks/pin";
 import type { Transaction } from "../context";
+import { returnEntry } from "../ledger/withdrawals";
 import { admitImport } from "./admit";
 import { inBatches } from "./batches";
 import { bytesOf, measuresOf } from "./papers";
@@ -78,6 +79,8 @@ export async function recordImport(ctx: Transaction, user: UserActor, plan: Plan
       join ${outsideRuns} run on (run.entry_id, run.task_id, run.key) = (given.entry, given.task, given.key)`);
   }
   const touched = plan.entries.filter(({ added }) => added.length > 0).map((entry) => entry.id);
+  for (const { id, stored, added } of plan.entries)
+    if (stored && added.length > 0) await returnEntry(ctx, user, id);
   await audit(ctx, user, "import.created", id, { format, runs: addedRuns, entries: touched });
   return id;
 }

@@ -3,8 +3,9 @@ import type { SubmissionSummary } from "@/lib/contracts/api/submissions";
 import type { SubmissionStatus } from "@/lib/contracts/status";
 import { benchmarks, entries, labs, runs, submissions, tracks } from "@/lib/db";
 import { canManage, notFound, type Actor } from "../actor";
-import { isListed } from "../boards/listing";
+import { isPublic, isWithdrawn } from "../boards/listing";
 import type { Context } from "../context";
+import { asReviewer } from "../ledger/review-access";
 
 export function selectSubmissions(ctx: Context) {
   const begun = and(eq(runs.submissionId, submissions.id), notInArray(runs.status, ["queued", "cancelled"]));
@@ -16,7 +17,8 @@ export function selectSubmissions(ctx: Context) {
       lab: { slug: labs.slug, name: labs.name },
       benchmark: { slug: benchmarks.slug, name: benchmarks.name },
       begun: exists(ctx.db.select({ id: runs.id }).from(runs).where(begun)).mapWith(Boolean),
-      listed: isListed(ctx).mapWith(Boolean),
+      isPublic: isPublic(ctx).mapWith(Boolean),
+      withdrawn: isWithdrawn(ctx).mapWith(Boolean),
     })
     .from(submissions)
     .innerJoin(entries, eq(entries.id, submissions.entryId))
@@ -27,12 +29,14 @@ export function selectSubmissions(ctx: Context) {
 
 type SubmissionRow = Awaited<ReturnType<typeof selectSubmissions>>[number];
 
-/** Anyone sees the submissions behind a listed entry, but for smoke runs. The rest are the lab's. */
+/** Whoever may read an entry sees the submissions behind it, but for smoke runs. The rest are the lab's. */
 export async function findSubmission(ctx: Context, actor: Actor, id: string) {
   const [row] = await selectSubmissions(ctx).where(eq(submissions.id, id));
   if (!row) return undefined;
-  const manages = await canManage(ctx, actor, row.entry.labId);
-  return manages || (row.listed && !row.submission.smoke) ? { ...row, canManage: manages } : undefined;
+  if (await canManage(ctx, actor, row.entry.labId)) return { ...row, canManage: true };
+  if (row.submission.smoke) return undefined;
+  const shown = row.isPublic ? {} : await asReviewer(ctx, actor, row.entry.id);
+  return shown && { ...row, ...shown, canManage: false };
 }
 
 export async function openSubmission(ctx: Context, actor: Actor, id: string) {
@@ -49,6 +53,7 @@ function statusOf({ submission, begun }: SubmissionRow): SubmissionStatus {
 export function summarizeSubmission(row: SubmissionRow): SubmissionSummary {
   const { submission, lab, benchmark } = row;
   const { id, name, model, agentHash, visibility, sandboxed } = row.entry;
+  const embargoUntil = visibility === "private" ? (row.entry.embargoUntil?.toISOString() ?? null) : null;
   return {
     id: submission.id,
     status: statusOf(row),
@@ -57,6 +62,15 @@ export function summarizeSubmission(row: SubmissionRow): SubmissionSummary {
     finishedAt: submission.finishedAt?.toISOString() ?? null,
     benchmark,
     lab,
-    entry: { id, name, model: model || null, agentHash: agentHash!, visibility, sandboxed },
+    entry: {
+      id,
+      name,
+      model: model || null,
+      agentHash: agentHash!,
+      visibility,
+      sandboxed,
+      embargoUntil,
+      withdrawn: row.withdrawn,
+    },
   };
 }

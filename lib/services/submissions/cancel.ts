@@ -18,6 +18,12 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
   await transact(ctx, async (ctx) => {
     const { submission, canManage } = await openSubmission(ctx, user, id);
     if (!canManage) throw new Refusal("forbidden", "Only the lab that made a submission can cancel it.");
+    if (submission.trial) {
+      throw new Refusal(
+        "conflict",
+        "These runs are the portal's own, for a task's check or a regrade. To stop a regrade, discard its correction.",
+      );
+    }
     const all = await ctx.db
       .select()
       .from(runs)

@@ -1,3 +1,4 @@
+import { tasksOlderThan } from "@/lib/boards/cutoff";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { requireUser, type Actor } from "../actor";
 import { effectiveLimits } from "../attempts/limits";
@@ -19,6 +20,7 @@ export async function checkSubmission(
   return receiveAgent(ctx, requireUser(actor), upload, async (target, agent) => {
     const plan = await planSubmission(ctx, target, agent);
     const { hash, bytes, files } = agent.bundle;
+    const dated = plan.tasks.map(({ slug, spec }) => ({ slug, paperDate: spec.paper?.date ?? undefined }));
     return {
       manifest: agent.manifest,
       agentHash: hash,
@@ -30,6 +32,10 @@ export async function checkSubmission(
       track: describeRunTrack(target.track),
       runCount: plan.tasks.length * plan.runsPerTask,
       visibility: plan.visibility,
+      embargoUntil: plan.embargoUntil?.toISOString() ?? null,
+      trainingCutoff: plan.trainingCutoff,
+      cutoffLaterThan: plan.trainingCutoff ? tasksOlderThan(plan.trainingCutoff, dated) : [],
+      otherEntries: plan.otherEntries,
       sandboxed: plan.identity.sandboxed,
       existingEntry: plan.existingEntry,
       grant: plan.grant,

@@ -4,7 +4,7 @@ import { judgesOf } from "@/lib/contracts/graders";
 import { submissions } from "@/lib/db";
 import { baselineScore, referenceScore } from "@/lib/scoring";
 import type { Actor } from "../actor";
-import { describeRunTrack, loadEdition } from "../benchmarks/load";
+import { describeRunTrack, loadBenchmark, loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
 import { placesInQueue } from "../queue";
 import { describeRun, runsWithResults } from "../runs/results";
@@ -13,11 +13,17 @@ import { describeExtensions } from "./extensions";
 
 export async function getSubmission(ctx: Context, actor: Actor, id: string): Promise<SubmissionView> {
   const found = await openSubmission(ctx, actor, id);
-  const edition = await loadEdition(ctx, found.submission.editionId);
-  const runs = (await runsWithResults(ctx, eq(submissions.id, id))).map((run) =>
-    describeRun(run, edition, found.canManage),
-  );
-  const tasks = edition.tasks.filter((task) => runs.some((run) => run.task === task.slug));
+  const ranOn = await loadEdition(ctx, found.submission.editionId);
+  // A trial is about its own edition, whatever the board pins.
+  const current = found.submission.trial ? ranOn : (await loadBenchmark(ctx, found.benchmark.slug)).edition;
+  const stored = await runsWithResults(ctx, eq(submissions.id, id), current);
+  const editionOf = ({ pinned }: { pinned: boolean }) => (pinned ? current : ranOn);
+  const runs = stored.map((run) => describeRun(run, editionOf(run), found.canManage));
+  const tasks = ranOn.tasks.flatMap(({ slug }) => {
+    const first = stored[runs.findIndex((run) => run.task === slug)];
+    if (!first) return [];
+    return { ...pinnedTask(editionOf(first), first.taskVersionId), rules: editionOf(first).rules };
+  });
   const places = runs.some((run) => run.status === "queued") ? await placesInQueue(ctx) : undefined;
   const own = runs.flatMap((run) => places?.get(run.id) ?? []);
   const reasons = new Set(own.flatMap(({ waiting }) => waiting ?? []));
@@ -33,8 +39,8 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
     tasks: tasks.map((task) => ({
       task: task.slug,
       title: task.spec.title,
-      baselineScore: baselineScore(task, edition.rules),
-      referenceScore: referenceScore(task, edition.rules),
+      baselineScore: baselineScore(task, task.rules),
+      referenceScore: referenceScore(task, task.rules),
       judges: judgesOf(task.spec.grader),
       trustsLogs: task.spec.trustsLogs ?? false,
     })),

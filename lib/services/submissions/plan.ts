@@ -10,10 +10,12 @@ import { hasTakenPart } from "../boards/listing";
 import type { Context } from "../context";
 import { requireJudges } from "../judging/check";
 import { checkQuota } from "../queue";
+import { admit } from "../rules/admit";
 import { missingSandbox } from "../runners/availability";
 import { grantFor } from "../secrets";
 import { checkGpus } from "./check-gpus";
 import { checkSource } from "./source";
+import { planStanding } from "./standing";
 import type { Target } from "./target";
 
 export interface Agent {
@@ -59,7 +61,7 @@ export async function planSubmission(ctx: Context, target: Target, agent: Agent)
     sandboxed: advice === null,
   };
   const [existing] = await ctx.db
-    .select({ id: entries.id, visibility: entries.visibility, tookPart: hasTakenPart(ctx).mapWith(Boolean) })
+    .select({ entry: entries, tookPart: hasTakenPart(ctx).mapWith(Boolean) })
     .from(entries)
     .where(
       and(
@@ -71,25 +73,15 @@ export async function planSubmission(ctx: Context, target: Target, agent: Agent)
       ),
     );
 
-  const pooled = existing?.tookPart ? existing : undefined;
-  const visibility = pooled?.visibility ?? (target.private ? ("private" as const) : ("public" as const));
-  if (pooled && !target.smoke) {
-    if (target.private && visibility === "public") {
-      throw new Refusal(
-        "conflict",
-        "Your lab's entry for this agent is already public, and new runs are added to it, so they cannot be private.",
-      );
-    }
-    notices.push(
-      "Your lab has submitted this agent before. These runs are added to that entry; none is replaced.",
-    );
-    if (!target.private && visibility === "private")
-      notices.push("That entry is private, and stays so until you publish it.");
-  }
+  const pooled = existing?.tookPart ? existing.entry : undefined;
+  const standing = await planStanding(ctx, target, agent, pooled);
+  notices.push(...standing.notices);
+  await admit(ctx, { ...target, newEntries: pooled ? 0 : 1 });
 
   return {
+    ...standing,
     identity,
-    visibility,
+    pooled,
     existingEntry: pooled?.id ?? null,
     tasks,
     runsPerTask,

@@ -5,8 +5,12 @@ import { entries, labs, only, runs, submissions } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
 import type { UserActor } from "../actor";
 import { audit } from "../audit";
+import { holdEdition } from "../benchmarks/lock";
 import { storeBundle } from "../bundles";
 import type { Transaction } from "../context";
+import { changeCutoff } from "../ledger/cutoff";
+import { changeEmbargo } from "../ledger/embargo";
+import { returnEntry } from "../ledger/withdrawals";
 import { spend } from "../rate-limit";
 import { planSubmission, type Agent } from "./plan";
 import type { Target } from "./target";
@@ -15,31 +19,35 @@ import type { Target } from "./target";
 export async function recordSubmission(
   ctx: Transaction,
   by: UserActor | null,
-  target: Target,
+  asked: Target,
   agent: Agent,
   idempotencyKey: string | null,
 ): Promise<{ id: string; notices: string[] }> {
-  const { lab, benchmark, track, smoke, privateSource } = target;
+  const { lab, track, smoke, privateSource } = asked;
   const { bundle, manifest } = agent;
   // One at a time for a lab, so that a repeated key or a repeated agent always finds the first.
   await ctx.db.select({ id: labs.id }).from(labs).where(eq(labs.id, lab.id)).for("no key update");
+  // A correction may have been applied during the upload.
+  const benchmark = await holdEdition(ctx, asked.benchmark.slug);
+  const target = { ...asked, benchmark };
   const request = [
     bundle.hash,
     track.id,
     target.private,
     smoke,
     ...(privateSource ? ["private source"] : []),
+    ...(target.embargoUntil ? [{ embargoUntil: target.embargoUntil }] : []),
+    ...(target.trainingCutoff ? [{ trainingCutoff: target.trainingCutoff }] : []),
   ];
   const requestHash = sha256(JSON.stringify(request));
   const earlier = await findByKey(ctx, lab.id, idempotencyKey, requestHash);
   if (earlier)
     return { id: earlier, notices: ["This Idempotency-Key was used before: nothing new was submitted."] };
 
-  const { identity, visibility, existingEntry, tasks, runsPerTask, grant, notices } = await planSubmission(
-    ctx,
-    target,
-    agent,
-  );
+  const plan = await planSubmission(ctx, target, agent);
+  const { identity, pooled, tasks, runsPerTask, grant, notices } = plan;
+  const { visibility, embargoUntil, trainingCutoff } = plan;
+  const standing = { visibility, embargoUntil, trainingCutoff };
   if (!lab.unlimited) await spend(ctx, "submissions", lab.id);
   await storeBundle(ctx, bundle);
 
@@ -53,16 +61,21 @@ export async function recordSubmission(
         name: manifest.name,
         description: manifest.description,
         provenance: "runner",
-        visibility,
+        ...standing,
         createdAt,
       })
       .onConflictDoUpdate({
         target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
         // An entry that has taken part keeps what it has, which a publication may be changing right now.
-        set: existingEntry ? { name: manifest.name } : { visibility },
+        set: pooled ? { name: manifest.name } : standing,
       })
       .returning(),
   );
+  if (pooled && !smoke) {
+    await returnEntry(ctx, by, entry.id);
+    if (target.embargoUntil) await changeEmbargo(ctx, by, entry.id, target.embargoUntil);
+    if (trainingCutoff) await changeCutoff(ctx, by, pooled, trainingCutoff);
+  }
   const { id } = only(
     await ctx.db
       .insert(submissions)

@@ -4,6 +4,7 @@ import type { UserActor } from "../actor";
 import { chooseTrack, isRunnable, loadBenchmark, type Benchmark, type Track } from "../benchmarks/load";
 import type { Context } from "../context";
 import { chooseLab, type ChosenLab } from "../labs/choose";
+import { openTracks } from "../rules/admit";
 
 /** Where a submission goes: all that can be checked before its agent is read. */
 export interface Target {
@@ -11,6 +12,8 @@ export interface Target {
   benchmark: Benchmark;
   track: Track;
   private: boolean;
+  embargoUntil?: Date;
+  trainingCutoff?: string;
   smoke: boolean;
   /** A maintainer allows the agent's git address or image to be a private one. */
   privateSource: boolean;
@@ -31,7 +34,7 @@ export async function resolveTarget(
       `This portal holds ${benchmark.name}'s results and not its tasks' files, so it cannot run agents on it. Bring results of your own with \`assay import\`.`,
     );
   }
-  const open = benchmark.tracks.filter(({ limits }) => limits && !limits.extends);
+  const open = (await openTracks(ctx, benchmark)).filter(({ limits }) => limits && !limits.extends);
   const first = open.find(({ limits }) => spends && limits?.budgetUsd) ?? open[0];
   const track = chooseTrack(benchmark, options.track ?? first?.slug);
   if (!track.limits)
@@ -48,7 +51,9 @@ export async function resolveTarget(
     lab,
     benchmark,
     track,
-    private: options.private,
+    private: options.private || options.embargoUntil !== undefined,
+    embargoUntil: options.embargoUntil === undefined ? undefined : new Date(options.embargoUntil),
+    trainingCutoff: options.trainingCutoff,
     smoke: options.smoke,
     privateSource: options.privateSource,
   };

@@ -1,0 +1,3 @@
+import { openReviewLink } from "@/lib/http/review-links";
+
+export const GET = openReviewLink;

@@ -1,0 +1,44 @@
+import { eq } from "drizzle-orm";
+import { DONE } from "@/lib/contracts/api/shared";
+import { Refusal } from "@/lib/contracts/errors";
+import { latestDay } from "@/lib/contracts/ledger";
+import { entries } from "@/lib/db";
+import { requireUser, type Actor } from "../actor";
+import { transact, type Context, type Transaction } from "../context";
+import { lockEntry } from "../entries/access";
+import { auditEntry } from "./audit-entry";
+
+/** An earlier cut-off could clear a flag, so a lab cannot go back on what it has declared. */
+export function refuseEarlier(declared: string | null, cutoff: string): void {
+  if (declared === null || latestDay(cutoff) >= latestDay(declared)) return;
+  throw new Refusal(
+    "conflict",
+    `Your lab has declared the training cut-off ${declared} for this entry. Only a maintainer can move it back to ${cutoff}.`,
+  );
+}
+
+export async function changeCutoff(
+  ctx: Transaction,
+  by: { userId: string } | null,
+  { id, trainingCutoff: from }: { id: string; trainingCutoff: string | null },
+  to: string,
+): Promise<void> {
+  if (from === to) return;
+  await ctx.db.update(entries).set({ trainingCutoff: to }).where(eq(entries.id, id));
+  await auditEntry(ctx, by, "entry.cutoff-set", id, { from, to });
+}
+
+export async function setTrainingCutoff(
+  ctx: Context,
+  actor: Actor,
+  id: string,
+  { cutoff }: { cutoff: string },
+) {
+  const user = requireUser(actor);
+  return transact(ctx, async (ctx) => {
+    const { entry } = await lockEntry(ctx, user, id, "declare its training cut-off");
+    if (!user.maintainer) refuseEarlier(entry.trainingCutoff, cutoff);
+    await changeCutoff(ctx, user, entry, cutoff);
+    return DONE;
+  });
+}

@@ -1,0 +1,68 @@
+import { and, eq, lte } from "drizzle-orm";
+import { DONE } from "@/lib/contracts/api/shared";
+import { Refusal } from "@/lib/contracts/errors";
+import { MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
+import { formatZonedTime } from "@/lib/contracts/zoned-time";
+import { entries } from "@/lib/db";
+import { requireUser, type Actor } from "../actor";
+import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
+import { lockOwnEntry } from "../entries/access";
+import { publishWhere } from "../entries/publish";
+import { auditEntry } from "./audit-entry";
+
+export const inUtc = (time: Date) => formatZonedTime(`${time.toISOString().slice(0, 19)}Z`);
+
+/** A time that has passed is refused, as a mistyped year would publish the entry at once, and for good. */
+export function checkEmbargo(ctx: Context, until: Date): void {
+  if (until <= ctx.clock.now()) {
+    throw new Refusal(
+      "invalid",
+      `The embargo would end at ${inUtc(until)}, which has passed. Give a later time, or publish the entry.`,
+    );
+  }
+  if (until > secondsFromNow(ctx, MAX_EMBARGO_DAYS * DAY_SEC)) {
+    throw new Refusal(
+      "invalid",
+      `An embargo can end at most ${MAX_EMBARGO_DAYS} days from now. Give an earlier time, or keep the entry private.`,
+    );
+  }
+}
+
+export async function changeEmbargo(
+  ctx: Transaction,
+  by: { userId: string } | null,
+  entryId: string,
+  until: Date | null,
+): Promise<void> {
+  const changed = await ctx.db
+    .update(entries)
+    .set({ embargoUntil: until })
+    .where(and(eq(entries.id, entryId), eq(entries.visibility, "private")))
+    .returning({ id: entries.id });
+  if (changed.length === 0)
+    throw new Refusal("conflict", "This entry is already public, and cannot be made private again.");
+  await auditEntry(ctx, by, "entry.embargo-set", entryId, { until: until?.toISOString() ?? null });
+}
+
+export async function setEmbargo(ctx: Context, actor: Actor, id: string, body: { until: string | null }) {
+  const user = requireUser(actor);
+  const until = body.until === null ? null : new Date(body.until);
+  return transact(ctx, async (ctx) => {
+    const { withdrawn } = await lockOwnEntry(ctx, user, id, "set its embargo");
+    if (until) checkEmbargo(ctx, until);
+    if (until && withdrawn) throw new Refusal("conflict", "This entry is withdrawn. Restore it first.");
+    await changeEmbargo(ctx, user, id, until);
+    return DONE;
+  });
+}
+
+/** No reader compares the time with a clock, so a portal that is down publishes late, and never early. */
+export async function liftEmbargoes(ctx: Context): Promise<void> {
+  const due = lte(entries.embargoUntil, ctx.clock.now());
+  if ((await ctx.db.$count(entries, due)) === 0) return;
+  await transact(ctx, async (ctx) => {
+    await publishWhere(ctx, null, due);
+    // What is left was published some other way, such as with the entry that it extends.
+    await ctx.db.update(entries).set({ embargoUntil: null }).where(due);
+  });
+}

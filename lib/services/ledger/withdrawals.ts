@@ -1,0 +1,86 @@
+import { and, desc, eq, isNull } from "drizzle-orm";
+import type { Marker, Withdrawal } from "@/lib/contracts/api/ledger";
+import type { Page, Paging } from "@/lib/contracts/api/shared";
+import { Refusal } from "@/lib/contracts/errors";
+import { entries, labs, withdrawals } from "@/lib/db";
+import { loadBenchmark } from "../benchmarks/load";
+import type { Context, Transaction } from "../context";
+import { paged } from "../paging";
+import { auditEntry } from "./audit-entry";
+
+export const isOpenWithdrawalOf = (entryId: string) =>
+  and(eq(withdrawals.entryId, entryId), isNull(withdrawals.returnedAt));
+
+function describe(row: typeof withdrawals.$inferSelect): Withdrawal {
+  return {
+    at: row.createdAt.toISOString(),
+    by: row.byMaintainer ? "maintainer" : "lab",
+    reason: row.reason,
+    returnedAt: row.returnedAt?.toISOString() ?? null,
+  };
+}
+
+export async function withdrawalsOf({ db }: Context, entryId: string): Promise<Withdrawal[]> {
+  const found = await db
+    .select()
+    .from(withdrawals)
+    .where(eq(withdrawals.entryId, entryId))
+    .orderBy(withdrawals.id);
+  return found.map(describe);
+}
+
+/** One for each entry that ever left this board: its latest. */
+export async function listWithdrawals(ctx: Context, slug: string, paging: Paging): Promise<Page<Marker>> {
+  const benchmark = await loadBenchmark(ctx, slug);
+  const latest = ctx.db
+    .selectDistinctOn([withdrawals.entryId], { id: withdrawals.id })
+    .from(withdrawals)
+    .where(eq(withdrawals.wasPublic, true))
+    .orderBy(withdrawals.entryId, desc(withdrawals.id))
+    .as("latest");
+  const page = await paged(
+    ctx.db
+      .select({
+        withdrawal: withdrawals,
+        entry: { id: entries.id, name: entries.name, model: entries.model },
+        lab: { slug: labs.slug, name: labs.name },
+      })
+      .from(withdrawals)
+      .innerJoin(latest, eq(latest.id, withdrawals.id))
+      .innerJoin(entries, eq(entries.id, withdrawals.entryId))
+      .innerJoin(labs, eq(labs.id, entries.labId))
+      .where(eq(entries.benchmarkId, benchmark.id))
+      .orderBy(desc(withdrawals.id)),
+    paging,
+  );
+  const items = page.items.map(({ withdrawal, entry, lab }) => ({
+    ...describe(withdrawal),
+    entry: { ...entry, model: entry.model || null },
+    lab,
+  }));
+  return { ...page, items };
+}
+
+/** Whether a lab that adds runs to this entry would bring it back. Refuses where it may not. */
+export async function wouldReturn({ db }: Context, entryId: string): Promise<boolean> {
+  const [open] = await db.select().from(withdrawals).where(isOpenWithdrawalOf(entryId));
+  if (!open?.byMaintainer) return open !== undefined;
+  throw new Refusal(
+    "conflict",
+    `A maintainer withdrew your lab's entry, and only a maintainer can restore it. The reason: ${open.reason}`,
+  );
+}
+
+export async function endWithdrawal(ctx: Transaction, by: { userId: string } | null, entryId: string) {
+  const ended = await ctx.db
+    .update(withdrawals)
+    .set({ returnedAt: ctx.clock.now() })
+    .where(isOpenWithdrawalOf(entryId))
+    .returning();
+  if (ended.length > 0) await auditEntry(ctx, by, "entry.restored", entryId);
+}
+
+/** Call it where runs are added to an entry, with its lab locked: new runs never count without the old. */
+export async function returnEntry(ctx: Transaction, by: { userId: string } | null, entryId: string) {
+  if (await wouldReturn(ctx, entryId)) await endWithdrawal(ctx, by, entryId);
+}
