@@ -10,7 +10,7 @@ const TESTS = ["**/*.test.ts", "**/testing/**", "e2e/**", "test/**"];
 
 const PURE = ["lib/exports", "lib/boards", "lib/contracts", "lib/scoring"];
 const STORES = ["lib/db", "lib/blobs", "lib/queue", "lib/mail"];
-const OUTSIDE = ["lib/client", "lib/formats", "lib/env", ...PURE];
+const OUTSIDE = ["lib/checks", "lib/client", "lib/formats", "lib/env", ...PURE];
 
 /** What each layer may import from the rest of the project. */
 const LAYERS = {
@@ -19,9 +19,10 @@ const LAYERS = {
   "lib/http": ["lib/auth", "lib/services", "lib/formats", ...PURE],
   "lib/auth": ["lib/services", "lib/db", ...PURE],
   "lib/server": ["lib/services", "lib/formats", "lib/env", ...STORES, ...PURE],
-  "lib/services": ["lib/formats", ...STORES, ...PURE],
+  "lib/services": ["lib/checks", "lib/formats", ...STORES, ...PURE],
   ...Object.fromEntries(STORES.map((store) => [store, PURE])),
   "lib/client": ["lib/formats", ...PURE],
+  "lib/checks": ["lib/formats", ...PURE],
   "lib/formats": PURE,
   "lib/exports": ["lib/boards", "lib/contracts", "lib/scoring"],
   "lib/boards": ["lib/contracts", "lib/scoring"],
@@ -33,7 +34,7 @@ const LAYERS = {
 
 const MAY_USE_NEXT = ["app", "components", "lib/http", "lib/auth"];
 const TOP_FOLDERS =
-  "app|components|lib|runner|cli|auth|blobs|boards|client|contracts|db|env|exports|formats|http|mail|queue|scoring|server|services";
+  "app|components|lib|runner|cli|auth|blobs|boards|checks|client|contracts|db|env|exports|formats|http|mail|queue|scoring|server|services";
 
 function importRule(layer, allowed, files = [`${layer}/**`]) {
   // A layer's own folder may share its name with another layer.

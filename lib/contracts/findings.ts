@@ -9,6 +9,7 @@ import {
   stageFindingSchema,
 } from "./graders/review";
 import { leafFindingSchema, monitorFindingSchema, reproductionFindingSchema } from "./graders/rubric";
+import { inspectionFindingSchema } from "./inspection";
 import { rawResultsSchema } from "./task";
 
 /** The grade of the workspace as it was at one moment. `key` is that moment, in milliseconds. */
@@ -34,6 +35,7 @@ export const findingSchema = z.discriminatedUnion("kind", [
   referencesFindingSchema,
   stageFindingSchema,
   checkpointFindingSchema,
+  inspectionFindingSchema,
 ]);
 export type Finding = z.infer<typeof findingSchema>;
 export type FindingKind = Finding["kind"];

@@ -4,6 +4,7 @@ import { findingSchema, gradeNotesSchema } from "./findings";
 import { gpuUseSchema } from "./gpus";
 import { grantSchema } from "./grant";
 import { SANDBOXES } from "./hello";
+import { inspectorSchema } from "./inspection";
 import { limitsSchema } from "./limits";
 import { modelCallSchema } from "./models";
 import { resumeSchema } from "./resume";
@@ -42,6 +43,10 @@ const runRequested = message("run.requested", {
   gpus: z.array(lineSchema(80)).max(64).optional(),
   /** A maintainer has allowed the agent's git address to be a private one. */
   privateSource: z.boolean().optional(),
+  /** A run of the portal's own. If its agent brings a solution/ folder, that is shown at /solution. */
+  trial: z.boolean().optional(),
+  /** If set, this model inspects `workspace`, and nothing is run or graded. */
+  inspector: inspectorSchema.optional(),
 });
 export type RunRequest = z.infer<typeof runRequested>["data"];
 

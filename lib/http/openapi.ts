@@ -7,6 +7,7 @@ import { knownRepliesSchema, trajectoryBatchSchema, trajectoryReceiptSchema } fr
 import { findingsPageSchema, findingsRequestSchema } from "@/lib/contracts/findings";
 import { judgeAllowanceRequestSchema, judgesAccessSchema } from "@/lib/contracts/graders/judges";
 import { allowanceRequestSchema, allowanceSchema } from "@/lib/contracts/grant";
+import { dossierSchema } from "@/lib/contracts/inspection";
 import { pollReplySchema, pollRequestSchema } from "@/lib/contracts/polling";
 import {
   eventReceiptSchema,
@@ -180,6 +181,9 @@ function runnerPaths() {
         allowanceSchema,
         jsonBody(allowanceRequestSchema),
       ),
+    },
+    "/runner/attempts/{id}/dossier": {
+      get: signed("fetch-dossier", "What an inspector is shown of a run", onAttempt, dossierSchema),
     },
     "/runner/attempts/{id}/judges": {
       get: signed("fetch-judges", "The prices and keys of the task's judges", onAttempt, judgesAccessSchema),

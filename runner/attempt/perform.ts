@@ -6,6 +6,7 @@ import { handOver } from "../files/owner";
 import type { Device } from "../gpus/discover";
 import { withEnvironment } from "../images";
 import { gradeLeft } from "../images/left";
+import { inspect } from "../inspector";
 import { Provisions } from "../provisions";
 import { runAgent } from "./agent";
 import { Bench } from "./bench";
@@ -21,7 +22,8 @@ import { readTask, type Task } from "./task";
 /** An attempt's steps, from fetching to the verdict. Whatever it throws is our fault and not the lab's. */
 export function perform(performance: Performance, opening: Opening, gpus: Device[]): Promise<Verdict> {
   const { request, sandbox, tasks, transfers, timings, signal } = performance;
-  const { limits } = request;
+  const { limits, inspector, workspace } = request;
+  if (inspector && workspace) return inspect(performance, inspector, workspace);
   const fill = (destination: string) =>
     timed(timings, "fetchMs", async () => {
       await transfers.fetch("task", request.taskVersion, destination);

@@ -43,3 +43,4 @@ export * from "./ledger";
 export * from "./flags";
 export * from "./reviews";
 export * from "./rules";
+export * from "./inspections";

@@ -4,6 +4,7 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import { entries, findings, grades, logChunks, only, submissions } from "@/lib/db";
 import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
+import { flagInspected, inspectionBy } from "../inspections/answer";
 import { spentItsJudging } from "../judging/renew";
 import { notifyLab } from "../notices";
 import { finishByOverrides } from "../rubrics/regrade";
@@ -60,6 +61,7 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
     case "run.found": {
       const { finding } = event.data;
       await ctx.db.insert(findings).values({ ...origin, kind: finding.kind, key: finding.key, finding });
+      if (finding.kind === "inspection") await flagInspected(ctx, run.id, finding);
       return "applied";
     }
     case "run.graded": {
@@ -169,5 +171,6 @@ async function overrule(ctx: Transaction, { attempt, run }: Held, status: DataOf
   const valid = Object.values(grade.results).some((metrics) =>
     Object.values(metrics).some((value) => value !== null),
   );
-  return valid ? null : ({ status: "failed", detail: "It left no valid result." } as const);
+  if (valid || (await inspectionBy(ctx, run.id))) return null;
+  return { status: "failed", detail: "It left no valid result." } as const;
 }

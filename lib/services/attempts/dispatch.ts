@@ -2,6 +2,7 @@ import { and, eq, lte, sql } from "drizzle-orm";
 import {
   attempts,
   entries,
+  inspections,
   only,
   runs,
   submissions,
@@ -65,7 +66,9 @@ async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]
       trackLimits: tracks.limits,
       grant: submissions.grant,
       privateSource: submissions.privateSource,
+      trial: submissions.trial,
       workspace: workspaces.hash,
+      inspector: { model: inspections.model, budgetUsd: inspections.budgetUsd },
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
@@ -74,11 +77,14 @@ async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
     .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
     .leftJoin(workspaces, eq(workspaces.runId, runs.id))
+    .leftJoin(inspections, eq(inspections.trialId, runs.id))
     .where(and(eq(runs.id, runId), isDue(ctx)))
     .for("no key update", { of: runs, skipLocked: true });
   if (!found) return false;
 
-  const { run, task, taskVersion, sandboxed, grant, privateSource, workspace } = found;
+  const { run, task, taskVersion, sandboxed, grant, privateSource, workspace, inspector } = found;
+  // A submission is taken only on a track with limits.
+  const limits = effectiveLimits(found.trackLimits!, found.spec);
   const { leaseSec } = ctx.policy;
   const resume = workspace === null && host.protocol >= 2 ? await resumeOf(ctx, run) : undefined;
   const attempt = only(
@@ -102,12 +108,13 @@ async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]
     data: {
       ...{ run: runId, attempt: attempt.id, task, taskVersion, seed: run.seed },
       ...{ sandboxed, leaseSec, workspace, resume },
-      // A submission is taken only with an agent, and on a track with limits.
       agent: found.agent!,
-      limits: effectiveLimits(found.trackLimits!, found.spec),
+      limits: inspector ? { ...limits, gpus: 0 } : limits,
       grant: grant ?? undefined,
       gpus: attempt.gpus ?? undefined,
       privateSource: privateSource || undefined,
+      trial: found.trial || undefined,
+      inspector: inspector ?? undefined,
     },
   });
   return true;

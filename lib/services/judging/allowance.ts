@@ -23,7 +23,7 @@ export async function changeJudgeAllowance(
   const { run, bodySha256 } = await ownAttempt(ctx, request, attemptId);
   if (sha256(body) !== bodySha256) throw alteredBody();
   const asked = parseSigned(judgeAllowanceRequestSchema, new TextDecoder().decode(body));
-  const { grader } = await judgingOf(ctx, run.taskVersionId);
+  const { budgetUsd } = await judgingOf(ctx, run);
   const { runId, renewed, settledNanoUsd } = judgeAllowances;
   const others = and(eq(runId, run.id), ne(judgeAllowances.attemptId, attemptId), not(renewed));
 
@@ -32,7 +32,7 @@ export async function changeJudgeAllowance(
     // A runner that restarts after it has settled is refused money too, though the budget may have plenty.
     const unsettled = and(eq(judgeAllowances.attemptId, attemptId), isNull(settledNanoUsd));
     if (asked.exhausted) await ctx.db.update(judgeAllowances).set({ exhausted: true }).where(unsettled);
-    const left = async () => toNanoUsd(grader.budget_usd) - (await heldBy(ctx, JUDGE_BOOKS, others));
+    const left = async () => toNanoUsd(budgetUsd) - (await heldBy(ctx, JUDGE_BOOKS, others));
     return drawOn(ctx, JUDGE_BOOKS, attemptId, asked, left);
   });
 }

@@ -1,19 +1,24 @@
 import { eq } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
-import { asksModels } from "@/lib/contracts/graders";
+import { asksModels, modelsOf } from "@/lib/contracts/graders";
 import { benchmarks, only, tasks, taskVersions } from "@/lib/db";
 import type { Context } from "../context";
+import { inspectionBy } from "../inspections/answer";
+import type { Run } from "../runs/settle";
 
-/** A task's grader, and the lab that pays for it. It refuses a task that no model judges. */
-export async function judgingOf({ db }: Context, taskVersionId: string) {
+/** The models that judge or inspect in a run, their budget, and the lab that pays. It refuses a run that has none. */
+export async function judgingOf(ctx: Context, run: Run) {
+  const inspection = await inspectionBy(ctx, run.id);
+  if (inspection)
+    return { named: [inspection.model], budgetUsd: inspection.budgetUsd, labId: inspection.labId };
   const { spec, labId } = only(
-    await db
+    await ctx.db
       .select({ spec: taskVersions.spec, labId: benchmarks.judgeLabId })
       .from(taskVersions)
       .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
       .innerJoin(benchmarks, eq(benchmarks.id, tasks.benchmarkId))
-      .where(eq(taskVersions.id, taskVersionId)),
+      .where(eq(taskVersions.id, run.taskVersionId)),
   );
   if (!asksModels(spec.grader)) throw new Refusal("not-found", "No model judges this attempt's task.");
-  return { grader: spec.grader, labId };
+  return { named: modelsOf(spec.grader), budgetUsd: spec.grader.budget_usd, labId };
 }

@@ -1,4 +1,3 @@
-import { modelsOf } from "@/lib/contracts/graders";
 import type { JudgesAccess } from "@/lib/contracts/graders/judges";
 import { providerOf } from "@/lib/contracts/models";
 import { usualKeyName } from "@/lib/contracts/secrets";
@@ -18,8 +17,7 @@ export async function handOverJudges(
   attemptId: string,
 ): Promise<JudgesAccess> {
   const { run, runner } = await holdLease(ctx, request, attemptId);
-  const { grader, labId } = await judgingOf(ctx, run.taskVersionId);
-  const named = modelsOf(grader);
+  const { named, labId } = await judgingOf(ctx, run);
   const models = (await listPrices(ctx)).flatMap(({ id, price }) =>
     named.includes(id) ? { id, price } : [],
   );

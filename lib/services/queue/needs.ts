@@ -28,15 +28,23 @@ interface Work {
   manifest: AgentManifest;
   grant: Grant | null;
   sandboxed: boolean;
+  trial?: boolean;
 }
 
-export function needsOf({ limits, task, manifest, grant, sandboxed }: Work): Needs {
+/** An inspector only reads, so it takes none of what the task needs. */
+export const needsToInspect = (model: string): Needs => ({
+  ...{ protocol: 3, sandboxed: true, image: false, providers: [providerOf(model)] },
+  ...{ datasets: [], gpu: { gpus: 0 }, impossible: null },
+});
+
+export function needsOf({ limits, task, manifest, grant, sandboxed, trial }: Work): Needs {
   const { gpus, gpuMemoryMb, gpuTypes } = limits;
   const sinceProtocol2 = [
     ...[grant, gpus > 0, limits.network !== "none", limits.extends, limits.overridesTasks],
     needsProtocol2(manifest),
   ];
   const sinceProtocol3 = [
+    trial,
     limits.hint,
     task.hasLaterKeys,
     ...[task.root, task.workdir, task.agentNetwork, task.gradingNetwork, task.setsVariables],

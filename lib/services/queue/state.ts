@@ -1,11 +1,11 @@
 import { eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
-import { attempts, entries, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
+import { attempts, entries, inspections, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
 import { effectiveLimits, reservedSec } from "../attempts/limits";
 import type { Caches } from "../cache/caches";
 import type { Clock, Context } from "../context";
 import { onlineRunners } from "../runners/availability";
 import { baseTracks, isBaseTrack, taskNeeds } from "./columns";
-import { needsOf, type Needs } from "./needs";
+import { needsOf, needsToInspect, type Needs } from "./needs";
 import type { Host, Plannable, QueueState } from "./plan";
 
 export interface WaitingRun extends Plannable {
@@ -82,6 +82,8 @@ async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
       track: tracks.limits,
       base: baseTracks.limits,
       task: taskNeeds,
+      trial: submissions.trial,
+      inspector: inspections.model,
       runs: sql<string>`json_agg(json_build_array(${runs.id}, ${runs.position}, ${due}, ${triedOn}))::text`,
     })
     .from(runs)
@@ -90,14 +92,15 @@ async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
     .innerJoin(tracks, eq(tracks.id, entries.trackId))
     .leftJoin(baseTracks, isBaseTrack)
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
+    .leftJoin(inspections, eq(inspections.trialId, runs.id))
     .where(isNotNull(runs.dueAt))
-    .groupBy(submissions.id, entries.id, tracks.id, baseTracks.id, taskVersions.id);
+    .groupBy(submissions.id, entries.id, tracks.id, baseTracks.id, taskVersions.id, inspections.model);
 
   const kinds = new Map<string, Needs>();
   return groups.flatMap(({ labId, smoke, track, base, ...group }) => {
     // A submission is taken only on a track with limits.
     const limits = effectiveLimits(track!, group.task);
-    const own = needsOf({ ...group, limits });
+    const own = group.inspector ? needsToInspect(group.inspector) : needsOf({ ...group, limits });
     const key = JSON.stringify(own);
     const needs = kinds.get(key) ?? own;
     kinds.set(key, needs);

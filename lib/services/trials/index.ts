@@ -48,7 +48,7 @@ export interface Trial {
 /** Gives the runs' ids, in order. They get no key of any lab's. Call `dispatch` once the transaction commits. */
 export async function queueTrials(
   ctx: Transaction,
-  edition: Edition,
+  edition: Pick<Edition, "id">,
   { manifest, ...agent }: TrialAgent,
   trials: readonly Trial[],
 ): Promise<string[]> {

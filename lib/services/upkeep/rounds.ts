@@ -2,14 +2,18 @@ import { dispatch } from "../attempts/dispatch";
 import { expireLeases, grantGrace } from "../attempts/leases";
 import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import type { Context } from "../context";
+import { inspectNewRuns } from "../inspections/request";
+import { liftEmbargoes } from "../ledger/embargo";
 import { pruneUploads } from "../pushes/uploads";
 import { prune } from "./prune";
 
+const INSPECT_EVERY_MS = 30 * 1000;
 const PRUNE_EVERY_MS = 10 * 60 * 1000;
 
 /** Returns one round of the portal's upkeep, to be called every second or so. */
 export function upkeepRounds(ctx: Context): () => Promise<void> {
   let lastRound = -Infinity;
+  let lastInspected = -Infinity;
   let lastPruned = -Infinity;
   return async () => {
     const now = ctx.clock.now().getTime();
@@ -17,6 +21,11 @@ export function upkeepRounds(ctx: Context): () => Promise<void> {
     if (now - lastRound > (ctx.policy.leaseSec * 1000) / 2) await grantGrace(ctx);
     await expireLeases(ctx);
     lastRound = now;
+    await liftEmbargoes(ctx);
+    if (now - lastInspected > INSPECT_EVERY_MS) {
+      lastInspected = now;
+      await inspectNewRuns(ctx);
+    }
     await dispatch(ctx);
     if (now - lastPruned > PRUNE_EVERY_MS) {
       await prune(ctx);

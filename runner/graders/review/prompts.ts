@@ -51,11 +51,16 @@ ${FENCE_RULE}`;
 export const GUIDELINES =
   "The benchmark's maintainers add these guidelines for the field. Where they ask for a tool that you lack, or for another form of answer, what is said above holds.";
 
-export const LOOK = `Before you write the review you may look into the workspace. Reply with one JSON object, whose one key "looks" holds a list of up to ${LOOKS_A_STEP} of these:
+export const invitationToLook = (
+  before: string,
+  then: string,
+) => `Before you ${before} you may look into the workspace. Reply with one JSON object, whose one key "looks" holds a list of up to ${LOOKS_A_STEP} of these:
 - {"tool": "list", "path": FOLDER}
 - {"tool": "read", "path": FILE, "from_line": NUMBER}
 - {"tool": "search", "text": EXACT WORDS OR DIGITS, "path": FOLDER}
-Paths are relative to the workspace, which is ".". Give an empty list when you have seen enough, and you will be asked for the review.`;
+Paths are relative to the workspace, which is ".". Give an empty list when you have seen enough, and you will be asked for ${then}.`;
+
+export const LOOK = invitationToLook("write the review", "the review");
 
 export const lookAgain = (steps: number) =>
   `Steps left for looking: ${steps}. Give more "looks" in the same form, or an empty list.`;
