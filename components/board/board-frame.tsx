@@ -14,7 +14,7 @@ interface Props {
   benchmark: BenchmarkView;
   /** Unfiltered, as its rows decide what there is to choose. */
   board: Board;
-  /** `standings`, `compare` or a view's slug. */
+  /** `standings`, `compare`, `changes` or a view's slug. */
   current: string;
   headline?: ReactNode;
   children: ReactNode;
@@ -28,6 +28,7 @@ export function BoardFrame({ benchmark, board, current, headline, children }: Pr
     { slug: "standings", title: "Standings", path },
     ...viewsOf(benchmark, board).map(({ slug, title }) => ({ slug, title, path: `${path}/views/${slug}` })),
     { slug: "compare", title: "Compare", path: `${path}/compare` },
+    { slug: "changes", title: "History", path: `${path}/changes` },
   ];
   const tab = current === "standings" ? undefined : tabs.find((tab) => tab.slug === current);
 
@@ -64,13 +65,15 @@ export function BoardFrame({ benchmark, board, current, headline, children }: Pr
         </p>
       )}
       <BoardTabs tabs={tabs} current={current} />
-      <ViewSwitches
-        {...choicesOf(benchmark, board)}
-        stat={statOf(board)}
-        method={board.interval.method}
-        track={board.track}
-        tracks={tracks.map(({ slug, name }) => ({ slug, name }))}
-      />
+      {current !== "changes" && (
+        <ViewSwitches
+          {...choicesOf(benchmark, board)}
+          stat={statOf(board)}
+          method={board.interval.method}
+          track={board.track}
+          tracks={tracks.map(({ slug, name }) => ({ slug, name }))}
+        />
+      )}
       {board.entries.some(({ pending }) => pending) && <AutoRefresh />}
       {children}
     </div>
