@@ -1,0 +1,79 @@
+import { formatScore, NONE } from "@/lib/boards/format";
+import { counted } from "@/lib/contracts/amounts";
+import type { Move } from "@/lib/contracts/api/corrections";
+import type { Unit } from "@/lib/contracts/published";
+import { statName } from "@/lib/exports/wording";
+import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
+import { Table } from "../ui/table";
+
+function movement({ before: { rank: from }, after: { rank: to } }: Move): string | null {
+  if (from === to) return null;
+  if (from === null) return "becomes ranked";
+  if (to === null) return "loses its rank";
+  return `${to < from ? "▲ up" : "▼ down"} ${Math.abs(to - from)}`;
+}
+
+export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit: Unit }) {
+  const moved = moves.filter(movement).length;
+  const heads = ["Rank before", "Rank after", "Score before", "Score after"];
+  return (
+    <>
+      <p className="text-sm">
+        {moved === 0 ? "No rank changes" : `${counted(moved, "entry changes", "entries change")} rank`}, by{" "}
+        {statName({ stat })} over all tracks.
+      </p>
+      <Table label="Ranks before and after">
+        <thead>
+          <tr>
+            <th scope="col">Entry</th>
+            {heads.map((head) => (
+              <th key={head} scope="col" className="text-right max-sm:pl-0 sm:w-32">
+                {head}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {moves.map((move) => {
+            const { id, entry, lab, listed, before, after } = move;
+            const cells = [
+              before.rank ?? NONE,
+              after.rank ?? NONE,
+              formatScore(before.score, unit),
+              formatScore(after.score, unit),
+            ];
+            return (
+              <tr key={id}>
+                <th scope="row" className="wrap-anywhere">
+                  <Link href={`/entries/${id}`} className="quiet-link font-medium">
+                    {entry}
+                  </Link>{" "}
+                  {movement(move) && <Badge>{movement(move)}</Badge>}
+                  {!listed && (
+                    <Badge means="It is private, embargoed or withdrawn, so it has no rank.">
+                      not on the board
+                    </Badge>
+                  )}
+                  <span className="under">
+                    {[lab?.name, listed && after.unranked && `Unranked after: ${after.unranked}`]
+                      .filter(Boolean)
+                      .join(" · ")}
+                  </span>
+                </th>
+                {cells.map((cell, at) => (
+                  <td
+                    key={heads[at]}
+                    className={`text-right max-sm:pl-0 ${at % 2 === 0 ? "text-muted" : "font-semibold"}`}
+                  >
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
+    </>
+  );
+}
