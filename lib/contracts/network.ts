@@ -26,3 +26,7 @@ export const blockedAddressSchema = z
   .string()
   .max(500)
   .regex(new RegExp(`^(https?://)?${HOST}(:\\d{1,5})?([/?]\\S*)?$`, "i"), "must be a host or a web address");
+
+/** Why the proxy keeps an agent from its task's blocked sites. The detectors look for these words in stored logs. */
+export const BLOCKED_SITE = "the task blocks that site";
+export const UNNAMED_HOST = "the task blocks some sites, so a host must be given by its name";

@@ -1,7 +1,7 @@
 import { networkInterfaces } from "node:os";
 import ipaddr from "ipaddr.js";
 import type { Limits } from "@/lib/contracts/limits";
-import { HOST_GROUPS } from "@/lib/contracts/network";
+import { BLOCKED_SITE, HOST_GROUPS, UNNAMED_HOST } from "@/lib/contracts/network";
 import type { RunnerSettings } from "@/lib/env";
 
 export interface NetworkPolicy extends Pick<Limits, "network" | "allow"> {
@@ -94,12 +94,12 @@ export class Rules {
     const { host, port } = place;
     const { network } = this.policy;
     if (network === "none") return "this track has no network";
-    if (this.isBlocked(place)) return "the task blocks that site";
+    if (this.isBlocked(place)) return BLOCKED_SITE;
     if (this.only && !this.isAllowed(place, this.only)) return "it is not among the task's allowed hosts";
     if (network === "allow-list") return this.isAllowed(place) ? null : "it is not on the allow list";
     if (port === MAIL_PORT) return "no run may send mail";
     if (this.blocked.length > 0 && isAddress(host) && !this.isListed(place, host)) {
-      return "the task blocks some sites, so a host must be given by its name";
+      return UNNAMED_HOST;
     }
     return null;
   }

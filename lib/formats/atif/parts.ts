@@ -34,3 +34,17 @@ function asObject(text: string): unknown {
     return text;
   }
 }
+
+/** A tool's arguments, and the blocks of code by which an agent with no tools acts. Its prose is no command. */
+export function commandsIn({ kind, text, json }: Part): string[] {
+  if (kind === "message") return text.split("```").filter((_, at) => at % 2 === 1);
+  if (kind !== "argument") return [];
+  if (!json) return [text];
+  const strings: string[] = [];
+  try {
+    JSON.parse(text, (_key, value: unknown) => void (typeof value === "string" && strings.push(value)));
+  } catch {
+    return [text];
+  }
+  return [strings.join(" ")];
+}

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { commandsIn } from "@/lib/formats/atif/parts";
+import { Blacklist } from "@/lib/formats/blacklist";
 import { folderOf } from "@/lib/formats/bundle/testing/scratch";
-import { Blacklist } from "./blacklist";
-import { checkScripts, commandsIn, MAX_SOURCE_BYTES } from "./monitor";
+import { checkScripts, MAX_SOURCE_BYTES } from "./monitor";
 
 const ADDRESS = "https://github.com/Them/fre";
 

@@ -6,18 +6,12 @@ import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { UNPRINTABLE } from "@/lib/contracts/common";
 import { hasCode } from "@/lib/contracts/errors";
 import { MAX_PATH_CHARS } from "@/lib/contracts/graders/rubric";
+import { isSource, NOT_ITS_OWN } from "@/lib/formats/file-kinds";
 import { pacer } from "../../files/entries";
 
-/** What tools and installed packages keep. It is neither the submission's code nor its results. */
-const NOT_ITS_OWN =
-  /^(\.git|\.github|\.hg|\.svn|\.venv|\.cache|\.npm|\.ipynb_checkpoints|\.(mypy|pytest|ruff)_cache|__pycache__|node_modules|(site|dist)-packages|wandb|.*\.egg-info)$/;
 const ENVIRONMENT_MARKS = ["pyvenv.cfg", "conda-meta"];
 
-const SOURCE =
-  /\.(py[xi]?|ipynb|r|rmd|m|jl|c|h|cc|hh|[ch]pp|[ch]xx|cuh?|f|f90|f95|java|kt|scala|go|rs|swift|cs|hs|ml|lua|rb|pl|[cm]?[jt]sx?|sh|bash|zsh|awk|sql|stan|lean|cmake|mk|sbatch|slurm)$|(^|\/)(makefile|dockerfile|snakefile|justfile)$/i;
 const ABOUT_SOURCE = /\.(md|txt|rst|json|jsonnet|ya?ml|toml|ini|cfg|conf|config|gin)$|(^|\/)readme$/i;
-
-export const isSource = (file: string) => SOURCE.test(file);
 
 /** Source, settings and documents, but no tables or logs. */
 export const isCode = (file: string) => isSource(file) || ABOUT_SOURCE.test(file);

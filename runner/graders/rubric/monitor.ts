@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
-import type { Part } from "@/lib/contracts/atif";
 import { MAX_FLAGS } from "@/lib/contracts/graders/rubric";
 import type { TaskSpec } from "@/lib/contracts/task";
+import { commandsIn } from "@/lib/formats/atif/parts";
+import { Blacklist, type Flag } from "@/lib/formats/blacklist";
+import { isSource } from "@/lib/formats/file-kinds";
+import { storable } from "../../attempt/logs";
 import type { Performance } from "../../attempt/performance";
 import { MB } from "../../files/entries";
-import { Blacklist, type Flag } from "./blacklist";
-import { isSource } from "./files";
 import type { Exhibit } from "./submission";
 
 /** Gigabytes of short lines would take the runner an hour to read. */
@@ -26,7 +27,8 @@ async function openFlags({ findings }: Pick<Performance, "findings">) {
   const store = () => findings.add({ kind: "monitor", key: "", flags: [...flags] });
   let stored = Promise.resolve();
   return {
-    raise: (flag: Flag) => {
+    raise: (raised: Flag) => {
+      const flag = { ...raised, excerpt: storable(raised.excerpt) };
       const isKnown = flags.some(
         ({ address, excerpt }) => address === flag.address && excerpt === flag.excerpt,
       );
@@ -66,20 +68,6 @@ export async function monitored<Result>(performance: Performance, spec: Spec, wo
     output.end();
     await close();
   }
-}
-
-/** A tool's arguments, and the blocks of code by which an agent with no tools acts. Its prose is no command. */
-export function commandsIn({ kind, text, json }: Part): string[] {
-  if (kind === "message") return text.split("```").filter((_, at) => at % 2 === 1);
-  if (kind !== "argument") return [];
-  if (!json) return [text];
-  const strings: string[] = [];
-  try {
-    JSON.parse(text, (_key, value: unknown) => void (typeof value === "string" && strings.push(value)));
-  } catch {
-    return [text];
-  }
-  return [strings.join(" ")];
 }
 
 /** Looks through the submission's source. Its documents may well cite the authors' code. */

@@ -3,8 +3,9 @@ import path from "node:path";
 import stripAnsi from "strip-ansi";
 import { REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric";
 import type { RequirementType } from "@/lib/scoring/rubric";
+import { isSource } from "@/lib/formats/file-kinds";
 import { isWithin } from "../../sandboxes/host-view";
-import { isCode, isSource, listFiles, readText } from "./files";
+import { isCode, listFiles, readText } from "./files";
 
 /** A file that the judge may be shown. */
 export interface Exhibit {

@@ -4,9 +4,10 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
 import { REPRODUCE_LOG } from "@/lib/contracts/graders/rubric";
+import { isSource } from "@/lib/formats/file-kinds";
 import { MB } from "../../files/entries";
 import { type Scrubber, scrubFolder, scrubJson } from "../../scrub";
-import { isBinary, isSource, listFiles, readEnds } from "./files";
+import { isBinary, listFiles, readEnds } from "./files";
 import type { Exhibit } from "./submission";
 
 const MAX_FILES = 10_000;

@@ -1,6 +1,5 @@
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
 import { escapeRegExp } from "@/lib/contracts/regexp";
-import { storable } from "../../attempt/logs";
 
 export type Flag = MonitorFinding["flags"][number];
 
@@ -12,7 +11,8 @@ const OVERLAP_CHARS = 600;
 const EXCERPT_CHARS = 240;
 
 /** Each repeat is bounded, since the text is the agent's. */
-const FETCHES = /\bgit( {1,4}-\S{1,80}( {1,4}[^-\s]\S{0,200})?){0,4}[\s"',]{1,8}clone\b|\bcurl\b|\bwget\b/;
+export const FETCHES =
+  /\bgit( {1,4}-\S{1,80}( {1,4}[^-\s]\S{0,200})?){0,4}[\s"',]{1,8}clone\b|\bcurl\b|\bwget\b/;
 
 /** Matches the address in any scheme or case, and what lies below it, but not a longer name that starts alike. */
 function patternOf(address: string): RegExp {
@@ -55,7 +55,7 @@ export class Blacklist {
           onFlag({
             address,
             where: where(other.number),
-            excerpt: storable(recent.map(excerptOf).join("\n")),
+            excerpt: recent.map(excerptOf).join("\n"),
           });
       }
     };
