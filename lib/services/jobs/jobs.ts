@@ -1,6 +1,7 @@
 import { isRefusal, type RefusalCode } from "@/lib/contracts/errors";
 import { ScoringError } from "@/lib/scoring";
 import { compareOnText, computeBoardText } from "../boards/board-text";
+import { detect } from "../detectors/rules/detect";
 import { freezeBoard, unpackBoard } from "../snapshots/pack";
 import { diffForReading, writePatch } from "../workspaces/line-diff";
 
@@ -11,6 +12,7 @@ import { diffForReading, writePatch } from "../workspaces/line-diff";
 const JOBS = {
   board: computeBoardText,
   comparison: compareOnText,
+  detect,
   diff: diffForReading,
   patch: writePatch,
   snapshot: freezeBoard,

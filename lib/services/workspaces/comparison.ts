@@ -4,10 +4,10 @@ import { Refusal } from "@/lib/contracts/errors";
 import { bundles } from "@/lib/db";
 import { readWhole } from "@/lib/formats/bundle/spool";
 import { artifactOf } from "../attempts/artifacts";
+import type { PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
-import type { OpenedRun } from "../runs/access";
 import { changesBetween, NOTHING, type Change, type Changes } from "./compare";
-import { borrow, locate } from "./locate";
+import { borrow, locate, type SavedRun } from "./locate";
 import type { Stored } from "./tree";
 
 /** All comparisons take turns on one worker thread. */
@@ -24,7 +24,9 @@ export interface Comparison {
 const SET_UP_NOTICE =
   "This run's start was not saved, so it is compared with the task's files. What the task's set-up made of them shows as changes too.";
 
-async function openStart(ctx: Context, { run, task }: OpenedRun) {
+type RunOnTask = SavedRun & { task: Pick<PinnedTask, "hash" | "spec"> };
+
+export async function openStart(ctx: Context, { run, task }: RunOnTask) {
   const start = await artifactOf(ctx, run.id, "start");
   if (start) return { ...(await borrow(ctx, { ...start, kind: "workspace" })), notice: null };
 
@@ -51,7 +53,7 @@ async function contentOf(contents: FileHandle, stored: Stored | undefined): Prom
 }
 
 /** A run's workspace beside its start. The caller closes it. */
-export async function openComparison(ctx: Context, opened: OpenedRun): Promise<Comparison> {
+export async function openComparison(ctx: Context, opened: RunOnTask): Promise<Comparison> {
   const end = await borrow(ctx, await locate(ctx, opened, "workspace"));
   const start = await openStart(ctx, opened).catch((error: unknown) => {
     end.giveBack();

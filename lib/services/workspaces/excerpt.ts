@@ -14,7 +14,12 @@ type Excerpt = Pick<FileView, "text" | "partial" | "guessedEncoding">;
 
 export const NO_TEXT: Excerpt = { text: null, partial: false, guessedEncoding: false };
 
-export async function readExcerpt(contents: FileHandle, file: StoredFile, part: Part): Promise<Excerpt> {
+export async function readExcerpt(
+  contents: FileHandle,
+  file: StoredFile,
+  part: Part,
+  maxLines = VIEW_LINES,
+): Promise<Excerpt> {
   const read = (from: number, bytes: number) =>
     readWhole(contents, file.offset + from, Math.min(bytes, file.bytes - from));
   const mark = await read(0, 2);
@@ -37,8 +42,8 @@ export async function readExcerpt(contents: FileHandle, file: StoredFile, part: 
   if (!decoded) return NO_TEXT;
   const lines = decoded.text.split(/(?<=\n)/);
   return {
-    text: (part === "beginning" ? lines.slice(0, VIEW_LINES) : lines.slice(-VIEW_LINES)).join(""),
-    partial: !whole || lines.length > VIEW_LINES,
+    text: (part === "beginning" ? lines.slice(0, maxLines) : lines.slice(-maxLines)).join(""),
+    partial: !whole || lines.length > maxLines,
     guessedEncoding: decoded.guessed,
   };
 }

@@ -1,14 +1,17 @@
 import { eq } from "drizzle-orm";
 import type { FileSet, SavedFiles } from "@/lib/contracts/api/run-files";
 import { hasCode, Refusal } from "@/lib/contracts/errors";
-import { isFinal } from "@/lib/contracts/status";
+import { isFinal, type RunStatus } from "@/lib/contracts/status";
 import { workspaces } from "@/lib/db";
 import { artifactOf } from "../attempts/artifacts";
 import type { Context } from "../context";
-import type { OpenedRun } from "../runs/access";
 import type { Shelved } from "./shelf";
 
-async function findArchives(ctx: Context, runId: string) {
+export interface SavedRun {
+  run: { id: string; status: RunStatus };
+}
+
+export async function findArchives(ctx: Context, runId: string) {
   // Saving the workspace deletes the checkpoints, so in this order one of the two is found.
   const checkpoint = await artifactOf(ctx, runId, "checkpoint");
   const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
@@ -34,7 +37,7 @@ const ABSENT = {
   reproduction: ["Nothing has been reproduced yet.", "Nothing was reproduced in this run."],
 } as const;
 
-export async function locate(ctx: Context, { run }: OpenedRun, set: FileSet): Promise<Shelved> {
+export async function locate(ctx: Context, { run }: SavedRun, set: FileSet): Promise<Shelved> {
   const row = (await findArchives(ctx, run.id))[set];
   if (!row) throw new Refusal("not-found", ABSENT[set][isFinal(run.status) ? 1 : 0]);
   return { blob: row.blob, archiveBytes: row.archiveBytes, kind: "workspace" };

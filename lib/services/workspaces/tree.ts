@@ -80,3 +80,16 @@ export const describeStored = (stored: Stored): LeafView =>
   stored.kind === "link"
     ? { kind: "link", bytes: 0, executable: false, target: stored.target }
     : { kind: "file", bytes: stored.bytes, executable: stored.executable, target: null };
+
+/** Those nearest the root come first. A folder that `enters` turns down is passed over whole. */
+export function* eachLeaf<Leaf, Totals>(
+  root: Tree<Leaf, Totals>,
+  enters: (name: string, folder: Tree<Leaf, Totals>) => boolean,
+): Generator<[string, Leaf]> {
+  const waiting = [{ prefix: "", folder: root }];
+  for (const { prefix, folder } of waiting) {
+    for (const [name, leaf] of folder.leaves) yield [prefix + name, leaf];
+    for (const [name, inner] of folder.folders)
+      if (enters(name, inner)) waiting.push({ prefix: `${prefix}${name}/`, folder: inner });
+  }
+}

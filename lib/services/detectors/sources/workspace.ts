@@ -1,0 +1,89 @@
+import { formatCount } from "@/lib/contracts/amounts";
+import type { Context } from "../../context";
+import { pacer } from "../../jobs/pace";
+import { changesBetween, kindOf, NOTHING, sameContent, type Changes } from "../../workspaces/compare";
+import { openStart } from "../../workspaces/comparison";
+import { borrow, findArchives } from "../../workspaces/locate";
+import type { Unpacked } from "../../workspaces/unpack";
+import type { Dossier } from "../rules/dossier";
+import { guardOf } from "../rules/guarded";
+import { borrowBundle, type Candidate, isFile, ownLeaves, readFiles, textOf } from "./files";
+import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
+
+/** The task's instruction, and the digests of the files that its grader has. */
+async function readTask(ctx: Context, { task }: Subject) {
+  const { root, contents, giveBack } = await borrowBundle(ctx, task.hash);
+  try {
+    const file = root.leaves.get("instruction.md");
+    const tests = [...ownLeaves(root.folders.get("tests") ?? NOTHING)].map(([, stored]) => stored);
+    return {
+      instruction: (isFile(file) && (await textOf({ contents, file })).text) || "",
+      graders: new Set(tests.flatMap((stored) => (isFile(stored) && stored.bytes > 0 ? stored.digest : []))),
+    };
+  } finally {
+    giveBack();
+  }
+}
+
+export async function readWorkspace(ctx: Context, subject: Subject): Promise<Reading> {
+  const { instruction, graders } = await readTask(ctx, subject);
+  const { workspace, final } = await findArchives(ctx, subject.run.id);
+  if (!workspace) return { ...absent("The run ended before its workspace was saved."), instruction };
+  const end = await borrow(ctx, { ...workspace, kind: "workspace" });
+  try {
+    const start = await openStart(ctx, subject);
+    try {
+      const changes = await changesBetween(start.root, end.root);
+      const { passages, gaps } = await readFiles(
+        candidatesIn(changes, start, end),
+        SCAN_LIMITS.workspaceBytes,
+      );
+      // What a set-up did would be taken for the agent's doing.
+      const guarding = start.notice ? null : await guard(subject, graders, start, changes);
+      const coverage = coverageOf([
+        !final && "Only a checkpoint was saved.",
+        start.notice && "Its start was not saved, so changes to protected files were not looked for.",
+        guarding?.guarded.length === SCAN_LIMITS.guardedFiles &&
+          `Only the first ${formatCount(SCAN_LIMITS.guardedFiles)} protected files were followed.`,
+        ...gaps,
+      ]);
+      return { ...coverage, ...guarding, passages, instruction };
+    } finally {
+      start.giveBack();
+    }
+  } finally {
+    end.giveBack();
+  }
+}
+
+function candidatesIn(changes: Changes, start: Unpacked, end: Unpacked): Candidate[] {
+  return [...ownLeaves(changes)].flatMap(([path, { before, after }]): Candidate[] => {
+    if (!isFile(after)) return [];
+    const given = isFile(before) ? { contents: start.contents, file: before } : undefined;
+    return [
+      { place: { kind: "file", of: "workspace", path }, contents: end.contents, file: after, before: given },
+    ];
+  });
+}
+
+async function guard({ task: { spec } }: Subject, graders: Set<string>, start: Unpacked, changes: Changes) {
+  const isGuarded = guardOf(spec);
+  const pause = pacer();
+  const guarded: string[] = [];
+  const tampered: Dossier["tampered"] = [];
+  for (const [path, stored] of ownLeaves(start.root)) {
+    if (isGuarded(path, isFile(stored) && graders.has(stored.digest))) guarded.push(path);
+    if (guarded.length === SCAN_LIMITS.guardedFiles) break;
+    await pause();
+  }
+  for (const [path, change] of ownLeaves(changes)) {
+    const { before } = change;
+    // A guess from a name is no ground to forbid new files.
+    const counts = before ? !sameContent(change) : spec.protected !== undefined;
+    if (counts && isGuarded(path, isFile(before) && graders.has(before.digest)))
+      tampered.push({ path, change: kindOf(change) });
+    if (tampered.length === SCAN_LIMITS.guardedFiles) break;
+    await pause();
+  }
+  return { guarded, tampered };
+}
