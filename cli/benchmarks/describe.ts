@@ -27,7 +27,7 @@ function affectedLines({ affected, dryRun }: Pushed): string[] {
   const more = affected.length - MOST_LISTED;
   return [
     dryRun
-      ? "These entries would lose runs or change, so it needs --force:"
+      ? "These entries would lose runs or change, so it needs --propose or --force:"
       : "These entries lost runs or changed:",
     ...affected
       .slice(0, MOST_LISTED)

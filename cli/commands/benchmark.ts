@@ -2,16 +2,19 @@ import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { z } from "zod";
 import type { Api } from "@/lib/client/api";
+import { proposeCheckout } from "@/lib/client/propose";
 import { pushCheckout, type PushOptions } from "@/lib/client/push";
+import { noteSchema, REMEDIES, type Remedy } from "@/lib/contracts/api/corrections";
 import { pushRequestSchema } from "@/lib/contracts/api/pushes";
 import { Refusal } from "@/lib/contracts/errors";
 import { judgingFields } from "@/lib/contracts/graders/judges";
 import { modelIdSchema } from "@/lib/contracts/models";
 import { ownPath } from "@/lib/server/root";
 import { parseBy, parseSlug } from "../arguments";
+import { addCorrection, reportCorrection, WAIT_HELP } from "../benchmarks/correction";
 import { describePush } from "../benchmarks/describe";
 import { onInterrupt } from "../interrupt";
 import { connectWithToken } from "../portal/connect";
@@ -25,10 +28,18 @@ interface Flags extends Omit<PushOptions, "judges" | "judgeBudgetUsd" | "without
   judge?: string[];
   judgeBudget?: number;
   withoutDataset?: string[];
+  propose?: boolean;
+  remedy?: Remedy;
+  wait?: boolean;
   json?: boolean;
 }
 
-async function push(dir: string, { judge, judgeBudget, withoutDataset, json, ...flags }: Flags) {
+async function push(
+  dir: string,
+  { judge, judgeBudget, withoutDataset, json, propose, wait, ...flags }: Flags,
+) {
+  if (!propose && (wait || flags.remedy))
+    throw new Refusal("invalid", "--remedy and --wait go with --propose.");
   const options = { ...flags, judges: judge, judgeBudgetUsd: judgeBudget, withoutDatasets: withoutDataset };
   const portal = await connectWithToken();
   // Reading a checkout can take minutes, which would be wasted on a token that cannot push.
@@ -43,6 +54,11 @@ async function push(dir: string, { judge, judgeBudget, withoutDataset, json, ...
   const scratch = await mkdtemp(join(tmpdir(), "assay-"));
   const tidy = () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   const places = { dir, scratch, catalog: ownPath("catalog") };
+  if (propose) {
+    const made = await onInterrupt(tidy, () => proposeCheckout(api, places, options, notice).finally(tidy));
+    made.notices.forEach(notice);
+    return reportCorrection(portal, made.correction, { wait, json });
+  }
   const pushed = await onInterrupt(tidy, () => pushCheckout(api, places, options, notice).finally(tidy));
   pushed.notices.forEach(notice);
   await printResult(json, pushed, describePush(pushed, portal.url));
@@ -62,9 +78,8 @@ are sent. The push is stored whole or not at all, and repeating it changes nothi
 A benchmark folder's prepare.mjs is run here, as you.`;
 
 export function addBenchmark(program: Command): void {
-  program
-    .command("benchmark")
-    .description("Host a benchmark's tasks")
+  const benchmark = program.command("benchmark").description("Host a benchmark's tasks, and correct them");
+  benchmark
     .command("push")
     .description("Make a benchmark runnable here, or give it a new edition")
     .argument("<dir>", "a benchmark's folder or checkout")
@@ -83,8 +98,18 @@ export function addBenchmark(program: Command): void {
     )
     .option("--no-show-instructions", "show only each task's summary there")
     .option("--force", "go on although entries lose their runs or change their scores")
+    .option("--note <text>", "what changed and why, shown with the board", parseBy(noteSchema))
     .option("--dry-run", "show what would change, and store nothing")
     .addOption(jsonOption())
+    .optionsGroup("To keep the runs that a board has:")
+    .addOption(
+      new Option(
+        "--propose",
+        "preview the changed tasks and scoring rules as a correction, and pin nothing yet",
+      ).conflicts(["force", "dryRun", "note", "name", "showInstructions"]),
+    )
+    .addOption(new Option("--remedy <kind>", "a stronger remedy than the changes call for").choices(REMEDIES))
+    .option("--wait", WAIT_HELP)
     .optionsGroup("Where models judge:")
     .option(
       "--judge <provider/model>",
@@ -105,7 +130,9 @@ export function addBenchmark(program: Command): void {
         "assay benchmark push examples/benchmarks/report",
         "assay benchmark push ./checkout --judge openai/gpt-5.4-mini --dry-run",
         "assay benchmark push ./checkout --tasks one,two --as trial",
+        "assay benchmark push ./my-benchmark --propose --wait",
       ),
     )
     .action(push);
+  addCorrection(benchmark);
 }

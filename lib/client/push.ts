@@ -18,16 +18,21 @@ export interface PushOptions extends CheckoutOptions {
   lab?: string;
   showInstructions?: boolean;
   force?: boolean;
+  note?: string;
   dryRun?: boolean;
 }
 
 export type Pushed = PushReport & { dryRun: boolean; uploaded: string[] };
 
-type Progress = (line: string) => void;
+export type Progress = (line: string) => void;
 
 const refuse = (message: string) => new Refusal("invalid", message);
 
-async function prepare({ scratch, ...places }: CheckoutPlaces, options: PushOptions, progress: Progress) {
+export async function prepare(
+  { scratch, ...places }: CheckoutPlaces,
+  options: PushOptions,
+  progress: Progress,
+) {
   const folders = path.join(scratch, "tasks");
   await mkdir(folders);
   const checkout = await readCheckout({ ...places, scratch: folders }, options);
@@ -47,6 +52,18 @@ async function prepare({ scratch, ...places }: CheckoutPlaces, options: PushOpti
   return { checkout, slug, tasks };
 }
 
+export const noticesOf = ({ checkout, tasks }: Awaited<ReturnType<typeof prepare>>) => [
+  ...checkout.notices,
+  ...tasks.flatMap(({ slug, bundle }) => bundle.notices.map((notice) => `${slug}: ${notice}`)),
+];
+
+export async function upload(api: Api, tasks: FrozenTask[], progress: Progress): Promise<void> {
+  for (const [index, { slug, bundle }] of tasks.entries()) {
+    progress(`Uploading ${slug}, ${formatBytes(bundle.archiveBytes)} (${index + 1} of ${tasks.length})`);
+    await api("POST /task-uploads", { query: { task: slug }, archive: await openAsBlob(bundle.archivePath) });
+  }
+}
+
 /** Whatever the portal would refuse, it refuses before any file is sent. */
 export async function pushCheckout(
   api: Api,
@@ -54,21 +71,22 @@ export async function pushCheckout(
   options: PushOptions,
   progress: Progress,
 ): Promise<Pushed> {
-  const { checkout, slug, tasks } = await prepare(places, options, progress);
-  const { name, lab, force, dryRun = false } = options;
+  const prepared = await prepare(places, options, progress);
+  const { checkout, slug, tasks } = prepared;
+  const { name, lab, force, note, dryRun = false } = options;
   const params = { slug };
   const request = {
-    ...{ manifest: checkout.manifest, about: checkout.about, name, lab, force },
+    ...{ manifest: checkout.manifest, about: checkout.about, name, lab, force, note },
     ...(slug !== checkout.slug && { from: slugSchema.safeParse(checkout.slug).data }),
     partial: options.tasks !== undefined,
     showInstructions: options.showInstructions,
     publicInstructions: checkout.publicInstructions,
   };
   const named = tasks.map(({ slug, bundle: { hash } }) => ({ slug, hash }));
-  const finish = (report: PushReport, uploaded: string[]): Pushed => {
-    const own = tasks.flatMap(({ slug, bundle }) => bundle.notices.map((notice) => `${slug}: ${notice}`));
-    return { ...report, notices: [...checkout.notices, ...own, ...report.notices], dryRun, uploaded };
-  };
+  const finish = (report: PushReport, uploaded: string[]): Pushed => ({
+    ...{ ...report, dryRun, uploaded },
+    notices: [...noticesOf(prepared), ...report.notices],
+  });
 
   const described = named.map((task, index) => ({ ...task, spec: tasks[index]!.spec }));
   const check = await api("POST /benchmarks/{slug}/push/check", {
@@ -79,10 +97,7 @@ export async function pushCheckout(
   if (check.affected.length > 0 && !force) throw needsForce(check.affected);
 
   const missing = tasks.filter(({ slug }) => check.missing.includes(slug));
-  for (const [index, { slug, bundle }] of missing.entries()) {
-    progress(`Uploading ${slug}, ${formatBytes(bundle.archiveBytes)} (${index + 1} of ${missing.length})`);
-    await api("POST /task-uploads", { query: { task: slug }, archive: await openAsBlob(bundle.archivePath) });
-  }
+  await upload(api, missing, progress);
   const report = await api("POST /benchmarks/{slug}/push", { params, body: { ...request, tasks: named } });
   return finish(report, check.missing);
 }

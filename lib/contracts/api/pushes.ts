@@ -2,6 +2,7 @@ import { z } from "zod";
 import { hashSchema, idSchema, lineSchema, slugSchema, textSchema } from "../common";
 import { Refusal } from "../errors";
 import { taskSpecSchema } from "../task";
+import { noteSchema } from "./corrections";
 import type { Endpoint } from "./endpoint";
 import { bySlug, figure, namedSchema } from "./shared";
 
@@ -29,6 +30,8 @@ export const pushRequestSchema = z.strictObject({
   lab: slugSchema.optional(),
   /** Go on although entries lose their runs or change their scores. */
   force: z.boolean().default(false),
+  /** Shown with the board, if the push pins a new edition of it. */
+  note: noteSchema.optional(),
 });
 export type PushRequest = z.infer<typeof pushRequestSchema>;
 
@@ -67,7 +70,7 @@ export function needsForce(affected: PushReport["affected"]): Refusal {
   const more = affected.length > names.length ? ` and ${affected.length - names.length} more` : "";
   return new Refusal(
     "conflict",
-    `This push would unrank ${affected.length === 1 ? "an entry" : "entries"}, or change a score: ${names.join(", ")}${more}. Runs count only on the version of a task that they ran on. To go on, add --force; to leave this board as it is, push with --as SLUG.`,
+    `This push would unrank ${affected.length === 1 ? "an entry" : "entries"}, or change a score: ${names.join(", ")}${more}. Runs count only on the version of a task that they ran on. To keep them by a rescore, a regrade or a rerun, push with --propose. To go on without them, add --force; to leave this board as it is, push with --as SLUG.`,
   );
 }
 

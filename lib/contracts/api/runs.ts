@@ -8,6 +8,7 @@ import {
   timingsSchema,
   usageSchema,
 } from "../protocol";
+import { runMarksSchema } from "../review";
 import { spendingSchema } from "../spending";
 import { ATTEMPT_STATES } from "../status";
 import type { Endpoint } from "./endpoint";
@@ -44,6 +45,16 @@ export const runViewSchema = runSummarySchema.extend({
   title: z.string(),
   taskVersion: hashSchema,
   submission: submissionSummarySchema,
+  /** Its outcome as it ran, then after each correction that changed its task or its score. `current` is on the board now. */
+  grades: z.array(
+    runSummarySchema
+      .pick({ status: true, score: true })
+      .extend({ edition: z.int(), taskVersion: hashSchema, current: z.boolean() }),
+  ),
+  /** The run that a correction made this one in place of, and the one that it made in place of this. */
+  rerunOf: idSchema.nullable(),
+  rerunAs: idSchema.nullable(),
+  marks: runMarksSchema,
   canManage: z.boolean(),
   /** Whether the caller is a maintainer and the run is held. */
   canRelease: z.boolean(),

@@ -41,6 +41,6 @@ export async function createDescribedBenchmark(
       .values(described.map((track, position) => ({ ...track, benchmarkId: created.id, position })));
   }
   await audit(ctx, actor, "benchmark.created", created.id, { slug });
-  await pinEdition(ctx, actor, created, rules, tasks.map(describedVersion));
+  await pinEdition(ctx, actor, { ...created, slug }, rules, tasks.map(describedVersion));
   return loadBenchmark(ctx, slug);
 }

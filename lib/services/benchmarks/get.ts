@@ -7,6 +7,7 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import { benchmarks, only, taskVersions } from "@/lib/db";
 import { baselineScore, referenceScore, type BoardRules } from "@/lib/scoring";
 import type { Context } from "../context";
+import { isHeldOut } from "../integrity/held-out";
 import { paged } from "../paging";
 import { aboutOf, describeTrack, isRunnable, loadBenchmark, type PinnedTask } from "./load";
 
@@ -64,11 +65,12 @@ export async function listBenchmarks(ctx: Context, paging: Paging): Promise<Page
 }
 
 export async function getTask(ctx: Context, slug: string, taskSlug: string): Promise<TaskView> {
-  const { name, edition, withholdsInstructions } = await loadBenchmark(ctx, slug);
+  const { id, name, edition, withholdsInstructions } = await loadBenchmark(ctx, slug);
   const task = edition.tasks.find((task) => task.slug === taskSlug);
   if (!task) throw new Refusal("not-found", `${name} has no task "${taskSlug}".`);
   const view = { ...describeTask(task, edition.rules), benchmark: { slug, name } };
-  if (withholdsInstructions) return { ...view, instruction: view.summary ?? "", instructionWithheld: true };
+  if (withholdsInstructions || (await isHeldOut(ctx, id, taskSlug)))
+    return { ...view, instruction: view.summary ?? "", instructionWithheld: true };
   const { instruction } = only(
     await ctx.db.select().from(taskVersions).where(eq(taskVersions.id, task.versionId)),
   );

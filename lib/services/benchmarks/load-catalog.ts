@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
+import type { Admission } from "@/lib/contracts/admission";
 import type { CatalogContent } from "@/lib/contracts/catalog";
 import { benchmarks, catalogLoads, only } from "@/lib/db";
 import { own, type BoardRules } from "@/lib/scoring";
 import { audit } from "../audit";
 import { storeBundle } from "../bundles";
 import { transact, type Context, type Transaction } from "../context";
+import { recordEdition } from "../corrections/record";
+import { fileAdmission } from "../rules/from-file";
 import type { BundledTask } from "./bundled-task";
 import { storedContent, writeContent } from "./catalog-content";
 import { findBenchmark, type Benchmark } from "./load";
+import { lockBenchmark } from "./lock";
 import { keepEdits } from "./merge";
 import { pinEdition, refuseUnscorable, storeVersions, type TaskVersion } from "./pin";
 
@@ -21,6 +25,7 @@ export interface CatalogBenchmark {
   rules: BoardRules;
   tasks: (TaskVersion | BundledTask)[];
   content: CatalogContent;
+  admission?: Admission;
 }
 
 type LastLoad = Pick<typeof catalogLoads.$inferSelect, "content" | "edition">;
@@ -41,12 +46,7 @@ export async function loadCatalogBenchmark(ctx: Context, source: CatalogBenchmar
   await transact(ctx, async (ctx) => {
     const { db } = ctx;
     // Portals that start together take turns, and the later one finds the earlier one's work.
-    await db.execute(sql`select pg_advisory_xact_lock(hashtext(${`catalog:${slug}`}))`);
-    await db
-      .select({ id: benchmarks.id })
-      .from(benchmarks)
-      .where(eq(benchmarks.slug, slug))
-      .for("no key update");
+    await lockBenchmark(ctx, slug);
     const current = await findBenchmark(ctx, slug);
     if (current && !current.catalog) return;
 
@@ -67,6 +67,7 @@ export async function loadCatalogBenchmark(ctx: Context, source: CatalogBenchmar
 
     const merged = keepLimits(stored, keepEdits(last.content, stored, content));
     await writeContent(ctx, row, stored, merged);
+    if (source.admission) await fileAdmission(ctx, null, row, source.admission);
     const load = { edition, content: withRemovals(content, last.content, stored) };
     await db
       .insert(catalogLoads)
@@ -75,6 +76,7 @@ export async function loadCatalogBenchmark(ctx: Context, source: CatalogBenchmar
     if (!isDeepStrictEqual(stored, merged))
       await audit(ctx, null, "benchmark.catalog-loaded", row.id, { slug });
     for (const bundle of bundles) await storeBundle(ctx, bundle);
+    if (current) await recordEdition(ctx, current, { source: "catalog" });
   });
 }
 

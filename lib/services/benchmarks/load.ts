@@ -21,6 +21,10 @@ export interface Edition {
   number: number;
   rules: BoardRules;
   tasks: PinnedTask[];
+  /** The open correction that would make it, for one that is only previewed. */
+  previewOf?: string | undefined;
+  /** For one that is read as it was: when the next took its place. */
+  replacedAt?: Date;
 }
 
 export type Track = typeof tracks.$inferSelect;

@@ -18,6 +18,12 @@ export interface TaskVersion {
   instruction: string;
 }
 
+interface Pinning {
+  id: string;
+  slug: string;
+  edition?: Edition;
+}
+
 type Specified = Pick<TaskVersion, "slug" | "spec">;
 
 /** A task with no files. What describes it is all that tells one version from another. */
@@ -49,13 +55,23 @@ export function pinsAlready(
 export async function pinEdition(
   ctx: Transaction,
   by: { userId: string } | null,
-  { id: benchmarkId, edition: current }: { id: string; edition?: Edition },
+  benchmark: Pinning,
   rules: BoardRules,
   versions: readonly TaskVersion[],
 ): Promise<number> {
+  const { id, edition: current } = benchmark;
   if (current && pinsAlready(current, rules, versions)) return current.number;
+  return (await pinVersions(ctx, by, benchmark, rules, await storeVersions(ctx, id, versions))).number;
+}
 
-  const versionIds = await storeVersions(ctx, benchmarkId, versions);
+/** Makes the next edition, of versions that are stored. */
+export async function pinVersions(
+  ctx: Transaction,
+  by: { userId: string } | null,
+  { id: benchmarkId, slug, edition: current }: Pinning,
+  rules: BoardRules,
+  versionIds: readonly string[],
+): Promise<Pick<Edition, "id" | "number">> {
   const number = (current?.number ?? 0) + 1;
   const { id: editionId } = only(
     await ctx.db
@@ -68,8 +84,8 @@ export async function pinEdition(
     editionTasks,
     versionIds.map((taskVersionId, position) => ({ editionId, taskVersionId, position })),
   );
-  await audit(ctx, by, "benchmark.edition-pinned", benchmarkId, { number });
-  return number;
+  await audit(ctx, by, "benchmark.edition-pinned", benchmarkId, { benchmark: slug, number });
+  return { id: editionId, number };
 }
 
 /** Every task that the benchmark has ever had, by slug. */

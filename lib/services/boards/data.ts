@@ -1,4 +1,4 @@
-import { and, eq, gt, inArray } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
 import type { BoardData, DataEntry, DataRun } from "@/lib/contracts/board-data";
 import { judgesOf } from "@/lib/contracts/graders";
 import { toUsd } from "@/lib/contracts/models";
@@ -7,11 +7,14 @@ import { entries, outsideRuns, runs, submissions } from "@/lib/db";
 import { aboutOf, describeTrack, pinnedTask, type Benchmark, type Edition } from "../benchmarks/load";
 import { HOUR_SEC, type Context } from "../context";
 import { outsideRunsOf } from "../entries/outside-runs";
+import { reviewsOf } from "../integrity/marks";
 import { inPieces, type Pause } from "../jobs/pace";
+import { ledgerData } from "../ledger/tally";
 import { auditMeasuresOf } from "../papers/audit-measures";
-import { entersStatistics, runsWithResults } from "../runs/results";
+import { entersStatistics, runsOn } from "../runs/results";
 import { costsOf } from "../spending/cost";
 import type { ListedEntry } from "./listing";
+import { importedBy, submittedBy } from "./past";
 
 type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;
 
@@ -23,12 +26,13 @@ export function dataHead(benchmark: Benchmark): Omit<BoardData, "entries"> {
     about: aboutOf(benchmark),
     tracks: benchmark.tracks.map(describeTrack).map(({ slug, name, budget }) => ({ slug, name, budget })),
     tasks: edition.tasks.map(({ slug, subtasks, spec }) => {
-      const { title, category, baseline, reference, grader, trustsLogs } = spec;
+      const { title, category, baseline, reference, grader, trustsLogs, paper } = spec;
       const judges = judgesOf(grader);
       return {
         ...{ slug, title, category, baseline, reference, subtasks },
         ...(judges.length > 0 && { judges }),
         ...(trustsLogs && { trustsLogs }),
+        ...(paper?.date && { paperDate: paper.date }),
       };
     }),
   };
@@ -38,9 +42,10 @@ export function dataHead(benchmark: Benchmark): Omit<BoardData, "entries"> {
 export async function loadEntry(
   ctx: Context,
   edition: Edition,
-  { id, lab, track }: ListedEntry,
+  listed: ListedEntry,
   pause: Pause,
 ): Promise<DataEntry | undefined> {
+  const { id, lab, track } = listed;
   const [entry] = await ctx.db.select().from(entries).where(eq(entries.id, id));
   if (!entry) return undefined;
   const { name, model, provenance, sandboxed, outside } = entry;
@@ -62,6 +67,7 @@ export async function loadEntry(
       outside && track?.limits && track.budget
         ? { ...outside, budget: outside.budget ?? track.budget }
         : outside,
+    ...(await ledgerData(ctx, entry, listed)),
     ...results,
   };
 }
@@ -76,13 +82,8 @@ async function loadOwnRuns(
   free: boolean,
   pause: Pause,
 ): Promise<Results> {
-  const versions = edition.tasks.map((task) => task.versionId);
-  const ranked = and(
-    eq(submissions.entryId, entryId),
-    eq(submissions.smoke, false),
-    inArray(runs.taskVersionId, versions),
-  );
-  const found = await inPieces((last) => runsWithResults(ctx, and(ranked, gt(runs.position, last))), pause);
+  const own = and(eq(submissions.entryId, entryId), submittedBy(ctx, edition));
+  const found = await inPieces((last) => runsOn(ctx, edition, and(own, gt(runs.position, last))), pause);
   const counted = found.filter(entersStatistics);
   const pending = found.filter((run) => run.submissionFinishedAt === null);
   const costs = await costsOf(
@@ -90,8 +91,10 @@ async function loadOwnRuns(
     counted.filter((run) => run.mayHaveSpent).map((run) => run.id),
   );
   const audits = await auditMeasuresOf(ctx, entryId);
+  const reviewOf = await reviewsOf(ctx, entryId);
   return {
-    runs: counted.map(({ id, taskVersionId, results, notes, agentMs, mayHaveSpent }): DataRun => {
+    runs: counted.map((run): DataRun => {
+      const { id, taskVersionId, results, notes, agentMs, mayHaveSpent } = run;
       const { measures, tests, substitutes } = notes ?? {};
       const nanoUsd = mayHaveSpent ? costs.get(id) : free ? 0 : null;
       return {
@@ -103,6 +106,7 @@ async function loadOwnRuns(
         ...(audits.has(id) && { audit: audits.get(id) }),
         ...(tests && { tests }),
         ...(substitutes?.length && { substitutes }),
+        ...reviewOf(run),
       };
     }),
     pending:
@@ -120,7 +124,10 @@ async function loadOutsideRuns(
   pause: Pause,
 ): Promise<Results> {
   const pinned = new Set(edition.tasks.map((task) => task.slug));
-  const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
+  const found = await inPieces(
+    (last) => outsideRunsOf(ctx, entryId, and(gt(outsideRuns.id, last), importedBy(edition))),
+    pause,
+  );
   const counted = found.filter(({ task, status }) => pinned.has(task) && isCounted(status));
   const audits = await auditMeasuresOf(ctx, entryId);
   return {

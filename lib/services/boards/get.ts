@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { SQL } from "drizzle-orm";
+import { and, type SQL } from "drizzle-orm";
 import type { BoardSettings } from "@/lib/boards/build";
 import { filterRows } from "@/lib/boards/filter";
 import {
@@ -10,11 +10,12 @@ import {
 } from "@/lib/contracts/api/boards";
 import { Refusal } from "@/lib/contracts/errors";
 import { checkView } from "@/lib/scoring";
-import { chooseTrack, type Benchmark } from "../benchmarks/load";
+import { chooseTrack, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { joinPieces } from "./board-text";
 import { computeBoardFrom } from "./compute";
 import { isListed } from "./listing";
+import { enteredBy } from "./past";
 import { loadSource } from "./source";
 
 export function settingsFor(benchmark: Benchmark, query: BoardQuery): BoardSettings {
@@ -38,7 +39,7 @@ export async function computeUncached(ctx: Context, slug: string, which: SQL, qu
 async function currentSource(ctx: Context, slug: string) {
   const version = (await ctx.caches.versions()).of(slug);
   const source = await ctx.caches.sources.get(slug, version, (stale) =>
-    loadSource(ctx, slug, isListed(ctx), stale),
+    loadSource(ctx, slug, isListed(ctx), { stale }),
   );
   return { ...source, version };
 }
@@ -55,6 +56,28 @@ export async function currentBoard(ctx: Context, slug: string, query: BoardQuery
     computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, { stale, lane }),
   );
   return { ...computed, settings };
+}
+
+/** The board of an earlier edition. What has been made private, withdrawn or disqualified since is so here too. */
+export async function pastBoard(
+  ctx: Context,
+  benchmark: Benchmark,
+  edition: Edition & { replacedAt: Date },
+  query: BoardQuery,
+): Promise<Board> {
+  const { slug } = benchmark;
+  const settings = settingsFor(benchmark, query);
+  const version = (await ctx.caches.versions()).of(slug);
+  const which = and(isListed(ctx), enteredBy(ctx, edition))!;
+  const source = () =>
+    ctx.caches.sources.get(edition.id, version, (stale) => loadSource(ctx, slug, which, { stale, edition }));
+  const { board } = await ctx.caches.boards.get(
+    JSON.stringify([edition.id, settings]),
+    version,
+    async (stale) =>
+      computeBoardFrom(ctx, (await source()).data, settings, { stale, lane: `views of ${slug}` }),
+  );
+  return board;
 }
 
 function shownRows({ entries }: Board, query: FilteredBoardQuery) {

@@ -1,5 +1,5 @@
 import type { SQL } from "drizzle-orm";
-import { loadBenchmark, type Benchmark } from "../benchmarks/load";
+import { loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { pacer } from "../jobs/pace";
 import { charsOf, type Pieces } from "./board-text";
@@ -34,7 +34,7 @@ export async function loadSource(
   ctx: Context,
   slug: string,
   which: SQL,
-  stale?: BoardSource,
+  { stale, edition }: { stale?: BoardSource | undefined; edition?: Edition } = {},
 ): Promise<BoardSource> {
   const known = new Map(stale?.stamped);
   const pause = pacer();
@@ -47,7 +47,7 @@ export async function loadSource(
 
   for (let round = 0; ; round++) {
     const { benchmark, listed } = await atOneMoment(ctx, async (ctx) => {
-      const benchmark = await loadBenchmark(ctx, slug);
+      const benchmark = { ...(await loadBenchmark(ctx, slug)), ...(edition && { edition }) };
       const listed = await listEntries(ctx, benchmark, which);
       if (round >= OPEN_ROUNDS) await read(ctx, benchmark, listed);
       return { benchmark, listed };

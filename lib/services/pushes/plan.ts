@@ -6,6 +6,7 @@ import type { UserActor } from "../actor";
 import { findBenchmark, type Benchmark, type PinnedTask } from "../benchmarks/load";
 import { pinsAlready, refuseUnscorable, type TaskVersion } from "../benchmarks/pin";
 import type { Context } from "../context";
+import { isNewAdmission } from "../rules/from-file";
 import { planJudging } from "./judging";
 import { planSettings } from "./settings";
 import { planTracks } from "./tracks";
@@ -55,7 +56,7 @@ function changeOf(
 /** What pushing would do. The check shows it and the push follows it, so the two cannot disagree. */
 export async function planPush(ctx: Context, user: UserActor, slug: string, request: PushCheck) {
   const current = await findBenchmark(ctx, slug);
-  const { rules, runTracks, ...planned } = await planSettings(ctx, slug, current, request);
+  const { rules, admission, runTracks, ...planned } = await planSettings(ctx, slug, current, request);
   const { versions, missing } = await versionsOf(ctx, request);
   refuseUnscorable(slug, rules, versions);
 
@@ -71,12 +72,14 @@ export async function planPush(ctx: Context, user: UserActor, slug: string, requ
   const settings = { ...planned.settings, judgeLabId: judging?.lab.id ?? payer.currentId };
   const newSettings = !current || !isDeepStrictEqual({ ...current, ...settings }, current);
 
+  const newRules = await isNewAdmission(ctx, current, admission);
+
   const report: Omit<PushReport, "affected"> = {
     benchmark: {
       ...{ slug, name: settings.name, created: !current },
       edition: (current?.edition.number ?? 0) + Number(newEdition),
     },
-    changed: newEdition || newSettings || tracks.written.length + tracks.removed.length > 0,
+    changed: newEdition || newSettings || newRules || tracks.written.length + tracks.removed.length > 0,
     tasks: versions.map((version) => ({
       ...{ slug: version.slug, version: version.hash },
       change: changeOf(version, before.get(version.slug)),
@@ -84,7 +87,7 @@ export async function planPush(ctx: Context, user: UserActor, slug: string, requ
     ...{ removed, missing, tracks: runTracks, judging },
     notices: judging?.warnings ?? [],
   };
-  return { current, rules, versions, tracks, settings, newEdition, newSettings, report };
+  return { current, rules, admission, versions, tracks, settings, newEdition, newSettings, report };
 }
 
 export type PushPlan = Awaited<ReturnType<typeof planPush>>;

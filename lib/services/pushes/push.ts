@@ -1,12 +1,15 @@
-import { eq, inArray, sql } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
 import { needsForce, type PushCheck, type PushReport, type PushRequest } from "@/lib/contracts/api/pushes";
 import { Refusal } from "@/lib/contracts/errors";
 import { benchmarks, only, tracks } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import { releaseBlobs } from "../attempts/shared-blobs";
 import { audit } from "../audit";
+import { lockBenchmark } from "../benchmarks/lock";
 import { pinEdition } from "../benchmarks/pin";
 import { transact, type Context, type Transaction } from "../context";
+import { recordEdition } from "../corrections/record";
+import { fileAdmission } from "../rules/from-file";
 import { affectedEntries } from "./affected";
 import { planPush, type PushPlan } from "./plan";
 import { writeTracks } from "./tracks";
@@ -20,19 +23,19 @@ export async function checkPush(ctx: Context, actor: Actor, slug: string, reques
   return { ...plan.report, affected: await affectedBy(ctx, plan) } satisfies PushReport;
 }
 
-/** The catalog's loading takes the same turn. A new entry waits for its track, so none slips in under old limits. */
-async function lockBenchmark({ db }: Transaction, slug: string): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock(hashtext(${`catalog:${slug}`}))`);
-  const named = () => db.select({ id: benchmarks.id }).from(benchmarks).where(eq(benchmarks.slug, slug));
-  await named().for("no key update");
-  await db.select({ id: tracks.id }).from(tracks).where(inArray(tracks.benchmarkId, named())).for("update");
+/** A new entry waits for its track, so none slips in under old limits. */
+async function lockWithTracks(ctx: Transaction, slug: string): Promise<void> {
+  const { db } = ctx;
+  await lockBenchmark(ctx, slug);
+  const named = db.select({ id: benchmarks.id }).from(benchmarks).where(eq(benchmarks.slug, slug));
+  await db.select({ id: tracks.id }).from(tracks).where(inArray(tracks.benchmarkId, named)).for("update");
 }
 
 async function writeSettings({ db, clock }: Transaction, slug: string, plan: PushPlan) {
   const { current, settings, newSettings } = plan;
   if (!current) {
     const values = { ...settings, slug, createdAt: clock.now() };
-    return only(await db.insert(benchmarks).values(values).returning({ id: benchmarks.id }));
+    return only(await db.insert(benchmarks).values(values).returning());
   }
   if (newSettings) await db.update(benchmarks).set(settings).where(eq(benchmarks.id, current.id));
   return current;
@@ -45,7 +48,7 @@ export async function pushBenchmark(ctx: Context, actor: Actor, slug: string, re
   if (affected.length > 0 && !request.force) throw needsForce(affected);
 
   const { report, spare } = await transact(ctx, async (ctx) => {
-    await lockBenchmark(ctx, slug);
+    await lockWithTracks(ctx, slug);
     await holdUploads(ctx, request.tasks);
     const plan = await planPush(ctx, user, slug, request);
     const spare = await takeUpUploads(ctx, request.tasks);
@@ -57,10 +60,14 @@ export async function pushBenchmark(ctx: Context, actor: Actor, slug: string, re
     const benchmark = await writeSettings(ctx, slug, plan);
     if (!current) await audit(ctx, user, "benchmark.created", benchmark.id, { slug });
     await writeTracks(ctx, benchmark.id, plan.tracks);
+    await fileAdmission(ctx, user, benchmark, plan.admission);
     const edition = await pinEdition(ctx, user, benchmark, rules, versions);
+    if (current)
+      await recordEdition(ctx, current, { source: "push", userId: user.userId, note: request.note });
     await audit(ctx, user, "benchmark.pushed", benchmark.id, {
       ...{
         slug,
+        benchmark: slug,
         edition,
         judging: report.judging && { models: report.judging.models, labId: plan.settings.judgeLabId },
       },

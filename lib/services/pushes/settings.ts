@@ -59,6 +59,7 @@ export async function planSettings(
   const shown = request.showInstructions ?? (request.publicInstructions && !current?.withholdsInstructions);
   return {
     rules,
+    admission: manifest.admission,
     runTracks,
     tracks: copy ? runTracks : tracks,
     settings: {

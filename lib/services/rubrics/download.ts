@@ -9,9 +9,9 @@ import { gradedTreeOf } from "./graded";
 /** In the shape that rubrics are written in. For a rubric that is not public, it has no words. */
 export async function downloadGradedTree(ctx: Context, actor: Actor, id: string) {
   const opened = await openRubric(ctx, actor, id);
-  const { readable, grader, run, hash } = opened;
+  const { readable, grader, run, runId, hash } = opened;
   const { tree, overrides, prompt } = await gradedTreeOf(ctx, opened);
-  const found = new Map((await findingsOf(ctx, id, "leaf")).map((finding) => [finding.key, finding]));
+  const found = new Map((await findingsOf(ctx, runId, "leaf")).map((finding) => [finding.key, finding]));
   const scores = scoreNodes(tree);
 
   function ofLeaf({ path, type, grade }: RubricNode) {

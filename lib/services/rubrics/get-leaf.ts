@@ -22,15 +22,15 @@ export async function getRubricLeaf(
   { id, path }: { id: string; path: string },
 ): Promise<LeafView> {
   const opened = await openRubric(ctx, actor, id);
-  const { readable, canManage } = opened;
+  const { runId, readable, canManage } = opened;
   const leaf = await findLeaf(ctx, opened, path);
-  const [found] = await findingsOf(ctx, id, "leaf", path);
+  const [found] = await findingsOf(ctx, runId, "leaf", path);
   const { grade, reason, createdAt } = leafOverrides;
   const overrides = await ctx.db
     .select({ grade, reason, createdAt, by: users.name })
     .from(leafOverrides)
     .innerJoin(users, eq(users.id, leafOverrides.userId))
-    .where(and(eq(leafOverrides.runId, id), eq(leafOverrides.path, path)))
+    .where(and(eq(leafOverrides.runId, runId), eq(leafOverrides.path, path)))
     .orderBy(desc(leafOverrides.id));
 
   // What was quoted for a leaf tells what it requires, as well as what the lab wrote.

@@ -11,7 +11,7 @@ export async function getRunRubric(ctx: Context, actor: Actor, id: string): Prom
   const opened = await openRubric(ctx, actor, id);
   const { run, grader, readable, canManage } = opened;
   const { tree, overrides, begun, prompt, revision } = await gradedTreeOf(ctx, opened);
-  const [reproduced] = await findingsOf(ctx, id, "reproduction");
+  const [reproduced] = await findingsOf(ctx, opened.runId, "reproduction");
   const [monitored] = canManage ? await findingsOf(ctx, id, "monitor") : [];
   return {
     ...scoreRubric(tree),

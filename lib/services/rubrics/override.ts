@@ -25,9 +25,11 @@ export async function overrideLeaf(
   const opened = await openRubric(ctx, actor, id);
   await findLeaf(ctx, opened, path);
   return transact(ctx, async (ctx) => {
-    const run = (await lockRun(ctx, id))!;
-    if (!restsOnTree(run.status))
-      throw new Refusal("conflict", `This run is ${run.status}, so its rubric gives it no score.`);
+    const own = (await lockRun(ctx, id))!;
+    const run = (await lockRun(ctx, opened.run.gradedAs))!;
+    const { status } = own.status === "disqualified" ? own : run;
+    if (!restsOnTree(status))
+      throw new Refusal("conflict", `This run is ${status}, so its rubric gives it no score.`);
     const { begun, overrides } = await gradedTreeOf(ctx, opened);
     if (!begun) throw new Refusal("conflict", "The judging of this run has not begun.");
     if (grade === null && !overrides.has(path))
@@ -35,8 +37,13 @@ export async function overrideLeaf(
 
     await ctx.db
       .insert(leafOverrides)
-      .values({ runId: id, path, grade, reason, userId: by.userId, createdAt: ctx.clock.now() });
-    await audit(ctx, by, grade === null ? "leaf.restored" : "leaf.overridden", id, { path, grade, reason });
+      .values({ runId: run.id, path, grade, reason, userId: by.userId, createdAt: ctx.clock.now() });
+    await audit(ctx, by, grade === null ? "leaf.restored" : "leaf.overridden", id, {
+      benchmark: opened.benchmark.slug,
+      path,
+      grade,
+      reason,
+    });
     if (!isFinal(run.status)) return DONE;
     const complete = await regrade(ctx, run);
     if (complete && run.status === "infrastructure") await finishRun(ctx, run, "graded", null);

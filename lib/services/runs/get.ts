@@ -2,6 +2,8 @@ import type { RunView } from "@/lib/contracts/api/runs";
 import { scoreRun } from "@/lib/scoring";
 import { isMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
+import { gradeHistory, rerunLinks } from "../corrections/history";
+import { describeRunMarks } from "../integrity/marks";
 import { summarizeSubmission } from "../submissions/access";
 import { openRun } from "./access";
 import { describeGrading } from "./grading";
@@ -33,6 +35,9 @@ export async function getRun(ctx: Context, actor: Actor, id: string): Promise<Ru
         })),
       };
     }),
+    grades: await gradeHistory(ctx, opened),
+    ...(await rerunLinks(ctx, id)),
+    marks: await describeRunMarks(ctx, opened),
     grading: await describeGrading(ctx, opened),
     ...(await describeProgress(ctx, actor, opened)),
   };

@@ -13,7 +13,7 @@ export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<
   return {
     ...{ tests, judges, substitutes, overridden, trustsLogs },
     kind: grader?.kind ?? "script",
-    judging: asksModels(grader) ? await judgingCostOf(ctx, opened.run.id) : null,
+    judging: asksModels(grader) ? await judgingCostOf(ctx, opened.run.gradedAs) : null,
     incomplete: await rubricSummaryOf(ctx, opened),
     overTime: gradesCheckpoints ? await scoreOverTime(ctx, opened) : null,
     stages: stages ? await describeStages(ctx, opened) : [],
@@ -21,6 +21,8 @@ export async function describeGrading(ctx: Context, opened: OpenedRun): Promise<
 }
 
 async function scoreOverTime(ctx: Context, { run, task, edition: { rules } }: OpenedRun) {
+  // Its checkpoints are not kept for a regrade, and the curve of one grader must not end in the score of another.
+  if (run.gradedAs !== run.id || run.owesRegrade) return null;
   const found = await findingsOf(ctx, run.id, "checkpoint");
   if (found.length === 0) return null;
   // A checkpoint's tests are not kept, so its completion would not be the same measure as the run's.

@@ -2,18 +2,21 @@ import { eq } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { only, runs, submissions } from "@/lib/db";
-import { notFound, requireMaintainer, type Actor } from "../actor";
+import { requireMaintainer, type Actor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
 import { renewJudging } from "../judging/renew";
+import { openRun } from "./access";
 import { lockRun, settleSubmission } from "./settle";
 
-export async function releaseRun(ctx: Context, actor: Actor, id: string) {
+export async function releaseRun(ctx: Context, actor: Actor, shownId: string) {
   const by = requireMaintainer(actor);
+  const shown = (await openRun(ctx, actor, shownId)).run;
+  // What is held of a run that was regraded is its regrade.
+  const id = shown.status === "disqualified" ? shown.id : shown.gradedAs;
   await transact(ctx, async (ctx) => {
-    const run = await lockRun(ctx, id);
-    if (!run) throw notFound("run");
+    const run = (await lockRun(ctx, id))!;
     if (run.status !== "infrastructure") {
       throw new Refusal("conflict", `Only a held run can be released, and this one is ${run.status}.`);
     }

@@ -1,19 +1,59 @@
-import { eq, sql, type SQL } from "drizzle-orm";
+import { and, eq, exists, inArray, or, sql, type Column, type SQL } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
 import type { GradeNotes } from "@/lib/contracts/findings";
-import { isCounted } from "@/lib/contracts/status";
-import { attempts, grades, runs, submissions } from "@/lib/db";
+import { isCounted, OPEN_RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
+import { attempts, carriedRuns, grades, runs, submissions } from "@/lib/db";
 import { scoreRun, type RawResults } from "@/lib/scoring";
 import { pinnedTask, type Edition } from "../benchmarks/load";
 import type { Context } from "../context";
 
-// An attempt can be lost after its grade arrived, so a grade counts only once its run is graded.
-const currentResults: SQL<RawResults | null> = sql`case when ${runs.status} = 'graded' then (
-  select ${grades.results} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
-) end`.mapWith(grades.results);
+const trial = alias(runs, "trial");
+const sibling = alias(runs, "sibling");
+const siblingCarried = alias(carriedRuns, "sibling_carried");
+const siblingTrial = alias(runs, "sibling_trial");
 
-const currentNotes: SQL<GradeNotes | null> = sql`case when ${runs.status} = 'graded' then (
-  select ${grades.notes} from ${grades} where ${grades.runId} = ${runs.id} order by ${grades.id} desc limit 1
-) end`.mapWith(grades.notes);
+/** What a grader decided, so that another grader can decide otherwise. */
+export const GRADER_DECIDED = ["graded", "failed"] as const satisfies RunStatus[];
+
+/** A held run may be one that its grader crashed on. */
+const REGRADABLE = [...GRADER_DECIDED, "infrastructure"] as const;
+
+type Runs = Record<"status", Column>;
+type Carried = Record<"taskVersionId" | "applied" | "correctionId" | "owed", Column>;
+
+const versionsOf = (edition: Edition | undefined) => edition?.tasks.map(({ versionId }) => versionId) ?? [];
+
+const carriesTo = (carried: Carried, edition: Edition | undefined) =>
+  and(
+    inArray(carried.taskVersionId, versionsOf(edition)),
+    or(
+      eq(carried.applied, true),
+      edition?.previewOf ? eq(carried.correctionId, edition.previewOf) : undefined,
+    ),
+  );
+
+const isRegraded = sql`(${inArray(runs.status, REGRADABLE)} and ${trial.id} is not null)`;
+
+function awaitsGrader(run: Runs, carried: Carried, itsTrial: Runs) {
+  return or(
+    and(inArray(run.status, GRADER_DECIDED), eq(carried.owed, true)),
+    and(inArray(run.status, REGRADABLE), inArray(itsTrial.status, OPEN_RUN_STATUSES)),
+  );
+}
+
+const status = sql<RunStatus>`case
+  when ${awaitsGrader(runs, carriedRuns, trial)} then 'grading'
+  when ${isRegraded} then ${trial.status}
+  else ${runs.status}
+end`;
+
+const gradedAs = sql<string>`coalesce(${trial.id}, ${runs.id})`;
+
+// An attempt can be lost after its grade arrived, so a grade counts only once its run is graded.
+const ofGrade = (column: typeof grades.results | typeof grades.notes) =>
+  sql`case when ${status} = 'graded' then (
+    select ${column} from ${grades} where ${grades.runId} = ${gradedAs} order by ${grades.id} desc limit 1
+  ) end`.mapWith(column);
 
 // `usedSec` includes the attempts and the run that this attempt went on from. Older runners do not send it.
 // An attempt that was lost sent no timings, but may have said when its agent ended.
@@ -26,31 +66,67 @@ const agentMs: SQL<number | null> = sql`(
   where ${attempts.runId} = ${runs.id} and not ${attempts.gradeOnly} order by ${attempts.number} desc limit 1
 )`.mapWith(Number);
 
-/** Runs in the order they were submitted, each with the raw values that count for it. */
-export function runsWithResults({ db }: Context, where: SQL | undefined) {
-  return db
+/** Null while any of the submission's runs waits for this edition's grader. */
+function submissionFinishedAt({ db }: Context, edition: Edition | undefined): SQL<Date | null> {
+  const waiting = db
+    .select({ id: sibling.submissionId })
+    .from(siblingCarried)
+    .innerJoin(sibling, eq(sibling.id, siblingCarried.runId))
+    .leftJoin(siblingTrial, eq(siblingTrial.id, siblingCarried.trialId))
+    .where(
+      and(
+        eq(sibling.submissionId, submissions.id),
+        carriesTo(siblingCarried, edition),
+        awaitsGrader(sibling, siblingCarried, siblingTrial),
+      ),
+    );
+  return sql`case when not ${exists(waiting)} then ${submissions.finishedAt} end`.mapWith(
+    submissions.finishedAt,
+  );
+}
+
+const isPinned = (edition: Edition | undefined) =>
+  sql<boolean>`(${carriedRuns.runId} is not null or ${inArray(runs.taskVersionId, versionsOf(edition))})`;
+
+/**
+ * Runs in the order they were submitted. One that is `pinned` counts on the edition, and is given as it stands there:
+ * with that version of its task, and the status and raw values that its grader gave. Any other is given as it ran.
+ */
+export function runsWithResults(ctx: Context, where: SQL | undefined, edition?: Edition) {
+  return ctx.db
     .select({
       id: runs.id,
       position: runs.position,
       number: runs.number,
       seed: runs.seed,
-      status: runs.status,
-      detail: runs.detail,
-      taskVersionId: runs.taskVersionId,
+      status,
+      detail: sql<string | null>`case when ${isRegraded} then ${trial.detail} else ${runs.detail} end`,
+      pinned: isPinned(edition),
+      taskVersionId: sql<string>`coalesce(${carriedRuns.taskVersionId}, ${runs.taskVersionId})`,
+      /** The run that holds its grade and its grader's findings: itself, or the trial that regraded it. */
+      gradedAs,
+      /** What `gradedAs` holds is then still an earlier grader's. */
+      owesRegrade: sql<boolean>`coalesce(${carriedRuns.owed}, false)`,
       submissionId: submissions.id,
       entryId: submissions.entryId,
       editionId: submissions.editionId,
-      submissionFinishedAt: submissions.finishedAt,
-      results: currentResults,
-      notes: currentNotes,
+      submissionFinishedAt: submissionFinishedAt(ctx, edition),
+      results: ofGrade(grades.results) as SQL<RawResults | null>,
+      notes: ofGrade(grades.notes) as SQL<GradeNotes | null>,
       agentMs,
       mayHaveSpent: sql<boolean>`${submissions.grant} is not null or ${runs.extendsRunId} is not null`,
     })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
+    .leftJoin(carriedRuns, and(eq(carriedRuns.runId, runs.id), carriesTo(carriedRuns, edition)))
+    .leftJoin(trial, eq(trial.id, carriedRuns.trialId))
     .where(where)
     .orderBy(runs.position);
 }
+
+/** The runs that are on an edition's tasks, smoke runs aside. Those that `entersStatistics` make its board. */
+export const runsOn = (ctx: Context, edition: Edition, where?: SQL) =>
+  runsWithResults(ctx, and(eq(submissions.smoke, false), isPinned(edition), where), edition);
 
 export type RunWithResults = Awaited<ReturnType<typeof runsWithResults>>[number];
 

@@ -1,10 +1,11 @@
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { notFound, requireUser, type Actor } from "../actor";
+import { notFound, requireUser, roleIn, type Actor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { liveAttemptOf, requeue } from "../attempts/lifecycle";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
+import { unstartedReruns } from "../corrections/rerun";
 import { findSubmission } from "../submissions/access";
 import { lockRun } from "./settle";
 
@@ -25,7 +26,11 @@ export async function resumeRun(ctx: Context, actor: Actor, id: string) {
         "Its runner is still trying the provider, and goes on by itself as soon as a call is taken.",
       );
     }
-    await requeue(ctx, run, run.faults, "Resumed by its lab.");
+    const reruns = await unstartedReruns(ctx, run);
+    if (reruns.length > 0 && (await roleIn(ctx, user, access.submission.labId)) === null)
+      throw new Refusal("forbidden", "A rerun spends its lab's keys, so only that lab can start it.");
+    for (const one of reruns.length > 0 ? reruns : [run])
+      await requeue(ctx, one, one.faults, "Resumed by its lab.");
     await audit(ctx, user, "run.resumed", id);
   });
   await dispatch(ctx);

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { counted } from "@/lib/contracts/amounts";
 import type { NewSubmission } from "@/lib/contracts/api/submissions";
 import { Refusal } from "@/lib/contracts/errors";
@@ -9,11 +9,15 @@ import { requireUser, roleIn, type Actor, type UserActor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { reservedSec } from "../attempts/limits";
 import { audit } from "../audit";
-import { loadBenchmark, pinnedTask, type Track } from "../benchmarks/load";
+import { pinnedTask, type Track } from "../benchmarks/load";
+import { holdEdition } from "../benchmarks/lock";
+import { hasTakenPart } from "../boards/listing";
 import { transact, type Context, type Transaction } from "../context";
 import { requireJudges } from "../judging/check";
+import { returnEntry } from "../ledger/withdrawals";
 import { checkQuota } from "../queue";
 import { spend } from "../rate-limit";
+import { admit } from "../rules/admit";
 import { grantFor } from "../secrets/grant";
 import { openSubmission } from "./access";
 import { checkGpus } from "./check-gpus";
@@ -40,18 +44,25 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
     throw new Refusal("forbidden", "Only the lab that made a submission can extend it, as it pays.");
   // As for any submission: one at a time for a lab.
   const lab = only(await ctx.db.select().from(labs).where(eq(labs.id, labId)).for("no key update"));
+  const benchmark = await holdEdition(ctx, first.benchmark.slug);
   const track = chooseExtension(first.track, await tracksExtending(ctx, first.track), slug);
   const earlier = await runsToExtend(ctx, first, track);
   const obstacle = whyNotExtend(first, earlier);
   if (obstacle) throw new Refusal("conflict", obstacle);
 
-  const { edition, judgeLabId } = await loadBenchmark(ctx, first.benchmark.slug);
+  const { edition, judgeLabId } = benchmark;
   const going = earlier.filter(goesOn);
   const tasks = going.map(({ run }) => pinnedTask(edition, run.taskVersionId));
   checkGpus(track, tasks);
   const specs = tasks.map(({ spec }) => spec);
   await requireJudges(ctx, judgeLabId, specs, "submit");
   const reserved = tasks.map(({ spec }) => reservedSec(track.limits!, first.track.limits, spec));
+  const { agentHash, model, sandboxed } = first.entry;
+  const pooled = and(
+    ...[eq(entries.labId, labId), eq(entries.trackId, track.id), eq(entries.agentHash, agentHash!)],
+    ...[eq(entries.model, model), eq(entries.sandboxed, sandboxed), hasTakenPart(ctx)],
+  );
+  await admit(ctx, { benchmark, lab, track, newEntries: 1 - (await ctx.db.$count(entries, pooled)) });
   await checkQuota(
     ctx,
     lab,
@@ -72,6 +83,7 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
       })
       .returning(),
   );
+  await returnEntry(ctx, user, entry.id);
   const { id } = only(
     await ctx.db
       .insert(submissions)

@@ -1,10 +1,11 @@
-import { and, desc, eq, inArray, isNotNull, ne, notExists, sql, type SQL } from "drizzle-orm";
+import { and, eq, ne, notExists, sql, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import { isFinal } from "@/lib/contracts/status";
-import { editions, editionTasks, entries, runs, submissions, tracks, workspaces } from "@/lib/db";
+import { entries, runs, submissions, tracks, workspaces } from "@/lib/db";
 import { roleIn, type Actor } from "../actor";
-import { describeRunTrack, type Track } from "../benchmarks/load";
+import { describeRunTrack, loadBenchmark, type Track } from "../benchmarks/load";
 import type { Context } from "../context";
+import { runsOn } from "../runs/results";
 import { findSubmission, type openSubmission } from "./access";
 
 type Found = Awaited<ReturnType<typeof openSubmission>>;
@@ -21,17 +22,9 @@ export function tracksExtending({ db }: Context, { benchmarkId, slug }: Track): 
  * The entry's runs on the board's tasks that have not yet been extended on a track. It is the entry's and not one
  * submission's, or a lab could submit twice and extend only the luckier.
  */
-export function runsToExtend({ db }: Context, { entry }: Found, to: Track) {
-  const edition = db
-    .select({ id: editions.id })
-    .from(editions)
-    .where(and(eq(editions.benchmarkId, entry.benchmarkId), isNotNull(editions.number)))
-    .orderBy(desc(editions.number))
-    .limit(1);
-  const pinned = db
-    .select({ id: editionTasks.taskVersionId })
-    .from(editionTasks)
-    .where(inArray(editionTasks.editionId, edition));
+export async function runsToExtend(ctx: Context, { entry, benchmark }: Found, to: Track) {
+  const { db } = ctx;
+  const { edition } = await loadBenchmark(ctx, benchmark.slug);
   const [later, itsSubmission] = [alias(runs, "later"), alias(submissions, "later_submission")];
   const extended = db
     .select({ id: later.id })
@@ -39,23 +32,19 @@ export function runsToExtend({ db }: Context, { entry }: Found, to: Track) {
     .innerJoin(itsSubmission, eq(itsSubmission.id, later.submissionId))
     .innerJoin(entries, eq(entries.id, itsSubmission.entryId))
     .where(and(eq(later.extendsRunId, runs.id), ne(later.status, "cancelled"), eq(entries.trackId, to.id)));
-  return db
-    .select({ run: runs, workspace: workspaces.hash })
+  const open = await db
+    .select({ id: runs.id, workspace: workspaces.hash, cancelledAt: submissions.cancelledAt })
     .from(runs)
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
     .leftJoin(workspaces, eq(workspaces.runId, runs.id))
-    .where(
-      and(
-        eq(submissions.entryId, entry.id),
-        eq(submissions.smoke, false),
-        ne(runs.status, "cancelled"),
-        // A held run of a cancelled submission will never be released.
-        sql`not (${runs.status} = 'infrastructure' and ${submissions.cancelledAt} is not null)`,
-        inArray(runs.taskVersionId, pinned),
-        notExists(extended),
-      ),
-    )
-    .orderBy(runs.position);
+    .where(and(eq(submissions.entryId, entry.id), ne(runs.status, "cancelled"), notExists(extended)));
+  const byId = new Map(open.map((one) => [one.id, one]));
+  return (await runsOn(ctx, edition, eq(submissions.entryId, entry.id))).flatMap((run) => {
+    const found = byId.get(run.id);
+    // A held run of a cancelled submission will never be released.
+    if (!found || (run.status === "infrastructure" && found.cancelledAt)) return [];
+    return { run, workspace: found.workspace };
+  });
 }
 
 export type Extendable = Awaited<ReturnType<typeof runsToExtend>>;
@@ -64,7 +53,8 @@ export type Extendable = Awaited<ReturnType<typeof runsToExtend>>;
 export const goesOn = ({ run, workspace }: Extendable[number]) =>
   workspace !== null && run.status !== "disqualified";
 
-export function whyNotExtend({ submission }: Found, all: Extendable): string | null {
+export function whyNotExtend({ submission, withdrawn }: Found, all: Extendable): string | null {
+  if (withdrawn) return "The entry is withdrawn. Restore it first.";
   if (submission.smoke) return "A smoke run cannot be extended. Submit the agent in full.";
   if (submission.finishedAt === null || all.some(({ run }) => !isFinal(run.status)))
     return "All of an entry's runs are extended together, and some have not ended. Wait for them.";

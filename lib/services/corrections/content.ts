@@ -1,0 +1,48 @@
+import { eq } from "drizzle-orm";
+import { TASK_MANIFEST } from "@/lib/contracts/task";
+import { bundles } from "@/lib/db";
+import { readWhole } from "@/lib/formats/bundle/spool";
+import { readHarborKeys } from "@/lib/formats/harbor-keys";
+import { readTomlTable } from "@/lib/formats/toml";
+import type { TaskVersion } from "../benchmarks/pin";
+import type { Context } from "../context";
+import { leafAt, type Folder } from "../workspaces/tree";
+import { classify, type Classified, type TaskContent } from "./classify";
+
+export type Version = Pick<TaskVersion, "slug" | "hash" | "runnable" | "spec">;
+
+function* filesIn({ folders, leaves }: Folder, prefix = ""): Generator<[string, string]> {
+  for (const [name, leaf] of leaves)
+    yield [prefix + name, leaf.kind === "link" ? `link ${leaf.target}` : `${leaf.executable} ${leaf.digest}`];
+  for (const [name, folder] of folders) {
+    if (folder.folders.size + folder.leaves.size === 0) yield [`${prefix}${name}/`, "folder"];
+    yield* filesIn(folder, `${prefix}${name}/`);
+  }
+}
+
+/** Null if the portal has lost its files. */
+async function contentOf(ctx: Context, { hash, spec }: Version): Promise<TaskContent | null> {
+  const [bundle] = await ctx.db.select().from(bundles).where(eq(bundles.hash, hash));
+  if (!bundle || !(await ctx.blobs.has(bundle.blob))) return null;
+  const opened = await ctx.caches.archives.borrow(ctx.blobs, { ...bundle, kind: "task" });
+  try {
+    const manifest = leafAt(opened.root, TASK_MANIFEST);
+    if (manifest?.kind !== "file") return null;
+    const bytes = await readWhole(opened.contents, manifest.offset, manifest.bytes);
+    const { variables } = readHarborKeys(readTomlTable(bytes, TASK_MANIFEST).table);
+    return { spec, variables, files: new Map(filesIn(opened.root)) };
+  } finally {
+    opened.giveBack();
+  }
+}
+
+export async function compareVersions(ctx: Context, before: Version, after: Version): Promise<Classified> {
+  if (!before.runnable)
+    return { least: "rescore", reasons: ["It was only described, so no run was made on it here."] };
+  const [was, is] = [await contentOf(ctx, before), await contentOf(ctx, after)];
+  if (was && is) return classify(was, is);
+  return {
+    least: "rerun",
+    reasons: ["The portal lacks the files of one version, so it cannot tell what changed."],
+  };
+}
