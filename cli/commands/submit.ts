@@ -3,7 +3,9 @@ import type { SentAgent } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
 import type { NewSubmission } from "@/lib/contracts/api/submissions";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
-import { parseSlug } from "../arguments";
+import { cutoffSchema } from "@/lib/contracts/ledger";
+import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
+import { parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { describeCheck } from "../submissions/describe-check";
 import { pageOf } from "../submissions/locate";
@@ -28,7 +30,20 @@ export function addSubmit(program: Command): void {
     .description("Submit an agent to a benchmark")
     .argument("[agent]", "the folder that holds agent.toml, a zip or tar.gz of it, or a git address")
     .requiredOption("--benchmark <slug>", "the benchmark, such as starter", parseSlug)
-    .option("--private", "keep the entry off the public board until your lab publishes it")
+    .option(
+      "--private",
+      "keep the entry off the public board until your lab publishes it; your rows count it",
+    )
+    .option(
+      "--embargo-until <time>",
+      "keep it private until a time with its zone, then publish it",
+      parseBy(zonedTimeSchema),
+    )
+    .option(
+      "--training-cutoff <date>",
+      "the model's, as a month or a day, such as 2025-03",
+      parseBy(cutoffSchema),
+    )
     .option("--smoke", "make one run on the first task, never ranked and seen only by your lab")
     .option("--wait", "show progress until every run has ended, then the results")
     .option("--lab <slug>", "the lab to submit for (default: the token's)", parseSlug)
@@ -70,8 +85,27 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 async function submit(place: string | undefined, options: Options) {
   const { wait, dryRun, idempotencyKey, json, ...rest } = options;
-  const { benchmark, lab, track, private: hidden, smoke, privateSource, ...flags } = rest;
-  const query = { benchmark, lab, track, private: hidden, smoke, privateSource };
+  const {
+    benchmark,
+    lab,
+    track,
+    private: hidden,
+    smoke,
+    privateSource,
+    embargoUntil,
+    trainingCutoff,
+    ...flags
+  } = rest;
+  const query = {
+    benchmark,
+    lab,
+    track,
+    private: hidden,
+    smoke,
+    privateSource,
+    embargoUntil,
+    trainingCutoff,
+  };
   const sent = await withAgent(place, flags, async (agent) => {
     const portal = await connectWithToken();
     // A wrong address, token or benchmark should not cost an upload, or be taken for an outage and retried.

@@ -1,4 +1,5 @@
 import { describeAgent } from "@/lib/client/describe-agent";
+import { describeStanding } from "@/lib/client/describe-standing";
 import { counted } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { formatBytes } from "@/lib/formats/wording";
@@ -17,5 +18,6 @@ export function describeCheck(check: SubmissionCheck, smoke: boolean): string[] 
     ["Benchmark", `${benchmark.name}, on the ${track.name} track`],
     ["Runs", `${check.runCount}, of up to ${track.limits.timeSec} s each`],
     ["Visibility", smoke ? "your lab only (a smoke run)" : check.visibility],
+    ...(smoke ? [] : describeStanding(check).map(({ name, text }) => [name, text])),
   ]);
 }

@@ -12,13 +12,21 @@ export interface SubmissionRef {
 export const pageOf = (portal: Portal, id: string) => `${portal.url}/submissions/${id}`;
 
 export const submissionArgument = () =>
-  new Argument("<id>", "a submission's id, or the address of its page").argParser(locate);
+  new Argument("<id>", "a submission's id, or the address of its page").argParser((text) =>
+    locate(text, "submissions", "a submission's"),
+  );
 
-function locate(text: string): SubmissionRef {
+export const entryArgument = () =>
+  new Argument("<id>", "an entry's id, or the address of its page").argParser((text) =>
+    locate(text, "entries", "an entry's"),
+  );
+
+function locate(text: string, folder: string, whose: string): SubmissionRef {
   const given = text.trim();
   const isPage = webUrlSchema.safeParse(given).success;
-  const id = idSchema.safeParse(isPage ? /\/submissions\/([^/]+)/.exec(new URL(given).pathname)?.[1] : given);
-  if (!id.success)
-    throw new InvalidArgumentError("Give a submission's whole id, or the address of its page.");
+  const id = idSchema.safeParse(
+    isPage ? new RegExp(`/${folder}/([^/]+)`).exec(new URL(given).pathname)?.[1] : given,
+  );
+  if (!id.success) throw new InvalidArgumentError(`Give ${whose} whole id, or the address of its page.`);
   return { id: id.data.toLowerCase(), portalUrl: isPage ? portalAt(given) : null };
 }

@@ -18,6 +18,7 @@ export function caveats(board: Board): string[] {
   const budgets = new Set(entries.flatMap(({ budget }) => formatBudget(budget) ?? []));
   const tracks = new Set(entries.flatMap(({ track }) => track ?? []));
   const undisclosed = entries.some(({ budget }) => formatBudget(budget) === null);
+  const late = entries.filter(({ cutoff }) => cutoff?.laterThan.length).length;
   return [
     ...gradingNotes(board),
     best !== null &&
@@ -27,6 +28,8 @@ export function caveats(board: Board): string[] {
     best !== null &&
       unranked > 0 &&
       `${counted(unranked, "other agent")} cannot be ranked by ${statWord(board.stat)}${leaderByMean(board, ranked[0]!)}.`,
+    late > 0 &&
+      `${counted(late, "entry", "entries")} used a model that was trained after a task’s source paper appeared.`,
     budgets.size > 1
       ? "Budgets differ between rows."
       : budgets.size > 0 && undisclosed

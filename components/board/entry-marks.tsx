@@ -1,15 +1,18 @@
 import type { RowGrading } from "@/lib/boards/grading";
-import type { BoardEntry } from "@/lib/contracts/api/boards";
+import type { BoardEntry, EntryView } from "@/lib/contracts/api/boards";
+import { formatUtc } from "@/lib/contracts/ledger";
+import { ReviewMarks } from "../integrity/review-marks";
 import { Badge } from "../ui/badge";
 import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
 import { GradingMarks } from "./grading-marks";
+import { CutoffMark } from "./ledger-marks";
 import { PROVENANCES } from "./provenances";
 import { Cited } from "./source-link";
 
-type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people"> & RowGrading;
+type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people" | "cutoff"> & RowGrading;
 
-export function EntryMarks({ provenance, sandboxed, source, people, ...row }: Marked) {
+export function EntryMarks({ provenance, sandboxed, source, people, cutoff, ...row }: Marked) {
   const { name, means } = PROVENANCES[provenance];
   const explained = (
     <>
@@ -28,7 +31,9 @@ export function EntryMarks({ provenance, sandboxed, source, people, ...row }: Ma
       </span>{" "}
       {people && <Badge means={TERMS.people}>{(people.n ?? 0) > 1 ? `${people.n} people` : "people"}</Badge>}
       {provenance === "runner" && !sandboxed && <UnsandboxedMark />}
+      <ReviewMarks review={row.review} />
       <GradingMarks {...row} />
+      <CutoffMark cutoff={cutoff} provenance={provenance} />{" "}
     </>
   );
 }
@@ -44,10 +49,22 @@ export function UnsandboxedMark() {
   );
 }
 
-export function PrivateMark() {
+const SEEN_BY = "Only its lab, the maintainers and those with a link for reviewers can see it.";
+
+/** What keeps an entry off its board. */
+export function OffBoardMarks(entry: Pick<EntryView, "visibility" | "embargoUntil" | "withdrawn">) {
   return (
-    <Badge means="Only its lab and the maintainers can see it. It is on no board until the lab publishes it.">
-      private
-    </Badge>
+    <>
+      {entry.embargoUntil ? (
+        <Badge means={`${SEEN_BY} It becomes public at ${formatUtc(entry.embargoUntil)}.`}>embargoed</Badge>
+      ) : (
+        entry.visibility === "private" && (
+          <Badge means={`${SEEN_BY} It is on no board until the lab publishes it.`}>private</Badge>
+        )
+      )}
+      {entry.withdrawn && (
+        <Badge means="It was taken off the board. Its runs stay on record.">withdrawn</Badge>
+      )}
+    </>
   );
 }

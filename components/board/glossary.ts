@@ -42,6 +42,14 @@ export const TERMS = {
   track: "The limits that runs share: time, money, hardware and network.",
   agentHash:
     "The SHA-256 of the agent’s files. A lab’s submissions of the same files pool their runs in one entry.",
+  registered:
+    "Every run that the entry was given, whatever became of it. One that began always counts, even if it was cancelled. The rest are under way, were cancelled in the queue, were lost to the portal’s own faults, or are on a task that has since changed.",
+  retries:
+    "Further attempts after a fault of the portal’s, such as a lost runner. Each keeps its run’s seed, and a lab cannot ask for one.",
+  otherEntries:
+    "How many other entries its lab has on this benchmark, private, embargoed and withdrawn ones included. The best of many tries owes more to luck than a single try does.",
+  unknownCutoff:
+    "Its lab has not declared its model’s training cut-off, so it is not known whether the model may have read the tasks’ source papers.",
   seed: "Fixed when the run is submitted and given to the agent as ASSAY_SEED. A retry keeps it.",
 };
 

@@ -4,6 +4,7 @@ import { Link } from "../ui/link";
 import { Term } from "../ui/term";
 import { EntryMarks } from "./entry-marks";
 import { TERMS } from "./glossary";
+import { OtherEntries } from "./ledger-marks";
 import { PendingRuns } from "./pending-runs";
 import type { Standing } from "./standing";
 
@@ -24,6 +25,7 @@ export function StandingName({ row, href }: { row: Standing; href: string }) {
       <span className="under">
         {details && `${details}\u00a0· `}
         <EntryMarks {...row} />
+        <OtherEntries ledger={row.ledger} />
         {notes.length > 0 && (
           <>
             {"· "}

@@ -12,6 +12,7 @@ import { Term } from "../ui/term";
 import { useAddress } from "../ui/use-address";
 import { Bounds } from "./bounds";
 import { COMPARE_FORM } from "./compare-bar";
+import { RunTally } from "./ledger-marks";
 import { PendingRuns } from "./pending-runs";
 import { Cost, describeSourceRuns, ShortBudget } from "./spending";
 import type { Columns, Standing } from "./standing";
@@ -113,6 +114,7 @@ export const StandingRow = memo(function StandingRow(props: Props) {
       )}
       <td className="figure" data-label="Runs">
         {row.aggregates ? <SourceRuns {...row.aggregates} /> : opensRuns(row.runs.toLocaleString("en-US"))}
+        {row.ledger && <RunTally runs={row.runs} ledger={row.ledger} />}
       </td>
       <td className="figure" data-label="Cost and budget">
         <Cost usd={row.costUsd} />

@@ -40,12 +40,12 @@ function standingOf(row: BoardEntry, board: Board, verdict: BoardEntry["versusBa
   const { id, entry, lab, model, provenance, sandboxed, source, people, notes, pending, unranked } = row;
   const { rank, rankRange, hasResult, score, low, high, intervalMethod, intervalNote } = row;
   const { mean, completion, improvementRate, runs, costUsd, budget, aggregates } = row;
-  const { judges, unaudited, substitutes } = row;
+  const { judges, unaudited, substitutes, review, ledger, cutoff } = row;
   return {
     ...{ id, entry, lab, model, provenance, sandboxed, source, people, notes, pending, unranked },
     ...{ rank, rankRange, hasResult, score, low, high, intervalMethod, intervalNote },
     ...{ mean, completion, improvementRate, runs, costUsd, budget, verdict },
-    ...{ judges, unaudited, substitutes },
+    ...{ judges, unaudited, substitutes, review, ledger, cutoff },
     track: track ?? null,
     aggregates: aggregates && { runsPerTask: aggregates.runsPerTask },
     approximate: isApproximate(row),

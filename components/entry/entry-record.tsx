@@ -2,6 +2,7 @@ import { formatBudget } from "@/lib/boards/format";
 import { describeSubstitutes, judgeNames } from "@/lib/boards/grading";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { TERMS } from "../board/glossary";
+import { describeLateCutoff } from "../board/ledger-marks";
 import { PROVENANCES } from "../board/provenances";
 import { Cited } from "../board/source-link";
 import { describeTrack } from "../board/track-limits";
@@ -9,6 +10,14 @@ import { Fact, Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
 import { Time } from "../ui/time";
+
+function describeCutoff({ trainingCutoff, row: { cutoff } }: EntryView): string {
+  if (trainingCutoff === null) return "Unknown";
+  if (cutoff === null) return `${trainingCutoff}, as declared. No task dates its source paper.`;
+  return cutoff.laterThan.length > 0
+    ? describeLateCutoff(trainingCutoff, cutoff.laterThan)
+    : `${trainingCutoff}, as declared. No task’s source paper is known to be older.`;
+}
 
 export function EntryRecord({ entry }: { entry: EntryView }) {
   const { row, track, agentHash, submissions } = entry;
@@ -30,6 +39,9 @@ export function EntryRecord({ entry }: { entry: EntryView }) {
         <Fact name="People">{row.people.n ?? "Number not stated"}</Fact>
       ) : (
         <Fact name="Model">{row.model ?? "None declared"}</Fact>
+      )}
+      {!row.people && (row.model ?? entry.trainingCutoff) !== null && (
+        <Fact name="Training cut-off">{describeCutoff(entry)}</Fact>
       )}
       {row.judges && (
         <Fact name="Judged by">

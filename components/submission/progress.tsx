@@ -16,7 +16,7 @@ export function Progress({ submission }: { submission: SubmissionView }) {
   });
   const next = smoke
     ? { href: `/submit?benchmark=${benchmark.slug}`, label: "Submit it in full" }
-    : entry.visibility === "private"
+    : entry.visibility === "private" || entry.withdrawn
       ? { href: `/entries/${entry.id}`, label: "See the entry" }
       : { href: `/benchmarks/${benchmark.slug}`, label: "See the board" };
 

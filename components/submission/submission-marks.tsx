@@ -1,5 +1,5 @@
 import type { SubmissionSummary } from "@/lib/contracts/api/submissions";
-import { PrivateMark, UnsandboxedMark } from "../board/entry-marks";
+import { OffBoardMarks, UnsandboxedMark } from "../board/entry-marks";
 import { Badge } from "../ui/badge";
 
 export const SMOKE =
@@ -8,7 +8,7 @@ export const SMOKE =
 export function SubmissionMarks({ submission: { smoke, entry } }: { submission: SubmissionSummary }) {
   return (
     <>
-      {smoke ? <Badge means={SMOKE}>smoke run</Badge> : entry.visibility === "private" && <PrivateMark />}
+      {smoke ? <Badge means={SMOKE}>smoke run</Badge> : <OffBoardMarks {...entry} />}
       {!entry.sandboxed && <UnsandboxedMark />}
     </>
   );

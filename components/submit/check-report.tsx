@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { describeAgent } from "@/lib/client/describe-agent";
+import { describeStanding } from "@/lib/client/describe-standing";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { TERMS } from "../board/glossary";
@@ -68,6 +69,11 @@ export function CheckReport({ check, smoke, uploaded, children }: Props) {
         </Fact>
         <Fact name={<Term means={TERMS.track}>Track</Term>}>{describeTrack(check.track)}</Fact>
         <Fact name="Seen by">{audience}</Fact>
+        {(smoke ? [] : describeStanding(check)).map(({ name, text }) => (
+          <Fact key={name} name={name}>
+            {text}
+          </Fact>
+        ))}
       </Facts>
       {check.notices.length > 0 && (
         <Notice>

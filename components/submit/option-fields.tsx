@@ -1,8 +1,10 @@
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
+import { SubmissionRules } from "../rules/submission-rules";
 import { SMOKE } from "../submission/submission-marks";
 import { CheckField, SelectField } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import type { Choices } from "./choices";
+import { LedgerFields } from "./ledger-fields";
 
 interface Props extends Pick<Choices, "benchmarks" | "labs"> {
   options: SubmitOptions;
@@ -35,12 +37,13 @@ export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
           onChange={({ target }) => onChange({ lab: target.value })}
         />
       </div>
+      <SubmissionRules benchmark={options.benchmark} lab={options.lab} />
       <div className="grid gap-4 sm:grid-cols-2">
         <CheckField
           label="Private"
-          about="Keep the entry off the board until your lab publishes it."
+          about="Keep the entry off the board until your lab publishes it, or until a time that you set."
           checked={options.private}
-          onChange={({ target }) => onChange({ private: target.checked })}
+          onChange={({ target }) => onChange({ private: target.checked, embargoUntil: undefined })}
         />
         <CheckField
           label="Smoke run"
@@ -49,6 +52,7 @@ export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
           onChange={({ target }) => onChange({ smoke: target.checked })}
         />
       </div>
+      {!options.smoke && <LedgerFields options={options} onChange={onChange} />}
       {hasPapers && !options.private && !options.smoke && (
         <Notice>
           Anyone will be able to read the papers that your agent writes, and their reviews, which may quote

@@ -40,7 +40,12 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
   const named = kind === "git" || kind === "image";
   const tracks = choices.benchmarks.find(({ slug }) => slug === chosen.benchmark)?.tracks ?? [];
   const track = chosen.track ?? tracks.find(({ hasBudget }) => draft.model && hasBudget)?.slug;
-  const options = { ...chosen, track, privateSource: named && chosen.privateSource };
+  const options = {
+    ...chosen,
+    track,
+    privateSource: named && chosen.privateSource,
+    ...(chosen.smoke && { embargoUntil: undefined, trainingCutoff: undefined }),
+  };
 
   const body = named && !asking.asked ? null : referenceOf(draft);
   const archive = kind === "upload" ? upload.archive : undefined;

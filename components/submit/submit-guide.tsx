@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
+import { cutoffSchema } from "@/lib/contracts/ledger";
 import { Guide, Topic } from "../ui/guide";
 import type { Kind } from "./draft";
 import { ManifestSnippet, SubmitCommand } from "./snippets";
@@ -77,7 +78,8 @@ const TOPICS: Record<Kind, ReactNode> = {
 export function SubmitGuide({ options, kind = "upload", agent, children }: Props) {
   const flags = [
     options.track && `--track ${options.track}`,
-    options.private && "--private",
+    options.embargoUntil ? `--embargo-until ${options.embargoUntil}` : options.private && "--private",
+    cutoffSchema.safeParse(options.trainingCutoff).success && `--training-cutoff ${options.trainingCutoff}`,
     options.smoke && "--smoke",
     options.privateSource && "--private-source",
   ];

@@ -63,7 +63,7 @@ test("every form of a board says who judged each kind of row, and what is unaudi
   ]);
   for (const text of [boardLatex(board), boardSvg(board), boardEmbed(board, { limit: 10 })])
     for (const word of ["judgments", "new-judge", "unaudited", "substitute"]) expect(text).toContain(word);
-  expect(boardCsv(board)).toMatch(/,true,acme\/new-judge,true,python:3=local\/python\n/);
+  expect(boardCsv(board)).toMatch(/,true,acme\/new-judge,true,python:3=local\/python,/);
   expect(badgeSvg(board, rowOf(board, "ours"))).toContain(
     "portal-run, model-judged, unaudited, substitute image",
   );

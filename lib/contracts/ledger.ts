@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { formatZonedTime } from "./zoned-time";
 
 const DAY = z.iso.date();
 const NOT_A_CUTOFF = 'must be a month or a day, such as "2025-03" or "2025-03-31"';
@@ -29,3 +30,6 @@ export const tallySchema = z.object({
   otherEntries: z.int(),
 });
 export type Tally = z.infer<typeof tallySchema>;
+
+export const formatUtc = (time: Date | string) =>
+  formatZonedTime(`${new Date(time).toISOString().slice(0, 19)}Z`);

@@ -24,6 +24,8 @@ const marksOf = (row: BoardEntry) =>
     provenanceName(row),
     row.judges && "model-judged",
     row.unaudited && "unaudited",
+    row.review?.audited && "audited",
+    row.cutoff?.laterThan.length && "trained after a task's paper",
     row.substitutes.length > 0 && "substitute image",
   ].filter(Boolean);
 

@@ -50,6 +50,16 @@ const GRADING_COLUMNS: Columns = {
   substitute_images: (row) => row.substitutes.map(({ wanted, used }) => `${wanted}=${used}`).join(", "),
 };
 
+const LEDGER_COLUMNS: Columns = {
+  registered_runs: (row) => row.ledger?.registered,
+  retries: (row) => row.ledger?.retries,
+  lab_other_entries: (row) => row.ledger?.otherEntries,
+  training_cutoff: (row) => row.cutoff?.date,
+  trained_after: (row) => row.cutoff?.laterThan.join(", "),
+  audited: (row) => row.review?.audited,
+  disqualified_runs: (row) => row.review?.disqualified,
+};
+
 const categoryColumns = (category: string): Columns => ({
   category: (row) => categoryFigure(row, category)?.category,
   category_score: (row) => categoryFigure(row, category)?.score,
@@ -77,7 +87,7 @@ export function boardCsv(board: Board, { category }: ExportOptions = {}): string
   const columns = {
     ...columnsOf(board),
     ...(category !== undefined && categoryColumns(category)),
-    ...(saysGrading && GRADING_COLUMNS),
+    ...(saysGrading && { ...GRADING_COLUMNS, ...LEDGER_COLUMNS }),
   };
   const rows = board.entries.map((row) => Object.values(columns).map((cell) => printable(cell(row))));
   const text = `${Papa.unparse([Object.keys(columns), ...rows], WRITING)}\n`;

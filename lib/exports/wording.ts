@@ -56,6 +56,9 @@ export function detailsOn(board: Board, { marked = true } = {}): (row: BoardEntr
     return [
       rank !== null && !hasResult && "no valid result",
       marked && row.substitutes.length > 0 && "substitute image",
+      Boolean(row.cutoff?.laterThan.length) && "trained after a task's paper",
+      row.review?.audited && "audited",
+      row.review?.disqualified && `${counted(row.review.disqualified, "run")} disqualified`,
       claim?.differs && `source states ${formatScore(claim.claimed, board.unit)}`,
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,

@@ -17,6 +17,16 @@ test("the other keys are read, and a secret is listed once", () => {
   expect(manifest).toEqual({ ...MANIFEST, model: "a/b", description: "Tries", secrets: ["A", "B"] });
 });
 
+test("a training cut-off is a month or a day, with or without quotes", () => {
+  const cutoff = (text) => read(`${LEAST}training_cutoff = ${text}`).manifest.training_cutoff;
+  expect(['"2025-03"', '" 2025-03-31 "', "2025-03-31", "2025-03-31T23:00:00-05:00"].map(cutoff)).toEqual([
+    "2025-03",
+    ...Array(3).fill("2025-03-31"),
+  ]);
+  for (const text of ['"March 2025"', '"03/04/2025"', '"2025-13"', '"2025-02-30"', "2025"])
+    expect(() => cutoff(text), text).toThrow(/training_cutoff: must be a month or a day/);
+});
+
 test("set-up, resuming, models and their keys are read", () => {
   const text = `${LEAST}setup = "npm ci"\nresume = "node again.mjs"\nmodels = ["a/b"]\n[keys]\na = "MINE"`;
   expect(read(text)).toEqual({
@@ -56,7 +66,7 @@ test.each([
   ["env", 'Did you mean "secrets"?'],
   [
     "colour",
-    "The keys are name, command, description, model, models, secrets, keys, setup, resume, image, source.",
+    "The keys are name, command, description, model, training_cutoff, models, secrets, keys, setup, resume, image, source.",
   ],
 ])("the unknown key %s gets a notice", (key, advice) => {
   expect(read(`${LEAST}${key} = "x"`)).toEqual({

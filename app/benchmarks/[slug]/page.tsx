@@ -5,7 +5,10 @@ import { withoutHumanLine } from "@/components/board/caveats";
 import { HumanResults } from "@/components/board/human-results";
 import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
+import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
 import { TakeAway } from "@/components/export/take-away";
+import { BoardFailures } from "@/components/integrity/failure-rates";
+import { RulesLine } from "@/components/rules/rules-line";
 import { TaskList } from "@/components/task/task-list";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
@@ -17,6 +20,8 @@ import { orNotFound, publicPage } from "@/lib/http/page";
 import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
 import { getBenchmark } from "@/lib/services/benchmarks/get";
 import { getBoard } from "@/lib/services/boards/get";
+import { listWithdrawals } from "@/lib/services/ledger/withdrawals";
+import { standingRules } from "@/lib/services/rules/get";
 
 export default async function BoardPage(input: PageInput) {
   const { slug } = await paramsOf(bySlug, input);
@@ -30,6 +35,7 @@ export default async function BoardPage(input: PageInput) {
     <div className="space-y-1.5">
       <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />
       <BoardCaveats board={board} hasNotes={hasNotes(both)} />
+      <RulesLine rules={await standingRules(ctx, slug)} />
     </div>
   );
 
@@ -57,6 +63,8 @@ export default async function BoardPage(input: PageInput) {
           </Empty>
         )}
       </BoardFrame>
+      <WithdrawnEntries slug={slug} markers={await listWithdrawals(ctx, slug, { limit: 50, offset: 0 })} />
+      <BoardFailures rows={entries} />
       <Section
         id="baselines"
         title="Human results and baselines"

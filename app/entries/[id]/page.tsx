@@ -1,13 +1,17 @@
-import { EntryMarks, PrivateMark } from "@/components/board/entry-marks";
+import { EntryMarks, OffBoardMarks } from "@/components/board/entry-marks";
 import { SourceLink } from "@/components/board/source-link";
 import { compareAddress, viewQuery } from "@/components/board/view";
 import { EntryClaims } from "@/components/entry/entry-claims";
+import { EntryControls } from "@/components/entry/entry-controls";
 import { EntryFigures } from "@/components/entry/entry-figures";
+import { EntryLedger } from "@/components/entry/entry-ledger";
 import { EntryRecord } from "@/components/entry/entry-record";
+import { EntryStanding } from "@/components/entry/entry-standing";
 import { EntryTasks } from "@/components/entry/entry-tasks";
 import { PublishButton } from "@/components/entry/publish-button";
 import { SideFigures } from "@/components/entry/side-figures";
 import { badgeMarkdown } from "@/components/export/snippets";
+import { EntryReview } from "@/components/integrity/entry-review";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Columns } from "@/components/ui/columns";
@@ -19,8 +23,11 @@ import { boardQuerySchema } from "@/lib/contracts/api/boards";
 import { byId } from "@/lib/contracts/api/shared";
 import { orNotFound, personalPage } from "@/lib/http/page";
 import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
+import { isMaintainer } from "@/lib/services/actor";
 import { getBenchmark } from "@/lib/services/benchmarks/get";
 import { getEntry } from "@/lib/services/entries/get";
+import { getEntryReview } from "@/lib/services/integrity/entry";
+import { listReviewLinks } from "@/lib/services/ledger/review-links";
 
 export default async function EntryPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
@@ -32,7 +39,8 @@ export default async function EntryPage(input: PageInput) {
   const { board, row } = entry;
   const benchmark = await getBenchmark(ctx, board.benchmark.slug);
   const isPrivate = entry.visibility === "private";
-  const onBoard = !isPrivate && (row.provenance !== "runner" || entry.runs.length > 0);
+  const onBoard = !isPrivate && !entry.withdrawn && (row.provenance !== "runner" || entry.runs.length > 0);
+  const links = isPrivate && entry.canManage ? (await listReviewLinks(ctx, actor, id)).items : [];
 
   return (
     <>
@@ -43,7 +51,7 @@ export default async function EntryPage(input: PageInput) {
           marks={
             <>
               <EntryMarks {...row} />
-              {isPrivate && <PrivateMark />}
+              <OffBoardMarks {...entry} />
             </>
           }
           actions={
@@ -52,7 +60,7 @@ export default async function EntryPage(input: PageInput) {
                 Compare with…
               </Link>
             ) : (
-              isPrivate && entry.canManage && <PublishButton id={id} />
+              isPrivate && entry.inLab && !entry.withdrawn && <PublishButton id={id} />
             )
           }
         >
@@ -67,12 +75,16 @@ export default async function EntryPage(input: PageInput) {
             </p>
           )}
         </PageHeader>
+        {isPrivate && <meta name="robots" content="noindex" />}
+        <EntryStanding entry={entry} />
         {row.pending && <AutoRefresh />}
         <EntryFigures board={board} row={row} onBoard={onBoard} />
       </div>
       <EntryClaims board={board} row={row} />
       <EntryTasks benchmark={benchmark} entry={entry} />
       <SideFigures benchmark={benchmark} entry={entry} />
+      <EntryLedger entry={entry} />
+      <EntryReview id={id} row={row} review={await getEntryReview(ctx, actor, id)} />
       <Columns>
         <Section title="Record">
           <EntryRecord entry={entry} />
@@ -86,6 +98,7 @@ export default async function EntryPage(input: PageInput) {
           </Section>
         )}
       </Columns>
+      {entry.canManage && <EntryControls entry={entry} links={links} maintainer={isMaintainer(actor)} />}
     </>
   );
 }

@@ -8,6 +8,15 @@ import { transact, type Context, type Transaction } from "../context";
 import { lockEntry } from "../entries/access";
 import { auditEntry } from "./audit-entry";
 
+/** A slip in the year could not be taken back. */
+export function checkCutoff({ clock }: Context, cutoff: string): void {
+  if (cutoff <= clock.now().toISOString()) return;
+  throw new Refusal(
+    "invalid",
+    `The training cut-off ${cutoff} is in the future. Give the last month that the model was trained on.`,
+  );
+}
+
 /** An earlier cut-off could clear a flag, so a lab cannot go back on what it has declared. */
 export function refuseEarlier(declared: string | null, cutoff: string): void {
   if (declared === null || latestDay(cutoff) >= latestDay(declared)) return;
@@ -37,6 +46,7 @@ export async function setTrainingCutoff(
   const user = requireUser(actor);
   return transact(ctx, async (ctx) => {
     const { entry } = await lockEntry(ctx, user, id, "declare its training cut-off");
+    checkCutoff(ctx, cutoff);
     if (!user.maintainer) refuseEarlier(entry.trainingCutoff, cutoff);
     await changeCutoff(ctx, user, entry, cutoff);
     return DONE;

@@ -1,8 +1,7 @@
 import { and, eq, lte } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
-import { formatZonedTime } from "@/lib/contracts/zoned-time";
+import { formatUtc, MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
 import { entries } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
@@ -10,14 +9,12 @@ import { lockOwnEntry } from "../entries/access";
 import { publishWhere } from "../entries/publish";
 import { auditEntry } from "./audit-entry";
 
-export const inUtc = (time: Date) => formatZonedTime(`${time.toISOString().slice(0, 19)}Z`);
-
 /** A time that has passed is refused, as a mistyped year would publish the entry at once, and for good. */
 export function checkEmbargo(ctx: Context, until: Date): void {
   if (until <= ctx.clock.now()) {
     throw new Refusal(
       "invalid",
-      `The embargo would end at ${inUtc(until)}, which has passed. Give a later time, or publish the entry.`,
+      `The embargo would end at ${formatUtc(until)}, which has passed. Give a later time, or publish the entry.`,
     );
   }
   if (until > secondsFromNow(ctx, MAX_EMBARGO_DAYS * DAY_SEC)) {

@@ -1,10 +1,11 @@
 import { and, eq, ne } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
+import { formatUtc } from "@/lib/contracts/ledger";
 import { entries } from "@/lib/db";
 import { isEntered } from "../boards/listing";
 import type { Context } from "../context";
-import { refuseEarlier } from "../ledger/cutoff";
-import { checkEmbargo, inUtc } from "../ledger/embargo";
+import { checkCutoff, refuseEarlier } from "../ledger/cutoff";
+import { checkEmbargo } from "../ledger/embargo";
 import type { Entry } from "../ledger/tally";
 import { wouldReturn } from "../ledger/withdrawals";
 import type { Agent } from "./plan";
@@ -24,6 +25,7 @@ export async function planStanding(
       `The training cut-off is given as ${declared}, and agent.toml says ${manifest.training_cutoff}. Give only one.`,
     );
   }
+  if (declared) checkCutoff(ctx, declared);
   if (target.embargoUntil) checkEmbargo(ctx, target.embargoUntil);
   const asked = { embargoUntil: target.embargoUntil ?? null, trainingCutoff: declared ?? null };
   const otherEntries = await ctx.db.$count(
@@ -59,7 +61,9 @@ export async function planStanding(
       visibility === "private" &&
       !until &&
       "That entry is private, and stays so until you publish it.",
-    until && visibility === "private" && `That entry, with all its runs, becomes public at ${inUtc(until)}.`,
+    until &&
+      visibility === "private" &&
+      `That entry, with all its runs, becomes public at ${formatUtc(until)}.`,
   ];
   return {
     ...{ visibility, embargoUntil: until, otherEntries },

@@ -12,6 +12,7 @@ import { endpoints } from "@/lib/contracts/api/endpoints";
 import { orNotFound, personalPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
 import { getBenchmark } from "@/lib/services/benchmarks/get";
+import { getEntry } from "@/lib/services/entries/get";
 import { getEntryTask } from "@/lib/services/entries/get-task";
 
 export default async function EntryTaskPage(input: PageInput) {
@@ -22,6 +23,7 @@ export default async function EntryTaskPage(input: PageInput) {
   const benchmark = await getBenchmark(ctx, task.benchmark.slug);
   const board = `/benchmarks/${benchmark.slug}`;
   const provenance = PROVENANCES[entry.provenance];
+  const unaudited = task.grading?.trustsLogs && (await getEntry(ctx, actor, entry.id, {})).row.unaudited;
 
   return (
     <>
@@ -36,7 +38,7 @@ export default async function EntryTaskPage(input: PageInput) {
           <>
             <Badge means={provenance.means}>{provenance.name}</Badge>
             {entry.judges && <JudgedMark judges={entry.judges} />}
-            {entry.provenance !== "reported" && task.grading?.trustsLogs && <UnauditedMark />}
+            {unaudited && <UnauditedMark />}
           </>
         }
         actions={
