@@ -12,16 +12,14 @@ interface Member {
   file: Blob;
 }
 
-const { maxUploadBytes, maxBytes, maxFiles } = AGENT_LIMITS;
-
 const tooMuch = (what: string) =>
   new Error(`${what}. Leave out data, caches and build output, and try again.`);
 
-export function checkCount(files: number): void {
+export function checkCount(files: number, { maxFiles } = AGENT_LIMITS): void {
   if (files > maxFiles) throw tooMuch(`The folder has more than the limit of ${formatCount(maxFiles)} files`);
 }
 
-export function archiveOfFile(file: File): Archive {
+export function archiveOfFile(file: File, { maxUploadBytes } = AGENT_LIMITS): Archive {
   if (file.size > maxUploadBytes) {
     throw tooMuch(
       `${file.name} is ${formatBytes(file.size)}, over the limit of ${formatBytes(maxUploadBytes)}`,
@@ -31,9 +29,10 @@ export function archiveOfFile(file: File): Archive {
 }
 
 /** Reads a piece at a time, so that the page stays alive and an oversized folder is refused early. */
-export async function archiveOfFolder(name: string, all: Member[]): Promise<Archive> {
+export async function archiveOfFolder(name: string, all: Member[], limits = AGENT_LIMITS): Promise<Archive> {
+  const { maxUploadBytes, maxBytes } = limits;
   const members = all.filter(({ path }) => !isJunk(path));
-  checkCount(members.length);
+  checkCount(members.length, limits);
   const bytes = members.reduce((total, { file }) => total + file.size, 0);
   if (bytes > maxBytes)
     throw tooMuch(`The folder holds ${formatBytes(bytes)}, over the limit of ${formatBytes(maxBytes)}`);

@@ -2,7 +2,7 @@ import { useRef, useState } from "react";
 import { describeFailure } from "../ui/api";
 import type { Picked } from "../ui/drop-zone";
 import type { Archive } from "./archive";
-import { readChoice } from "./read-choice";
+import { readChoice, type Wanted } from "./read-choice";
 
 interface Upload {
   packing?: true;
@@ -11,14 +11,14 @@ interface Upload {
 }
 
 /** What was last dropped or chosen, as an archive. */
-export function useUpload(): [Upload, (picked: Picked) => void] {
+export function useUpload(wanted?: Wanted): [Upload, (picked: Picked) => void] {
   const [upload, setUpload] = useState<Upload>({});
   const latest = useRef<Picked>(null);
 
   function pick(picked: Picked) {
     latest.current = picked;
     setUpload({ packing: true });
-    void readChoice(picked)
+    void readChoice(picked, wanted)
       .then(
         (archive) => ({ archive }),
         (error) => ({ refusal: describeFailure(error) }),

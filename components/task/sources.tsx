@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { formatScore } from "@/lib/boards/format";
+import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { TaskView } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
 import { LINES } from "../board/glossary";
@@ -30,6 +31,8 @@ export function Sources({
               <Source {...reference}>
                 <Term means={LINES[reference.kind]}>Reference</Term>, scoring{" "}
                 {formatScore(task.referenceScore, unit)}
+                {reference.n !== undefined && ` · n = ${formatCount(reference.n)}`}
+                {reference.hours !== undefined && ` · ${counted(reference.hours, "hour")} each`}
               </Source>
             )}
           </Rows>

@@ -1,3 +1,4 @@
+import { ProposalList } from "@/components/drafts/proposal-list";
 import { Invitations } from "@/components/lab/invitations";
 import { Members } from "@/components/lab/members";
 import { Secrets } from "@/components/lab/secrets";
@@ -6,12 +7,14 @@ import { QuotaUse } from "@/components/maintainers/quota-use";
 import { SubmissionList } from "@/components/submission/submission-list";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Column, Columns } from "@/components/ui/columns";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { bySlug, pagingSchema } from "@/lib/contracts/api/shared";
 import { orNotFound, signedInPage } from "@/lib/http/page";
-import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
+import { LONGEST_PAGE, orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
+import { listProposals } from "@/lib/services/drafts/list";
 import { getLab } from "@/lib/services/labs/get";
 import { getQuota } from "@/lib/services/queue";
 import { listSecrets } from "@/lib/services/secrets";
@@ -29,6 +32,7 @@ export default async function LabPage(input: PageInput) {
   const { items, nextOffset } = await listSubmissions(ctx, actor, { lab: slug, ...paging });
   const secrets = await listSecrets(ctx, actor, slug);
   const quota = await getQuota(ctx, actor, slug);
+  const proposals = await listProposals(ctx, actor, slug, LONGEST_PAGE);
 
   return (
     <>
@@ -67,6 +71,18 @@ export default async function LabPage(input: PageInput) {
               <Invitations lab={lab} />
             </Section>
           )}
+          <Section
+            title="Proposed tasks"
+            id="proposals"
+            about="A lab can offer a task to a benchmark, for the maintainers to review."
+          >
+            <ProposalList proposals={proposals.items} />
+            {lab.role !== null && (
+              <Link href={`/labs/${slug}/proposals/new`} className="button">
+                Propose a task
+              </Link>
+            )}
+          </Section>
         </Column>
       </Columns>
     </>

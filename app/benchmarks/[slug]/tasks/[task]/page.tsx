@@ -1,11 +1,14 @@
 import { BoardSources } from "@/components/board/board-notes";
 import { UnauditedMark } from "@/components/board/grading-marks";
 import { HowGraded } from "@/components/task/grading";
+import { Origin, Versions } from "@/components/task/history";
 import { Instruction } from "@/components/task/instruction";
 import { MetricTable } from "@/components/task/metric-table";
+import { RetiredTask } from "@/components/task/retired-task";
 import { Sources } from "@/components/task/sources";
 import { GraderMark } from "@/components/task/task-list";
 import { TaskResults } from "@/components/task/task-results";
+import { VersionBadge } from "@/components/task/version-badge";
 import { Badge } from "@/components/ui/badge";
 import { Column } from "@/components/ui/columns";
 import { PageHeader } from "@/components/ui/page-header";
@@ -15,10 +18,13 @@ import { orNotFound, publicPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
 import { getBenchmark, getTask } from "@/lib/services/benchmarks/get";
 import { getBoard } from "@/lib/services/boards/get";
+import { getTaskHistory } from "@/lib/services/task-history/get";
 
 export default async function TaskPage(input: PageInput) {
   const params = await paramsOf(endpoints.getTask.params, input);
   const { ctx } = await publicPage();
+  const history = await orNotFound(getTaskHistory(ctx, params.slug, params.task));
+  if (history.retired) return <RetiredTask history={history} />;
   const task = await orNotFound(getTask(ctx, params.slug, params.task));
   const benchmark = await getBenchmark(ctx, params.slug);
   const board = await getBoard(ctx, params.slug, {});
@@ -40,11 +46,12 @@ export default async function TaskPage(input: PageInput) {
             <>
               <GraderMark task={task} />
               {task.grading?.trustsLogs && <UnauditedMark />}
-              <Badge
-                means={`The content hash of the task’s files, which every run is pinned to: ${task.version}`}
-              >
-                version {task.version.slice(0, 8)}
-              </Badge>
+              {history.heldOut && (
+                <Badge means="What would give this task away is withheld from the public: its instruction, and its runs’ trajectories.">
+                  held out
+                </Badge>
+              )}
+              <VersionBadge hash={task.version} />
             </>
           ) : (
             <Badge means="This portal describes the task and runs no agent on it. Its instruction, files and grader stay with its authors.">
@@ -63,7 +70,9 @@ export default async function TaskPage(input: PageInput) {
           {runnable && task.instructionWithheld && (
             <Section title="Instruction">
               <p className="text-sm text-muted">
-                The agent is given its authors’ own text, which this portal does not republish.
+                {history.heldOut
+                  ? "This task is held out, so what the agent is told is not shown."
+                  : "The agent is given its authors’ own text, which this portal does not republish."}
               </p>
             </Section>
           )}
@@ -77,6 +86,8 @@ export default async function TaskPage(input: PageInput) {
             <MetricTable subtasks={task.subtasks} columns={marked ? undefined : []} />
           </Section>
           {runnable && <Sources task={task} unit={board.unit} />}
+          <Origin history={history} />
+          {(runnable || history.periods.length > 1) && <Versions history={history} />}
         </Column>
       </div>
     </>

@@ -1,0 +1,53 @@
+import { TaskFilters } from "@/components/drafts/task-filters";
+import { TaskRows } from "@/components/drafts/task-rows";
+import { MaintainersHeader } from "@/components/maintainers/header";
+import { Pages } from "@/components/maintainers/pages";
+import { BadAddress } from "@/components/ui/bad-address";
+import { Link } from "@/components/ui/link";
+import { Empty } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { endpoints } from "@/lib/contracts/api/endpoints";
+import { LONGEST_PAGE, orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
+import { listBenchmarks } from "@/lib/services/benchmarks/get";
+import { listCuratedTasks } from "@/lib/services/drafts/list";
+import { maintainersPage } from "../access";
+
+const PATH = "/maintainers/tasks";
+
+export default async function TasksPage(input: PageInput) {
+  const { ctx, actor } = await maintainersPage(PATH);
+  const query = await orRefusal(queryOf(endpoints.listCuratedTasks.query, input));
+  if ("refusal" in query) return <BadAddress reason={query.refusal} path={PATH} />;
+  const { benchmark, state, ...paging } = query;
+  const { items, nextOffset, counts } = await listCuratedTasks(ctx, actor, query);
+  const benchmarks = (await listBenchmarks(ctx, LONGEST_PAGE)).items.map(({ slug, name }) => ({
+    slug,
+    name,
+  }));
+
+  return (
+    <>
+      <MaintainersHeader current="Tasks" />
+      <Section
+        title="Tasks"
+        about="Those that wait for you come first. Open a published task to check, correct or retire it."
+      >
+        <div className="flex flex-wrap items-center justify-between gap-3">
+          <TaskFilters benchmarks={benchmarks} counts={counts} chosen={{ benchmark, state }} />
+          <Link
+            href={`${PATH}/new${benchmark ? `?benchmark=${benchmark}` : ""}`}
+            className="button button-primary"
+          >
+            New task
+          </Link>
+        </div>
+        {items.length === 0 ? <Empty>There is no such task.</Empty> : <TaskRows tasks={items} />}
+        <Pages
+          {...paging}
+          nextOffset={nextOffset}
+          filter={{ ...(benchmark && { benchmark }), ...(state && { state }) }}
+        />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { DraftView } from "@/lib/contracts/api/drafts";
+import { VersionBadge } from "../task/version-badge";
+import { api } from "../ui/api";
+import { ConfirmButton } from "../ui/confirm-button";
+import { PageHeader } from "../ui/page-header";
+import { Time } from "../ui/time";
+import { StateBadge } from "./state-badge";
+import { TASKS_TRAIL } from "./wording";
+
+export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boolean }) {
+  const { id, spec, state, hash, benchmark, task, proposal } = draft;
+  const trail =
+    forLab && proposal
+      ? [{ href: `/labs/${proposal.lab.slug}#proposals`, label: proposal.lab.name }]
+      : TASKS_TRAIL;
+  const verb = forLab ? "Withdraw" : "Discard";
+
+  async function discard() {
+    await api("DELETE /task-drafts/{id}", { params: { id } });
+    return trail[0]!.href;
+  }
+
+  return (
+    <PageHeader
+      title={spec.title}
+      trail={trail}
+      marks={
+        <>
+          <StateBadge state={state} />
+          <VersionBadge hash={hash} />
+        </>
+      }
+      actions={
+        <>
+          <a href={`/api/v1/task-drafts/${id}/archive`} download className="button">
+            Download
+          </a>
+          {draft.editable && (
+            <ConfirmButton label={verb} question={`${verb} ${spec.title}?`} confirm={verb} action={discard}>
+              Its files and details cannot be opened again. Download it first to keep them. No board changes.
+            </ConfirmButton>
+          )}
+        </>
+      }
+    >
+      <p>
+        <code>{task}</code>, for {benchmark.name}. Last changed <Time at={draft.updatedAt} />.
+      </p>
+    </PageHeader>
+  );
+}

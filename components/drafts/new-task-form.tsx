@@ -1,0 +1,128 @@
+"use client";
+
+import { useState } from "react";
+import { slugOf } from "@/lib/contracts/slug";
+import { api } from "../ui/api";
+import { Button } from "../ui/button";
+import { SelectField } from "../ui/fields";
+import { Failure } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+import { Fields, Line, Lines, VERBATIM } from "./inputs";
+import { PaperFields } from "./paper-fields";
+import { readDetails } from "./task-form";
+import { useFolderZone } from "./use-folder-zone";
+import { draftPath, proposalPath } from "./wording";
+
+const STARTS = {
+  form: { name: "From a small working task", about: "Then put in your own instruction, data and grader." },
+  upload: { name: "From a task’s folder", about: "In Harbor’s layout, with its task.toml." },
+};
+
+interface Props {
+  benchmarks: { slug: string; name: string }[];
+  first: string;
+  /** The lab that proposes it. Without one, it is a maintainer's draft. */
+  lab?: string;
+}
+
+export function NewTaskForm({ benchmarks, first, lab }: Props) {
+  const { run, busy, error } = useAction();
+  const { zone, archive } = useFolderZone(lab !== undefined);
+  const [start, setStart] = useState("form");
+  const [benchmark, setBenchmark] = useState(first);
+  const [slug, setSlug] = useState("");
+  const [note, setNote] = useState("");
+  const [form, setForm] = useState({
+    title: "",
+    summary: "",
+    license: "",
+    paper: { title: "", url: "", date: "" },
+  });
+  const bind = (key: "title" | "summary" | "license") => ({
+    value: form[key],
+    onChange: (value: string) => setForm({ ...form, [key]: value }),
+  });
+  const suggested = slugOf(
+    start === "form" ? form.title : (archive?.name.replace(/(\.tar\.gz|\.tgz|\.zip)$/i, "") ?? ""),
+  );
+
+  function send() {
+    const target = { benchmark, task: slug.trim() || suggested };
+    const proposal = { ...target, lab, note: note.trim() || undefined };
+    if (start === "form") {
+      const details = readDetails(form);
+      return lab
+        ? api("POST /task-proposals", { body: { ...proposal, details } })
+        : api("POST /task-drafts", { body: { ...target, details } });
+    }
+    if (!archive) throw new Error("Choose the task’s folder or archive first.");
+    return lab
+      ? api("POST /task-proposals/upload", { query: proposal, archive: archive.blob })
+      : api("POST /task-drafts/upload", { query: target, archive: archive.blob });
+  }
+
+  async function create() {
+    const { id } = await send();
+    return lab ? proposalPath(lab, id) : draftPath(id);
+  }
+
+  return (
+    <form
+      className="space-y-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(create);
+      }}
+    >
+      <fieldset className="grid gap-3 sm:grid-cols-2">
+        <legend className="sr-only">Start</legend>
+        {Object.entries(STARTS).map(([value, { name, about }]) => (
+          <label
+            key={value}
+            className="card flex gap-2.5 p-3 text-sm has-checked:border-accent has-checked:bg-tint"
+          >
+            <input
+              type="radio"
+              name="start"
+              className="mt-0.5 size-4 shrink-0"
+              checked={start === value}
+              onChange={() => setStart(value)}
+            />
+            <span>
+              <span className="font-medium">{name}</span> <span className="block text-muted">{about}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      {start === "form" ? <Line label="Title" required {...bind("title")} /> : zone}
+      <Fields>
+        <SelectField
+          label="Benchmark"
+          choices={benchmarks}
+          value={benchmark}
+          onChange={({ target }) => setBenchmark(target.value)}
+        />
+        <Line
+          label="Slug"
+          required={!suggested}
+          placeholder={suggested}
+          {...VERBATIM}
+          value={slug}
+          onChange={setSlug}
+        />
+      </Fields>
+      {start === "form" && (
+        <>
+          <Lines label="Summary" rows={2} {...bind("summary")} />
+          <PaperFields paper={form.paper} onChange={(paper) => setForm({ ...form, paper })} />
+          <Line label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
+        </>
+      )}
+      {lab && <Lines label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}
+      <Failure message={error} />
+      <Button type="submit" tone="primary" busy={busy}>
+        {lab ? "Propose the task" : "Create the draft"}
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,59 @@
+import type { TaskCheck } from "@/lib/contracts/api/checks";
+import type { DraftView } from "@/lib/contracts/api/drafts";
+import { MetricTable } from "../task/metric-table";
+import { OriginFacts } from "../task/origin";
+import { api } from "../ui/api";
+import { Column, Columns } from "../ui/columns";
+import { Facts } from "../ui/facts";
+import { Notice } from "../ui/notice";
+import { Section } from "../ui/section";
+import { CheckReport } from "./check-report";
+import { ProposalDecision, ProposalFacts } from "./proposal-review";
+import { Publishing } from "./publishing";
+
+interface Props {
+  draft: DraftView;
+  check: TaskCheck | null;
+  dirty: boolean;
+  forLab: boolean;
+}
+
+export function Overview({ draft, check, dirty, forLab }: Props) {
+  const { id, hash, state, spec } = draft;
+  const isProposal = state === "proposed" || state === "declined";
+  const start = () => api("POST /task-drafts/{id}/check", { params: { id }, body: { hash } });
+  return (
+    <Columns>
+      <Column>
+        {isProposal ? (
+          <>
+            {forLab && (
+              <Notice alarm={state === "declined"}>
+                {state === "declined"
+                  ? "A maintainer declined it. Saving a change proposes it again."
+                  : "It is waiting for a maintainer. You can change it until one accepts it, and from then on only maintainers can open it."}
+              </Notice>
+            )}
+            <ProposalFacts draft={draft} />
+            {!forLab && state === "proposed" && <ProposalDecision draft={draft} />}
+          </>
+        ) : (
+          <CheckReport
+            check={check}
+            start={dirty ? "Save your changes first." : draft.editable ? start : ""}
+          />
+        )}
+      </Column>
+      <Column>
+        {!isProposal && <Publishing draft={draft} dirty={dirty} />}
+        <Section title="As it is saved" about={spec.summary}>
+          <Facts>
+            <OriginFacts spec={spec} />
+          </Facts>
+          <MetricTable subtasks={spec.subtasks} />
+        </Section>
+        {!isProposal && <ProposalFacts draft={draft} />}
+      </Column>
+    </Columns>
+  );
+}
