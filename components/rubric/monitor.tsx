@@ -45,9 +45,11 @@ export function Monitor({ run: { id, status, canManage }, rubric: { flags, rulin
           </pre>
         </figure>
       ))}
-      {rulings.map(({ address, ...decision }, at) => (
+      {rulings.map(({ disqualifies, address, ...decision }, at) => (
         <Decision key={rulings.length - at} {...decision} replaced={at > 0}>
-          {address === null ? "The disqualification was withdrawn" : `Disqualified for the use of ${address}`}
+          {disqualifies
+            ? `Disqualified${address === null ? "" : ` for the use of ${address}`}`
+            : "The disqualification was withdrawn"}
         </Decision>
       ))}
       {canRule && flagged && status !== "disqualified" && (

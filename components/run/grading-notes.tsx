@@ -27,8 +27,10 @@ export function GradingIncomplete({ run: { id, status, grading } }: { run: RunVi
 /** What a reader must know to weigh the results. */
 export function GradingNotes({
   grading: { judges, judging, substitutes, overridden, trustsLogs },
+  audited,
 }: {
   grading: GradingView;
+  audited: boolean;
 }) {
   if (judges.length + substitutes.length + overridden === 0 && !judging && !trustsLogs) return null;
   return (
@@ -55,7 +57,11 @@ export function GradingNotes({
           outside the agent’s budget
         </Fact>
       )}
-      {trustsLogs && <Fact name="Unaudited">The grader only adds up what the agent logged.</Fact>}
+      {trustsLogs && (
+        <Fact name={audited ? "Audited" : "Unaudited"}>
+          The grader only adds up what the agent logged{audited && ", and a maintainer has read the run"}.
+        </Fact>
+      )}
       {substitutes.length > 0 && (
         <Fact name="Substituted">
           {substitutes.map(({ wanted, used }) => (

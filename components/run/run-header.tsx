@@ -1,7 +1,9 @@
 import type { RunView } from "@/lib/contracts/api/runs";
 import { TERMS } from "../board/glossary";
+import { MEANINGS } from "../integrity/wording";
 import { SubmissionMarks } from "../submission/submission-marks";
 import { trailTo } from "../submission/trail";
+import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
 import { Term } from "../ui/term";
@@ -15,14 +17,17 @@ const TABS = {
   trajectory: "Trajectory",
   files: "Files",
   changes: "Changes",
+  review: "Review",
 };
 export type RunTab = keyof typeof TABS;
 
-const tabsOf = ({ grading: { kind }, canManage }: RunView): RunTab[] => [
+const tabsOf = ({ grading: { kind }, canManage, marks }: RunView): RunTab[] => [
   "overview",
   ...(kind === "rubric" ? (["rubric"] as const) : []),
-  ...(kind === "review" ? (["paper"] as const) : []),
-  ...(canManage ? (["trajectory", "files", "changes"] as const) : []),
+  ...(kind === "review" && (canManage || !marks.heldOut) ? (["paper"] as const) : []),
+  ...(marks.trajectory === "readable" ? (["trajectory"] as const) : []),
+  ...(canManage ? (["files", "changes"] as const) : []),
+  "review",
 ];
 
 /** The top of each of a run's pages. */
@@ -43,6 +48,8 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
           <>
             <StatusLabel status={run.status} explained />
             <SubmissionMarks submission={submission} />
+            {run.marks.audited && <Badge means={MEANINGS.auditedRun}>audited</Badge>}
+            {run.marks.heldOut && <Badge means={MEANINGS.heldOut}>held-out task</Badge>}
           </>
         }
         actions={run.canRelease && <ReleaseButton id={id} />}
@@ -55,19 +62,17 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
           <code>{run.seed}</code>
         </p>
       </PageHeader>
-      {tabs.length > 1 && (
-        <nav aria-label="Parts of the run" className="tabs">
-          {tabs.map((name) => (
-            <Link
-              key={name}
-              href={name === "overview" ? `/runs/${id}` : `/runs/${id}/${name}`}
-              aria-current={name === tab ? "page" : undefined}
-            >
-              {TABS[name]}
-            </Link>
-          ))}
-        </nav>
-      )}
+      <nav aria-label="Parts of the run" className="tabs">
+        {tabs.map((name) => (
+          <Link
+            key={name}
+            href={name === "overview" ? `/runs/${id}` : `/runs/${id}/${name}`}
+            aria-current={name === tab ? "page" : undefined}
+          >
+            {TABS[name]}
+          </Link>
+        ))}
+      </nav>
     </div>
   );
 }

@@ -70,14 +70,24 @@ function Pause({ run: { id, canManage, canResume, submission } }: { run: RunView
 /** Where it came from, what was made of it, and what it would go on from. */
 export function RunLineage({ run }: { run: RunView }) {
   const saved = run.files?.workspace;
-  const named = ({ id, track }: RunView["extendedBy"][number]) => (
+  const toRun = (id: string, label: string) => (
     <Link href={`/runs/${id}`} className="link">
-      a run on {track}
+      {label}
     </Link>
   );
+  const named = ({ id, track }: RunView["extendedBy"][number]) => toRun(id, `a run on ${track}`);
   const lines = [
     run.extends && <>It extends {named(run.extends)}, whose time and cost are counted here too.</>,
     ...run.extendedBy.map((later) => <>It is extended by {named(later)}.</>),
+    run.rerunOf && (
+      <>
+        A correction of its task made it, in place of {toRun(run.rerunOf, "an earlier run")} with the same
+        seed.
+      </>
+    ),
+    run.rerunAs && (
+      <>Its task was corrected, and {toRun(run.rerunAs, "a rerun")} with the same seed counts in its place.</>
+    ),
     saved && !saved.final && (
       <>
         Its{" "}

@@ -1,4 +1,5 @@
-import { FAILURE_MODES, type FailureMode, type RowReview, type RunReview } from "@/lib/contracts/review";
+import type { FailureRates } from "@/lib/contracts/api/integrity";
+import { FAILURE_MODES, type RowReview, type RunReview } from "@/lib/contracts/review";
 
 interface ReviewedRun {
   results: object | null;
@@ -22,14 +23,6 @@ export function reviewOf(runs: readonly ReviewedRun[]): RowReview | null {
     tagged: tagged.length,
     failures: Object.fromEntries(counts.filter(([, count]) => count !== 0)),
   };
-}
-
-export interface FailureRates {
-  /** How many runs were read for failure modes, and of how many entries. */
-  tagged: number;
-  entries: number;
-  /** A rate is among the runs that were read. With none read there is no rate. */
-  modes: { mode: FailureMode; runs: number; rate: number | null }[];
 }
 
 export function failureRates(rows: readonly { review?: RowReview | null }[]): FailureRates {

@@ -2,6 +2,7 @@
 export const NOTICE_KINDS = [
   "disqualified",
   "paused",
+  "rerun",
   "held",
   "replied",
   "answered",

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import type { RunStatus } from "./status";
+
+export const canBeRuledOn = (status: RunStatus) => ["graded", "failed", "infrastructure"].includes(status);
 
 export const FLAG_STATES = ["open", "dismissed", "confirmed"] as const;
 export type FlagState = (typeof FLAG_STATES)[number];

@@ -1,4 +1,6 @@
+import { ReviewNotice } from "@/components/integrity/review-notice";
 import { AttemptCard } from "@/components/run/attempt-card";
+import { GradeHistory } from "@/components/run/grade-history";
 import { GradingIncomplete, GradingNotes } from "@/components/run/grading-notes";
 import { LabOnly } from "@/components/run/lab-only";
 import { ModelUse } from "@/components/run/model-use";
@@ -18,6 +20,7 @@ import { byId } from "@/lib/contracts/api/shared";
 import { isFinal } from "@/lib/contracts/status";
 import { orNotFound, personalPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
+import { getRunReview } from "@/lib/services/integrity/run";
 import { getRun } from "@/lib/services/runs/get";
 
 export default async function RunPage(input: PageInput) {
@@ -33,6 +36,7 @@ export default async function RunPage(input: PageInput) {
         <RunFigures run={run} />
         <GradingIncomplete run={run} />
         <RunState run={run} />
+        <ReviewNotice id={id} review={await getRunReview(ctx, actor, id)} />
         <RunLineage run={run} />
         {!isFinal(run.status) && <AutoRefresh />}
       </div>
@@ -50,6 +54,7 @@ export default async function RunPage(input: PageInput) {
         </Section>
       )}
       {overTime && <ScoreOverTime run={run} overTime={overTime} />}
+      <GradeHistory run={run} />
       {run.spending && (
         <Section title="Model use">
           <ModelUse spending={run.spending} maySpendOutside={run.maySpendOutside} />
@@ -58,7 +63,7 @@ export default async function RunPage(input: PageInput) {
       <Columns>
         <Section title="Results">
           <RunResults run={run} />
-          <GradingNotes grading={run.grading} />
+          <GradingNotes grading={run.grading} audited={run.marks.audited} />
           {tests && tests.length > 0 && <TestList tests={tests} />}
         </Section>
         <Section title="Attempts">

@@ -57,7 +57,7 @@ function Rows({ folder, offset, ...tree }: Props & { folder: string; offset: num
         ) : (
           <li key={path}>
             <StateLink
-              change={{ path }}
+              change={{ path, line: null }}
               step
               reveals="viewer"
               aria-current={path === tree.selected || undefined}

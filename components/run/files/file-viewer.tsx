@@ -1,5 +1,6 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { formatBytes } from "@/lib/contracts/amounts";
 import type { FileSet } from "@/lib/contracts/api/run-files";
@@ -60,11 +61,24 @@ function Excerpt({ run, of, path, part, onPart }: Props & { part: Part; onPart: 
   );
 }
 
+const LINE_REM = 1.25;
+
+const reveal = (line: HTMLElement | null) => line?.scrollIntoView({ block: "center", inline: "start" });
+
 /** Two blocks of text, where an element for each line would make a long file slow. */
 function Lines({ text, numbered }: { text: string; numbered: boolean }) {
   const lines = text.replace(/\n$/, "").split("\n");
+  const cited = Number(useSearchParams().get("line"));
   return (
-    <div className="flex w-max min-w-full">
+    <div className="relative flex w-max min-w-full">
+      {numbered && Number.isInteger(cited) && cited >= 1 && cited <= lines.length && (
+        <div
+          ref={reveal}
+          data-line={cited}
+          className="pointer-events-none absolute inset-x-0 h-5 border-y border-accent/50 bg-accent/10"
+          style={{ top: `${(cited - 1) * LINE_REM}rem` }}
+        />
+      )}
       {numbered && (
         <pre aria-hidden className="sticky left-0 bg-card pr-1 pl-3 text-right text-muted select-none">
           {lines.map((_, index) => index + 1).join("\n")}

@@ -37,8 +37,10 @@ export const runRubricSchema = rubricScoreSchema.extend({
     .nullable(),
   /** Null outside the run's lab, and until the monitor has looked. */
   flags: z.array(flagSchema).nullable(),
-  /** Newest first. `address` is that of the flag that was confirmed, or null where a confirmation was withdrawn. */
-  rulings: z.array(z.object({ address: z.string().nullable(), reason: z.string(), ...decision })),
+  /** Newest first. `address` is that of the monitor's flag that was confirmed, and null in any other ruling. */
+  rulings: z.array(
+    z.object({ disqualifies: z.boolean(), address: z.string().nullable(), reason: z.string(), ...decision }),
+  ),
   canOverride: z.boolean(),
   canRule: z.boolean(),
 });
@@ -85,11 +87,15 @@ const leafSchema = z.object({
 });
 export type LeafView = z.infer<typeof leafSchema>;
 
-const reason = z.string().trim().min(1, "must not be empty").pipe(textSchema(MAX_DECISION_CHARS));
+export const reasonSchema = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .pipe(textSchema(MAX_DECISION_CHARS));
 
 const overrideSchema = z.strictObject({
   grade: gradeSchema.describe("1 or 0, or null to go back to the judge's verdict"),
-  reason,
+  reason: reasonSchema,
 });
 export type OverrideRequest = z.infer<typeof overrideSchema>;
 
@@ -99,7 +105,7 @@ const rulingSchema = z.strictObject({
     .nonnegative()
     .nullable()
     .describe("Its place in `flags`, from 0, or null to withdraw a confirmation"),
-  reason,
+  reason: reasonSchema,
 });
 export type RulingRequest = z.infer<typeof rulingSchema>;
 

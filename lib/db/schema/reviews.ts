@@ -22,7 +22,7 @@ export const flagDecisions = pgTable(
     state: text({ enum: FLAG_STATES }).notNull(),
     reason: text().notNull(),
   },
-  (t) => [index().on(t.flagId, t.id)],
+  (t) => [index().on(t.flagId, t.id), index().on(t.runId)],
 );
 
 /** What a lab says to a disqualification, and what the maintainers answer. Append-only, by a trigger. */

@@ -38,6 +38,11 @@ export async function isHeldOut(ctx: Context, benchmarkId: string, slug: string)
   return found?.heldOut ?? false;
 }
 
+export async function requireDisclosed(ctx: Context, benchmarkId: string, slug: string, what: string) {
+  if (await isHeldOut(ctx, benchmarkId, slug))
+    throw new Refusal("not-found", `This task is held out, so only the entry's lab can read ${what}.`);
+}
+
 export async function listHoldouts(ctx: Context, slug: string) {
   const found = await publishedTasks(ctx, (await loadBenchmark(ctx, slug)).id);
   return { tasks: found.map(({ task, title, heldOut }) => ({ task, title, heldOut })) };

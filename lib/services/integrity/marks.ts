@@ -1,30 +1,30 @@
-import { desc, eq, type SQL } from "drizzle-orm";
+import { desc, eq, sql, type SQL } from "drizzle-orm";
 import type { FailureMode, RunMarks, RunReview } from "@/lib/contracts/review";
-import { isFinal, type RunStatus } from "@/lib/contracts/status";
-import { grades, runAudits, runTags } from "@/lib/db";
+import { isFinal } from "@/lib/contracts/status";
+import { runAudits, runTags } from "@/lib/db";
 import type { Context } from "../context";
 import type { OpenedRun } from "../runs/access";
+import type { RunWithResults } from "../runs/results";
 import { isHeldOut } from "./held-out";
 import { sharesTrajectories } from "./sharing";
 
-/** The newest audit of each run that matches, and whether its grade is still the run's newest. */
-export async function newestAudits({ db }: Context, which: SQL) {
-  const newestGrade = db
-    .select({ id: grades.id })
-    .from(grades)
-    .where(eq(grades.runId, runAudits.runId))
-    .orderBy(desc(grades.id))
-    .limit(1);
+/** For each run whose newest audit is of a grade that was not replaced: the run, itself or a trial, that has that grade. */
+export async function standingAudits({ db }: Context, which: SQL): Promise<Map<string, string>> {
+  const holder = sql<string | null>`(
+    select run_id from grades audited where id = "run_audits"."grade_id"
+    and not exists (select from grades later where later.run_id = audited.run_id and later.id > audited.id))`;
   const found = await db
-    .selectDistinctOn([runAudits.runId], {
-      runId: runAudits.runId,
-      stands: eq(runAudits.gradeId, newestGrade).mapWith(Boolean),
-    })
+    .selectDistinctOn([runAudits.runId], { runId: runAudits.runId, holder })
     .from(runAudits)
     .where(which)
     .orderBy(runAudits.runId, desc(runAudits.id));
-  return new Set(found.filter(({ stands }) => stands).map(({ runId }) => runId));
+  return new Map(found.flatMap(({ runId, holder }) => (holder ? [[runId, holder] as const] : [])));
 }
+
+type Standing = Pick<RunWithResults, "id" | "status" | "gradedAs">;
+
+export const isAudited = (audits: Map<string, string>, { id, status, gradedAs }: Standing) =>
+  status === "graded" && audits.get(id) === gradedAs;
 
 export async function newestTags({ db }: Context, which: SQL): Promise<Map<string, FailureMode[]>> {
   const found = await db
@@ -37,11 +37,12 @@ export async function newestTags({ db }: Context, which: SQL): Promise<Map<strin
 
 /** Gives the `review` key of each of an entry's runs in a board's data. It is absent where there is nothing to say. */
 export async function reviewsOf(ctx: Context, entryId: string) {
-  const audited = await newestAudits(ctx, eq(runAudits.entryId, entryId));
+  const audits = await standingAudits(ctx, eq(runAudits.entryId, entryId));
   const tags = await newestTags(ctx, eq(runTags.entryId, entryId));
-  return ({ id, status }: { id: string; status: RunStatus }): { review?: RunReview } => {
+  return (run: Standing): { review?: RunReview } => {
+    const { id, status } = run;
     const review: RunReview = {
-      ...(status === "graded" && audited.has(id) && { audited: true }),
+      ...(isAudited(audits, run) && { audited: true }),
       ...(status === "disqualified" && { disqualified: true }),
       ...(tags.has(id) && { failures: tags.get(id) }),
     };
@@ -51,23 +52,20 @@ export async function reviewsOf(ctx: Context, entryId: string) {
 
 export async function describeRunMarks(ctx: Context, opened: OpenedRun): Promise<RunMarks> {
   const { run, entry, task } = opened;
-  const heldOut = await isHeldOut(ctx, entry.benchmarkId, task.slug);
-  const audited = await newestAudits(ctx, eq(runAudits.runId, run.id));
   return {
-    audited: run.status === "graded" && audited.has(run.id),
-    heldOut,
-    trajectory: await trajectoryAccess(ctx, opened, heldOut),
+    audited: isAudited(await standingAudits(ctx, eq(runAudits.runId, run.id)), run),
+    heldOut: await isHeldOut(ctx, entry.benchmarkId, task.slug),
+    trajectory: await trajectoryAccess(ctx, opened),
   };
 }
 
 /** Others wait for a run's end, so that nobody can copy from an agent while it works. */
 export async function trajectoryAccess(
   ctx: Context,
-  { run, entry, submission, canManage }: OpenedRun,
-  heldOut: boolean,
+  { run, entry, task, submission, canManage }: OpenedRun,
 ): Promise<RunMarks["trajectory"]> {
   if (canManage) return "readable";
-  if (heldOut) return "held-out";
+  if (await isHeldOut(ctx, entry.benchmarkId, task.slug)) return "held-out";
   const shared = isFinal(run.status) && !submission.smoke && (await sharesTrajectories(ctx, entry.id));
   return shared ? "readable" : "lab-only";
 }

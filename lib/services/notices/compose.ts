@@ -38,6 +38,11 @@ const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice
     advice:
       "The model provider is refusing calls, as it does when a key is wrong or its credit has run out. The agent's clock is stopped and its work is kept. The run's page gives the reason, and what to do.",
   },
+  rerun: {
+    headline: (runs) => `${runs} to be run again, and waiting for your lab`,
+    advice:
+      "A maintainer changed what the agent sees, so the earlier runs no longer count. The new ones have the same seeds and use no quota, but they spend your lab's keys. Resume one of them to start them all, or cancel the submission.",
+  },
   held: {
     headline: (runs) => `${runs} held for a maintainer`,
     advice:

@@ -6,6 +6,7 @@ import { isMaintainer, notFound, requireMaintainer, type Actor } from "../actor"
 import { loadBenchmark } from "../benchmarks/load";
 import type { Context } from "../context";
 import { openEntry } from "../entries/access";
+import { requireDisclosed } from "../integrity/held-out";
 import { auditsOf, recordAudit } from "./audits";
 import { verdictOn } from "./verdict";
 
@@ -18,6 +19,7 @@ interface Place {
 
 async function openPaper(ctx: Context, actor: Actor, { id, task, run }: Place) {
   const opened = await openEntry(ctx, actor, id);
+  if (!opened.canManage) await requireDisclosed(ctx, opened.entry.benchmarkId, task, "the paper");
   const [found] = await ctx.db
     .select({ outsideRunId: outsideRuns.id, paper: outsidePapers.paper })
     .from(outsidePapers)

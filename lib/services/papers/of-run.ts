@@ -5,6 +5,7 @@ import { meanOverall } from "@/lib/contracts/papers";
 import { isMaintainer, requireMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
+import { requireDisclosed } from "../integrity/held-out";
 import { openRun } from "../runs/access";
 import { auditsOf, recordAudit } from "./audits";
 import { verdictOn } from "./verdict";
@@ -14,16 +15,19 @@ async function openPaper(ctx: Context, actor: Actor, id: string) {
   const { grader } = opened.task.spec;
   if (grader?.kind !== "review")
     throw new Refusal("not-found", "This run has no paper: its task is not graded by review.");
-  const [paper] = await findingsOf(ctx, id, "paper");
+  if (!opened.canManage) await requireDisclosed(ctx, opened.entry.benchmarkId, opened.task.slug, "the paper");
+  const [paper] = await findingsOf(ctx, opened.run.gradedAs, "paper");
   return { ...opened, grader, paper, audited: { entryId: opened.entry.id, runId: id } };
 }
 
 /** What names or is a file of the workspace stays with those who may read the workspace. */
 export async function getRunPaper(ctx: Context, actor: Actor, id: string): Promise<PaperView> {
   const { benchmark, entry, task, run, grader, paper, audited, canManage } = await openPaper(ctx, actor, id);
-  const found = new Map((await findingsOf(ctx, id, "review")).map((review) => [review.key, review]));
-  const [numbers] = await findingsOf(ctx, id, "numbers");
-  const [references] = await findingsOf(ctx, id, "references");
+  const found = new Map(
+    (await findingsOf(ctx, run.gradedAs, "review")).map((review) => [review.key, review]),
+  );
+  const [numbers] = await findingsOf(ctx, run.gradedAs, "numbers");
+  const [references] = await findingsOf(ctx, run.gradedAs, "references");
 
   const view = (reviewer: string, model: string, key: string) =>
     describeReview(reviewer, model, found.get(key), canManage);

@@ -4,14 +4,15 @@ import { isFinal } from "@/lib/contracts/status";
 import { trajectories } from "@/lib/db";
 import { type Actor, notFound } from "../actor";
 import type { Context } from "../context";
+import { trajectoryAccess } from "../integrity/marks";
 import { openRun } from "../runs/access";
 
 export type Trajectory = typeof trajectories.$inferSelect;
 
-/** A trajectory is read by whoever may read the run's log. The gateway's account comes first, then the newest. */
+/** Every route to a trajectory comes through here. The gateway's account comes first, then the newest. */
 export async function openTrajectories(ctx: Context, actor: Actor, runId: string) {
   const opened = await openRun(ctx, actor, runId);
-  if (!opened.canManage) throw notFound("trajectory");
+  if ((await trajectoryAccess(ctx, opened)) !== "readable") throw notFound("trajectory");
   const all = await ctx.db.select().from(trajectories).where(eq(trajectories.runId, runId));
   const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
   return { ...opened, all: all.sort((a, b) => rank(b) - rank(a)) };

@@ -1,3 +1,4 @@
+import { HeldOut, LabOnly } from "@/components/run/lab-only";
 import { RunHeader } from "@/components/run/run-header";
 import { AccountSummary } from "@/components/trajectory/account-summary";
 import { stepQueryOf } from "@/components/trajectory/address";
@@ -19,11 +20,12 @@ export default async function TrajectoryPage(input: PageInput) {
   const { ctx, actor } = await personalPage();
   const run = await orNotFound(getRun(ctx, actor, id));
   const header = <RunHeader run={run} tab="trajectory" />;
-  if (!run.canManage) {
+  if (run.marks.trajectory !== "readable") {
+    const Why = run.marks.trajectory === "held-out" ? HeldOut : LabOnly;
     return (
       <>
         {header}
-        <Empty>Only the lab that submitted it can read the trajectory. If that is yours, sign in.</Empty>
+        <Why what="the trajectory" />
       </>
     );
   }

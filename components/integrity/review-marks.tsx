@@ -1,0 +1,26 @@
+import { formatCount } from "@/lib/contracts/amounts";
+import type { RowReview } from "@/lib/contracts/review";
+import { Badge } from "../ui/badge";
+import { MEANINGS } from "./wording";
+
+export function ReviewMarks({ review }: { review: RowReview | null | undefined }) {
+  if (!review) return null;
+  return (
+    <>
+      {review.audited && (
+        <>
+          {" "}
+          <Badge means={MEANINGS.auditedEntry}>audited</Badge>
+        </>
+      )}
+      {review.disqualified > 0 && (
+        <>
+          {" "}
+          <Badge alarm means={MEANINGS.disqualified}>
+            {formatCount(review.disqualified)} disqualified
+          </Badge>
+        </>
+      )}
+    </>
+  );
+}
