@@ -55,8 +55,8 @@ export interface Runner {
 export interface RunnerOptions {
   clock?: Clock;
   log?: Logger;
-  /** For a run with no portal: what plays one, whether the agent is the oracle, and more folders to hide. */
-  local?: { portal: PortalClient; oracle: boolean; hidden: string[] };
+  /** For a run with no portal: what plays one, and more folders to hide. */
+  local?: { portal: PortalClient; hidden: string[] };
 }
 
 export async function startRunner(settings: RunnerSettings, options: RunnerOptions = {}): Promise<Runner> {
@@ -102,7 +102,6 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
         sandbox,
         gpus,
         starts: new Map(),
-        oracle: options.local?.oracle,
         policy: { sandbox: sandbox.name, trusted: settings.trusted, advice },
         slots: new Turns(settings.slots),
         tasks: new TaskCache(path.join(scratch, "tasks"), settings.cacheMb * MB),

@@ -10,7 +10,7 @@ import { Checkpoints } from "./checkpoints";
 import { instructionFor } from "./instruction";
 import { afterRestoringLinks } from "./links";
 import { type Models, openModels } from "./models";
-import { shownToOracle } from "./oracle";
+import { isOracle, shownToOracle } from "./oracle";
 import { announceStart, type Performance } from "./performance";
 
 const AGENT = "/agent";
@@ -50,6 +50,7 @@ export async function runAgent(
           note: (line) => logs.note(line, "network"),
         });
   let models: Models | null = null;
+  const oracle = isOracle(request, agent.dir);
   const { stages } = spec;
   const staged = stages && new StagedRun(performance, bench, stages, { ...agent, models: () => models });
 
@@ -71,10 +72,10 @@ export async function runAgent(
       shown: {
         ASSAY_INSTRUCTION: { source: instruction, target: "/task/instruction.md", writable: false },
         ASSAY_LOGS: { source: kept.logs, target: "/logs/agent", writable: true },
-        ...(performance.oracle && shownToOracle(agent.dir)),
+        ...(oracle && shownToOracle(agent.dir)),
       },
       variables: {
-        ...(performance.oracle && variables.solution),
+        ...(oracle && variables.solution),
         ...proxy?.variables,
         ASSAY_SEED: String(request.seed),
         // The limit counts from when the sandbox is up, so the agent is never stopped before this.

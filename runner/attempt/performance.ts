@@ -35,8 +35,6 @@ export interface Workshop {
   /** The content hash of the starting files, by the version of each task that has no set-up. */
   starts: Map<string, string>;
   workDir: string;
-  /** Only `assay task run` sets it. No message from a portal can. */
-  oracle?: boolean;
 }
 
 export type Interruption = Exclude<Verdict, { status: "graded" }>;

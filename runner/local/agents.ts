@@ -1,24 +1,19 @@
-import { createReadStream, existsSync } from "node:fs";
-import { cp, mkdtemp, stat, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { mkdtemp, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { stringify } from "smol-toml";
+import { copySolution, hasSolution, SOLUTION, SOLVE } from "@/lib/checks/solution";
 import { AGENT_MANIFEST } from "@/lib/contracts/agent";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
 import { freezeFolder, freezeUpload, type FrozenBundle } from "@/lib/formats/bundle";
 import { quote } from "@/lib/formats/wording";
-import { SOLUTION } from "../attempt/oracle";
-
-const SOLVE = [
-  'cd "${ASSAY_WORKDIR:-$ASSAY_WORKSPACE}" || exit',
-  'script="$ASSAY_SOLUTION/solve.sh"',
-  '[ -x "$script" ] && exec "$script"',
-  'shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" "$script"',
-].join("\n");
 
 /** `oracle`, `empty`, or the path of an agent's folder or archive. */
 export async function freezeAgent(agent: string, taskDir: string, scratchDir: string): Promise<FrozenBundle> {
   const options = { scratchDir, limits: AGENT_LIMITS, manifest: AGENT_MANIFEST };
+  if (agent === "oracle" && !hasSolution(taskDir))
+    throw new Refusal("invalid", `The task has no ${SOLUTION}/solve.sh for the oracle to run.`);
   if (agent === "oracle" || agent === "empty") {
     const dir = await mkdtemp(path.join(scratchDir, "agent-"));
     if (agent === "oracle") await copySolution(taskDir, dir);
@@ -33,14 +28,4 @@ export async function freezeAgent(agent: string, taskDir: string, scratchDir: st
     "invalid",
     `--agent: ${quote(agent)} ${found ? "is a pipe or a device" : "does not exist"}. Give oracle, empty, the folder that holds ${AGENT_MANIFEST}, or a zip or tar.gz of it.`,
   );
-}
-
-async function copySolution(taskDir: string, agentDir: string): Promise<void> {
-  if (!existsSync(path.join(taskDir, SOLUTION, "solve.sh")))
-    throw new Refusal("invalid", `The task has no ${SOLUTION}/solve.sh for the oracle to run.`);
-  // The task has been frozen, so its links stay within it.
-  await cp(path.join(taskDir, SOLUTION), path.join(agentDir, SOLUTION), {
-    recursive: true,
-    dereference: true,
-  });
 }

@@ -1,17 +1,15 @@
 import { randomInt } from "node:crypto";
-import { mkdir, mkdtemp, realpath } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import type { Limits } from "@/lib/contracts/limits";
 import { localSettings } from "@/lib/env/local";
 import { readAgent } from "@/lib/formats/agent-manifest";
 import { asksForGateway } from "@/lib/formats/grant";
-import { removeTree } from "../files/remove";
 import { freezeAgent } from "./agents";
 import { fund, type FundingChoice } from "./funding";
 import { Out } from "./out";
 import { reportOn } from "./report";
 import { type LogChunk, runLocally } from "./run";
+import { needsEngine, withLocalRunner } from "./runner";
+import { inScratch, type Scratch } from "./scratch";
 import { openTask, type TaskSource } from "./source";
 import { chooseLimits, type TrackChoice } from "./track";
 
@@ -40,21 +38,11 @@ export interface Plan {
 export type TaskReport = Awaited<ReturnType<typeof runTask>>;
 
 /** Runs one agent on one task, with no portal. */
-export async function runTask(run: TaskRun) {
-  const dir = await realpath(await mkdtemp(path.join(tmpdir(), "assay-task-")));
-  try {
-    return await runIn(dir, run);
-  } finally {
-    await removeTree(dir);
-  }
-}
+export const runTask = (run: TaskRun) => inScratch((dir, scratch) => runIn(dir, scratch, run));
 
-async function runIn(dir: string, run: TaskRun) {
+async function runIn(dir: string, scratch: Scratch, run: TaskRun) {
   const { signal = new AbortController().signal, seed = randomInt(1, 2 ** 31), unsandboxed = false } = run;
   const settings = localSettings(dir, run.variables);
-  const scratch = { tasks: path.join(dir, "tasks"), bundles: path.join(dir, "bundles") };
-  for (const folder of Object.values(scratch)) await mkdir(folder);
-
   const task = await openTask(run.source, scratch);
   const agent = await freezeAgent(run.agent, task.dir, scratch.bundles);
   const { manifest, notices } = await readAgent(agent);
@@ -67,18 +55,23 @@ async function runIn(dir: string, run: TaskRun) {
   const plan: Plan = { task: task.slug, agent: manifest.name, track, seed, limits };
   run.onPlan?.(plan);
 
-  const outcome = await runLocally({
-    ...{ slug: task.slug, task: task.bundle, agent, oracle: run.agent === "oracle", seed, limits },
-    ...{ funding, unsandboxed, settings, signal, hidden: [task.origin] },
-    needsEngine:
-      task.spec.dockerfile === "builds" ||
-      task.spec.inspects === "container" ||
-      Boolean(task.spec.image ?? manifest.image),
-    onLog(chunk) {
-      out?.log(chunk);
-      run.onLog?.(chunk);
-    },
-  });
+  const host = {
+    settings,
+    hidden: [task.origin],
+    needsEngine: needsEngine(task.spec) || Boolean(manifest.image),
+    trusted: unsandboxed ? [task.bundle.hash, agent.hash] : undefined,
+    withoutSandbox: "Or, if you trust both the task and the agent with all your files, add --unsandboxed.",
+  };
+  const outcome = await withLocalRunner(host, (runner) =>
+    runLocally(runner, {
+      ...{ slug: task.slug, task: task.bundle, agent, trial: run.agent === "oracle" },
+      ...{ seed, limits, funding, signal },
+      onLog(chunk) {
+        out?.log(chunk);
+        run.onLog?.(chunk);
+      },
+    }),
+  );
   const report = { ...(await reportOn(task, outcome)), ...plan, out: out?.dir ?? null };
   await out?.keep(outcome, report);
   return report;

@@ -16,20 +16,28 @@ export type Answers = Record<string, (request: unknown) => unknown>;
 const answered = (body: unknown = {}): Reply => ({ status: 200, summary: "answered", body });
 const unknown = (what: string): Reply => ({ status: 400, summary: `a run with no portal has no ${what}` });
 
-/** Plays the portal for one run, within the runner's process, so that the attempt's code is that of any other run. */
+/** Plays the portal for one run at a time, within the runner's process, so that the attempt's code is that of any other run. */
 export class LocalPortal extends PortalClient {
   /** The newest of each kind. */
-  readonly archives = new Map<string, Archive>();
+  archives = new Map<string, Archive>();
   /** The money of the attempt that is under way, and its secrets. */
   answers: Answers = {};
   readonly #findings = new Map<string, Finding>();
+  #onEvent: ((event: RunnerEvent) => void) | undefined;
+  #uploads = 0;
 
   constructor(
     settings: RunnerSettings,
     private readonly dir: string,
-    private readonly onEvent: (event: RunnerEvent) => void,
   ) {
     super(settings, systemClock);
+  }
+
+  /** Forgets the last run. The archives that it left stay on disk. */
+  begin(archives: Record<string, Archive>, onEvent: (event: RunnerEvent) => void): void {
+    this.archives = new Map(Object.entries(archives));
+    this.#findings.clear();
+    this.#onEvent = onEvent;
   }
 
   /** The newest for each kind and key. */
@@ -43,7 +51,7 @@ export class LocalPortal extends PortalClient {
       const { finding } = event.data;
       this.#findings.set(`${finding.kind} ${finding.key}`, finding);
     }
-    this.onEvent(event);
+    this.#onEvent?.(event);
     return Promise.resolve(answered());
   }
 
@@ -65,7 +73,7 @@ export class LocalPortal extends PortalClient {
   }
 
   override async upload(...[, kind, { bundle }]: Parameters<PortalClient["upload"]>): Promise<Reply> {
-    const archivePath = path.join(this.dir, `${kind}.tar.gz`);
+    const archivePath = path.join(this.dir, `${++this.#uploads}-${kind}.tar.gz`);
     await copyFile(bundle.archivePath, archivePath);
     this.archives.set(kind, { hash: bundle.hash, archivePath });
     return answered();

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { isRefusal, Refusal } from "@/lib/contracts/errors";
+import { Refusal } from "@/lib/contracts/errors";
 import type { Finding } from "@/lib/contracts/findings";
 import { chooseGpus, describeGpuNeed } from "@/lib/contracts/gpus";
 import {
@@ -11,11 +11,10 @@ import {
   type RunRequest,
   type SandboxName,
 } from "@/lib/contracts/protocol";
-import type { RunnerSettings } from "@/lib/env";
 import { newMessageId } from "@/lib/formats/signature";
-import { startRunner } from "..";
 import type { Funding } from "./funding";
-import { type Archive, LocalPortal } from "./portal";
+import type { Archive } from "./portal";
+import type { LocalRunner } from "./runner";
 import { Tally } from "./tally";
 
 const LEASE_SEC = 60;
@@ -31,17 +30,13 @@ export interface LocalJob {
   slug: string;
   task: Archive;
   agent: Archive;
-  oracle: boolean;
+  /** The agent is one of Assay's own, such as the oracle. */
+  trial: boolean;
+  /** What an earlier run saved. Then only that is graded. */
+  workspace?: Archive;
   seed: number;
   limits: Limits;
   funding: Funding;
-  unsandboxed: boolean;
-  /** It has an image, which bubblewrap cannot run. */
-  needsEngine: boolean;
-  /** Folders that hold the task, which no sandbox may see. */
-  hidden: string[];
-  /** Its `dataDir` is the run's own, and the caller removes it. */
-  settings: RunnerSettings;
   signal: AbortSignal;
   onLog(chunk: LogChunk): void;
 }
@@ -54,24 +49,22 @@ export interface LocalOutcome {
   archives: ReadonlyMap<string, Archive>;
 }
 
-/** One run on a runner of its own. As on a portal, a grading that is left incomplete is tried again. */
-export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
-  const { task, agent, unsandboxed, funding, signal } = job;
-  const settings: RunnerSettings = unsandboxed
-    ? { ...job.settings, sandbox: "none", trusted: [task.hash, agent.hash] }
-    : { ...job.settings, trusted: [] };
+/** One run. As on a portal, a grading that is left incomplete is tried again. */
+export async function runLocally(
+  { runner, portal, sandboxed }: LocalRunner,
+  job: LocalJob,
+): Promise<LocalOutcome> {
+  const { task, agent, workspace, funding, signal } = job;
   const tally = new Tally();
   let subject = { run: randomUUID(), attempt: randomUUID(), taskVersion: task.hash };
 
-  const portal = new LocalPortal(settings, settings.dataDir, (event: RunnerEvent) => {
+  portal.begin({ task, agent, ...(workspace && { workspace }) }, (event: RunnerEvent) => {
     tally.note(event);
     if (event.type === "run.log") job.onLog({ ...event.data, attempt: tally.attempts });
     // No one can replace a key, or add credit to it, in this process's environment.
     if (event.type === "run.paused" && event.data.needsLab) cancel(event.data.reason);
   });
-  portal.archives.set("task", task).set("agent", agent);
 
-  const runner = await openRunner(job, settings, portal);
   const send = (message: PortalMessage) => runner.receive(newMessageId(), message);
   const timestamp = () => new Date().toISOString();
   let cancelled = false;
@@ -91,7 +84,8 @@ export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
     const data: RunRequest = {
       ...subject,
       ...{ task: job.slug, agent: agent.hash, seed: job.seed, limits: job.limits },
-      ...{ leaseSec: LEASE_SEC, sandboxed: !unsandboxed, workspace, grant: funding.grant },
+      ...{ leaseSec: LEASE_SEC, sandboxed, workspace, grant: funding.grant },
+      trial: job.trial,
     };
     await send({ type: "run.requested", timestamp: timestamp(), data });
     await runner.drain();
@@ -103,7 +97,7 @@ export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
       const lack = `The run needs ${describeGpuNeed(job.limits)}, and this machine has ${runner.gpus.length > 0 ? "too few such" : "none that its sandbox can use"}.`;
       throw new Refusal("unavailable", `${lack} To try the task anyway, add --gpus 0.`);
     }
-    await attempt(null);
+    await attempt(workspace?.hash ?? null);
     const saved = portal.archives.get("workspace");
     while (saved && !cancelled && tally.gradingIsIncomplete && tally.attempts < MAX_ATTEMPTS) {
       const text = `${tally.detail} What is missing is tried again.\n`;
@@ -116,31 +110,5 @@ export async function runLocally(job: LocalJob): Promise<LocalOutcome> {
     return { tally, sandbox: runner.sandbox, findings: portal.findings, archives: portal.archives };
   } finally {
     signal.removeEventListener("abort", interrupt);
-    await runner.close();
   }
-}
-
-async function openRunner(
-  { oracle, hidden, needsEngine }: LocalJob,
-  settings: RunnerSettings,
-  portal: LocalPortal,
-) {
-  const engines = needsEngine && settings.sandbox === "auto" ? (["podman", "docker"] as const) : [];
-  let cause: Refusal | undefined;
-  for (const sandbox of engines.length > 0 ? engines : [settings.sandbox]) {
-    try {
-      return await startRunner({ ...settings, sandbox }, { local: { portal, oracle, hidden } });
-    } catch (error) {
-      if (!isRefusal(error) || error.code !== "unavailable") throw error;
-      cause ??= error;
-    }
-  }
-  if (needsEngine)
-    throw new Refusal(
-      "unavailable",
-      `The run has an image, so it needs Podman or Docker. ${cause?.message}`,
-      { cause },
-    );
-  const offer = "Or, if you trust both the task and the agent with all your files, add --unsandboxed.";
-  throw new Refusal("unavailable", `${cause?.message} ${offer}`, { cause });
 }

@@ -14,6 +14,7 @@ import { readTask } from "@/lib/formats/task-manifest";
 import { readToml } from "@/lib/formats/toml";
 import { quote, quoteAll } from "@/lib/formats/wording";
 import { isWithin } from "../sandboxes/host-view";
+import type { Scratch } from "./scratch";
 
 export interface TaskSource extends Omit<CheckoutOptions, "tasks"> {
   /** A task's folder or, with `task`, a benchmark's folder or checkout. */
@@ -43,7 +44,7 @@ async function locate({ dir: given, task }: TaskSource): Promise<{ dir: string; 
 }
 
 /** The task as a push would make it, with its benchmark's tracks and rules. */
-export async function openTask(source: TaskSource, scratch: { tasks: string; bundles: string }) {
+export async function openTask(source: TaskSource, scratch: Scratch) {
   const { catalog, prepare, ...options } = source;
   const { dir, tasks } = await locate(source);
   const prepares = holds(dir, BENCHMARK_MANIFEST) && holds(dir, PREPARE);

@@ -1,0 +1,7 @@
+import { endpoints } from "@/lib/contracts/api/endpoints";
+import { serve } from "@/lib/http/endpoint";
+import { cancelCheck } from "@/lib/services/checks";
+
+export const POST = serve(endpoints.cancelTaskCheck, ({ ctx, actor, params }) =>
+  cancelCheck(ctx, actor, params.id),
+);
