@@ -11,11 +11,11 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { readAgentManifest } from "@/lib/formats/agent-manifest";
 import { describeReadyAgent, READY_SLUGS } from "@/lib/formats/ready-agents";
 import { ownPath } from "@/lib/server/root";
-import { createProgram } from "../program";
+import { runCommand } from "../testing/run-command";
 
 const scratch = mkdtempSync(path.join(tmpdir(), "init-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -23,22 +23,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 const at = (...names) => path.join(scratch, ...names);
 const readingOf = (dir) => readAgentManifest(readFileSync(at(dir, "agent.toml")));
 
-async function init(dir, ...args) {
-  const printed = { stdout: "", stderr: "" };
-  const spies = ["stdout", "stderr"].map((name) =>
-    vi.spyOn(process[name], "write").mockImplementation((text, done) => {
-      printed[name] += text;
-      done?.();
-      return true;
-    }),
-  );
-  try {
-    await (await createProgram("init")).parseAsync(["init", at(dir), ...args], { from: "user" });
-    return printed;
-  } finally {
-    for (const spy of spies) spy.mockRestore();
-  }
-}
+const init = (dir, ...args) => runCommand("init", at(dir), ...args);
 
 test("the minimal agent is named after its folder, and runs as it is", async () => {
   const dir = 'new/Zoë\'s "agent"';

@@ -6,7 +6,7 @@ import { usualKeyName } from "@/lib/contracts/secrets";
 import { describeReadyAgent, READY_SLUGS, readReadyAgent } from "@/lib/formats/ready-agents";
 import { ownPath } from "@/lib/server/root";
 import { minimalAgent } from "../init/minimal";
-import { writeNewFiles } from "../init/write";
+import { forShell, writeNewFiles } from "../init/write";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 
@@ -66,5 +66,3 @@ const nameOf = (dir: string) =>
     .basename(path.resolve(dir))
     .replace(/[^\p{L}\p{N}._-]+/gu, "-")
     .match(/^.{1,40}/u)?.[0] ?? "my-agent";
-
-const forShell = (text: string) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);

@@ -7,6 +7,9 @@ import { parseBy, parseSlug } from "../arguments";
 import { untilInterrupted } from "../interrupt";
 import { LogLines } from "../submissions/log-lines";
 import { describePlan, describeReport } from "../task/describe";
+import { addTaskDownload } from "../task/download";
+import { addTaskInit } from "../task/init";
+import { addTaskPropose, addTaskUpload } from "../task/send";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 
@@ -56,9 +59,18 @@ const each =
   (text: string, earlier: Value[] = []) => [...earlier, parse(text)];
 
 export function addTask(program: Command): void {
-  program
+  const task = program
     .command("task")
-    .description("Try a task on this machine, with no portal")
+    .description("Write a task, try it on this machine, and send it to a portal");
+  addTaskInit(task);
+  addTaskRun(task);
+  addTaskUpload(task);
+  addTaskPropose(task);
+  addTaskDownload(task);
+}
+
+function addTaskRun(task: Command): void {
+  task
     .command("run")
     .description("Run one agent on one task in a sandbox, and grade it as a runner would")
     .argument("<dir>", "a task's folder or, with --task, a benchmark's folder or checkout")

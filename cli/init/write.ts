@@ -23,6 +23,7 @@ export async function writeNewFiles(dir: string, files: Map<string, Uint8Array>)
   try {
     await mkdir(dir, { recursive: true });
     for (const [name, bytes] of files) {
+      await mkdir(path.dirname(path.join(dir, name)), { recursive: true });
       await writeFile(path.join(dir, name), bytes, { flag: "wx" });
       written.push(name);
     }
@@ -33,3 +34,6 @@ export async function writeNewFiles(dir: string, files: Map<string, Uint8Array>)
     throw new Refusal("invalid", `Cannot write to ${dir}: ${reason}.`, { cause: error });
   }
 }
+
+export const forShell = (text: string) =>
+  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

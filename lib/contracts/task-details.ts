@@ -14,6 +14,8 @@ export const taskDetailsSchema = z
     heldOut: z.boolean(),
     protected: spec.protected.unwrap(),
     tolerance: spec.tolerance.unwrap().nullable(),
+    gradingTolerance: spec.gradingTolerance.unwrap().nullable(),
+    visible: spec.visible.unwrap(),
     baseline: spec.baseline,
     reference: spec.reference,
     data: spec.data,

@@ -12,6 +12,10 @@ export const TASK_ADDITIONS = "assay.toml";
 /** The variable that holds a data set's path. */
 export const datasetVariable = (name: string) => `ASSAY_DATASET_${name.toUpperCase().replaceAll("-", "_")}`;
 
+export const MAX_SUBTASKS = 200;
+/** Of one sub-task. */
+export const MAX_METRICS = 100;
+
 export const metricSchema = z.object({
   slug: slugSchema,
   title: lineSchema(120),
@@ -36,7 +40,7 @@ export const subtaskSchema = z.object({
   slug: slugSchema,
   title: lineSchema(120),
   primary: z.boolean(),
-  metrics: z.array(metricSchema).min(1).max(100),
+  metrics: z.array(metricSchema).min(1).max(MAX_METRICS),
 });
 
 export const ISOLATIONS = ["outputs", "split", "shared"] as const;
@@ -71,10 +75,18 @@ export const sourcePaperSchema = z.object({
   date: z.iso.date("must be a date, such as 2025-03-14").nullable(),
 });
 
-const workspaceGlob = lineSchema(300).refine(
-  (glob) => !glob.startsWith("/") && !glob.split("/").includes(".."),
-  'must be a path inside the workspace, such as "data/**"',
-);
+const globsIn = (place: string, example: string) =>
+  z
+    .array(
+      lineSchema(300).refine(
+        (glob) => !glob.startsWith("/") && !glob.split("/").includes(".."),
+        `must be a path inside ${place}, such as "${example}"`,
+      ),
+    )
+    .max(100);
+
+const SHARE = "must be a share from 0 to 1, such as 0.02";
+const shareSchema = z.number().min(0, SHARE).max(1, SHARE);
 
 /** A task.toml after reading, with every default filled in. It is stored with each task version. */
 export const taskSpecSchema = z.object({
@@ -135,9 +147,13 @@ export const taskSpecSchema = z.object({
   /** What would give it away, such as its runs' trajectories, is withheld from the public. */
   heldOut: z.boolean().optional(),
   /** Files of the workspace that the agent must not change. */
-  protected: z.array(workspaceGlob).max(100).optional(),
+  protected: globsIn("the workspace", "data/**").optional(),
+  /** Files of tests/ and solution/ whose content the agent is meant to see, so that it is no leak. */
+  visible: globsIn("the task's folder", "tests/inputs.csv").optional(),
   /** How far a measured baseline or reference may lie from the stated one, as a share of that. A metric's own comes first. */
-  tolerance: z.number().min(0).max(1, "must be a share from 0 to 1, such as 0.02").optional(),
+  tolerance: shareSchema.optional(),
+  /** How far two gradings of one workspace may differ, as a share. */
+  gradingTolerance: shareSchema.optional(),
   baseline: methodSchema
     .extend({
       /** Run in the workspace in place of an agent, it gives the baseline's values. */
@@ -153,7 +169,7 @@ export const taskSpecSchema = z.object({
     })
     .nullable(),
   data: z.array(methodSchema.extend({ license: lineSchema(200) })).max(20),
-  subtasks: z.array(subtaskSchema).min(1).max(200),
+  subtasks: z.array(subtaskSchema).min(1).max(MAX_SUBTASKS),
 });
 
 export type TaskSpec = z.infer<typeof taskSpecSchema>;

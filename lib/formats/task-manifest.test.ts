@@ -143,7 +143,7 @@ test.each([
   ['metadata.assay.titel = "a"', 'metadata.assay: unknown key "titel" (did you mean "title"?)'],
   [
     'metadata.assay.baseline = { label = "a", value = 1 }',
-    'unknown key "value" (the keys here are label, source, url)',
+    'unknown key "value" (the keys here are label, source, url, command)',
   ],
   [
     subtask("s", 'slug = "m"\nmeanOf = ["a"]'),

@@ -102,6 +102,8 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
     ...(assay.held_out && { heldOut: true }),
     ...(assay.protected?.length && { protected: assay.protected }),
     ...(assay.tolerance !== undefined && { tolerance: assay.tolerance }),
+    ...(assay.grading_tolerance !== undefined && { gradingTolerance: assay.grading_tolerance }),
+    ...(assay.visible?.length && { visible: assay.visible }),
     baseline: assay.baseline ?? null,
     reference: assay.reference ?? null,
     data: assay.data,

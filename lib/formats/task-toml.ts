@@ -66,7 +66,9 @@ export const assayTable = z.strictObject({
   license: spec.license,
   held_out: spec.heldOut,
   protected: spec.protected,
+  visible: spec.visible,
   tolerance: spec.tolerance,
+  grading_tolerance: spec.gradingTolerance,
   baseline: z.strictObject({ ...methodFields, command: method.command }).optional(),
   reference: z
     .strictObject({ kind: reference.kind, ...methodFields, n: reference.n, hours: reference.hours })

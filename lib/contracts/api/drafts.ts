@@ -122,7 +122,7 @@ const proposalRowSchema = proposalSchema.extend({
   benchmark: namedSchema,
   task: z.string(),
   /** Once it is accepted, its files are the maintainers', and the lab can no longer open it. */
-  state: z.enum(["proposed", "declined", "accepted", "published"]),
+  state: z.enum(["proposed", "declined", "accepted", "published", "discarded"]),
   createdAt: timeSchema,
 });
 export type ProposalRow = z.infer<typeof proposalRowSchema>;
@@ -277,7 +277,7 @@ export const draftEndpoints = {
   declineProposal: {
     ...deciding,
     path: "/task-proposals/{id}/decline",
-    summary: "Decline a proposal, with a reason that its lab is sent",
+    summary: "Decline a proposal, with a reason that its lab can read",
     body: z.strictObject({ ...seen, reason: noteSchema.min(1, "must not be empty") }),
     response: draftViewSchema,
   },

@@ -1,3 +1,4 @@
+export { amendBundle, readArchived, type Amendment } from "./amend";
 export { freezeFiles } from "./freeze-files";
 export { freezeFolder } from "./freeze-folder";
 export { freezeUpload } from "./freeze-upload";

@@ -1,6 +1,7 @@
 import { Refusal } from "@/lib/contracts/errors";
 import type { ReferenceRow } from "@/lib/contracts/results";
 import { compareText } from "@/lib/scoring";
+import { readDirection, readPrimary } from "../table/choices";
 import { Sheet } from "../table/sheet";
 import { quote } from "../wording";
 import { compareParts, describePart } from "./table-run";
@@ -11,11 +12,6 @@ const LAYOUT = {
   required: ["task", "reference"],
   numeric: ["reference", "baseline", "cap"],
 } as const;
-
-const HIGHER = /^(|higher( is better)?|max|↑)$/i;
-const LOWER = /^(lower( is better)?|min|↓)$/i;
-const YES = /^(true|yes|y|x|1([.,]0+)?|primary)$/i;
-const NO = /^(|false|no|n|0([.,]0+)?|secondary)$/i;
 
 const compareRows = (a: ReferenceRow, b: ReferenceRow) => compareText(a.task, b.task) || compareParts(a, b);
 
@@ -31,22 +27,14 @@ export function readReferenceTable(
   const read: { row: ReferenceRow; line: number }[] = [];
 
   sheet.eachRow(([task, reference, subtask, metric, baseline, direction, primary, cap], line) => {
-    if (!HIGHER.test(direction) && !LOWER.test(direction)) {
-      throw sheet.bad(
-        line,
-        `the direction ${quote(direction)} must be higher or lower, whichever is better.`,
-      );
-    }
-    if (!YES.test(primary) && !NO.test(primary))
-      throw sheet.bad(line, `primary must be true or false, not ${quote(primary)}.`);
     const row: ReferenceRow = {
       task: tasks.required(task, line),
       subtask: subtasks.optional(subtask, line),
       metric: metrics.optional(metric, line),
       reference: sheet.number(reference, "reference", line),
       baseline: sheet.number(baseline, "baseline", line),
-      direction: LOWER.test(direction) ? "lower" : "higher",
-      primary: YES.test(primary),
+      direction: readDirection(sheet, direction, line) ?? "higher",
+      primary: readPrimary(sheet, primary, line) ?? false,
       cap: sheet.number(cap, "cap", line),
     };
     if (row.cap !== null && row.cap <= 0)

@@ -3,8 +3,8 @@ import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { badLine, describeMissing, type Layout, matchHeader, type Rows, whatItNeeds } from "./layout";
 
-const DELIMITERS = [",", ";", "\t", "|"];
-const MAX_TITLE_LINES = 100;
+export const DELIMITERS = [",", ";", "\t", "|"];
+export const MAX_TITLE_LINES = 100;
 const MAX_HEADER_CHARS = 100_000;
 
 // The parser holds all the lines of the text that it is given.
@@ -23,7 +23,7 @@ function parse(text: string, delimiter: string, { preview = 0, more = false } = 
   return parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
 }
 
-const firstRow = (text: string, delimiter: string) =>
+export const firstRow = (text: string, delimiter: string) =>
   parse(unpadQuotes(text, delimiter), delimiter, { preview: 1 }).data[0] ?? [];
 
 const looksNumeric = (cell = "") => (cell[0]! >= "0" && cell[0]! <= "9") || /^\s*[-+.]?\d/.test(cell);

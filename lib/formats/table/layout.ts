@@ -22,7 +22,7 @@ export const atLine = (file: string, line: number) => `${file}, line ${line}`;
 export const badLine = (file: string, line: number, problem: string) =>
   new Refusal("invalid", `${atLine(file, line)}: ${problem}`);
 
-const plainName = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+export const plainName = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 export interface Header {
   /** Where each of the layout's columns stands, or -1. */

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { artifacts, bundles, snapshots, taskUploads, workspaces } from "@/lib/db";
+import { artifacts, bundles, snapshots, taskDrafts, taskUploads, workspaces } from "@/lib/db";
 import { transact, type Context, type Transaction } from "../context";
 
 /** Equal archives share a blob, so one run must not delete it while another is adding it. */
@@ -31,7 +31,7 @@ export async function releaseDoubtedBlobs(ctx: Context): Promise<void> {
 }
 
 async function isNamed({ db }: Transaction, blob: string): Promise<boolean> {
-  for (const table of [artifacts, workspaces, bundles, snapshots, taskUploads]) {
+  for (const table of [artifacts, workspaces, bundles, snapshots, taskUploads, taskDrafts]) {
     if ((await db.$count(table, eq(table.blob, blob))) > 0) return true;
   }
   return false;

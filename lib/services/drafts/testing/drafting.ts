@@ -1,0 +1,28 @@
+import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { loadBenchmark } from "../../benchmarks/load";
+import { checkOf } from "../../checks";
+import { passCheck } from "../../checks/testing/scripted";
+import { ok } from "../../testing/caller";
+import { taskFiles } from "../../testing/fixtures";
+
+export const upload = (who, task, files = taskFiles(), to = "task-drafts") =>
+  who.send("POST", `/${to}/upload?benchmark=bench&task=${task}`, { body: tarGz(files) });
+
+export const edit = (who, { id, hash }, change) => who.patch(`/task-drafts/${id}`, { hash, ...change });
+
+export const act = (who, { id, hash }, verb, more = {}) => {
+  const group = ["accept", "decline"].includes(verb) ? "task-proposals" : "task-drafts";
+  return who.post(`/${group}/${id}/${verb}`, { hash, ...more });
+};
+
+export async function check({ ctx, maintainer }, draft, end = passCheck) {
+  await ok(act(maintainer, draft, "check"));
+  const { id } = await loadBenchmark(ctx, "bench");
+  await end(ctx, (await checkOf(ctx, id, draft.task, draft.hash)).id);
+  return maintainer.read(`/task-drafts/${draft.id}`);
+}
+
+export async function apply({ maintainer }, { correctionId }) {
+  const { preview } = await maintainer.read(`/corrections/${correctionId}`);
+  await ok(maintainer.post(`/corrections/${correctionId}/apply`, { note: "A note.", token: preview.token }));
+}
