@@ -27,7 +27,10 @@ export const UNRESTRICTED: Admission = {
 };
 
 const upTo = (max: number) =>
-  z.int("must be a whole number").min(1, "must be at least 1").max(max, `must be at most ${max}`);
+  z
+    .int("must be a whole number, with no quotes")
+    .min(1, "must be at least 1")
+    .max(max, `must be at most ${max}`);
 const [quota, days] = [upTo(1_000_000), upTo(3650)];
 
 /** What is left out stays as it is, and null lifts a limit. */
