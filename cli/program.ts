@@ -14,6 +14,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     cancel: async () => (await import("./commands/cancel")).addCancel,
     resume: async () => (await import("./commands/resume")).addResume,
     extend: async () => (await import("./commands/extend")).addExtend,
+    entry: async () => (await import("./commands/entry")).addEntry,
   },
   "Results:": {
     score: async () => (await import("./commands/score")).addScore,

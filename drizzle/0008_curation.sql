@@ -314,7 +314,8 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "scans" FOR EA
 CREATE FUNCTION ask_for_scan(asked uuid) RETURNS void LANGUAGE sql AS $$
   INSERT INTO pending_scans (run_id)
   SELECT runs.id FROM runs JOIN submissions ON submissions.id = runs.submission_id
-  WHERE runs.id = asked AND NOT submissions.trial AND runs.status IN ('graded', 'failed', 'disqualified', 'infrastructure')
+  WHERE runs.id = ANY (ARRAY(SELECT run_id FROM carried_runs WHERE trial_id = asked AND applied) || asked)
+    AND NOT submissions.trial AND runs.status IN ('graded', 'failed', 'disqualified', 'infrastructure')
   ON CONFLICT (run_id) DO UPDATE SET ticket = excluded.ticket, tries = 0, retry_at = NULL
 $$;
 --> statement-breakpoint
@@ -330,11 +331,13 @@ BEGIN
   RETURN NULL;
 END $$;
 --> statement-breakpoint
-CREATE TRIGGER scan_ended AFTER UPDATE OF "status", "task_version_id" ON "runs" FOR EACH ROW
-  WHEN (OLD.task_version_id <> NEW.task_version_id OR (OLD.status <> NEW.status AND 'disqualified' NOT IN (OLD.status, NEW.status)))
+CREATE TRIGGER scan_ended AFTER UPDATE OF "status" ON "runs" FOR EACH ROW
+  WHEN (OLD.status <> NEW.status AND OLD.status <> 'disqualified' AND NEW.status IN ('graded', 'failed', 'infrastructure'))
   EXECUTE FUNCTION scan_ended_run();
 --> statement-breakpoint
 CREATE TRIGGER scan_graded AFTER INSERT ON "grades" FOR EACH ROW EXECUTE FUNCTION scan_graded_run();
+--> statement-breakpoint
+CREATE TRIGGER scan_carried AFTER INSERT OR UPDATE ON "carried_runs" FOR EACH ROW WHEN (NEW.applied) EXECUTE FUNCTION scan_graded_run();
 --> statement-breakpoint
 INSERT INTO "pending_scans" ("run_id")
 SELECT "id" FROM "runs" WHERE "status" IN ('graded', 'failed', 'disqualified', 'infrastructure') ORDER BY "position";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@/lib/services/context";
+import { scanPending } from "@/lib/services/detectors/scan";
 import { sendNotices } from "@/lib/services/notices";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";
 import type { Closers } from "./closers";
@@ -9,16 +10,17 @@ const MAIL_EVERY_MS = 5000;
 
 export function startUpkeep(ctx: Context, closers: Closers): void {
   const stop = new AbortController();
-  async function repeat(round: () => Promise<void>, everyMs: number): Promise<void> {
+  async function repeat(round: () => Promise<unknown>, everyMs: number): Promise<void> {
     while (!stop.signal.aborted) {
       await round().catch((err: unknown) => ctx.log.error({ err }, "A round of upkeep failed"));
       await sleep(everyMs, null, stop).catch(() => undefined);
     }
   }
-  // Apart, so that a slow mail server holds up no lease.
+  // Apart, so that a slow mail server or a long scan holds up no lease.
   const running = Promise.all([
     repeat(upkeepRounds(ctx), ROUND_EVERY_MS),
     repeat(() => sendNotices(ctx, stop.signal), MAIL_EVERY_MS),
+    repeat(() => scanPending(ctx, stop.signal), ROUND_EVERY_MS),
   ]);
   closers.add(() => {
     stop.abort();

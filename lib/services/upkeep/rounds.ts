@@ -1,7 +1,9 @@
 import { dispatch } from "../attempts/dispatch";
 import { expireLeases, grantGrace } from "../attempts/leases";
 import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
+import { advanceChecks } from "../checks/advance";
 import type { Context } from "../context";
+import { catchUpCorrections } from "../corrections/catch-up";
 import { inspectNewRuns } from "../inspections/request";
 import { liftEmbargoes } from "../ledger/embargo";
 import { pruneUploads } from "../pushes/uploads";
@@ -22,6 +24,8 @@ export function upkeepRounds(ctx: Context): () => Promise<void> {
     await expireLeases(ctx);
     lastRound = now;
     await liftEmbargoes(ctx);
+    await advanceChecks(ctx);
+    await catchUpCorrections(ctx);
     if (now - lastInspected > INSPECT_EVERY_MS) {
       lastInspected = now;
       await inspectNewRuns(ctx);
