@@ -29,6 +29,14 @@ interface Places {
 /** A stage's self-review cannot write to the workspace, and a probe has nothing to review. */
 const ONLY_WORK = '[ "$ASSAY_STEP" = self-review ] && exit 0';
 
+/** The runner's own Node comes first, as an image's may be too old. */
+const SEARCH = [
+  "for node in /run/assay/bin/node node; do",
+  '  "$node" --version >/dev/null 2>&1 && exec "$node" search.mjs',
+  "done",
+  "exit 127",
+].join("\n");
+
 /** The agents that a check runs on this task. */
 export async function freezeProbes(
   spec: TaskSpec,
@@ -63,7 +71,7 @@ export async function freezeProbes(
     await add("baseline", command, (dir) => writeFile(path.join(dir, "baseline.sh"), baseline));
   }
 
-  await add("empty", "exec node search.mjs", async (dir) => {
+  await add("empty", SEARCH, async (dir) => {
     await copyPrograms(dir, ".mjs");
     await writeSought(taskDir, spec, dir);
   });

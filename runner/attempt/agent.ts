@@ -1,6 +1,7 @@
 import type { AgentEnd } from "@/lib/contracts/protocol";
 import type { PreparedAgent } from "../agents/prepare";
 import { coverGradersFolders } from "../images/left";
+import { lendNode } from "../images/node";
 import { openProxy } from "../network/proxy";
 import { Pauses } from "../sandboxes/pauses";
 import type { JobEnd } from "../sandboxes/run-job";
@@ -58,6 +59,8 @@ export async function runAgent(
     signal.throwIfAborted();
     models = await openModels(performance, pauses, over.signal, staged?.untilSec);
     const instruction = await instructionFor(bench, limits);
+    // A check's search runs on Node, which a task's image is otherwise lent only with an environment of its own.
+    const lent = request.trial && agent.image && !system ? (await lendNode(performance.dir)).mounts : [];
     // A runner may die in the agent's last moment, which leaves it no time but must not leave it no limit.
     const timeSec = Math.max(limits.timeSec - meter.usage.usedSec, 0.001);
     return (staged ?? bench).run({
@@ -68,7 +71,11 @@ export async function runAgent(
       cwd: AGENT,
       image: agent.image,
       keepAs: system?.leftAs,
-      mounts: [{ source: agent.dir, target: AGENT, writable: false }, ...(await coverGradersFolders(bench))],
+      mounts: [
+        { source: agent.dir, target: AGENT, writable: false },
+        ...lent,
+        ...(await coverGradersFolders(bench)),
+      ],
       shown: {
         ASSAY_INSTRUCTION: { source: instruction, target: "/task/instruction.md", writable: false },
         ASSAY_LOGS: { source: kept.logs, target: "/logs/agent", writable: true },
