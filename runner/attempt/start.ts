@@ -30,7 +30,9 @@ export async function setStartAside(performance: Performance, bench: Bench): Pro
 
 /** Sends them, if this runner has them. It is safe to repeat, and never rejects. */
 export async function sendStart(performance: Performance, bench: Bench): Promise<void> {
-  const { request, kept, transfers, starts } = performance;
+  const { request, kept, starts } = performance;
+  // An attempt that is handed back goes on from a checkpoint, and would never have them again.
+  const transfers = performance.transfers.until(performance.saving);
   const unchanging = unchangingOf(bench);
   if (!unchanging && !existsSync(kept.start)) return;
   try {
