@@ -79,7 +79,14 @@ test("a long run is followed through a portal restart, a pause and its end", asy
     await test.step("a restart loses and doubles no line", async () => {
       await runner.log("agent", "row 18000 \nrow 18");
       await expect(log).toContainText("row 18000 ");
+      const isRefresh = (address) => address.includes(`/runs/${id}?_rsc=`);
+      await page.route(
+        ({ href }) => isRefresh(href),
+        (route) => route.abort(),
+      );
+      await page.waitForEvent("requestfailed", (request) => isRefresh(request.url()));
       await portal.kill("SIGKILL");
+      await page.unrouteAll();
       await expect(page.getByText("The portal is not answering.").first()).toBeVisible();
       const same = { ASSAY_LOCAL_RUNNER: "false", PORT: new URL(url).port, ASSAY_ADMIN_TOKEN: adminToken };
       portal = await startEmptyPortal(same, dataDir);

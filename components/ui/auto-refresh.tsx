@@ -13,7 +13,7 @@ export function AutoRefresh() {
   const router = useRouter();
   const [refreshing, startTransition] = useTransition();
   const trouble = usePoll(true, async (signal) => {
-    // A refresh that fails replaces the page with the browser's error screen, so ask first.
+    // A refresh reports no failure, and a proxy's error would replace the page, so ask first.
     await api("GET /health", { signal });
     if (!refreshing) startTransition(() => router.refresh());
     return EVERY_MS;
