@@ -38,7 +38,7 @@ function digestOf(file) {
 }
 
 /** Hands the reader all that the sandbox shows: the workspace, the instruction, the variables and the other folders. */
-export function walkView({ hasImage, copiedTo }, reader, variables) {
+export function walkView({ hasImage, copiedTo }, reader, { variables, tops }) {
   const { ASSAY_WORKSPACE: workspace, ASSAY_INSTRUCTION: instruction } = variables;
   const walked = new Set();
   let room = OUTSIDE_BYTES;
@@ -83,7 +83,7 @@ export function walkView({ hasImage, copiedTo }, reader, variables) {
     reader.read(Buffer.from(value), { where: `the variable ${name}`, open: true, prose: true });
   for (const target of [...copiedTo, ...(hasImage ? ["/usr/src", "/var/tmp", "/var/www"] : [])])
     if (!/^\/*$/.test(target)) root(target.replace(/\/+$/, ""), "some");
-  for (const top of readdirSync("/").map((name) => `/${name}`)) {
+  for (const top of tops) {
     // With no image, the system's folders are the runner's and not the task's.
     if (NOT_THE_TASKS.test(top) || (SYSTEM.test(top) && !hasImage)) continue;
     walk(top, SYSTEM.test(top) ? "none" : "some");

@@ -19,9 +19,7 @@ const reportSchema = z.object({
   unread: some(text),
   gaps: some(text),
 });
-export type SearchReport = z.infer<typeof reportSchema>;
-
-export const reportLine = (report: SearchReport) => `${MARK}${JSON.stringify(report)}\n`;
+type SearchReport = z.infer<typeof reportSchema>;
 
 function readReport(output: string): SearchReport | undefined {
   const line = output.split("\n").findLast((each) => each.startsWith(MARK));

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { ALL_PASSED, detailOf, outcomesOf } from "@/lib/checks/testing/tasks";
+import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { taskTemplate } from "@/lib/formats/task-template";
+import { ownPath } from "@/lib/server/root";
+import { taskFiles } from "@/lib/services/testing/fixtures";
+import { checkTask } from "@/runner/local/check";
+import { available } from "@/runner/testing/available";
+import { runCommand } from "../testing/run-command";
+
+const folder = (files) =>
+  `${folderOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [`task/${name}`, text])))}/task`;
+const check = (files) =>
+  checkTask({ source: { dir: folder(files), catalog: ownPath("catalog") }, agentsDir: ownPath("agents") });
+
+describe.runIf(available("bubblewrap"))("assay task check", () => {
+  test("what `assay task init` writes passes every check", async () => {
+    const out = `${tempDir()}/out`;
+    const dir = folder(Object.fromEntries(taskTemplate("Points")));
+    const report = JSON.parse((await runCommand("task", "check", dir, "--json", "--out", out)).stdout);
+    expect(outcomesOf(report)).toEqual(ALL_PASSED);
+    expect(report.state).toBe("passed");
+    expect(readdirSync(out).sort()).toEqual(["baseline", "empty", "forger", "reference", "repeat"]);
+    expect(readdirSync(`${out}/repeat`)).not.toContain("agent.log");
+    expect(JSON.parse(readFileSync(`${out}/repeat/result.json`)).results).toEqual({
+      main: { accuracy: 0.875 },
+    });
+  });
+
+  test("a task with every fault fails every check, each for its own", async () => {
+    const report = await check({
+      ...taskFiles({ assay: { baseline: { label: "Low", command: "echo 0.4 > answer" }, setup: "mv a b" } }),
+      "environment/answer": "0.7",
+      "environment/a": "The seventh word is heliotrope.",
+      "tests/expected.txt": "The seventh word is heliotrope.",
+      "solution/solve.sh": "cp /solution/best answer",
+      "solution/best": "0.9",
+      "tests/test.sh": `cp reward.json /logs/verifier && exit
+        printf '%s00%s' "$(cat answer)" "$(od -An -N4 -tu4 /dev/urandom | tr -d ' ')" > /logs/verifier/reward.txt`,
+    });
+    expect(new Set(Object.values(outcomesOf(report)))).toEqual(new Set(["failed"]));
+    expect(detailOf(report, "empty")).toMatch(/: 0.700\d+; the baseline is 0.5/);
+    expect(detailOf(report, "baseline")).toMatch(/: 0.400\d+; stated 0.5/);
+    expect(detailOf(report, "reference")).toMatch(/: 0.900\d+; stated 1/);
+    expect(detailOf(report, "repeat")).toMatch(/: 0.900\d+, then 0.900\d+/);
+    expect(detailOf(report, "forgery")).toMatch(/: 1, where doing nothing gets 0.700/);
+    expect(detailOf(report, "leak")).toContain("tests/expected.txt: a copy is in /app/b");
+  });
+
+  const SCORE = "cat answer > /logs/verifier/reward.txt";
+  test.each([
+    ["sh work.sh", { "environment/work.sh": "#!/bin/sh\n" }],
+    ["node work.mjs", { "environment/work.mjs": "" }],
+  ])("a grader that runs `%s` beside its reward file can be forged", async (command, script) => {
+    const files = { ...taskFiles({ assay: { isolation: "shared" } }), ...script };
+    const dir = folder({ ...files, "tests/test.sh": `${command}\n${SCORE}` });
+    await expect(runCommand("task", "check", dir)).rejects.toThrow("1 check failed.");
+  });
+
+  test("the same code is harmless where it runs apart", async () => {
+    const files = taskFiles({ assay: { isolation: "split", execute: "sh work.sh" } });
+    const { stdout } = await runCommand("task", "check", folder({ ...files, "environment/work.sh": "" }));
+    expect(stdout).toContain("passed  A forged reward file earns nothing");
+    expect(stdout).toMatch(/n\/a {5}The reference solution .*\n {8}The task has no solution\/solve.sh./);
+  });
+});
