@@ -56,6 +56,7 @@ export function readTaskManifest(bytes: Uint8Array, slug: string, beside: Beside
   const assay = beside.additions ? readAdditions(beside.additions, table) : metadata.assay;
   checkAssayHeader(table);
   checkIsolation(assay);
+  checkPaperDate(assay, beside.additions ?? bytes);
   if (assay.stages && assay.inspects === "container")
     throw refuse(
       `each of its stages has a new container, so it cannot have inspects = "container". Keep one.`,
@@ -184,6 +185,12 @@ function checkAssayHeader(table: Record<string, unknown>): void {
   );
   if (mistyped)
     throw refuse(`the table ${quote(mistyped.header)} would be ignored. Name it [metadata.assay].`);
+}
+
+/** The TOML parser reads 30 February, with no quotes, as a day in March. */
+function checkPaperDate({ paper }: AssayTable, typed: Uint8Array): void {
+  if (paper?.date && !decodeText(typed, TASK_MANIFEST).text.includes(paper.date))
+    throw refuse("paper.date is a day that its month does not have. Correct it.");
 }
 
 function checkIsolation({ isolation, execute }: AssayTable): void {

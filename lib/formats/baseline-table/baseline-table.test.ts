@@ -87,6 +87,12 @@ test("of a paper's methods, the strongest in each column is the baseline", () =>
   ]);
 });
 
+test("a row of totals is no method, wherever the methods' column stands", () => {
+  const { rows, notices } = readBaselineTable("```csv\nCIFAR-100,Method\n60,A\n70,B\n130,Total\n```", TASK);
+  expect(rows).toMatchObject([{ baseline: 70 }]);
+  expect(notices[0]).toContain('"Total"');
+});
+
 test("a method is the reference only if its name says so", () => {
   const { rows, notices } = readBaselineTable("Model\tppl\nHumanoid-7B\t9\nB\t8\n", TASK);
   expect(rows).toMatchObject([{ baseline: 8, reference: 2 }]);
@@ -95,6 +101,7 @@ test("a method is the reference only if its name says so", () => {
 
 test.each([
   ["", "no header"],
+  ["method,ppl\n,3", "line 2: it names no method"],
   ["name,score\na,1", "no header"],
   ["metric,baseline\n", "no values under it"],
   ["metric,baseline\nacc,1", 'line 2: which sub-task is "acc" of?'],

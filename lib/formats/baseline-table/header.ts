@@ -35,9 +35,11 @@ function headerOf(cells: string[], line: number): Header | null {
       throw badLine(TABLE, line, `${twins.map(quote).join(" and ")} could each be the ${role}. Keep one.`);
     return { kind: "by-metric", columns };
   }
-  const [method = "", first, ...others] = names;
-  const isMethod = /^(method|model|approach|system|algorithm)(s|name)?$/.test(plainName(method));
-  return isMethod && first ? { kind: "by-method", method, metrics: [first, ...others] } : null;
+  const method = names.find((name) =>
+    /^(method|model|approach|system|algorithm)(s|name)?$/.test(plainName(name)),
+  );
+  const [first, ...others] = names.filter((name) => name !== method);
+  return method && first ? { kind: "by-method", method, metrics: [first, ...others] } : null;
 }
 
 export function findHeader(text: string): Header {

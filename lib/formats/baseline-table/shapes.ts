@@ -68,6 +68,8 @@ interface Method {
 const REFERENCE =
   /^(reference|humans?|sota|state.of.the.art)($|[\s(:,])|\bours\b|\((reference|human|sota)\)/i;
 
+const SUMMARY = /^(total|sum|average|avg\.?|Δ.*|gain|improvement)$/i;
+
 function placeOf(column: string, metrics: Metrics, line: number): Place {
   const [, subtask = "", metric = column] = /^(.+?)(?: \/ |: )(.+)$/.exec(column) ?? [];
   return metrics.matching(column).length === 1
@@ -79,10 +81,16 @@ function placeOf(column: string, metrics: Metrics, line: number): Place {
 export function readByMethod(text: string, header: Header & { kind: "by-method" }, metrics: Metrics): Read {
   const sheet = sheetOf(text, [header.method, ...header.metrics], header.method, header.metrics);
   const methods: Method[] = [];
-  sheet.eachRow(([name = "", ...cells], line) =>
-    methods.push({ name, cells: cells.map(bareFigure), line, isReference: REFERENCE.test(name) }),
-  );
-  const [stated, notices, wordy]: [Stated[], string[], string[]] = [[], sheet.notices(), []];
+  const summaries: string[] = [];
+  sheet.eachRow(([name = "", ...cells], line) => {
+    if (name === "") throw sheet.bad(line, "it names no method.");
+    if (SUMMARY.test(name)) summaries.push(name);
+    else methods.push({ name, cells: cells.map(bareFigure), line, isReference: REFERENCE.test(name) });
+  });
+  const stated: Stated[] = [];
+  const wordy: string[] = [];
+  const notices = sheet.notices();
+  if (summaries.length > 0) notices.push(`Left out, as sums of other rows: ${quoteAll(summaries)}.`);
 
   header.metrics.forEach((column, index) => {
     const filled = methods.filter(({ cells }) => cells[index] !== "" && !isNotGiven(cells[index]!));

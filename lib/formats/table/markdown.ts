@@ -9,10 +9,10 @@ const withoutMarkup = (cell: string) =>
     .replace(/<br ?\/?>|&nbsp;|\s/gi, " ")
     .trim();
 
-/** A Markdown table as tab-separated text, line for line and without the prose around it. Other text stays as it is. */
+/** A Markdown table as tab-separated text, line for line and without the prose around it. Other text only loses code fences. */
 export function markdownAsTabs(text: string): string {
-  const lines = text.split("\n");
-  if (!lines.some(isRule) && !lines.every((line) => /^\s*(\||$)/.test(line))) return text;
+  const lines = text.split("\n").map((line) => (line.startsWith("```") ? "" : line));
+  if (!lines.some(isRule) && !lines.every((line) => /^\s*(\||$)/.test(line))) return lines.join("\n");
   // Its header is the line above its rule.
   const start = lines.findIndex(isRule) - 1;
   const asTabs = (line: string) =>
