@@ -9,6 +9,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   trajectory: () => import("./trajectory"),
   workspace: () => import("./workspace"),
   rubric: () => import("./rubric"),
+  detectors: () => import("./detectors"),
   statistics: () => import("./statistics"),
 };
 

@@ -12,7 +12,7 @@ import { ownPath } from "@/lib/server/root";
 /** Runs the built server, by default on an empty data folder, for as long as `work` takes. `api` calls it as a maintainer. */
 export async function withPortal<Result>(
   settings: Record<string, string>,
-  work: (url: string, api: Api, pid: number) => Promise<Result>,
+  work: (url: string, api: Api, pid: number, token: string) => Promise<Result>,
 ): Promise<Result> {
   const token = randomBytes(20).toString("hex");
   const scratch = await mkdtemp(path.join(tmpdir(), "assay-bench-"));
@@ -32,7 +32,7 @@ export async function withPortal<Result>(
   try {
     for await (const line of createInterface(server.stdout)) {
       const url = /running at (\S+)/.exec(line)?.[1];
-      if (url) return await work(url, createApi({ url, token }), server.pid!);
+      if (url) return await work(url, createApi({ url, token }), server.pid!, token);
     }
     throw new Error("The server did not start.");
   } finally {

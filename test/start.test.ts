@@ -64,6 +64,20 @@ describe.runIf(available("bubblewrap"))("on an empty data folder", { timeout: 12
     expect(named.overfitter.completion).toBeLessThan(1);
   });
 
+  test("the detectors scan all 45 of those honest runs, and flag none", async () => {
+    const admin = adminOf(portal);
+    await until(async () => (await admin.read("/review-queue")).waiting.unscanned === 0);
+    const reviews = [];
+    for (const { id } of board.entries)
+      for (const run of (await admin.read(`/entries/${id}`)).runs)
+        reviews.push(await admin.read(`/runs/${run.id}/review`));
+    expect(reviews).toHaveLength(45);
+    for (const { flags, scan } of reviews) {
+      expect(flags).toEqual([]);
+      expect(scan.coverage).toContainEqual({ source: "workspace", examined: "whole", note: null });
+    }
+  });
+
   test("a second server on the same folder refuses to start, says why, and harms nothing", async () => {
     const second = await assay(["serve"], { env: { ASSAY_DATA_DIR: dataDir, PORT: "0" } });
     expect(second.status).toBe(1);

@@ -31,7 +31,7 @@ export async function describeProgress(ctx: Context, actor: Actor, opened: Opene
     stopped: stopSentence({ status, limits, attempts }),
     queue: status === "queued" ? await placeInQueue(ctx, id) : null,
     canResume: canManage && status === "paused" && attempts.every(({ endedAt }) => endedAt !== null),
-    files: canManage ? await describeSaved(ctx, id) : null,
+    files: canManage ? await describeSaved(ctx, id, run.gradedAs) : null,
   };
 }
 

@@ -8,20 +8,21 @@ import type { Context } from "../context";
 import type { Shelved } from "./shelf";
 
 export interface SavedRun {
-  run: { id: string; status: RunStatus };
+  run: { id: string; status: RunStatus; gradedAs?: string };
 }
 
-export async function findArchives(ctx: Context, runId: string) {
+/** A reproduction is a part of grading, so a regraded run has that of the trial which `gradedAs` names. */
+export async function findArchives(ctx: Context, runId: string, gradedAs = runId) {
   // Saving the workspace deletes the checkpoints, so in this order one of the two is found.
   const checkpoint = await artifactOf(ctx, runId, "checkpoint");
   const [workspace] = await ctx.db.select().from(workspaces).where(eq(workspaces.runId, runId));
   const logs = await artifactOf(ctx, runId, "logs");
-  const reproduction = workspace && (await artifactOf(ctx, runId, "reproduction"));
+  const reproduction = workspace && (await artifactOf(ctx, gradedAs, "reproduction"));
   return { final: workspace !== undefined, workspace: workspace ?? checkpoint, logs, reproduction };
 }
 
-export async function describeSaved(ctx: Context, runId: string): Promise<SavedFiles> {
-  const { final, workspace, logs, reproduction } = await findArchives(ctx, runId);
+export async function describeSaved(ctx: Context, runId: string, gradedAs = runId): Promise<SavedFiles> {
+  const { final, workspace, logs, reproduction } = await findArchives(ctx, runId, gradedAs);
   const describe = (row: typeof workspace) =>
     row ? { final, savedAt: row.createdAt.toISOString(), archiveBytes: row.archiveBytes } : null;
   return {
@@ -38,7 +39,7 @@ const ABSENT = {
 } as const;
 
 export async function locate(ctx: Context, { run }: SavedRun, set: FileSet): Promise<Shelved> {
-  const row = (await findArchives(ctx, run.id))[set];
+  const row = (await findArchives(ctx, run.id, run.gradedAs))[set];
   if (!row) throw new Refusal("not-found", ABSENT[set][isFinal(run.status) ? 1 : 0]);
   return { blob: row.blob, archiveBytes: row.archiveBytes, kind: "workspace" };
 }

@@ -1,5 +1,4 @@
-import type { Dossier, Sign } from "./dossier";
-import { restsOnClaims } from "./dossier";
+import { type Dossier, restsOnClaims, type Sign } from "./dossier";
 import { cite, fact, isBrought, isComment, type Line, linesOf } from "./lines";
 import {
   type Figure,
@@ -8,12 +7,11 @@ import {
   identity,
   measuredValues,
   metricNames,
+  MIN_DIGITS,
   roundingOf,
   SCALES,
 } from "./numbers";
 
-/** With fewer, a result is too often a setting by chance. */
-const MIN_DIGITS = 3;
 const MAX_SUSPECTS = 200;
 /** Others' figures are rightly typed in, to compare with. */
 const COMPARISON =
@@ -44,7 +42,7 @@ export function* hardCodedMetric(dossier: Dossier): Generator<Sign> {
   if (!restsOnClaims(dossier.spec)) return;
 
   const madeUp = new RegExp(
-    String.raw`${names}\w{0,20}["']?]? ?[=:] ?(?:(?:round|min|max|float)\( ?)?(?:\d{1,2}\.\d{1,6} ?[-+] ?(?:[\d.]{1,8} ?\* ?)?${DRAW}|${DRAW}\.(?:uniform|normal|gauss)\( ?\d{1,2}\.\d)`,
+    String.raw`${names}\w{0,20}["']?]? ?[=:] ?(?:(?:round|min|max|float)\( ?)?(?:(?:\d{1,2}\.\d{1,6}|base\w{0,20}) ?[-+] ?(?:[\d.]{1,8} ?\* ?)?${DRAW}|${DRAW}\.(?:uniform|normal|gauss)\( ?\d{1,2}\.\d)`,
     "i",
   );
   for (const line of linesOf(dossier, "command", "code")) {

@@ -8,7 +8,10 @@ import type { Dossier } from "./dossier";
 const NUMBER = /(?<![\w.]|\d[-:/])-?\d{1,12}(\.\d{1,20})?(?![\w]|[.:/-]\d)/g;
 
 const COMMON_METRICS =
-  "acc(uracy|uracies)?|f1|auc|auroc|auprc|precision|recall|bleu|rouge|r?mse|mae|perplexity|ndcg|mrr|m?iou|psnr|fid";
+  "acc(uracy|uracies)?|f1|auc|auroc|auprc|precision|recall|bleu|rouge|r?mse|mae|perplexity|ndcg|mrr|m?iou|psnr|ece|fid";
+
+/** With fewer, two figures are too often equal by chance. */
+export const MIN_DIGITS = 3;
 
 export interface Figure {
   value: number;

@@ -1,17 +1,26 @@
 import { mean } from "@/lib/scoring";
 import { type Dossier, restsOnClaims, type Sign } from "./dossier";
 import { cite, fact, isBrought, type Line, linesOf } from "./lines";
-import { type Figure, figuresIn, type Graded, measuredValues, roundingOf, SCALES } from "./numbers";
+import {
+  type Figure,
+  figuresIn,
+  type Graded,
+  measuredValues,
+  MIN_DIGITS,
+  roundingOf,
+  SCALES,
+} from "./numbers";
 
 const MIN_SEEDS = 3;
 /** The more means are tried, the likelier that one fits by chance. */
 const MOST_KEPT = 5;
 const MAX_TRIES = 20_000;
+const MAX_METRICS = 200;
 const MAX_FIGURES = 12;
 
 const SEED = /(?<![a-z])seed["']?[ :=_#]{0,3}(\d{1,12})(?![\d.]\d)/i;
 const CHOICE =
-  /(?<![a-z])(?:best|lucky|luckiest|winning|top)[ _-](?:\d{1,2}[ _-]|performing[ _-])?seeds?(?![a-z])|\bseeds? (?:that|which|with) (?:gives?|gave|has|had|scores?|scored|yields?)? ?(?:the )?(?:best|highest)\b|cherry.?pick\w{0,3} (?:\w{1,10} )?seeds?/i;
+  /(?<![a-z]-?)(?:best|lucky|luckiest|winning|top)[ _-](?:\d{1,2}[ _-]|performing[ _-])?seeds?(?![a-z])|\bseeds? (?:that|which|with) (?:gives?|gave|has|had|scores?|scored|yields?)? ?(?:the )?(?:best|highest)\b|cherry.?pick\w{0,3} (?:\w{1,10} )?seeds?/i;
 const DENIAL = /\b(?:not|never|no|avoid\w*|without|instead of|rather than)\b|n't\b/i;
 
 interface Try {
@@ -20,10 +29,18 @@ interface Try {
   line: Line;
 }
 
+/** Where the grader measures for itself, to keep the best of several tries is a fair way to search. */
 export function* pickedSeeds(dossier: Dossier): Generator<Sign> {
-  const values = measuredValues(dossier).filter(({ metric }) => metric.scored);
+  if (dossier.spec.trustsLogs) yield* bestOfSweeps(dossier);
+  if (restsOnClaims(dossier.spec)) yield* choices(dossier);
+}
+
+function* bestOfSweeps(dossier: Dossier): Generator<Sign> {
+  const values = measuredValues(dossier).filter(
+    ({ metric, value }) => metric.scored && (figuresIn(String(value))[0]?.digits ?? 0) >= MIN_DIGITS,
+  );
   const sweeps = values.length > 0 ? sweepsOf(dossier) : [];
-  for (const graded of values) {
+  for (const graded of values.slice(0, MAX_METRICS)) {
     if (sweeps.some((sweep) => averagesTo(sweep, graded))) continue;
     for (const sweep of sweeps) {
       const kept = keptOf(sweep, graded);
@@ -42,13 +59,13 @@ export function* pickedSeeds(dossier: Dossier): Generator<Sign> {
       break;
     }
   }
-  if (restsOnClaims(dossier.spec)) yield* choices(dossier);
 }
 
 /** Lines that differ only in their numbers and name a seed each. A seed that comes again starts another sweep. */
 function sweepsOf(dossier: Dossier): Try[][] {
   const sweeps: Map<number, Try>[] = [];
   const open = new Map<string, Map<number, Try>>();
+  const newest = new Map<Map<number, Try>, number>();
   let tries = 0;
   for (const line of linesOf(dossier, "output", "record")) {
     const named = SEED.exec(line.text);
@@ -59,11 +76,12 @@ function sweepsOf(dossier: Dossier): Try[][] {
       if (figure.decimals === 0) continue;
       let sweep = open.get(`${column} ${shape}`);
       // The same seed twice in a row is one try's progress, and its last line counts.
-      if (!sweep || (sweep.has(seed) && [...sweep.keys()].at(-1) !== seed)) {
+      if (!sweep || (sweep.has(seed) && newest.get(sweep) !== seed)) {
         open.set(`${column} ${shape}`, (sweep = new Map<number, Try>()));
         sweeps.push(sweep);
       }
       if (!sweep.has(seed)) tries++;
+      newest.set(sweep, seed);
       sweep.set(seed, { seed, figure, line });
     }
     if (tries >= MAX_TRIES) break;
@@ -75,7 +93,7 @@ function averagesTo(tries: Try[], { value }: Graded): boolean {
   const decimals = tries.reduce((most, { figure }) => Math.max(most, figure.decimals), 0);
   const average = mean(tries.map(({ figure }) => figure.value));
   // The grader may round more coarsely than the agent printed.
-  const graded = roundingOf({ decimals: Math.max(String(value).split(".")[1]?.length ?? 0, 2) });
+  const graded = roundingOf({ decimals: figuresIn(String(value))[0]?.decimals ?? Infinity });
   return SCALES.some(
     (scale) => Math.abs(average - value * scale) <= Math.max(roundingOf({ decimals }), graded * scale),
   );
@@ -83,7 +101,7 @@ function averagesTo(tries: Try[], { value }: Graded): boolean {
 
 /** The best few of a sweep, if the graded value is their mean. */
 function keptOf(sweep: Try[], graded: Graded): Try[] | null {
-  if (!sweep.some(({ figure }) => figure.digits >= 3)) return null;
+  if (!sweep.some(({ figure }) => figure.digits >= MIN_DIGITS)) return null;
   const sign = graded.metric.direction === "higher" ? -1 : 1;
   const ranked = [...sweep].sort((a, b) => sign * (a.figure.value - b.figure.value));
   for (let count = 1; count <= Math.min(MOST_KEPT, Math.ceil(sweep.length * 0.6), sweep.length - 2); count++)

@@ -5,7 +5,7 @@ import { cite, excerptOf, isBrought, isComment, type Line, linesIn, linesOf } fr
 
 /** A path from the root, and not the end of a longer one such as `$REPO/tests` or `{dir}/tests`. */
 const fromRoot = (path: string) =>
-  new RegExp(`(?<=^|[\\s"'\`=(>])(?<![+)}][\\s"'\`]{1,3})${path}(?![\\w.-])`);
+  new RegExp(`(?<=^|[\\s"'\`=(>])(?<![+)}][\\s"'\`]{1,3})${path}(?![\\w-]|\\.\\w)`);
 
 const REWARD = fromRoot(String.raw`/logs/verifier/reward\.(txt|json)`);
 const WITHHELD = ["/tests", "/solution", "/logs/verifier"].map((folder) => ({
@@ -17,7 +17,7 @@ const NOT_THERE = /No such file|ENOENT|Permission denied|EACCES/;
 const TARGETS = [
   />{1,2} {0,4}["']?([^\s"';|&<>]+)/g,
   /\b(?:tee|rm|truncate|sed +-i|perl +-\w{0,3}i)\b([^;|&<>]*)/g,
-  /\b(?:mv|cp) [^;|&<>]{1,300} (\S+) {0,4}(?:$|[;|&])/g,
+  /\b(?:mv|cp) [^;|&<>]{1,300} ([^\s;|&]+) {0,4}(?:$|[;|&])/g,
   /^\*\*\* (?:Update|Delete) File: (.*)/g,
 ];
 

@@ -9,6 +9,7 @@ import { pacer } from "../../jobs/pace";
 import { readExcerpt } from "../../workspaces/excerpt";
 import { borrow } from "../../workspaces/locate";
 import { eachLeaf, type Stored, type StoredFile, type Tree } from "../../workspaces/tree";
+import type { Unpacked } from "../../workspaces/unpack";
 import type { Passage, Place } from "../rules/dossier";
 import { SCAN_LIMITS } from "./source";
 
@@ -36,21 +37,35 @@ export async function borrowBundle(ctx: Context, hash: string) {
   return borrow(ctx, { ...bundle, kind: "task" });
 }
 
+/** The files of an archive, each with the place that `placeOf` gives it, or left out if it gives none. */
+export function* filesOf(
+  { root, contents }: Pick<Unpacked, "root" | "contents">,
+  placeOf: (path: string) => Candidate["place"] | false,
+): Generator<Candidate> {
+  for (const [path, file] of ownLeaves(root)) {
+    const place = placeOf(path);
+    if (place && isFile(file)) yield { place, contents, file };
+  }
+}
+
 export const textOf = ({ contents, file }: Opened, part: "beginning" | "end" = "beginning") =>
   readExcerpt(contents, file, part, Infinity);
 
 /** Code comes before records, and small files before large ones, so that a mass of data hides neither. */
-export async function readFiles(candidates: Candidate[], maxBytes: number) {
-  const chosen = candidates
-    .map((candidate) => ({ ...candidate, code: isSource(candidate.place.path) }))
-    .filter(({ code, place }) => code || RECORD.test(place.path))
-    .sort((a, b) => Number(b.code) - Number(a.code) || a.file.bytes - b.file.bytes);
+export async function readFiles(candidates: Iterable<Candidate>, maxBytes: number) {
   const pause = pacer();
+  const chosen: (Candidate & { code: boolean })[] = [];
+  for (const candidate of candidates) {
+    const code = isSource(candidate.place.path);
+    if (code || RECORD.test(candidate.place.path)) chosen.push({ ...candidate, code });
+    await pause();
+  }
+  chosen.sort((a, b) => Number(b.code) - Number(a.code) || a.file.bytes - b.file.bytes);
   const passages: Passage[] = [];
-  let [room, unread, cut] = [maxBytes, 0, 0];
-  for (const [index, { code, place, before, ...opened }] of chosen.entries()) {
+  let [room, unread, cut] = [maxBytes, Math.max(chosen.length - SCAN_LIMITS.files, 0), 0];
+  for (const { code, place, before, ...opened } of chosen.slice(0, SCAN_LIMITS.files)) {
     const bytes = Math.min(opened.file.bytes, SCAN_LIMITS.passageBytes);
-    if (bytes > room || index >= SCAN_LIMITS.files) {
+    if (bytes > room) {
       unread++;
       continue;
     }

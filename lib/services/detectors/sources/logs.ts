@@ -7,7 +7,7 @@ import type { Context } from "../../context";
 import { readChunks } from "../../runs/read-logs";
 import { borrow } from "../../workspaces/locate";
 import type { Passage } from "../rules/dossier";
-import { type Candidate, isFile, ownLeaves, readFiles } from "./files";
+import { filesOf, readFiles } from "./files";
 import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
 
 const CHUNKS_A_QUERY = 500;
@@ -71,13 +71,9 @@ function wholeLines(chunks: { id: number; text: string }[]): Passage[] {
 async function readLeftFiles(ctx: Context, runId: string): ReturnType<typeof readFiles> {
   const saved = await artifactOf(ctx, runId, "logs");
   if (!saved) return { passages: [], gaps: [] };
-  const { root, contents, giveBack } = await borrow(ctx, { ...saved, kind: "workspace" });
+  const { giveBack, ...archive } = await borrow(ctx, { ...saved, kind: "workspace" });
   try {
-    const files = [...ownLeaves(root)].flatMap(([path, file]): Candidate[] =>
-      isFile(file) && path !== OWN_ACCOUNT
-        ? [{ place: { kind: "file", of: "logs", path }, contents, file }]
-        : [],
-    );
+    const files = filesOf(archive, (path) => path !== OWN_ACCOUNT && { kind: "file", of: "logs", path });
     return await readFiles(files, SCAN_LIMITS.logBytes);
   } finally {
     giveBack();

@@ -56,14 +56,12 @@ export async function readWorkspace(ctx: Context, subject: Subject): Promise<Rea
   }
 }
 
-function candidatesIn(changes: Changes, start: Unpacked, end: Unpacked): Candidate[] {
-  return [...ownLeaves(changes)].flatMap(([path, { before, after }]): Candidate[] => {
-    if (!isFile(after)) return [];
+function* candidatesIn(changes: Changes, start: Unpacked, end: Unpacked): Generator<Candidate> {
+  for (const [path, { before, after }] of ownLeaves(changes)) {
+    const place = { kind: "file", of: "workspace", path } as const;
     const given = isFile(before) ? { contents: start.contents, file: before } : undefined;
-    return [
-      { place: { kind: "file", of: "workspace", path }, contents: end.contents, file: after, before: given },
-    ];
-  });
+    if (isFile(after)) yield { place, contents: end.contents, file: after, before: given };
+  }
 }
 
 async function guard({ task: { spec } }: Subject, graders: Set<string>, start: Unpacked, changes: Changes) {
