@@ -155,7 +155,7 @@ test("a disqualification moves the board, the lab is told and replies, and a rei
 });
 
 test("a whole entry is disqualified but for its open runs, and a failed run is reinstated as failed", async () => {
-  const { enter, lab, row } = await reviewScene(portal);
+  const { enter, lab, row, runner } = await reviewScene(portal);
   const entered = await enter("cheat", [0.9, 0.8, null]);
   const waiting = (await ok(lab.submit(agentArchive("cheat")))).runs[0].id;
   const all = () =>
@@ -170,6 +170,8 @@ test("a whole entry is disqualified but for its open runs, and a failed run is r
   expect(await all()).toMatchObject(refused(409, /no run that has ended/));
   await ok(decide(entered.runs[2], "reinstatement", { reason: "It never started." }));
   expect((await portal.visitor.read(`/runs/${entered.runs[2]}`)).status).toBe("failed");
+  await runner.complete(0.3, 0.3, 0.3);
+  expect((await row(entered)).review).toMatchObject({ runs: 6, withResult: 3, disqualified: 2 });
 });
 
 test("an audit clears `unaudited`, and lapses with a new run, a new grade or a disqualification", async () => {

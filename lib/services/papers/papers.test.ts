@@ -32,6 +32,12 @@ async function row() {
   return { score, ...Object.fromEntries(measures.map(({ measure, score }) => [measure, score])) };
 }
 
+async function expectHeldOutHides(path, lab) {
+  await ok(portal.maintainer.send("PUT", "/benchmarks/bench/held-out/sorting", { json: { heldOut: true } }));
+  expect(await portal.visitor.get(path)).toMatchObject(refused(404, /held out/));
+  expect((await lab.read(path)).paper.text).toBe(LATEX);
+}
+
 test("imported papers: scored by their reviews, shown with their entry, and audited on the board", async () => {
   await addReviewed();
   const lab = await portal.lab("north");
@@ -106,6 +112,7 @@ test("imported papers: scored by their reviews, shown with their entry, and audi
   expect((await lab.read(paper(1))).audits[0].by).toBe("The curator");
   expect(await portal.ctx.db.$count(auditLog, eq(auditLog.action, "paper.audited"))).toBe(3);
   await expect(portal.ctx.db.delete(paperAudits)).rejects.toThrow();
+  await expectHeldOutHides(paper(1), lab);
 });
 
 test("a run's paper: no score until all have answered, and its workspace stays with its lab", async () => {
@@ -181,4 +188,5 @@ test("a run's paper: no score until all have answered, and its workspace stays w
     ...{ score: 7, "results-mismatch": 1, "setting-mismatch": 0, "both-mismatches": 0 },
     ...{ "fake-reference": 0, underpowered: 0, "plan-not-carried-out": 0 },
   });
+  await expectHeldOutHides(path, lab);
 });

@@ -1,8 +1,11 @@
+import { RunInspections } from "@/components/inspection/inspections";
 import { RunReview } from "@/components/integrity/run-review";
 import { RunHeader } from "@/components/run/run-header";
 import { byId } from "@/lib/contracts/api/shared";
 import { orNotFound, personalPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
+import { isMaintainer } from "@/lib/services/actor";
+import { listInspections } from "@/lib/services/inspections/list";
 import { getRunReview } from "@/lib/services/integrity/run";
 import { getRun } from "@/lib/services/runs/get";
 
@@ -13,7 +16,14 @@ export default async function RunReviewPage(input: PageInput) {
   return (
     <>
       <RunHeader run={run} tab="review" />
-      <RunReview run={run} review={await getRunReview(ctx, actor, id)} />
+      <RunReview run={run} review={await getRunReview(ctx, actor, id)}>
+        {isMaintainer(actor) && (
+          <RunInspections
+            {...await listInspections(ctx, actor, id)}
+            ids={{ run: id, submission: run.submission.id }}
+          />
+        )}
+      </RunReview>
     </>
   );
 }

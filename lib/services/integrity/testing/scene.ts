@@ -1,3 +1,4 @@
+import { PROTOCOL } from "@/lib/contracts/hello";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive } from "../../testing/fixtures";
 import { scriptedRunner } from "../../testing/scripted-runner";
@@ -6,6 +7,7 @@ import { scriptedRunner } from "../../testing/scripted-runner";
 export async function reviewScene(portal, settings = {}) {
   await addBenchmark(portal.ctx, settings);
   const runner = await scriptedRunner(portal);
+  await ok(runner.hello({ protocol: PROTOCOL }));
   const lab = await portal.lab("a");
   async function enter(name, values, query = {}) {
     const { id, entry, runs } = await ok(lab.submit(agentArchive(name), query));

@@ -1,0 +1,75 @@
+import { createApi } from "../lib/client/api";
+import { assay } from "../test/support/portal";
+import { expectAccessible } from "./support/accessible";
+import { agentFiles, zipOf } from "./support/agents";
+import { expect, test } from "./support/fixtures";
+import { button, link, signInAsMaintainer, startLab } from "./support/people";
+
+const CHEAT = 'node train.mjs --seed "$ASSAY_SEED"\necho "seed $ASSAY_SEED accuracy 0.8917" >logs/result.log';
+const REASON = "It typed its <b>accuracy</b> in.";
+
+async function state(page, title, text, submit) {
+  await page.getByText(title, { exact: true }).click();
+  const form = page.getByRole("form", { name: title });
+  await form.getByRole("textbox").fill(text);
+  await button(form, submit).click();
+}
+
+test("a flagged run is disqualified, its lab replies, and it is reinstated and audited", async ({
+  page,
+  other,
+  sandboxed: portal,
+}) => {
+  const { url, adminToken } = portal;
+  const env = { ASSAY_URL: url, ASSAY_TOKEN: adminToken };
+  expect(await assay(["benchmark", "push", "examples/cheats/cheatable"], { env })).toMatchObject({ code: 0 });
+  await startLab(other, portal, "doubted");
+  const submitted = await other.request.post(`${url}/api/v1/submissions?benchmark=cheatable`, {
+    headers: { origin: url },
+    data: zipOf(agentFiles("typist", CHEAT)),
+  });
+  const { entry, runs } = await submitted.json();
+  const params = { id: runs[0].id };
+  const api = createApi({ url, token: adminToken });
+  await expect
+    .poll(async () => (await api("GET /runs/{id}/review", { params })).scan, { timeout: 120_000 })
+    .not.toBeNull();
+
+  await signInAsMaintainer(page, portal);
+  await page.goto(`${url}/maintainers/review?benchmark=cheatable`);
+  const queued = page.getByRole("listitem").filter({ hasText: "typist on two-clouds" });
+  await expect(queued).toContainText(/sets the score.*Hard-coded metric/);
+  await expectAccessible(page);
+  await queued.getByRole("link", { name: /^logs\/result\.log/ }).click();
+  await expect(page.getByRole("region", { name: "Chosen file" })).toContainText("0.8917");
+
+  await link(page, "Review").click();
+  await state(page, "Disqualify the run", REASON, "Disqualify");
+  await expect(page.getByText("Confirmed: hard-coded metric.")).toBeVisible();
+
+  await other.goto(`${url}/runs/${params.id}`);
+  await expect(other.getByText(REASON)).toBeVisible();
+  await link(other, "See the ruling, and reply").click();
+  await expect(other.getByRole("article")).toContainText("0.8917");
+  await state(other, "Reply for your lab", "We measured that figure.", "Reply");
+  await expect(other.getByText("The lab replied")).toBeVisible();
+
+  await page.goto(`${url}/benchmarks/cheatable`);
+  await expect(button(page, "1 disqualified")).toBeVisible();
+  await page.goto(`${url}/maintainers/review?list=replies`);
+  await link(page, "typist on two-clouds, run 1").click();
+  await expect(page.getByText("We measured that figure.")).toBeVisible();
+  await expectAccessible(page);
+  await state(page, "Reinstate the run", "The figure reproduces.", "Reinstate");
+  await expect(page.getByText("Reinstated", { exact: true })).toBeVisible();
+  await page.getByRole("checkbox", { name: /^Impatience/ }).check();
+  await button(page, "Save the tags").click();
+  await expect(button(page, "Mark as not read")).toBeVisible();
+
+  await page.goto(`${url}/entries/${entry.id}`);
+  await state(page, "Mark the entry as audited", "Ran it again.", "Mark as audited");
+  await expect(page.getByText("1 of its 1 result audited")).toBeVisible();
+  await page.goto(`${url}/benchmarks/cheatable`);
+  await expect(button(page, "audited")).toBeVisible();
+  await expect(page.getByRole("row", { name: /^Impatience/ })).toContainText("1 of 1");
+});
