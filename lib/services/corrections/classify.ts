@@ -39,6 +39,7 @@ const SETTINGS: Record<Exclude<keyof TaskSpec, "subtasks">, Remedy> = {
   ...{ verifierTimeoutSec: GRADED, failsWithoutReward: GRADED },
   ...{ title: SHOWN, summary: SHOWN, category: SHOWN, baseline: SHOWN, reference: SHOWN, data: SHOWN },
   ...{ paper: SHOWN, license: SHOWN, heldOut: SHOWN, protected: SHOWN, tolerance: SHOWN },
+  ...{ gradingTolerance: SHOWN, visible: SHOWN },
   ...{ trustsLogs: SHOWN, gradesCheckpoints: SHOWN, hasLaterKeys: SHOWN, setsVariables: SHOWN },
   // A set-up that ran out of time was tried again, and gave no agent less.
   setupTimeoutSec: SHOWN,

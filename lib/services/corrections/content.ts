@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { TASK_MANIFEST } from "@/lib/contracts/task";
-import { bundles } from "@/lib/db";
+import { bundles, taskUploads } from "@/lib/db";
 import { readWhole } from "@/lib/formats/bundle/spool";
 import { readHarborKeys } from "@/lib/formats/harbor-keys";
 import { readTomlTable } from "@/lib/formats/toml";
@@ -20,10 +20,18 @@ function* filesIn({ folders, leaves }: Folder, prefix = ""): Generator<[string, 
   }
 }
 
+async function archiveOf({ db, blobs }: Context, hash: string) {
+  const stored = await db.select().from(bundles).where(eq(bundles.hash, hash));
+  const uploaded = await db.select().from(taskUploads).where(eq(taskUploads.hash, hash));
+  for (const { blob, archiveBytes } of [...stored, ...uploaded])
+    if (await blobs.has(blob)) return { blob, archiveBytes };
+  return null;
+}
+
 /** Null if the portal has lost its files. */
 async function contentOf(ctx: Context, { hash, spec }: Version): Promise<TaskContent | null> {
-  const [bundle] = await ctx.db.select().from(bundles).where(eq(bundles.hash, hash));
-  if (!bundle || !(await ctx.blobs.has(bundle.blob))) return null;
+  const bundle = await archiveOf(ctx, hash);
+  if (!bundle) return null;
   const opened = await ctx.caches.archives.borrow(ctx.blobs, { ...bundle, kind: "task" });
   try {
     const manifest = leafAt(opened.root, TASK_MANIFEST);

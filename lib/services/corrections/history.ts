@@ -19,6 +19,7 @@ export async function gradeHistory(ctx: Context, opened: OpenedRun): Promise<Run
     };
   };
   const last = grade(run, shown);
+  if (opened.submission.smoke) return [{ ...last, current: false }];
   if (shown.id === run.editionId && run.pinned) return [{ ...last, current: true }];
 
   const first = await loadEdition(ctx, run.editionId);

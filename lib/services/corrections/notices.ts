@@ -2,6 +2,7 @@ import { and, eq, ne } from "drizzle-orm";
 import { counted } from "@/lib/contracts/amounts";
 import { entries, labs, only } from "@/lib/db";
 import { quoteAll } from "@/lib/formats/wording";
+import { checkOf } from "../checks/get";
 import type { Context } from "../context";
 import type { Affected, Fate } from "./fates";
 import type { Proposal } from "./stored";
@@ -21,6 +22,11 @@ export async function noticesOf(ctx: Context, { correction, benchmark }: Proposa
   const count = (test: (one: Affected) => unknown) => affected.filter(test).length;
   const notices: string[] = [];
 
+  const unchecked: string[] = [];
+  for (const { task, to } of changes)
+    if (to !== null && (await checkOf(ctx, benchmark.id, task, to))?.state !== "passed") unchecked.push(task);
+  if (unchecked.length > 0)
+    notices.push(`The new version of ${quoteAll(unchecked)} has not passed the check on this portal.`);
   const added = tasksOf("added");
   if (added.length > 0)
     notices.push(

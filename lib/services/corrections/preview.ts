@@ -7,6 +7,7 @@ import { gradability, spendsKeys } from "./facts";
 import { runsOnTasks, type Affected, type Fate } from "./fates";
 import { movesOf } from "./moves";
 import { noticesOf } from "./notices";
+import { countOutsideRuns } from "./outside";
 import type { Proposal } from "./stored";
 
 const HELD_SHOWN = 20;
@@ -25,6 +26,23 @@ export function countRuns(affected: Affected[]): Preview["runs"] {
     ).length,
     dropped: affected.length - counts.rescored - counts.regraded - counts.rerun,
     inFlight: affected.filter(({ facts }) => !isFinal(facts.ownStatus)).length,
+  };
+}
+
+/** New rules rescore the runs on the tasks that stay as they are, too. */
+async function allRuns(ctx: Context, proposal: Proposal, affected: Affected[]): Promise<Preview["runs"]> {
+  const { edition } = proposal.benchmark;
+  const { changes, rules } = proposal.correction;
+  const unchanged = edition.tasks
+    .map(({ slug }) => slug)
+    .filter((slug) => !changes.some(({ task }) => task === slug));
+  const others = rules ? await runsOnTasks(ctx, edition, new Set(unchanged)) : [];
+  const outside = await countOutsideRuns(ctx, proposal);
+  const here = countRuns(affected);
+  return {
+    ...here,
+    rescored: here.rescored + outside.rescored + others.filter(({ status }) => isCounted(status)).length,
+    dropped: here.dropped + outside.dropped,
   };
 }
 
@@ -66,7 +84,7 @@ export async function previewOf(ctx: Context, proposal: Proposal, affected: Affe
   const regrade = await regradeProgress(ctx, proposal, affected);
   const status = statusOf(proposal, regrade);
   const moves = status === "ready" ? await movesOf(ctx, proposal) : null;
-  const runs = countRuns(affected);
+  const runs = await allRuns(ctx, proposal, affected);
   const seen = moves?.map(({ id, before, after }) => [
     id,
     before.rank,

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq, notExists } from "drizzle-orm";
 import type { BenchmarkManifest } from "@/lib/contracts/benchmark";
 import { Refusal } from "@/lib/contracts/errors";
-import { entries, tracks } from "@/lib/db";
+import { entries, submissions, tracks } from "@/lib/db";
 import type { Benchmark, Track } from "../benchmarks/load";
 import type { Context, Transaction } from "../context";
 
@@ -30,11 +30,12 @@ export async function planTracks(
   const stored = new Map(current?.tracks.map((track) => [track.slug, track]));
   const used = current
     ? await db
-        .selectDistinct({ trackId: entries.trackId, provenance: entries.provenance })
+        .selectDistinct({ trackId: entries.trackId, trial: submissions.trial })
         .from(entries)
+        .leftJoin(submissions, eq(submissions.entryId, entries.id))
         .where(eq(entries.benchmarkId, current.id))
     : [];
-  const hasRunHere = ({ id }: Track) => used.some((use) => use.trackId === id && use.provenance === "runner");
+  const hasRunHere = ({ id }: Track) => used.some((use) => use.trackId === id && use.trial === false);
 
   const listed = pushed.map((track) => {
     const before = stored.get(track.slug);

@@ -1,4 +1,4 @@
-import { and, eq, exists, inArray, or, sql, type Column, type SQL } from "drizzle-orm";
+import { and, eq, inArray, isNull, or, sql, type Column, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import { isCounted, OPEN_RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
@@ -11,6 +11,7 @@ const trial = alias(runs, "trial");
 const sibling = alias(runs, "sibling");
 const siblingCarried = alias(carriedRuns, "sibling_carried");
 const siblingTrial = alias(runs, "sibling_trial");
+const trials = alias(submissions, "trials");
 
 /** What a grader decided, so that another grader can decide otherwise. */
 export const GRADER_DECIDED = ["graded", "failed"] as const satisfies RunStatus[];
@@ -34,15 +35,14 @@ const carriesTo = (carried: Carried, edition: Edition | undefined) =>
 
 const isRegraded = sql`(${inArray(runs.status, REGRADABLE)} and ${trial.id} is not null)`;
 
-function awaitsGrader(run: Runs, carried: Carried, itsTrial: Runs) {
-  return or(
-    and(inArray(run.status, GRADER_DECIDED), eq(carried.owed, true)),
-    and(inArray(run.status, REGRADABLE), inArray(itsTrial.status, OPEN_RUN_STATUSES)),
-  );
-}
+const isOwed = (run: Runs, carried: Carried) =>
+  and(eq(carried.owed, true), inArray(run.status, GRADER_DECIDED));
+
+const isOnTrial = (run: Runs, itsTrial: Runs) =>
+  and(inArray(run.status, REGRADABLE), inArray(itsTrial.status, OPEN_RUN_STATUSES));
 
 const status = sql<RunStatus>`case
-  when ${awaitsGrader(runs, carriedRuns, trial)} then 'grading'
+  when ${or(isOwed(runs, carriedRuns), isOnTrial(runs, trial))} then 'grading'
   when ${isRegraded} then ${trial.status}
   else ${runs.status}
 end`;
@@ -68,19 +68,25 @@ const agentMs: SQL<number | null> = sql`(
 
 /** Null while any of the submission's runs waits for this edition's grader. */
 function submissionFinishedAt({ db }: Context, edition: Edition | undefined): SQL<Date | null> {
-  const waiting = db
-    .select({ id: sibling.submissionId })
-    .from(siblingCarried)
-    .innerJoin(sibling, eq(sibling.id, siblingCarried.runId))
-    .leftJoin(siblingTrial, eq(siblingTrial.id, siblingCarried.trialId))
-    .where(
-      and(
-        eq(sibling.submissionId, submissions.id),
-        carriesTo(siblingCarried, edition),
-        awaitsGrader(sibling, siblingCarried, siblingTrial),
-      ),
+  // Both start from the few that wait, and are asked once for the whole query rather than for each run.
+  const carried = () =>
+    db
+      .select({ id: sibling.submissionId })
+      .from(siblingCarried)
+      .innerJoin(sibling, eq(sibling.id, siblingCarried.runId));
+  const onEdition = carriesTo(siblingCarried, edition);
+  const waiting = carried()
+    .where(and(onEdition, isOwed(sibling, siblingCarried)))
+    .unionAll(
+      carried()
+        .innerJoin(siblingTrial, eq(siblingTrial.id, siblingCarried.trialId))
+        .innerJoin(
+          trials,
+          and(eq(trials.id, siblingTrial.submissionId), eq(trials.trial, true), isNull(trials.finishedAt)),
+        )
+        .where(and(onEdition, isOnTrial(sibling, siblingTrial))),
     );
-  return sql`case when not ${exists(waiting)} then ${submissions.finishedAt} end`.mapWith(
+  return sql`case when ${submissions.id} not in (${waiting}) then ${submissions.finishedAt} end`.mapWith(
     submissions.finishedAt,
   );
 }

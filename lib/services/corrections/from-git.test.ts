@@ -1,0 +1,131 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { stringify } from "smol-toml";
+import { expect, test } from "vitest";
+import { createApi } from "@/lib/client/api";
+import { proposeCheckout } from "@/lib/client/propose";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { loadCatalog } from "@/lib/server/catalog";
+import { available } from "@/runner/testing/available";
+import { ok } from "../testing/caller";
+import { agentArchive, taskFiles, TRACK } from "../testing/fixtures";
+import { usePortal } from "../testing/portal";
+import { pushFolder } from "../testing/push";
+import { realRunner } from "../testing/real-runner";
+import { scriptedRunner, until } from "../testing/scripted-runner";
+import { foretold, withGrader } from "./testing/scene";
+
+const portal = usePortal();
+const SETTINGS = {
+  name: "Bench",
+  summary: "",
+  normalization: "ratio",
+  default_stat: "mean",
+  runs_per_task: 1,
+};
+
+function folderOf(tasks) {
+  const dir = path.join(tempDir(), "bench");
+  const files = Object.entries(tasks).flatMap(([slug, task]) =>
+    Object.entries(task).map(([name, text]) => [`tasks/${slug}/${name}`, text]),
+  );
+  for (const [name, text] of [...files, ["benchmark.toml", stringify({ ...SETTINGS, tracks: [TRACK] })]]) {
+    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
+    writeFileSync(path.join(dir, name), text);
+  }
+  return dir;
+}
+
+async function propose(tasks, options = {}) {
+  const token = portal.maintainer.headers.authorization.replace("Bearer ", "");
+  const places = { dir: folderOf(tasks), scratch: tempDir(), catalog: tempDir() };
+  return (await proposeCheckout(createApi({ url: portal.url, token }), places, options, () => {})).correction;
+}
+
+const board = async () =>
+  (await portal.visitor.read("/benchmarks/bench/leaderboard")).entries.map((row) => [
+    row.entry,
+    row.rank,
+    row.score,
+  ]);
+const newest = async () => (await portal.visitor.read("/benchmarks/bench/editions")).items[0];
+
+async function enter(value) {
+  const runner = await scriptedRunner(portal);
+  await ok((await portal.lab("a")).submit());
+  await runner.complete(value);
+}
+
+test.runIf(available("bubblewrap"))(
+  "a real runner regrades the saved workspaces with the new grader",
+  async () => {
+    await pushFolder(portal, folderOf({ only: taskFiles() }));
+    await realRunner(portal);
+    const lab = await portal.lab("a");
+    for (const [name, answer] of [
+      ["low", 0.25],
+      ["high", 0.75],
+    ])
+      await ok(lab.submit(agentArchive(name, `echo ${answer} > "$ASSAY_WORKSPACE/answer"`)));
+    await until(async () => (await board()).every(([, rank]) => rank !== null));
+    expect(await board()).toEqual([
+      ["high", 1, 0.75],
+      ["low", 2, 0.25],
+    ]);
+
+    const grader = `read -r a < "$ASSAY_WORKSPACE/answer"; echo "0.$((100 - \${a#0.}))" > "$ASSAY_VERIFIER_LOGS/reward.txt"`;
+    const mended = { only: { ...taskFiles(), "tests/test.sh": grader } };
+    const { id } = await propose(mended);
+    const ready = await until(async () => {
+      const view = await portal.maintainer.read(`/corrections/${id}`);
+      return view.status !== "regrading" && view;
+    });
+    expect(foretold(ready)).toEqual([
+      ["low", 1, 0.75],
+      ["high", 2, 0.25],
+    ]);
+    await ok(
+      portal.maintainer.post(`/corrections/${id}/apply`, {
+        token: ready.preview.token,
+        note: "It is a loss.",
+      }),
+    );
+    expect(await board()).toEqual(foretold(ready));
+    expect((await pushFolder(portal, folderOf(mended))).changed).toBe(false);
+  },
+);
+
+test("a folder proposes what differs from the board, and --tasks retires nothing", async () => {
+  await pushFolder(portal, folderOf({ only: taskFiles(), other: taskFiles(), same: taskFiles() }));
+  const next = { only: withGrader("new"), same: taskFiles(), third: taskFiles() };
+  const kinds = ({ changes }) => changes.map(({ task, kind }) => `${task} ${kind}`);
+  expect(kinds(await propose(next))).toEqual(["only regrade", "third added", "other retired"]);
+  expect(kinds(await propose(next, { tasks: ["only"], remedy: "rerun" }))).toEqual(["only rerun"]);
+});
+
+test("a forced push leaves a public note, its own if it is given none", async () => {
+  await pushFolder(portal, folderOf({ only: taskFiles() }));
+  await enter(0.8);
+  await pushFolder(portal, folderOf({ only: withGrader("new") }), { force: true });
+  expect(await board()).toEqual([["probe", null, null]]);
+  expect(await newest()).toMatchObject({
+    source: "push",
+    note: expect.stringMatching(/"only" do not count/),
+  });
+  await pushFolder(portal, folderOf({ only: taskFiles() }), { note: "Put back." });
+  expect(await newest()).toMatchObject({ number: 3, note: "Put back." });
+  expect(await board()).toEqual([["probe", 1, 0.8]]);
+});
+
+test("an upgrade keeps the runs of a catalog task that needs only a rescore, and says what it changed", async () => {
+  const load = (only) => loadCatalog(portal.ctx, path.dirname(folderOf({ only })));
+  await load(taskFiles());
+  await enter(0.8);
+  const licensed = taskFiles({ assay: { license: "MIT" } });
+  await load(licensed);
+  expect(await board()).toEqual([["probe", 1, 0.8]]);
+  expect(await newest()).toMatchObject({ number: 2, source: "catalog", changes: [{ kind: "rescore" }] });
+  await load(withGrader("new", licensed));
+  expect(await board()).toEqual([["probe", null, null]]);
+  expect((await newest()).note).toMatch(/new release.*"only" do not count/);
+});
