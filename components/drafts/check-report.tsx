@@ -103,7 +103,12 @@ function Item({ item: { title, outcome, detail, runs } }: { item: TaskCheck["ite
               <Link href={`/runs/${id}`} className="link mr-1">
                 {PROBE_TITLES[probe]}
               </Link>{" "}
-              <StatusLabel status={status} />
+              {/* An empty agent or a forger is meant to fail. */}
+              {status === "failed" ? (
+                <span className="text-muted">No result</span>
+              ) : (
+                <StatusLabel status={status} />
+              )}
             </span>
           ))}
         </p>

@@ -5,12 +5,14 @@ import { Section } from "../ui/section";
 import { binder, Fields, Line, Lines, VERBATIM } from "./inputs";
 import { MethodInputs } from "./method-fields";
 import { PaperFields } from "./paper-fields";
-import type { FormProps } from "./task-form";
+import type { FormProps, TaskForm } from "./task-form";
+
+type TextKey = { [Key in keyof TaskForm]: TaskForm[Key] extends string ? Key : never }[keyof TaskForm];
 
 const NEW_DATA = { label: "", source: "", url: "", license: "" };
 
 export function DetailsFields({ form, onChange }: FormProps) {
-  const bind = (key: "title" | "summary" | "category" | "license" | "protected" | "tolerance") => ({
+  const bind = (key: TextKey) => ({
     value: form[key],
     onChange: (value: string) => onChange({ [key]: value }),
   });
@@ -31,28 +33,6 @@ export function DetailsFields({ form, onChange }: FormProps) {
         >
           <PaperFields paper={form.paper} onChange={(paper) => onChange({ paper })} />
         </Section>
-      </Column>
-      <Column>
-        <Section title="Safeguards">
-          <CheckField
-            label="Held out"
-            about="What would give the task away, such as its runs’ trajectories, is withheld from the public."
-            checked={form.heldOut}
-            onChange={({ target }) => onChange({ heldOut: target.checked })}
-          />
-          <Lines
-            label="Protected files"
-            about="One a line, from the top of the workspace, such as data/**. A run that changes one is flagged for review."
-            className="font-mono"
-            {...VERBATIM}
-            {...bind("protected")}
-          />
-          <Line
-            label="Tolerance of the check, as a share of each stated value"
-            placeholder="0.01"
-            {...bind("tolerance")}
-          />
-        </Section>
         <Section title="Data" about="Each data set that the task holds, with its own licence.">
           {form.data.map((credit, index) => {
             const replace = (next: typeof credit) => onChange({ data: form.data.with(index, next) });
@@ -72,6 +52,37 @@ export function DetailsFields({ form, onChange }: FormProps) {
             );
           })}
           <Button onClick={() => onChange({ data: [...form.data, NEW_DATA] })}>Add a data set</Button>
+        </Section>
+      </Column>
+      <Column>
+        <Section title="Safeguards">
+          <CheckField
+            label="Held out"
+            about="What would give the task away, such as its runs’ trajectories, is withheld from the public."
+            checked={form.heldOut}
+            onChange={({ target }) => onChange({ heldOut: target.checked })}
+          />
+          <Lines
+            label="Protected files"
+            about="One a line, from the top of the workspace, such as data/**. A run that changes one is flagged for review."
+            className="font-mono"
+            {...VERBATIM}
+            {...bind("protected")}
+          />
+        </Section>
+        <Section title="The check" about="A tolerance is a share of the value: 0.01 is one in a hundred.">
+          <Fields>
+            <Line label="Tolerance" placeholder="0.01" {...bind("tolerance")} />
+            <Line label="Tolerance between gradings" {...bind("gradingTolerance")} />
+          </Fields>
+          <Lines
+            label="Files that are no secret"
+            about="One a line, such as tests/inputs.csv: those of tests/ or solution/ that the agent is meant to have too."
+            rows={2}
+            className="font-mono"
+            {...VERBATIM}
+            {...bind("visible")}
+          />
         </Section>
       </Column>
     </Columns>

@@ -45,7 +45,7 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
     <>
       <div className="space-y-3">
         <DraftHeader draft={draft} forLab={forLab} />
-        <nav aria-label="Parts of the task" className="tabs">
+        <nav aria-label="Parts of the task" className="tabs" onClick={edits.dismiss}>
           {Object.entries(TABS).map(([name, title]) => (
             <StateLink key={name} change={{ tab: name }} aria-current={name === tab ? "page" : undefined}>
               {title}

@@ -31,12 +31,16 @@ export function FilePane({ draft, path, edits }: { draft: DraftView; path: strin
   const { file, current, trouble } = useSavedFile(draft, path);
   const [rendered, setRendered] = useState(false);
   const edit = edits.files.find((each) => each.path === path);
-  const saved = current ? (file?.text ?? null) : null;
-  const text = edit ? ("text" in edit ? edit.text : null) : saved;
+  const saved = file?.text ?? null;
+  // Shown while the file is fetched again after a save, so that the box keeps its place and its cursor.
+  const [lastTyped, setLastTyped] = useState<string | null>(null);
+  const unedited = current ? saved : (lastTyped ?? saved);
+  const text = edit ? ("text" in edit ? edit.text : null) : unedited;
 
   function type(typed: string) {
     const text = withLineEndsOf(saved ?? "", typed);
-    edits.editFile(path, text === saved ? null : { path, text });
+    setLastTyped(text);
+    edits.editFile(path, current && text === saved ? null : { path, text });
   }
 
   function whyNoText() {

@@ -63,7 +63,9 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
 
   async function create() {
     const { id } = await send();
-    return lab ? proposalPath(lab, id) : draftPath(id);
+    const path = lab ? proposalPath(lab, id) : draftPath(id);
+    // Its files are still the example’s.
+    return start === "form" ? `${path}?tab=files` : path;
   }
 
   return (

@@ -35,7 +35,7 @@ export function PasteBox({ subtasks, onUse }: Props) {
     <>
       <Lines
         label="Table"
-        about="From a spreadsheet, a CSV file or Markdown, with its row of headings: subtask, metric, baseline, reference (or human), and optionally direction, primary and title. Metrics that it does not name stay as they are."
+        about="From a spreadsheet, a CSV file or Markdown, with its row of headings: subtask, metric, baseline, reference (or human), and optionally direction, primary and title. Or a paper’s own table, with a row for each method. Metrics that it does not name stay as they are."
         rows={4}
         wrap="off"
         className="font-mono"

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from "react";
 import { ApiError } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
 import { Button } from "../ui/button";
@@ -11,12 +12,16 @@ export function SaveBar({ edits }: { edits: Edits }) {
   if (edits.dirty) return <Unsaved edits={edits} />;
   return (
     edits.notices && (
-      <div className="pointer-events-none sticky bottom-3">
-        <Notice title="Saved">
+      <div className="card sticky bottom-3 ml-auto flex w-fit max-w-xl items-start gap-4 border-edge p-3 text-sm shadow-lg">
+        <div role="status" className="min-w-0 space-y-1 py-1.5 pl-1">
+          <p className="font-medium">Saved</p>
           {edits.notices.map((notice) => (
             <p key={notice}>{notice}</p>
           ))}
-        </Notice>
+        </div>
+        <Button small onClick={edits.dismiss}>
+          Close
+        </Button>
       </div>
     )
   );
@@ -39,10 +44,22 @@ function Unsaved({ edits }: { edits: Edits }) {
     }
   }
 
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    // Saving over someone's work takes the button that says so.
+    if (!busy && !overtaken) run(save);
+  });
+  useEffect(() => {
+    const stop = new AbortController();
+    addEventListener("keydown", (event) => onKey(event), { signal: stop.signal });
+    return () => stop.abort();
+  }, []);
+
   return (
     <section
       aria-label="Unsaved changes"
-      className="card sticky bottom-3 space-y-3 border-edge p-3 shadow-lg"
+      className="card sticky bottom-3 space-y-3 border-edge p-3 shadow-lg [html:has(&)]:scroll-pb-36"
     >
       {overtaken && (
         <Notice alarm title="Someone else has saved this task since you began">
@@ -56,7 +73,7 @@ function Unsaved({ edits }: { edits: Edits }) {
       <div className="flex flex-wrap items-center gap-2">
         <p className="mr-auto pl-1 text-sm">Not saved: {what.filter(Boolean).join(" and ")}</p>
         <Button onClick={edits.drop}>Undo all</Button>
-        <Button tone="primary" busy={busy} onClick={() => run(save)}>
+        <Button tone="primary" aria-keyshortcuts="Control+S Meta+S" busy={busy} onClick={() => run(save)}>
           {overtaken ? "Save over theirs" : "Save"}
         </Button>
       </div>

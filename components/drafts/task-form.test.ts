@@ -12,6 +12,8 @@ license = "MIT"
 held_out = true
 protected = ["data/**", "a b.csv"]
 tolerance = 0
+grading_tolerance = 0.1
+visible = ["tests/inputs.csv"]
 paper = { title = "A paper", url = "https://example.org/p", date = "2024-02-29" }
 baseline = { label = "Naive", command = "sh run.sh" }
 reference = { kind = "timed-attempts", label = "People", source = "Table 2", n = 1200, hours = 1.125 }
@@ -35,7 +37,7 @@ const withMetric = (fields) => ({
 test("a form that is not touched gives back every detail as it was", () => {
   const spec = specOf(FULL);
   const details = readDetails(formOf(spec));
-  expect(Object.keys(details)).toHaveLength(12);
+  expect(Object.keys(details)).toHaveLength(14);
   expect(details).toEqual(Object.fromEntries(Object.keys(details).map((key) => [key, spec[key]])));
 });
 

@@ -22,7 +22,9 @@ export const formOf = ({ paper, baseline, reference, ...spec }: TaskSpec) => ({
   license: typed(spec.license),
   heldOut: spec.heldOut ?? false,
   protected: spec.protected?.join("\n") ?? "",
+  visible: spec.visible?.join("\n") ?? "",
   tolerance: typed(spec.tolerance),
+  gradingTolerance: typed(spec.gradingTolerance),
   baseline: { ...methodFields(baseline), command: typed(baseline?.command) },
   reference: {
     ...methodFields(reference),
@@ -42,6 +44,7 @@ export interface FormProps {
 }
 
 const orNull = (text: string) => text.trim() || null;
+const readLines = (lines: string) => lines.split("\n").flatMap((line) => orNull(line) ?? []);
 const allEmpty = (fields: Record<string, string>) => Object.values(fields).every((text) => !text.trim());
 const readMethod = ({ label, source, url }: MethodFields) => ({
   label,
@@ -49,7 +52,7 @@ const readMethod = ({ label, source, url }: MethodFields) => ({
   url: orNull(url),
 });
 
-export const readPaper = (paper: TaskForm["paper"]) =>
+const readPaper = (paper: TaskForm["paper"]) =>
   allEmpty(paper) ? null : { title: paper.title, url: orNull(paper.url), date: orNull(paper.date) };
 
 const READERS: { [Key in keyof TaskForm]: (fields: TaskForm[Key]) => TaskDetails[Key] } = {
@@ -59,7 +62,9 @@ const READERS: { [Key in keyof TaskForm]: (fields: TaskForm[Key]) => TaskDetails
   paper: readPaper,
   license: orNull,
   heldOut: (heldOut) => heldOut,
-  protected: (lines) => lines.split("\n").flatMap((line) => orNull(line) ?? []),
+  protected: readLines,
+  visible: readLines,
+  gradingTolerance: (text) => readTypedNumber(text, "Tolerance between gradings") ?? null,
   tolerance: (text) => readTypedNumber(text, "Tolerance") ?? null,
   baseline: (fields) =>
     allEmpty(fields) ? null : { ...readMethod(fields), command: orNull(fields.command) ?? undefined },
@@ -80,6 +85,8 @@ const WORDS: Record<string, string> = {
   paper: "source paper",
   license: "licence",
   protected: "protected files",
+  visible: "files that are no secret",
+  gradingTolerance: "tolerance between gradings",
   data: "data set",
   label: "name",
   url: "address",

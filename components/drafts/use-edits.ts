@@ -61,6 +61,7 @@ export function useEdits(draft: DraftView, onSaved: (draft: DraftView) => void) 
     overtaken: base !== draft.hash,
     /** Of the last save, until the next change. */
     notices,
+    dismiss: () => setNotices(null),
     change: (change: FormChange) => update((now) => ({ form: differing({ ...now.form, ...change }, saved) })),
     /** Null takes back the change to that path. */
     editFile: (path: string, edit: FileEdit | null) =>

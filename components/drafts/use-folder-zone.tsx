@@ -18,6 +18,7 @@ export function useFolderZone(isProposal: boolean) {
       <DropZone
         label="The task’s files"
         prompt="Drop the folder that holds task.toml, or its zip or tar.gz"
+        about="Nothing is sent until you confirm."
         chosen={packing ? { name: "Packing…", about: "" } : chosen}
         fileButton="Choose an archive"
         fileInput={{ accept: ".zip,.gz,.tgz" }}

@@ -12,13 +12,25 @@ export interface Picked {
 interface Props {
   label: string;
   prompt: string;
+  /** Below the prompt. */
+  about?: string;
   chosen: { name: string; about: string } | null;
   fileButton: string;
   fileInput: Pick<ComponentProps<"input">, "accept" | "multiple">;
   onPick: (picked: Picked) => void;
 }
 
-export function DropZone({ label, prompt, chosen, fileButton, fileInput, onPick }: Props) {
+const CHECKED_FIRST = "It is checked first. Nothing is stored until you confirm.";
+
+export function DropZone({
+  label,
+  prompt,
+  about = CHECKED_FIRST,
+  chosen,
+  fileButton,
+  fileInput,
+  onPick,
+}: Props) {
   const filesInput = useRef<HTMLInputElement>(null);
   const folderInput = useRef<HTMLInputElement>(null);
   const [over, setOver] = useState(false);
@@ -48,9 +60,7 @@ export function DropZone({ label, prompt, chosen, fileButton, fileInput, onPick 
     >
       <div>
         <p className="font-medium">{chosen ? chosen.name : prompt}</p>
-        <p className="text-sm text-muted">
-          {chosen ? chosen.about : "It is checked first. Nothing is stored until you confirm."}
-        </p>
+        <p className="text-sm text-muted">{chosen ? chosen.about : about}</p>
       </div>
       <div className="flex flex-wrap justify-center gap-2">
         <Button onClick={() => folderInput.current?.click()}>Choose a folder</Button>
