@@ -1,8 +1,8 @@
 "use client";
 
 import { useSearchParams } from "next/navigation";
-import { useEffect, useRef } from "react";
 import { Link } from "../ui/link";
+import { TabStrip } from "../ui/tab-strip";
 import { FILTER_NAMES, ORDER_NAMES, pairsOf, SETTING_NAMES } from "./query";
 
 interface Props {
@@ -14,16 +14,9 @@ export function BoardTabs({ tabs, current }: Props) {
   const query = new URLSearchParams(
     pairsOf(useSearchParams(), [...SETTING_NAMES, ...FILTER_NAMES, ...ORDER_NAMES]),
   );
-  const strip = useRef<HTMLElement>(null);
-  useEffect(() => {
-    // On a phone the strip scrolls sideways, and the current tab may start out of sight.
-    const tab = strip.current?.querySelector<HTMLElement>("[aria-current]");
-    if (tab)
-      strip.current?.scrollTo({ left: tab.offsetLeft - (strip.current.clientWidth - tab.clientWidth) / 2 });
-  }, [current]);
 
   return (
-    <nav ref={strip} aria-label="Views" className="tabs">
+    <TabStrip label="Views" current={current}>
       {tabs.map(({ slug, title, path }) => (
         <Link
           key={slug}
@@ -34,6 +27,6 @@ export function BoardTabs({ tabs, current }: Props) {
           {title}
         </Link>
       ))}
-    </nav>
+    </TabStrip>
   );
 }

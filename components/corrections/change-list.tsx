@@ -6,7 +6,7 @@ import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
-import { describeRulesChange, KINDS } from "./wording";
+import { describeRulesChange, KINDS, meaningOf } from "./wording";
 
 const isRemedy = (kind: string): kind is Remedy => REMEDIES.includes(kind as Remedy);
 
@@ -46,7 +46,8 @@ export function ChangeList({ correction }: { correction: CorrectionView }) {
             detail={
               <div className="space-y-1 wrap-anywhere">
                 <p>
-                  {KINDS[kind].means} {kind !== least && `A maintainer chose this; a ${least} would do.`}
+                  {meaningOf(kind, correction.source).means}{" "}
+                  {kind !== least && `A maintainer chose this; a ${least} would do.`}
                 </p>
                 {reasons.length > 0 && (
                   <ul className="list-disc pl-5 text-ink">

@@ -18,6 +18,15 @@ export const KINDS: Record<ChangeKind, { done: string; means: string }> = {
   retired: { done: "retired", means: "Its runs are kept, and stop counting." },
 };
 
+const REPLACED = {
+  done: "replaced",
+  means: "Its runs were not carried over, so an entry is unranked until it has runs on the new version.",
+};
+
+/** A push and the catalog replace a task without running it again. */
+export const meaningOf = (kind: ChangeKind, source: EditionSummary["source"]) =>
+  source !== "correction" && kind === "rerun" ? REPLACED : KINDS[kind];
+
 export const STATUS_NAMES: Record<CorrectionStatus, string> = {
   estimated: "regrade not started",
   regrading: "regrading",

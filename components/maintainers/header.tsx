@@ -1,5 +1,6 @@
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
+import { TabStrip } from "../ui/tab-strip";
 
 const TABS = {
   People: "/maintainers",
@@ -18,13 +19,13 @@ export function MaintainersHeader({ current }: { current: keyof typeof TABS }) {
   return (
     <div className="space-y-3">
       <PageHeader title="Maintainers and runners" tabTitle={`${current} · Maintainers`} />
-      <nav aria-label="For maintainers" className="tabs">
+      <TabStrip label="For maintainers" current={current}>
         {Object.entries(TABS).map(([title, href]) => (
           <Link key={href} href={href} aria-current={title === current ? "page" : undefined}>
             {title}
           </Link>
         ))}
-      </nav>
+      </TabStrip>
     </div>
   );
 }

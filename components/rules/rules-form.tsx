@@ -1,10 +1,16 @@
 "use client";
 
 import type { RulesView } from "@/lib/contracts/api/rules";
+import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 import { api } from "../ui/api";
 import { TextField } from "../ui/fields";
 import { ZonedTimeField } from "../ui/zoned-time-field";
 import { FieldLine, numberOrNull, SavingForm, type ReadField } from "./saving-form";
+
+const TIMES = [
+  ["opensAt", "Opens"],
+  ["closesAt", "Closes"],
+] as const;
 
 const QUOTAS = [
   ["submissionsPerLab", "Submissions for each lab", "No limit"],
@@ -13,27 +19,30 @@ const QUOTAS = [
 ] as const;
 
 export function RulesForm({ rules }: { rules: RulesView }) {
-  const save = (field: ReadField) =>
-    api("PATCH /benchmarks/{slug}/rules", {
-      params: { slug: rules.benchmark.slug },
-      body: {
-        opensAt: field("opensAt") || null,
-        closesAt: field("closesAt") || null,
-        ...Object.fromEntries(QUOTAS.map(([name]) => [name, numberOrNull(field(name))])),
-      },
-    });
+  function save(field: ReadField) {
+    const time = (name: string) =>
+      field(name) ? (zonedTimeSchema.safeParse(field(name)).data ?? field(name)) : null;
+    const typed = [
+      ...TIMES.map(([name]) => [name, time(name)] as const),
+      ...QUOTAS.map(([name]) => [name, numberOrNull(field(name))] as const),
+    ];
+    // Only what was edited here, so that another maintainer's change since the page was opened stays.
+    const body = Object.fromEntries(typed.filter(([name, value]) => value !== rules[name]));
+    return api("PATCH /benchmarks/{slug}/rules", { params: { slug: rules.benchmark.slug }, body });
+  }
 
   return (
     <div className="card max-w-4xl p-4">
       <SavingForm submit="Save the rules" action={save}>
         <div className="flex flex-wrap gap-x-4 gap-y-3">
-          <ZonedTimeField label="Opens" name="opensAt" defaultValue={rules.opensAt} />
-          <ZonedTimeField label="Closes" name="closesAt" defaultValue={rules.closesAt} />
+          {TIMES.map(([name, label]) => (
+            <ZonedTimeField key={`${name} ${rules[name]}`} {...{ name, label }} defaultValue={rules[name]} />
+          ))}
         </div>
         <FieldLine>
           {QUOTAS.map(([name, label, placeholder]) => (
             <TextField
-              key={name}
+              key={`${name} ${rules[name]}`}
               {...{ name, label, placeholder }}
               type="number"
               min={1}

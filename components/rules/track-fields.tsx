@@ -16,7 +16,7 @@ const NETWORKS = [
 
 /** Each field's label, least value and step. */
 const AMOUNTS = {
-  budgetUsd: ["Model budget a run, in dollars", 0, "any"],
+  budgetUsd: ["Dollars a run", 0, "any"],
   cpus: ["CPUs", 0.1, "any"],
   gpus: ["GPUs", 0, 1],
   memoryMb: ["Memory in MB", 1, 1],
@@ -49,7 +49,7 @@ export function LimitFields({ limits, bases }: { limits: Limits | undefined; bas
   const minutes = limits && Number((limits.timeSec / 60).toFixed(3));
   return (
     <>
-      <FieldLine>
+      <div className="grid grid-cols-2 items-end gap-x-4 gap-y-3 sm:grid-cols-4 lg:grid-cols-7">
         <TextField
           label="Minutes a run"
           name="minutes"
@@ -69,7 +69,7 @@ export function LimitFields({ limits, bases }: { limits: Limits | undefined; bas
             />
           );
         })}
-      </FieldLine>
+      </div>
       <FieldLine>
         <SelectField
           label="Network"

@@ -62,6 +62,11 @@ test("the log says who did what, is filtered and paged, and cannot be changed", 
     "maintainer.added",
   ]);
   expect(told(await log("benchmark=other"))).toEqual([mine[1]]);
+  expect((await log("by=anyone&benchmark=bench")).map(({ action }) => action)).toEqual([
+    "run.disqualified",
+    "submission.created",
+    "benchmark.edition-pinned",
+  ]);
   expect(await log("action=run")).toMatchObject([
     { benchmark: { slug: "bench" }, public: true, path: `/runs/${submission.runs[0].id}/review` },
   ]);
@@ -124,7 +129,7 @@ test("a board's history shows the acts that changed it, and nothing of a private
 
   const shown = await history();
   expect(told(shown)).toEqual([
-    "A maintainer pinned edition 2. Ratios hid the baseline.",
+    "A maintainer corrected the board, as edition 2. Ratios hid the baseline.",
     "A member of the lab withdrew “open” of a. We found a bug.",
     "A maintainer closed the track “small” to new runs.",
     "A maintainer set the closing time to 2026-10-05 00:00 UTC−03:00 (2026-10-05 03:00 UTC).",

@@ -52,7 +52,10 @@ export async function listBoardChanges(
       const edition = editions.find(({ number }) => number === pinnedBy(row)) ?? null;
       return {
         ...{ at: createdAt.toISOString(), action, topic, edition, path: pathOf(row) },
-        sentence: sentenceOf(roleOf(row), row),
+        sentence:
+          edition?.source === "correction"
+            ? `A maintainer corrected the board, as edition ${edition.number}.`
+            : sentenceOf(roleOf(row), row),
         note: edition?.note ?? (quoted ? noteOf(row) : null),
       };
     }),

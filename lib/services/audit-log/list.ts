@@ -1,13 +1,13 @@
 import { and, eq, gte, isNotNull, isNull, like, lt, not, or, sql, type SQL } from "drizzle-orm";
 import type { Act, AuditQuery } from "@/lib/contracts/api/audit";
 import type { Page } from "@/lib/contracts/api/shared";
-import { auditLog, benchmarks, entries } from "@/lib/db";
+import { auditLog, entries } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import { loadBenchmark } from "../benchmarks/load";
 import { DAY_SEC, type Context } from "../context";
 import { paged } from "../paging";
 import { pathOf } from "./paths";
-import { byMaintainer, selectActs, type ActRow } from "./rows";
+import { byMaintainer, onBenchmark, onEntries, selectActs, type ActRow } from "./rows";
 import { nameOf, noteOf, SENTENCES, sentenceOf } from "./sentences";
 
 /** The parts of actions before the dot, to filter by. */
@@ -37,9 +37,9 @@ export async function listActs(ctx: Context, actor: Actor, query: AuditQuery): P
   const filters = [
     AUTHORS[by],
     person && eq(auditLog.userId, person),
-    benchmark && eq(benchmarks.id, (await loadBenchmark(ctx, benchmark)).id),
+    benchmark && onBenchmark(await loadBenchmark(ctx, benchmark)),
     action && or(eq(auditLog.action, action), like(auditLog.action, `${action}.%`)),
-    subject && or(eq(auditLog.subject, subject), eq(sql`${entries.id}::text`, subject)),
+    subject && or(eq(auditLog.subject, subject), onEntries(eq(sql`${entries.id}::text`, subject))),
     from && gte(auditLog.createdAt, new Date(from)),
     to && lt(auditLog.createdAt, new Date(Date.parse(to) + DAY_SEC * 1000)),
   ];

@@ -51,6 +51,23 @@ export function isShown(ctx: Context): SQL {
   )!;
 }
 
+/** The acts on these entries, their submissions and their runs. */
+export const onEntries = (which: SQL) => sql`${auditLog.subject} in (
+  select unnest(array[${entries.id}, ${submissions.id}, ${runs.id}])::text from ${entries}
+  left join ${submissions} on ${submissions.entryId} = ${entries.id}
+  left join ${runs} on ${runs.submissionId} = ${submissions.id}
+  where ${which}
+)`;
+
+/** It reads only the log's own columns, so that the lines which do not match are never joined to their names. */
+export const onBenchmark = ({ id, slug }: { id: string; slug: string }) =>
+  or(
+    eq(auditLog.subject, id),
+    sql`coalesce(${said("benchmark")}, ${said("of")}) = ${slug}`,
+    sql`${auditLog.subject} in (select ${imports.id}::text from ${imports} where ${imports.benchmarkId} = ${id})`,
+    onEntries(eq(entries.benchmarkId, id)),
+  );
+
 /** The log, the newest first, with the present names of whatever each act was done to. */
 export function selectActs(ctx: Context, which: SQL | undefined) {
   return ctx.db

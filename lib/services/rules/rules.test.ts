@@ -1,7 +1,12 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { stringify } from "smol-toml";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { describeAllowance } from "@/components/rules/track-text";
+import { filesOf } from "@/lib/formats/catalog/testing/sample";
 import { sha256 } from "@/lib/formats/signature";
+import { loadCatalog } from "@/lib/server/catalog";
 import { DAY_SEC, HOUR_SEC } from "../context";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, TRACK } from "../testing/fixtures";
@@ -282,4 +287,22 @@ test("benchmark.toml sets the rules, and pushing it again undoes no later edit",
   await ok(push({}));
   expect(await lab.read(RULES)).toMatchObject({ closesAt: null, submissionsPerLab: null, periodDays: null });
   expect(await push({ closed_tracks: ["large"] })).toMatchObject(refused(400, /closed_tracks names "large"/));
+});
+
+test("the catalog's benchmark.toml sets them too, and loading it again undoes no edit", async () => {
+  const root = mkdtempSync(path.join(tmpdir(), "assay-rules-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  mkdirSync(path.join(root, "sample"));
+  async function load(submissions) {
+    const files = filesOf(({ benchmark }) => Object.assign(benchmark, { submissions }));
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(root, "sample", name), text);
+    await loadCatalog(portal.ctx, root);
+    return lab.read("/benchmarks/sample/rules");
+  }
+  expect(await load({ entries_per_lab: 2 })).toMatchObject({ entriesPerLab: 2 });
+  await ok(portal.maintainer.patch("/benchmarks/sample/rules", { entriesPerLab: 4 }));
+  await ok(portal.maintainer.post("/benchmarks/sample/tracks", { slug: "own", name: "Own", budget: {} }));
+  const rules = await load({ entries_per_lab: 2, per_lab: 9 });
+  expect(rules).toMatchObject({ entriesPerLab: 4, submissionsPerLab: 9 });
+  expect(rules.tracks.map(({ slug }) => slug)).toContain("own");
 });

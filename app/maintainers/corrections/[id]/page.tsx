@@ -71,7 +71,10 @@ export default async function CorrectionPage(input: PageInput) {
       </div>
       <Section
         title="What changes"
-        about="Each task is classed by which of its files and settings differ. You can choose a stronger remedy, never a weaker one."
+        about={
+          preview &&
+          "Each task is classed by which of its files and settings differ. You can choose a stronger remedy, never a weaker one."
+        }
       >
         <ChangeList correction={correction} />
       </Section>

@@ -54,11 +54,11 @@ export default async function EditionPage(input: PageInput) {
           }
         >
           <p>
-            {boardTitle(board)}, with the tasks and graders pinned on <Time at={pinnedAt} />.{" "}
+            {boardTitle(board)}, as pinned on <Time at={pinnedAt} />.{" "}
             {replacedAt && (
               <>
-                It holds the runs submitted until it was replaced, on <Time at={replacedAt} />. Later rulings
-                and withdrawals show here too; only{" "}
+                It holds the runs submitted until it was replaced, on <Time at={replacedAt} />. Rulings and
+                withdrawals take effect here too; only{" "}
                 <Link href={`${live}/snapshots`} className="link">
                   a snapshot
                 </Link>{" "}
