@@ -28,7 +28,7 @@ async function change(
   freeze: (draft: Draft, limits: BundleLimits) => Promise<FrozenBundle>,
 ): Promise<SavedDraft> {
   const { user, draft, ownProposal } = requireEditable(await openDraft(ctx, actor, id), seen);
-  if (ownProposal) await spend(ctx, "uploads", user.userId);
+  if (!user.maintainer) await spend(ctx, "uploads", user.userId);
   const bundle = await freeze(draft, ownProposal ? PROPOSAL_LIMITS : TASK_LIMITS);
   const replaced = await saveContent(ctx, draft.slug, bundle, async (ctx, content) => {
     const { draft } = requireEditable(await lockDraft(ctx, user, id), seen);

@@ -49,7 +49,7 @@ async function propose(
   const lab = await chooseLab(ctx, user, target.lab);
   const benchmark = await loadBenchmark(ctx, target.benchmark);
   await refuseAnother(ctx, lab.id, benchmark.id, slug);
-  await spend(ctx, "uploads", user.userId);
+  if (!user.maintainer) await spend(ctx, "uploads", user.userId);
   const bundle = await freeze(benchmark);
   const id = await saveContent(ctx, slug, bundle, async (ctx, content) => {
     await takeTurn(ctx, lab.id);
