@@ -43,8 +43,9 @@ function* bestOfSweeps(dossier: Dossier): Generator<Sign> {
   for (const graded of values.slice(0, MAX_METRICS)) {
     if (sweeps.some((sweep) => averagesTo(sweep, graded))) continue;
     for (const sweep of sweeps) {
-      const kept = keptOf(sweep, graded);
-      if (!kept || (kept.length === 1 && kept[0]!.seed === dossier.seed)) continue;
+      const isOwnSeed = sweep.some((one) => one.seed === dossier.seed && averagesTo([one], graded));
+      const kept = isOwnSeed ? null : keptOf(sweep, graded);
+      if (!kept) continue;
       const which = kept.length === 1 ? "the best" : `the mean of the best ${kept.length}`;
       const all = mean(sweep.map(({ figure }) => figure.value)).toPrecision(4);
       yield {

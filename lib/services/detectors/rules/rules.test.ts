@@ -238,6 +238,7 @@ describe("picked-seeds", () => {
     ["the mean of all", printed(sweep(0.8102, 0.8431, 0.8211)), null, { value: 0.8248 }],
     ["one that is not the best", printed(five), null, { value: 0.8311 }],
     ["its own seed, which is the best", printed(five), null, { seed: 2 }],
+    ["its own seed, which ties for the best", printed(sweep(0.8431, 0.8102, 0.8431)), null, { seed: 3 }],
     ["a later sweep's mean", printed(`${five}\n${sweep(0.8421, 0.8431, 0.8441)}`), null],
     ["two seeds", printed(sweep(0.8102, 0.8431)), null],
     ["seeds that all agree", printed(sweep(0.8431, 0.8431, 0.8431)), null],
