@@ -12,6 +12,7 @@ import { firstValues, LONGEST_PAGE, type PageInput } from "@/lib/http/page-input
 import { getMe } from "@/lib/services/accounts/me";
 import { listReadyAgents } from "@/lib/services/agents/ready";
 import { listBenchmarks } from "@/lib/services/benchmarks/get";
+import { standingRules } from "@/lib/services/rules/get";
 import { listSecrets } from "@/lib/services/secrets";
 import { listModelChoices } from "@/lib/services/submissions/choices";
 
@@ -63,12 +64,16 @@ export default async function SubmitPage(input: PageInput) {
         <SubmitForm
           first={first}
           labs={await Promise.all(labs.map(withSecrets))}
-          benchmarks={items.map(({ slug, name, tracks, tasks }) => ({
-            slug,
-            name,
-            hasPapers: tasks.some(({ grading }) => grading?.kind === "review"),
-            tracks: tracks.flatMap(offered),
-          }))}
+          benchmarks={await Promise.all(
+            items.map(async ({ slug, name, tasks }) => ({
+              slug,
+              name,
+              hasPapers: tasks.some(({ grading }) => grading?.kind === "review"),
+              tracks: (await standingRules(ctx, slug)).tracks
+                .filter(({ closed }) => !closed)
+                .flatMap(offered),
+            })),
+          )}
           ready={await listReadyAgents(ctx)}
           providers={await listModelChoices(ctx)}
           maintainer={user?.maintainer ?? false}

@@ -43,7 +43,7 @@ export const TERMS = {
   agentHash:
     "The SHA-256 of the agent’s files. A lab’s submissions of the same files pool their runs in one entry.",
   registered:
-    "Every run that the entry was given, whatever became of it. One that began always counts, even if it was cancelled. The rest are under way, were cancelled in the queue, were lost to the portal’s own faults, or are on a task that has since changed.",
+    "Every run that the entry was given, whatever became of it. One that began always counts, even if it was cancelled. The rest are under way, were cancelled in the queue, were lost to faults of infrastructure, or are on a task that has since changed.",
   retries:
     "Further attempts after a fault of the portal’s, such as a lost runner. Each keeps its run’s seed, and a lab cannot ask for one.",
   otherEntries:

@@ -39,7 +39,7 @@ export function WithdrawnEntries({ slug, markers }: { slug: string; markers: Pag
                   {entry.name}
                 </Link>{" "}
                 <span className="font-normal text-muted">
-                  {[lab.name, modelBeside(entry.name, entry.model)].filter(Boolean).join(" · ")}
+                  · {[lab.name, modelBeside(entry.name, entry.model)].filter(Boolean).join(" · ")}
                 </span>
               </>
             }

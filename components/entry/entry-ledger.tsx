@@ -19,6 +19,8 @@ const FATES: Record<keyof Ledger["runs"], string> = {
   superseded: "on a task or a version that the board no longer has",
 };
 
+const HELD_ELSEWHERE = "left out, as its lab puts them down to faults of infrastructure";
+
 const SMOKE_RUNS =
   "Single runs of this agent on the first task. Its lab saw their scores, and they never count.";
 
@@ -54,7 +56,8 @@ export function EntryLedger({ entry: { ledger, row } }: { entry: EntryView }) {
             <Fact name="Runs">
               {fates.map((fate) => (
                 <p key={fate}>
-                  {formatCount(ledger.runs[fate])} {FATES[fate]}
+                  {formatCount(ledger.runs[fate])}{" "}
+                  {fate === "held" && !ranHere ? HELD_ELSEWHERE : FATES[fate]}
                 </p>
               ))}
             </Fact>

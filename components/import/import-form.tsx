@@ -94,7 +94,7 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Field
       </div>
       <CheckField
         label="Private"
-        about="Keep the entries off the board until your lab publishes them."
+        about="Keep the entries off the board until your lab publishes them. Its public rows still show how many other entries it has."
         checked={fields.private}
         onChange={({ target }) => onChange({ private: target.checked })}
       />

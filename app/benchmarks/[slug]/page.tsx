@@ -6,6 +6,7 @@ import { HumanResults } from "@/components/board/human-results";
 import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
 import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
+import { LatestCorrection } from "@/components/corrections/latest-correction";
 import { TakeAway } from "@/components/export/take-away";
 import { BoardFailures } from "@/components/integrity/failure-rates";
 import { RulesLine } from "@/components/rules/rules-line";
@@ -20,6 +21,7 @@ import { orNotFound, publicPage } from "@/lib/http/page";
 import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
 import { getBenchmark } from "@/lib/services/benchmarks/get";
 import { getBoard } from "@/lib/services/boards/get";
+import { listEditions } from "@/lib/services/corrections/editions";
 import { listWithdrawals } from "@/lib/services/ledger/withdrawals";
 import { standingRules } from "@/lib/services/rules/get";
 
@@ -35,6 +37,10 @@ export default async function BoardPage(input: PageInput) {
     <div className="space-y-1.5">
       <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />
       <BoardCaveats board={board} hasNotes={hasNotes(both)} />
+      <LatestCorrection
+        slug={slug}
+        edition={(await listEditions(ctx, slug, { limit: 1, offset: 0 })).items[0]}
+      />
       <RulesLine rules={await standingRules(ctx, slug)} />
     </div>
   );

@@ -5,7 +5,7 @@ import { embedQuerySchema } from "@/lib/contracts/api/exports";
 import { openReviewLink } from "@/lib/http/review-links";
 import { embedBoard } from "../exports/board";
 import { caller, ok, refused } from "../testing/caller";
-import { addBenchmark, agentArchive } from "../testing/fixtures";
+import { addBenchmark, agentArchive, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { scriptedRunner } from "../testing/scripted-runner";
 import { upkeepRounds } from "../upkeep/rounds";
@@ -20,7 +20,11 @@ const upkeep = () => upkeepRounds(portal.ctx)();
 const asText = (body) => (Buffer.isBuffer(body) ? body.toString() : JSON.stringify(body));
 
 async function scene() {
-  await addBenchmark(portal.ctx, { runs_per_task: 1, default_stat: "mean" });
+  await addBenchmark(portal.ctx, {
+    runs_per_task: 1,
+    default_stat: "mean",
+    tracks: [TRACK, { ...TRACK, slug: "other" }],
+  });
   const runner = await scriptedRunner(portal);
   const lab = await portal.lab("northlab");
   const secret = await ok(lab.submit(agentArchive("under-wraps"), { embargoUntil: after(3600) }));
@@ -99,12 +103,17 @@ test("an embargo can be moved or dropped, outlasts more runs, ends with a withdr
   expect(await portal.stored()).toEqual(before);
 
   const day = after(86_400 * 3).slice(0, 10);
+  const twin = await ok(
+    lab.submit(agentArchive("under-wraps"), { track: "other", embargoUntil: after(3600) }),
+  );
+  await runner.complete(0.5);
   await ok(embargo(`${day}T00:00-03:00`));
   const more = await ok(lab.submit(agentArchive("under-wraps")));
   await runner.complete(0.5);
   expect(more.notices.join(" ")).toContain(`becomes public at ${day} 03:00 UTC`);
   portal.pass(3600);
   expect(await state()).toEqual(["private", `${day}T03:00:00.000Z`]);
+  expect(await portal.visitor.get(`/entries/${twin.entry.id}`)).toMatchObject(refused(404));
 
   await ok(embargo(null));
   expect(await state()).toEqual(["private", null]);

@@ -1,9 +1,10 @@
-import { and, eq, lte } from "drizzle-orm";
+import { and, eq, lte, ne } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { formatUtc, MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
-import { entries } from "@/lib/db";
+import { entries, only } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
+import { isEntered } from "../boards/listing";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { lockOwnEntry } from "../entries/access";
 import { publishWhere } from "../entries/publish";
@@ -25,12 +26,42 @@ export function checkEmbargo(ctx: Context, until: Date): void {
   }
 }
 
+/** The same agent on another track, such as its extension, would give it away if that kept the earlier time. */
+async function holdBackTwins(
+  ctx: Transaction,
+  by: { userId: string } | null,
+  entryId: string,
+  until: Date | null,
+) {
+  const { labId, benchmarkId, agentHash, embargoUntil } = only(
+    await ctx.db.select().from(entries).where(eq(entries.id, entryId)),
+  );
+  if (!labId || !agentHash || !embargoUntil || (until && until <= embargoUntil)) return;
+  const twins = await ctx.db
+    .update(entries)
+    .set({ embargoUntil: until })
+    .where(
+      and(
+        eq(entries.labId, labId),
+        eq(entries.benchmarkId, benchmarkId),
+        eq(entries.agentHash, agentHash),
+        eq(entries.embargoUntil, embargoUntil),
+        eq(entries.visibility, "private"),
+        ne(entries.id, entryId),
+      ),
+    )
+    .returning({ id: entries.id });
+  for (const { id } of twins)
+    await auditEntry(ctx, by, "entry.embargo-set", id, { until: until?.toISOString() ?? null });
+}
+
 export async function changeEmbargo(
   ctx: Transaction,
   by: { userId: string } | null,
   entryId: string,
   until: Date | null,
 ): Promise<void> {
+  await holdBackTwins(ctx, by, entryId, until);
   const changed = await ctx.db
     .update(entries)
     .set({ embargoUntil: until })
@@ -58,8 +89,8 @@ export async function liftEmbargoes(ctx: Context): Promise<void> {
   const due = lte(entries.embargoUntil, ctx.clock.now());
   if ((await ctx.db.$count(entries, due)) === 0) return;
   await transact(ctx, async (ctx) => {
-    await publishWhere(ctx, null, due);
-    // What is left was published some other way, such as with the entry that it extends.
+    await publishWhere(ctx, null, and(due, isEntered(ctx))!);
+    // What is left has no runs to show, or was published with the entry that it extends.
     await ctx.db.update(entries).set({ embargoUntil: null }).where(due);
   });
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { recompute } from "@/lib/boards/verify";
 import { readSnapshot } from "@/lib/formats/snapshot";
+import { correctionScene } from "../corrections/testing/scene";
 import { entry as importedEntry, table } from "../imports/testing/results";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles } from "../testing/fixtures";
@@ -205,4 +206,22 @@ test("a cut-off later than a task's paper is flagged, an unknown one stays unkno
   await ok(declare(lab, silent, "2025-01-02"));
   await ok(declare(portal.maintainer, month, "2023-01"));
   expect(await cutoffs()).toMatchObject({ month: { laterThan: [] }, silent: { laterThan: ["old", "new"] } });
+});
+
+test("a correction's reruns are no further registered runs, and a lab cannot drop only the one that was poor", async () => {
+  const { lab, runner, enter, propose, apply, begin, end, board } = await correctionScene(portal);
+  const { entry } = await enter("twice", 0.75);
+  await enter("twice", 0.125);
+  await ok(runner.hello({ protocol: 3, slots: 1 }));
+  await apply(await propose(taskFiles({ instruction: "Write a large number." })));
+  const first = await begin();
+  await end(first, 0.75);
+  const view = () => portal.visitor.read(`/entries/${entry.id}`);
+  await ok(lab.post(`/submissions/${(await view()).submissions.at(-1).id}/cancel`));
+
+  expect(await board()).toEqual([["twice", 1, 0.375]]);
+  expect(await view()).toMatchObject({
+    row: { ledger: { registered: 2 } },
+    ledger: { registered: 2, reruns: 2, runs: { graded: 1, failed: 1, superseded: 0 } },
+  });
 });

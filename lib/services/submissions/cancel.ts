@@ -8,6 +8,7 @@ import { stopAttempt } from "../attempts/stop";
 import { audit } from "../audit";
 import { loadEdition, pinnedTask } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
+import { isRerun } from "../corrections/is-rerun";
 import { finishRun } from "../runs/settle";
 import { openSubmission } from "./access";
 import { getSubmission } from "./get";
@@ -36,9 +37,10 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
     // First, so that the end of its last run is not mailed as news.
     await ctx.db.update(submissions).set({ cancelledAt: ctx.clock.now() }).where(eq(submissions.id, id));
     const begun = await whichHaveBegun(ctx, id);
-    // The lab knows how each of an extension's runs did before, so it may drop all of them or none.
+    // The lab knows how each of an extension's or a rerun's runs did before, so it may drop all of them or none.
     const extension = all.some((run) => run.extendsRunId !== null);
-    const allOrNone = extension && begun.size > 0;
+    const rerun = (await ctx.db.$count(runs, and(eq(runs.submissionId, id), isRerun))) > 0;
+    const allOrNone = (extension || rerun) && begun.size > 0;
     const edition = await loadEdition(ctx, submission.editionId);
     const byLab = (await roleIn(ctx, user, submission.labId)) !== null;
     // The failures that an extension brought with it go too, or they alone would be its entry.
@@ -51,7 +53,13 @@ export async function cancelSubmission(ctx: Context, actor: Actor, id: string) {
       );
       if (!byLab) await finishRun(ctx, run, "cancelled", "Cancelled by a maintainer.");
       else if (begun.has(run.id)) await finishRun(ctx, run, "failed", "Cancelled after it began.");
-      else if (allOrNone) await finishRun(ctx, run, "failed", "Cancelled after the extension began.");
+      else if (allOrNone)
+        await finishRun(
+          ctx,
+          run,
+          "failed",
+          `Cancelled after the ${extension ? "extension" : "rerun"} began.`,
+        );
       else await finishRun(ctx, run, "cancelled", "Cancelled while queued.");
     }
     await audit(ctx, user, "submission.cancelled", id, { runs: open.length });
