@@ -27,7 +27,9 @@ export function RulesForm({ rules }: { rules: RulesView }) {
       ...QUOTAS.map(([name]) => [name, numberOrNull(field(name))] as const),
     ];
     // Only what was edited here, so that another maintainer's change since the page was opened stays.
-    const body = Object.fromEntries(typed.filter(([name, value]) => value !== rules[name]));
+    const body = Object.fromEntries<string | number | null>(
+      typed.filter(([name, value]) => value !== rules[name]),
+    );
     return api("PATCH /benchmarks/{slug}/rules", { params: { slug: rules.benchmark.slug }, body });
   }
 

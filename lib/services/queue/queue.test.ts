@@ -303,7 +303,9 @@ describe("extending", () => {
       });
       await saveAndGrade(runner, request, 1);
     }
-    expect(await board("small")).toEqual(before);
+    expect(await board("small")).toEqual(
+      before.map((row) => ({ ...row, ledger: { ...row.ledger, otherEntries: 1 } })),
+    );
     expect(await board("longer")).toMatchObject([{ id: made.body.entry.id, score: 0.75, runs: 4 }]);
     expect(await lab.read(`/submissions/${poor.id}`)).toMatchObject({
       extendableTo: [],
