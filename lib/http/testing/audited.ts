@@ -3,8 +3,8 @@ import { expect } from "vitest";
 import { auditLog } from "@/lib/db";
 import * as schema from "@/lib/db/schema";
 
-/** They change by themselves, or with any request. */
-const RESTLESS = ["changes", "rate_limits", "sessions", "messages", "deliveries", "receipts"];
+/** They change with any request, or as messages reach a runner in the background. */
+const RESTLESS = ["changes", "rate_limits", "sessions", "attempts", "messages", "deliveries", "receipts"];
 
 /** The endpoints through which a maintainer stores something that is no act, and why it is none. */
 const NO_ACTS = {
