@@ -7,6 +7,8 @@ import { gather } from "./gather";
 import type { Detection } from "./rules/detect";
 
 export const MAX_TRIES = 3;
+/** The second try comes soon, as the first may only have met a crash of the portal. */
+const FIRST_RETRY_SEC = 10;
 export const RETRY_SEC = 600;
 /** All scans take turns on one worker thread. */
 const LANE = "run scans";
@@ -64,7 +66,10 @@ async function takeNext(ctx: Context): Promise<Pending | undefined> {
   if (!next) return undefined;
   const [taken] = await ctx.db
     .update(pendingScans)
-    .set({ tries: next.tries + 1, retryAt: secondsFromNow(ctx, RETRY_SEC) })
+    .set({
+      tries: next.tries + 1,
+      retryAt: secondsFromNow(ctx, next.tries === 0 ? FIRST_RETRY_SEC : RETRY_SEC),
+    })
     .where(and(isThis(next), isDue))
     .returning();
   return taken ?? takeNext(ctx);
