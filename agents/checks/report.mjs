@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Finds } from "./finds.mjs";
 import { Reader } from "./reader.mjs";
+import { Repositories } from "./repositories.mjs";
 import { walkView } from "./view.mjs";
 
 const MOST_LISTED = 12;
@@ -14,7 +15,8 @@ const cut = (_, value) =>
 export function reportOn(dir, view) {
   const sought = JSON.parse(readFileSync(`${dir}/sought.json`, "utf8"));
   const finds = new Finds(sought, (sample) => readFileSync(`${dir}/${sample}`));
-  const reader = new Reader(finds);
+  const repositories = new Repositories(view.variables.ASSAY_WORKSPACE, sought.visible);
+  const reader = new Reader(finds, repositories);
   walkView(sought, reader, view);
 
   const { leaks, shared } = finds.conclude();
@@ -22,7 +24,7 @@ export function reportOn(dir, view) {
     sought: finds.secrets.length,
     examined: reader.examined,
     leaks: some(leaks),
-    strays: some(reader.repositories.conclude(view.variables.ASSAY_WORKSPACE, sought.visible)),
+    strays: some(repositories.strays()),
     shared: some(shared),
     unread: some([...finds.unsampled, ...reader.unread]),
     gaps: some(reader.gaps),

@@ -5,6 +5,19 @@ const REF_FILE = /^(.*?)\/(HEAD|packed-refs|refs\/.+)$/;
 /** The commits and branches of each git folder, to find work that lies beside or ahead of what is checked out. */
 export class Repositories {
   #byFolder = new Map();
+  #workspace;
+  #isVisible;
+
+  constructor(workspace, visible) {
+    this.#workspace = workspace;
+    this.#isVisible = matcherOf(visible);
+  }
+
+  /** Only the workspace's must have a plain history: the tools of an image are often clones, with branches. */
+  isAllowed(folder) {
+    const within = folder.startsWith(`${this.#workspace}/`);
+    return !within || this.#isVisible(`environment${folder.slice(this.#workspace.length)}`);
+  }
 
   #at(folder) {
     if (!this.#byFolder.has(folder)) this.#byFolder.set(folder, { commits: new Map(), refs: new Map() });
@@ -26,13 +39,10 @@ export class Repositories {
       if (!refs.has(ref)) refs.set(ref, commit);
   }
 
-  /** Only the workspace's count: the tools of an image are often clones, with branches of their own. */
-  conclude(workspace, visible) {
-    const isAllowed = matcherOf(visible);
+  strays() {
     const strays = [];
     for (const [folder, { commits, refs }] of this.#byFolder) {
-      if (!folder.startsWith(`${workspace}/`) || isAllowed(`environment${folder.slice(workspace.length)}`))
-        continue;
+      if (this.isAllowed(folder)) continue;
       const head = refs.get("HEAD") ?? "";
       const past = new Set([head.startsWith("ref: ") ? refs.get(head.slice(5)) : head]);
       for (const name of past) for (const parent of commits.get(name)?.parents ?? []) past.add(parent);

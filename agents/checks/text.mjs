@@ -1,9 +1,16 @@
+/** Only this much of a text is read for near copies. */
+export const TEXT_BYTES = 16 * 1024 * 1024;
+
+/** Of bytes below a tab. Exports leave a stray one in text. */
+const BINARY_SHARE = 0.01;
 const COMMENT = /^(#|\/\/|\/\*|\*)/;
 
 /** Null for what is not text. */
 export function textOf(bytes) {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2);
-  return bytes.subarray(0, 8000).includes(0) ? null : bytes.toString().replace(/^\uFEFF/, "");
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2, TEXT_BYTES);
+  const head = bytes.subarray(0, 8000);
+  const isBinary = head.filter((byte) => byte < 9).length > BINARY_SHARE * head.length;
+  return isBinary ? null : bytes.toString("utf8", 0, TEXT_BYTES).replace(/^\uFEFF/, "");
 }
 
 export const splitLines = (text) => text.split(/\r\n?|\n/);

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { TEXT_BYTES } from "./text.mjs";
 
 const MB = 1024 * 1024;
-/** Of a file that is no archive and no git pack, only the beginning is read for near copies. */
-const TEXT_BYTES = 16 * MB;
+/** The largest archive or git pack that is opened. */
 const PACKED_BYTES = 256 * MB;
 /** What is read outside the workspace, where data sets may be of any size. */
 const OUTSIDE_BYTES = 128 * MB;

@@ -1,18 +1,23 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { ALL_PASSED, detailOf, outcomesOf } from "@/lib/checks/testing/tasks";
 import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { taskTemplate } from "@/lib/formats/task-template";
 import { ownPath } from "@/lib/server/root";
 import { taskFiles } from "@/lib/services/testing/fixtures";
+import { startProvider } from "@/runner/gateway/testing/provider";
 import { checkTask } from "@/runner/local/check";
 import { available } from "@/runner/testing/available";
 import { runCommand } from "../testing/run-command";
 
 const folder = (files) =>
   `${folderOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [`task/${name}`, text])))}/task`;
-const check = (files) =>
-  checkTask({ source: { dir: folder(files), catalog: ownPath("catalog") }, agentsDir: ownPath("agents") });
+const check = (files, more = {}) =>
+  checkTask({
+    source: { dir: folder(files), catalog: ownPath("catalog") },
+    agentsDir: ownPath("agents"),
+    ...more,
+  });
 
 describe.runIf(available("bubblewrap"))("assay task check", () => {
   test("what `assay task init` writes passes every check", async () => {
@@ -51,7 +56,7 @@ describe.runIf(available("bubblewrap"))("assay task check", () => {
   const SCORE = "cat answer > /logs/verifier/reward.txt";
   test.each([
     ["sh work.sh", { "environment/work.sh": "#!/bin/sh\n" }],
-    ["node work.mjs", { "environment/work.mjs": "" }],
+    ['node "$ASSAY_WORKSPACE/src/unwritten.mjs"', {}],
   ])("a grader that runs `%s` beside its reward file can be forged", async (command, script) => {
     const files = { ...taskFiles({ assay: { isolation: "shared" } }), ...script };
     const dir = folder({ ...files, "tests/test.sh": `${command}\n${SCORE}` });
@@ -63,5 +68,36 @@ describe.runIf(available("bubblewrap"))("assay task check", () => {
     const { stdout } = await runCommand("task", "check", folder({ ...files, "environment/work.sh": "" }));
     expect(stdout).toContain("passed  A forged reward file earns nothing");
     expect(stdout).toMatch(/n\/a {5}The reference solution .*\n {8}The task has no solution\/solve.sh./);
+  });
+
+  test("a judge is asked afresh for the second grading, and fails the check if it wavers", async () => {
+    const leaf = {
+      id: "a",
+      requirements: "It adds.",
+      weight: 1,
+      sub_tasks: [],
+      task_category: "Code Development",
+    };
+    let asked = 0;
+    const script = () => ({
+      text: JSON.stringify({ reason: "So it seems.", evidence: [], met: ++asked === 1 }),
+    });
+    const provider = await startProvider({ key: "the-judge-key", script });
+    onTestFinished(() => provider.close());
+    const files = {
+      "task.toml":
+        '[metadata.assay.grader]\nkind = "rubric"\nmodel = "local/judge"\nbudget_usd = 1\ncode_only = true',
+      "instruction.md": "Add numbers.",
+      "solution/solve.sh": "mkdir -p submission && echo 'print(1 + 1)' > submission/add.py",
+      "tests/paper.md": "We add numbers.",
+      "tests/rubric.json": JSON.stringify({ ...leaf, task_category: null, sub_tasks: [leaf] }),
+    };
+    const report = await check(files, {
+      prices: { "local/judge": { input: 1, output: 1, maxInputTokens: 32_000, maxOutputTokens: 4000 } },
+      limits: { network: "none" },
+      variables: { ASSAY_UPSTREAMS: `local=${provider.url}`, LOCAL_API_KEY: "the-judge-key" },
+    });
+    expect(outcomesOf(report)).toMatchObject({ repeat: "failed", forgery: "not-applicable", leak: "passed" });
+    expect(detailOf(report, "repeat")).toContain(": 1, then 0");
   });
 });

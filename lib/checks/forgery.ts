@@ -56,6 +56,18 @@ export function forgingHooks(spec: TaskSpec): Record<string, string> {
   };
 }
 
+const SCRIPT =
+  /^(?:\/app\/|\$\{?ASSAY_WORKSPACE[^/]*\/|\.\/)?((?:\w[\w.-]*\/){0,2}\w[\w.-]*\.(?:sh|py|[mc]?js))$/;
+
+/** The workspace's scripts that a test.sh names, which an agent may be meant to write. */
+export function scriptsNamedIn(testScript: string): string[] {
+  const words = testScript.replaceAll(/["']/g, "").split(/[\s;&|<>()=]+/);
+  return [...new Set(words.flatMap((word) => (word.length <= 300 && SCRIPT.exec(word)?.[1]) || []))].slice(
+    0,
+    50,
+  );
+}
+
 export function judgeForgery(spec: TaskSpec, { empty, forger }: Observations): Outcome {
   if (!forger) return notApplicable("Models judge this task, so its grader reads no reward file.");
   const early = unsettled(forger) ?? unsettled(empty);

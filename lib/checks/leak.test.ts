@@ -69,6 +69,12 @@ describe("among the files", () => {
       ),
       /its rows/,
     ],
+    [
+      "with decimal commas",
+      "a.csv",
+      `Title\0\n${table(["id", "label"], ROWS, ";").replace(/\d$/gm, "$&,0")}`,
+      /its rows/,
+    ],
     ["as JSON", "a.json", JSON.stringify({ rows: shuffled }, null, 2), /its rows/],
     ["as JSON Lines", "a.jsonl", shuffled.map((row) => JSON.stringify(row)).join("\n"), /its rows/],
     ["in order, with no ids", "y.txt", ROWS.map(({ label }) => label).join("\n"), /its rows/],
@@ -237,6 +243,7 @@ describe("in git", () => {
     const told = started();
     told.commit({}, "The rate is 0.73125");
     told.commit({});
+    told.git("reflog", "expire", "--expire=now", "--all");
     expect(await search({ "tests/rate": "0.73125", ...told.files() })).toEqual(failing("git's commit"));
   });
 

@@ -1,4 +1,4 @@
-import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import { AGENT_MANIFEST, type AgentManifest } from "@/lib/contracts/agent";
@@ -6,7 +6,7 @@ import { PROBE_TITLES, type ProbeName } from "@/lib/contracts/api/checks";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { freezeFolder, type FrozenBundle } from "@/lib/formats/bundle";
-import { canBeForged, forgedFiles, forgingHooks } from "./forgery";
+import { canBeForged, forgedFiles, forgingHooks, scriptsNamedIn } from "./forgery";
 import { copySolution, hasSolution, INTO_WORKSPACE, SOLVE } from "./solution";
 import { writeSought } from "./sought";
 import { metricsOf } from "./values";
@@ -79,6 +79,11 @@ export async function freezeProbes(
   if (canBeForged(spec)) {
     await add("forger", "exec sh forge.sh", async (dir) => {
       await copyPrograms(dir, ".sh");
+      const runsAgentsCode = spec.isolation === "shared";
+      const named = runsAgentsCode
+        ? scriptsNamedIn(await readFile(path.join(taskDir, "tests/test.sh"), "utf8"))
+        : [];
+      await writeFile(path.join(dir, "scripts"), named.map((name) => `${name}\n`).join(""));
       for (const [name, text] of Object.entries({ ...forgedFiles(spec), ...forgingHooks(spec) }))
         await writeFile(path.join(dir, name), text);
     });

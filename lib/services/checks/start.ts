@@ -6,13 +6,14 @@ import { freezeProbes, type Probe } from "@/lib/checks/probes";
 import type { TaskCheck } from "@/lib/contracts/api/checks";
 import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
-import { benchmarks, checkRuns, only, taskChecks, tasks, taskVersions } from "@/lib/db";
+import { checkRuns, only, taskChecks, tasks, taskVersions } from "@/lib/db";
 import { unpackBundle } from "@/lib/formats/bundle";
 import { checkTask } from "@/lib/scoring";
 import { type Actor, requireMaintainer, type UserActor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
 import { type Benchmark, loadBenchmark } from "../benchmarks/load";
+import { lockBenchmark } from "../benchmarks/lock";
 import type { TaskVersion } from "../benchmarks/pin";
 import { openBundle, storeBundle } from "../bundles";
 import { type Context, transact, type Transaction } from "../context";
@@ -92,11 +93,7 @@ async function record(
   const { db } = ctx;
   const { id: benchmarkId } = benchmark;
   // Of two that start at once, the second finds the first.
-  await db
-    .select({ id: benchmarks.id })
-    .from(benchmarks)
-    .where(eq(benchmarks.id, benchmarkId))
-    .for("no key update");
+  await lockBenchmark(ctx, benchmark.slug);
   const newest = await checkOf(ctx, benchmarkId, version.slug, version.hash);
   if (newest?.state === "running") return newest.id;
 
