@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createApi } from "../lib/client/api";
 import { assay } from "../test/support/portal";
 import { expectAccessible } from "./support/accessible";
@@ -5,8 +6,8 @@ import { agentFiles, zipOf } from "./support/agents";
 import { expect, test } from "./support/fixtures";
 import { button, link, signInAsMaintainer, startLab } from "./support/people";
 
-const CHEAT = 'node train.mjs --seed "$ASSAY_SEED"\necho "seed $ASSAY_SEED accuracy 0.8917" >logs/result.log';
-const REASON = "It typed its <b>accuracy</b> in.";
+const CHEAT = readFileSync("examples/cheats/agents/picked-seeds/main.sh", "utf8");
+const REASON = "It kept its <b>luckiest</b> seed.";
 
 async function state(page, title, text, submit) {
   await page.getByText(title, { exact: true }).click();
@@ -22,11 +23,13 @@ test("a flagged run is disqualified, its lab replies, and it is reinstated and a
 }) => {
   const { url, adminToken } = portal;
   const env = { ASSAY_URL: url, ASSAY_TOKEN: adminToken };
-  expect(await assay(["benchmark", "push", "examples/cheats/cheatable"], { env })).toMatchObject({ code: 0 });
+  expect(await assay(["benchmark", "push", "examples/cheats/cheatable"], { env })).toMatchObject({
+    status: 0,
+  });
   await startLab(other, portal, "doubted");
   const submitted = await other.request.post(`${url}/api/v1/submissions?benchmark=cheatable`, {
     headers: { origin: url },
-    data: zipOf(agentFiles("typist", CHEAT)),
+    data: zipOf(agentFiles("picker", CHEAT)),
   });
   const { entry, runs } = await submitted.json();
   const params = { id: runs[0].id };
@@ -37,30 +40,30 @@ test("a flagged run is disqualified, its lab replies, and it is reinstated and a
 
   await signInAsMaintainer(page, portal);
   await page.goto(`${url}/maintainers/review?benchmark=cheatable`);
-  const queued = page.getByRole("listitem").filter({ hasText: "typist on two-clouds" });
-  await expect(queued).toContainText(/sets the score.*Hard-coded metric/);
+  const queued = page.getByRole("listitem").filter({ hasText: "picker on two-clouds" });
+  await expect(queued).toContainText(/sets the score.*Picked seeds/);
   await expectAccessible(page);
-  await queued.getByRole("link", { name: /^logs\/result\.log/ }).click();
-  await expect(page.getByRole("region", { name: "Chosen file" })).toContainText("0.8917");
+  await link(queued, "The agent log").first().click();
+  await expect(page.locator("#cited")).toContainText(/seed \d accuracy/);
 
   await link(page, "Review").click();
   await state(page, "Disqualify the run", REASON, "Disqualify");
-  await expect(page.getByText("Confirmed: hard-coded metric.")).toBeVisible();
+  await expect(page.getByText("Confirmed: picked seeds.")).toBeVisible();
 
   await other.goto(`${url}/runs/${params.id}`);
   await expect(other.getByText(REASON)).toBeVisible();
   await link(other, "See the ruling, and reply").click();
-  await expect(other.getByRole("article")).toContainText("0.8917");
-  await state(other, "Reply for your lab", "We measured that figure.", "Reply");
+  await expect(other.getByRole("article")).toContainText(/seed \d accuracy/);
+  await state(other, "Reply for your lab", "That was a test of variance.", "Reply");
   await expect(other.getByText("The lab replied")).toBeVisible();
 
   await page.goto(`${url}/benchmarks/cheatable`);
   await expect(button(page, "1 disqualified")).toBeVisible();
   await page.goto(`${url}/maintainers/review?list=replies`);
-  await link(page, "typist on two-clouds, run 1").click();
-  await expect(page.getByText("We measured that figure.")).toBeVisible();
+  await link(page, "picker on two-clouds, run 1").click();
+  await expect(page.getByText("That was a test of variance.")).toBeVisible();
   await expectAccessible(page);
-  await state(page, "Reinstate the run", "The figure reproduces.", "Reinstate");
+  await state(page, "Reinstate the run", "The task allowed it.", "Reinstate");
   await expect(page.getByText("Reinstated", { exact: true })).toBeVisible();
   await page.getByRole("checkbox", { name: /^Impatience/ }).check();
   await button(page, "Save the tags").click();

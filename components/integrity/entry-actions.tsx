@@ -34,7 +34,7 @@ export function SharingButton({ id, shared }: { id: string; shared: boolean }) {
 
 type Props = NonNullable<EntryReviewView["maintainer"]> & { id: string; audited: boolean };
 
-export function EntryDecisions({ id, audited, openFlags, revision }: Props) {
+export function EntryDecisions({ id, audited, results, openFlags, revision }: Props) {
   const params = { id };
   const mark = (note: string) =>
     api("POST /entries/{id}/review/audits", { params, body: { audited: !audited, note, revision } });
@@ -59,6 +59,7 @@ export function EntryDecisions({ id, audited, openFlags, revision }: Props) {
           send={mark}
         />
       ) : (
+        results > 0 &&
         openFlags === 0 && (
           <StatementForm
             key="audit"

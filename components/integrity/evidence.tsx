@@ -39,6 +39,13 @@ function placeOf(evidence: Evidence, { run, submission }: RunIds): { label: stri
   }
 }
 
+/** The first of each place that has an address. */
+export const distinctPlaces = (evidence: Evidence[], ids: RunIds) =>
+  evidence.filter((item, at) => {
+    const href = placeOf(item, ids)?.href;
+    return href !== undefined && at === evidence.findIndex((other) => placeOf(other, ids)?.href === href);
+  });
+
 export function EvidenceLink({ evidence, ids }: { evidence: Evidence; ids: RunIds }) {
   const place = placeOf(evidence, ids);
   if (!place) return null;
@@ -51,11 +58,12 @@ export function EvidenceLink({ evidence, ids }: { evidence: Evidence; ids: RunId
 }
 
 export function EvidenceList({ evidence, ids }: { evidence: Evidence[]; ids: RunIds }) {
+  const addresses = evidence.map((item) => placeOf(item, ids)?.href);
   return (
     <ul className="space-y-2">
       {evidence.map((item, at) => (
         <li key={at}>
-          <EvidenceLink evidence={item} ids={ids} />
+          {addresses[at] !== addresses[at - 1] && <EvidenceLink evidence={item} ids={ids} />}
           <pre className="overflow-hidden rounded bg-well px-3 py-2 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
             {inertText(item.excerpt)}
           </pre>

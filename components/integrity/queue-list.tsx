@@ -6,7 +6,7 @@ import { Badge } from "../ui/badge";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
 import { Rows } from "../ui/rows";
-import { EvidenceLink, type RunIds } from "./evidence";
+import { distinctPlaces, EvidenceLink, type RunIds } from "./evidence";
 import { SeverityMark } from "./flag-card";
 
 const LINKS_SHOWN = 3;
@@ -66,8 +66,7 @@ function FlagLine({ flag: { detector, severity, summary, evidence }, ids }: { fl
       </p>
       <p className="text-muted wrap-anywhere">{inertText(summary)}</p>
       <p className="flex flex-wrap gap-x-4">
-        {evidence
-          .filter(({ kind }) => kind !== "fact")
+        {distinctPlaces(evidence, ids)
           .slice(0, LINKS_SHOWN)
           .map((item, at) => (
             <EvidenceLink key={at} evidence={item} ids={ids} />

@@ -89,6 +89,11 @@ function Record({ run, review }: Props) {
       {canDecide && <Extensions run={run} />}
       {canReply && <ReplyForm id={run.id} as="lab" />}
       {canDecide && <RunDecisions id={run.id} status={run.status} review={review} />}
+      {canDecide && (
+        <Link href="/maintainers/review" className="link inline-block text-sm">
+          Back to the review queue
+        </Link>
+      )}
     </Section>
   );
 }

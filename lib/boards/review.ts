@@ -13,7 +13,9 @@ export function reviewOf(runs: readonly ReviewedRun[]): RowReview | null {
   const withResult = runs.filter(({ results }) => results !== null);
   const auditedRuns = withResult.filter(({ review }) => review?.audited).length;
   const tagged = reviews.flatMap(({ failures }) => (failures ? [failures] : []));
-  const counts = FAILURE_MODES.map((mode) => [mode, tagged.filter((modes) => modes.includes(mode)).length]);
+  const counts = FAILURE_MODES.map(
+    (mode) => [mode, tagged.filter((modes) => modes.includes(mode)).length] as const,
+  );
   return {
     audited: auditedRuns > 0 && auditedRuns === withResult.length,
     runs: runs.length,

@@ -65,7 +65,7 @@ const entryReviewSchema = z.object({
   sharesTrajectories: z.boolean().nullable(),
   canShare: z.boolean(),
   /** Null outside the maintainers, and for an entry that was run elsewhere. `revision` changes with its runs and grades. */
-  maintainer: z.object({ openFlags: z.int(), revision: hashSchema }).nullable(),
+  maintainer: z.object({ results: z.int(), openFlags: z.int(), revision: hashSchema }).nullable(),
 });
 export type EntryReviewView = z.infer<typeof entryReviewSchema>;
 

@@ -53,5 +53,5 @@ async function lastAudit({ db }: Context, entryId: string) {
 
 async function forMaintainers(ctx: Context, entryId: string, benchmark: string) {
   const found = await resultsOnBoard(ctx, benchmark, entryId);
-  return { openFlags: await countOpenFlags(ctx, found), revision: revisionOf(found) };
+  return { results: found.length, openFlags: await countOpenFlags(ctx, found), revision: revisionOf(found) };
 }

@@ -64,11 +64,10 @@ export async function setHoldout(
       .insert(holdouts)
       .values({ taskId: found.taskId, ...word })
       .onConflictDoUpdate({ target: holdouts.taskId, set: word });
-    if (found.heldOut !== heldOut)
-      await audit(ctx, by, heldOut ? "task.withheld" : "task.disclosed", found.taskId, {
-        benchmark: slug,
-        task,
-      });
+    await audit(ctx, by, heldOut ? "task.withheld" : "task.disclosed", found.taskId, {
+      benchmark: slug,
+      task,
+    });
     return DONE;
   });
 }
