@@ -5,3 +5,6 @@ export const LAB_ONLY = [404, 404, 200, 200, 200, 200];
 export const SIGNED_IN_LAB = [401, 404, 200, 200, 200, 200];
 export const owners = (status = 200) => [401, 404, 403, 403, status, status];
 export const maintainers = (status = 200) => [401, 403, 403, 403, 403, status];
+
+// A seventh is a runner's, with its signature. Without one it must get what a visitor does.
+export const onlyRunner = (status = 200) => [401, 401, 401, 401, 401, 401, status];

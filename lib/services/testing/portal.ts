@@ -21,8 +21,14 @@ import { caller, ok } from "./caller";
 import { dumpTables, emptyTables, testDatabaseUrl } from "./database";
 import { serveApi } from "./http";
 
+async function serveRoutes(closers) {
+  const { url, close } = await serveApi();
+  closers.add(close);
+  return url;
+}
+
 /** The services and their routes, on a real database, queue and blob store that each test finds empty. */
-export function usePortal() {
+export function usePortal(serve = serveRoutes) {
   const closers = new Closers();
   const inFlight = new Set();
   let dataDir;
@@ -72,12 +78,9 @@ export function usePortal() {
     const databaseUrl = await testDatabaseUrl(closers);
     if (!databaseUrl) await seedEmptyDatabase(dataDir);
     const stores = await openStores({ dataDir, databaseUrl, deliveryRetrySec: 0, log }, closers);
-    const api = await serveApi();
-    closers.add(api.close);
-
     portal.databaseUrl = databaseUrl;
-    portal.url = api.url;
-    portal.visitor = caller(api.url);
+    portal.url = await serve(closers);
+    portal.visitor = caller(portal.url);
     portal.ctx = {
       ...stores,
       log,
