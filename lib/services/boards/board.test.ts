@@ -117,8 +117,10 @@ test("a private entry moves no rank, and its lab sees its figures", async () => 
   await enter("open", [0.5, 0.5, 0.5]);
   const before = await board();
   const { entry } = await enter("hidden", [0.9, 0.9, 0.9], { private: "true" });
-  expect(await board()).toEqual(before);
-  expect(await lab.read("/benchmarks/bench/leaderboard")).toEqual(before);
+  const [row] = before.entries;
+  const counted = { ...before, entries: [{ ...row, ledger: { ...row.ledger, otherEntries: 1 } }] };
+  expect(await board()).toEqual(counted);
+  expect(await lab.read("/benchmarks/bench/leaderboard")).toEqual(counted);
   expect((await lab.read(`/entries/${entry.id}`)).row).toMatchObject({
     score: 0.9,
     rank: null,

@@ -33,10 +33,10 @@ const calculator = (maxJobs = undefined) =>
   new Calculator(async (job) => (jobs.push(job), await held, runJob(job)), maxJobs);
 
 /** An import's report is a job too, which these tests neither count nor hold. */
-async function add(given, options = {}) {
+async function add(given, options = {}, { headers } = portal.maintainer) {
   const ctx = { ...portal.ctx, calculator: new Calculator(runJob) };
   const request = { benchmark: "bench", results: table(...[given].flat()), ...options };
-  const actor = await actorOfRequest(ctx, new Request(portal.url, { headers: portal.maintainer.headers }));
+  const actor = await actorOfRequest(ctx, new Request(portal.url, { headers }));
   return createImport(ctx, actor, importRequestSchema.parse(request));
 }
 const thrice = (name, score) => entry(name, { only: [score, score, score] });
@@ -72,7 +72,8 @@ describe("computing", () => {
     const waiting = ["", "?q=b", "?stat=best@3", "?sort=runs"].map((query) => ok(board(query)));
     await until(() => jobs.length > 0);
     expect(await portal.visitor.read("/health")).toMatchObject({ status: "ok" });
-    await add(thrice("c", 0.9), { private: true });
+    // Another lab's, as each row counts its own lab's private entries.
+    await add(thrice("c", 0.9), { private: true }, await portal.lab("other"));
     release();
     expect((await Promise.all(waiting)).map(({ entries }) => entries.length)).toEqual([2, 1, 2, 2]);
     await ok(board());

@@ -80,20 +80,23 @@ export async function queueRegrades(ctx: Transaction, correction: Correction): P
     found
       .filter((run) => gradability(run) === outlook)
       .map((run) => ({ ...run, taskVersionId: versions.get(run.id)! }));
-  const settle = (ids: string[], trialId: string | null) =>
-    db
-      .update(carriedRuns)
-      .set({ owed: false, trialId })
-      .where(ofCorrection(correction, amongRuns(ids)));
 
-  const keeping = owing("keeps").map(({ id }) => id);
-  if (keeping.length > 0) await settle(keeping, null);
+  const trials: Record<string, string | null> = Object.fromEntries(
+    owing("keeps").map(({ id }) => [id, null]),
+  );
   const gradable = owing("gradable");
   for (const submissionId of new Set(gradable.map((run) => run.submissionId))) {
     const batch = gradable.filter((run) => run.submissionId === submissionId);
     for (const [index, trialId] of (await queueBatch(ctx, correction, batch)).entries())
-      await settle([batch[index]!.id], trialId);
+      trials[batch[index]!.id] = trialId;
   }
+  await db
+    .update(carriedRuns)
+    .set({
+      owed: false,
+      trialId: sql`(${JSON.stringify(trials)}::text::jsonb ->> ${carriedRuns.runId}::text)::uuid`,
+    })
+    .where(ofCorrection(correction, amongRuns(Object.keys(trials))));
   return owing("lost");
 }
 

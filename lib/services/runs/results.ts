@@ -50,10 +50,13 @@ end`;
 const gradedAs = sql<string>`coalesce(${trial.id}, ${runs.id})`;
 
 // An attempt can be lost after its grade arrived, so a grade counts only once its run is graded.
-const ofGrade = (column: typeof grades.results | typeof grades.notes) =>
+const ofGrade = <Part extends typeof grades.results | typeof grades.notes>(column: Part) =>
   sql`case when ${status} = 'graded' then (
     select ${column} from ${grades} where ${grades.runId} = ${gradedAs} order by ${grades.id} desc limit 1
   ) end`.mapWith(column);
+
+const currentResults: SQL<RawResults | null> = ofGrade(grades.results);
+const currentNotes: SQL<GradeNotes | null> = ofGrade(grades.notes);
 
 // `usedSec` includes the attempts and the run that this attempt went on from. Older runners do not send it.
 // An attempt that was lost sent no timings, but may have said when its agent ended.
@@ -117,8 +120,8 @@ export function runsWithResults(ctx: Context, where: SQL | undefined, edition?: 
       entryId: submissions.entryId,
       editionId: submissions.editionId,
       submissionFinishedAt: submissionFinishedAt(ctx, edition),
-      results: ofGrade(grades.results) as SQL<RawResults | null>,
-      notes: ofGrade(grades.notes) as SQL<GradeNotes | null>,
+      results: currentResults,
+      notes: currentNotes,
       agentMs,
       mayHaveSpent: sql<boolean>`${submissions.grant} is not null or ${runs.extendsRunId} is not null`,
     })
