@@ -114,6 +114,11 @@ test("a board's history shows the acts that changed it, and nothing of a private
   await ok(
     mia.post(`/runs/${open.runs[0].id}/review/reinstatement`, { reason: "The task gave them to it." }),
   );
+  await ok(lab.submit(agentArchive("open")));
+  await runner.complete(0.4);
+  await ok(
+    mia.post(`/entries/${open.entry.id}/review/disqualification`, { reason: "It carries the answers." }),
+  );
   await ok(lab.post(`/submissions/${(await ok(lab.submit(agentArchive("open")))).id}/cancel`));
   await ok(mia.post(`/submissions/${(await ok(lab.submit(agentArchive("open")))).id}/cancel`));
   await ok(mia.send("PUT", "/labs/a/quota", { json: { hours: 5 } }));
@@ -134,6 +139,7 @@ test("a board's history shows the acts that changed it, and nothing of a private
     "A maintainer closed the track “small” to new runs.",
     "A maintainer set the closing time to 2026-10-05 00:00 UTC−03:00 (2026-10-05 03:00 UTC).",
     "A maintainer cancelled 1 unfinished run by “open” of a.",
+    "A maintainer disqualified 2 runs by “open” of a. It carries the answers.",
     "A maintainer reinstated run 1 on only by “open” of a. The task gave them to it.",
     "A maintainer disqualified run 1 on only by “open” of a. It read the answers.",
     "The portal pinned edition 1.",

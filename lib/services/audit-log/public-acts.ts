@@ -30,6 +30,7 @@ export const PUBLIC_ACTS: Record<string, PublicAct> = {
   "run.reinstated": { ...ofEntry, quoted: true },
   "run.audited": { ...ofEntry, quoted: true },
   "run.unaudited": { ...ofEntry, quoted: true },
+  "entry.disqualified": { ...ofEntry, quoted: true },
   "entry.audited": { ...ofEntry, quoted: true },
   "entry.unaudited": { ...ofEntry, quoted: true },
   "run.released": ofEntry,

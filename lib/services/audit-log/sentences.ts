@@ -74,6 +74,7 @@ export const SENTENCES: Record<string, (words: ReturnType<typeof wordsOf>) => st
       : `left ${entry} private with no end`,
   "entry.review-link-created": ({ entry }) => `made a reviewers' link to ${entry}`,
   "entry.review-link-revoked": ({ entry }) => `revoked a reviewers' link to ${entry}`,
+  "entry.disqualified": ({ entry, count }) => `disqualified ${count("runs", "run")} by ${entry}`,
   "entry.audited": ({ entry, count }) => `marked ${count("runs", "run")} by ${entry} as audited`,
   "entry.unaudited": ({ entry }) => `took the audited mark from ${entry}`,
   "trajectories.shared": ({ entry }) => `made the trajectories of ${entry} public`,

@@ -3,12 +3,13 @@ import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { canBeRuledOn } from "@/lib/contracts/review";
 import { requireMaintainer, type Actor } from "../actor";
+import { audit } from "../audit";
 import { transact, type Context } from "../context";
 import { openRun } from "../runs/access";
 import { lockRun } from "../runs/settle";
 import { lockEntryRuns, openEntryRunHere } from "./entry-runs";
 import { chooseFlags, recordDecisions } from "./flags";
-import { disqualify, reinstate } from "./rulings";
+import { disqualify, reinstate, strike } from "./rulings";
 
 /** It needs no flag: a person may see what no detector did. */
 export async function disqualifyRun(
@@ -46,12 +47,14 @@ export async function disqualifyEntry(
   { reason }: { reason: string },
 ) {
   const by = requireMaintainer(actor);
-  const opened = await openEntryRunHere(ctx, actor, id);
+  const { benchmark } = await openEntryRunHere(ctx, actor, id);
   return transact(ctx, async (ctx) => {
     const ended = (await lockEntryRuns(ctx, id)).filter(({ run }) => canBeRuledOn(run.status));
     if (ended.length === 0)
       throw new Refusal("conflict", "The entry has no run that has ended and is not yet disqualified.");
-    for (const { run, task } of ended) await disqualify(ctx, by, { ...opened, task }, run, { reason });
+    for (const { run } of ended) await strike(ctx, by, id, run, { reason });
+    const runs = ended.map(({ run }) => run.id);
+    await audit(ctx, by, "entry.disqualified", id, { benchmark: benchmark.slug, entry: id, runs, reason });
     return DONE;
   });
 }

@@ -47,13 +47,18 @@ function recordRuling(ctx: Transaction, by: UserActor, run: Run, reason: string,
   });
 }
 
-/** The run is locked. It keeps its grades, so that a reinstatement leaves it as it was, but for an audit. */
-export async function disqualify(
+interface Grounds {
+  reason: string;
+  flag?: Flag;
+}
+
+/** The run is locked, and the caller logs the act. It keeps its grades, so that a reinstatement leaves it as it was, but for an audit. */
+export async function strike(
   ctx: Transaction,
   by: UserActor,
-  placed: Placed,
+  entryId: string,
   run: Run,
-  { reason, flag }: { reason: string; flag?: Flag },
+  { reason, flag }: Grounds,
 ): Promise<void> {
   requireRulable(run);
   const runId = run.id;
@@ -62,11 +67,22 @@ export async function disqualify(
   await changeRun(ctx, run, { status: "disqualified", detail });
   if ((await standingAudits(ctx, eq(runAudits.runId, runId))).has(runId))
     await ctx.db.insert(runAudits).values({
-      ...{ runId, entryId: placed.entry.id, userId: by.userId, createdAt: ctx.clock.now() },
+      ...{ runId, entryId, userId: by.userId, createdAt: ctx.clock.now() },
       ...{ gradeId: null, note: "The run was disqualified." },
     });
   await notifyLab(ctx, { runId, kind: "disqualified" });
-  await audit(ctx, by, "run.disqualified", runId, { ...placeOf(placed), address: flag?.address, reason });
+}
+
+export async function disqualify(
+  ctx: Transaction,
+  by: UserActor,
+  placed: Placed,
+  run: Run,
+  grounds: Grounds,
+) {
+  const { reason, flag } = grounds;
+  await strike(ctx, by, placed.entry.id, run, grounds);
+  await audit(ctx, by, "run.disqualified", run.id, { ...placeOf(placed), address: flag?.address, reason });
 }
 
 /** The run is locked. What was confirmed is dismissed, so that it does not come back to the queue. */
