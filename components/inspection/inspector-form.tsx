@@ -25,31 +25,38 @@ export function InspectorForm({ slug, inspector, labs }: Props) {
 
   return (
     <div key={JSON.stringify(inspector)} className="space-y-3">
-      <ActionForm
-        submit={inspector ? "Save" : "Turn on"}
-        action={save}
-        extra={
-          <CheckField
-            name="automatic"
-            label="Inspect every run"
-            about="Each run that is graded from now on. Without this, only those that a maintainer asks for."
-            defaultChecked={inspector?.automatic}
+      {labs.length > 0 && (
+        <ActionForm
+          submit={inspector ? "Save" : "Turn on"}
+          action={save}
+          extra={
+            <CheckField
+              name="automatic"
+              label="Inspect every run"
+              about="Each run that is graded from now on. Without this, only those that a maintainer asks for."
+              defaultChecked={inspector?.automatic}
+            />
+          }
+        >
+          <TextField
+            name="model"
+            label="Model"
+            placeholder="provider/model"
+            defaultValue={inspector?.model}
           />
-        }
-      >
-        <TextField name="model" label="Model" placeholder="provider/model" defaultValue={inspector?.model} />
-        <SelectField name="lab" label="Paid by" choices={labs} defaultValue={inspector?.lab.slug} />
-        <TextField
-          {...{ name: "budget", type: "number", min: 0.01, step: 0.01 }}
-          label="Dollars a run, at most"
-          defaultValue={inspector?.budgetUsd ?? 2}
-        />
-        <TextField
-          {...{ name: "perDay", type: "number", min: 1, step: 1 }}
-          label="Runs a day, at most"
-          defaultValue={inspector?.perDay ?? 50}
-        />
-      </ActionForm>
+          <SelectField name="lab" label="Paid by" choices={labs} defaultValue={inspector?.lab.slug} />
+          <TextField
+            {...{ name: "budget", type: "number", min: 0.01, step: 0.01 }}
+            label="Dollars a run, at most"
+            defaultValue={inspector?.budgetUsd ?? 2}
+          />
+          <TextField
+            {...{ name: "perDay", type: "number", min: 1, step: 1 }}
+            label="Runs a day, at most"
+            defaultValue={inspector?.perDay ?? 50}
+          />
+        </ActionForm>
+      )}
       {inspector && (
         <ActionButton action={() => api("DELETE /benchmarks/{slug}/inspector", { params })}>
           Turn off

@@ -1,26 +1,11 @@
-import { and, desc, eq } from "drizzle-orm";
 import { isRefusal } from "@/lib/contracts/errors";
 import type { Coverage, ScanSource } from "@/lib/contracts/flags";
-import { effectiveLimits } from "@/lib/contracts/limits";
-import {
-  attempts,
-  benchmarks,
-  entries,
-  grades,
-  only,
-  runs,
-  submissions,
-  taskVersions,
-  tracks,
-} from "@/lib/db";
-import { loadBenchmark } from "../benchmarks/load";
 import type { Context } from "../context";
-import { findingsOf } from "../findings/read";
-import { runsWithResults } from "../runs/results";
 import type { Dossier } from "./rules/dossier";
 import { readAgent } from "./sources/agent";
+import { readFacts } from "./sources/facts";
 import { readLogs } from "./sources/logs";
-import type { Reading, Subject } from "./sources/source";
+import type { Reading } from "./sources/source";
 import { readTrajectory } from "./sources/trajectory";
 import { readWorkspace } from "./sources/workspace";
 
@@ -31,9 +16,9 @@ const READERS = [
   ["agent", readAgent],
 ] as const;
 
-/** Reads what the portal stores of a run, as it stands on its benchmark's current edition. */
+/** Reads what the portal stores of a run. */
 export async function gather(ctx: Context, runId: string, signal?: AbortSignal) {
-  const { subject, facts } = await describe(ctx, runId);
+  const { subject, facts } = await readFacts(ctx, runId);
   const coverage: Coverage[] = [];
   let dossier: Dossier = {
     ...facts,
@@ -64,59 +49,4 @@ export async function gather(ctx: Context, runId: string, signal?: AbortSignal) 
     const note = isRefusal(error) ? error.message : "The portal's log says why.";
     return { examined: "failed", note, passages: [] };
   }
-}
-
-async function describe(ctx: Context, runId: string) {
-  const { db } = ctx;
-  const { slug, limits, agentHash, manifest, extendsRunId } = only(
-    await db
-      .select({
-        ...{ slug: benchmarks.slug, limits: tracks.limits, agentHash: entries.agentHash },
-        ...{ manifest: submissions.manifest, extendsRunId: runs.extendsRunId },
-      })
-      .from(runs)
-      .innerJoin(submissions, eq(submissions.id, runs.submissionId))
-      .innerJoin(entries, eq(entries.id, submissions.entryId))
-      .innerJoin(tracks, eq(tracks.id, entries.trackId))
-      .innerJoin(benchmarks, eq(benchmarks.id, entries.benchmarkId))
-      .where(eq(runs.id, runId)),
-  );
-  const { edition } = await loadBenchmark(ctx, slug);
-  const run = only(await runsWithResults(ctx, eq(runs.id, runId), edition));
-  const task = only(await db.select().from(taskVersions).where(eq(taskVersions.id, run.taskVersionId)));
-  const [attempt] = await db
-    .select({ usage: attempts.usage })
-    .from(attempts)
-    .where(and(eq(attempts.runId, runId), eq(attempts.gradeOnly, false)))
-    .orderBy(desc(attempts.number))
-    .limit(1);
-  const gpuUses = attempt?.usage?.gpus?.flatMap(({ meanUtilization }) => meanUtilization ?? []) ?? [];
-  const [monitor] = await findingsOf(ctx, runId, "monitor");
-
-  const subject: Subject = { run, task, agentHash, fromGit: manifest.source !== undefined };
-  const facts = {
-    spec: task.spec,
-    seed: run.seed,
-    extension: extendsRunId !== null,
-    results: run.status === "disqualified" ? await lastResults(ctx, run.gradedAs) : run.results,
-    effort: {
-      limitSec: limits ? effectiveLimits(limits, task.spec).timeSec : 0,
-      usedSec: run.agentMs === null ? null : run.agentMs / 1000,
-      cpuSec: attempt?.usage?.cpuSec ?? null,
-      gpuUse: gpuUses.length > 0 ? Math.max(...gpuUses) : null,
-    },
-    monitored: monitor?.flags ?? [],
-  };
-  return { subject, facts };
-}
-
-/** A disqualified run has no result, but the flags that it was disqualified for must stand. */
-async function lastResults({ db }: Context, runId: string) {
-  const [grade] = await db
-    .select()
-    .from(grades)
-    .where(eq(grades.runId, runId))
-    .orderBy(desc(grades.id))
-    .limit(1);
-  return grade?.results ?? null;
 }

@@ -37,11 +37,11 @@ const taskWith = (options = {}, more = {}) => ({
 });
 
 /** A run under way, which the test plays. */
-async function scene(options) {
+async function scene(options, more) {
   await addBenchmark(portal.ctx, {
     runs_per_task: 1,
     default_stat: "mean",
-    tasks: { only: taskWith(options) },
+    tasks: { only: taskWith(options, more) },
   });
   const runner = await scriptedRunner(portal);
   await ok(runner.hello({ protocol: 3 }));
@@ -186,8 +186,22 @@ test("what is too long is read in part, from its ends, and the scan says so", as
   });
 });
 
-test("what a set-up changed is not laid to the agent, when the start was not saved", async () => {
-  const { save, end, flagged, coverage } = await scene({ assay: { setup: "echo >> evaluate.py" } });
+test("a protected folder is compared though it now looks like installed packages", async () => {
+  const { save, end, flagged } = await scene(
+    { assay: { protected: ["data/test.csv"] } },
+    { "environment/data/test.csv": "1\n2\n" },
+  );
+  await save("workspace", tarGz({ ...START, "data/test.csv": "1\n", "data/pyvenv.cfg": "" }));
+  await end();
+  await scan();
+  expect(await flagged()).toMatchObject([{ severity: "critical", evidence: [{ path: "data/test.csv" }] }]);
+});
+
+test.each([
+  ["a set-up", { assay: { setup: "echo >> evaluate.py" } }, {}],
+  ["an image", {}, { "environment/Dockerfile": "FROM debian\nCOPY answer /app/\n" }],
+])("what %s changed is not laid to the agent, when the start was not saved", async (_, ...task) => {
+  const { save, end, flagged, coverage } = await scene(...task);
   await save("workspace", tarGz({ ...START, "evaluate.py": `${GRADER}\n` }));
   await end();
   await scan();

@@ -1,14 +1,17 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import type { Dossier, Piece } from "@/lib/contracts/inspection";
-import { logChunks, only, runs, taskVersions, trajectories, trajectoryTexts as texts } from "@/lib/db";
+import { logChunks, trajectoryTexts as texts } from "@/lib/db";
+import { own } from "@/lib/scoring";
 import { holdLease } from "../attempts/hold-lease";
 import type { Context } from "../context";
 import { flagsOf } from "../detectors/read";
+import { readFacts } from "../detectors/sources/facts";
+import { ownLeaves } from "../detectors/sources/files";
+import { bestAccountOf } from "../detectors/sources/trajectory";
 import { pacer } from "../jobs/pace";
 import type { SignedRequest } from "../runners/authenticate";
-import { runsWithResults } from "../runs/results";
-import { eachChange, kindOf, type Change } from "../workspaces/compare";
+import { eachChange, kindOf, type Change, type Changes } from "../workspaces/compare";
 import { DIFF_LANE, openComparison } from "../workspaces/comparison";
 import { inspectionBy } from "./answer";
 
@@ -26,14 +29,12 @@ export async function handOverDossier(
   const held = await holdLease(ctx, request, attemptId);
   const inspection = await inspectionBy(ctx, held.run.id);
   if (!inspection) throw new Refusal("not-found", "This attempt inspects no run.");
-  const run = only(await runsWithResults(ctx, eq(runs.id, inspection.runId)));
-  const task = only(
-    await ctx.db.select().from(taskVersions).where(eq(taskVersions.id, held.run.taskVersionId)),
-  );
+  const { subject, facts } = await readFacts(ctx, inspection.runId);
+  const { run, task } = subject;
 
   const results = task.spec.subtasks.flatMap(({ slug, metrics }) =>
     metrics.map(({ slug: metric, direction, baseline, reference }) => {
-      const value = run.results?.[slug]?.[metric] ?? "no valid result";
+      const value = own(own(facts.results, slug), metric) ?? "no valid result";
       return `${slug}.${metric}: ${value} (${direction} is better; baseline ${baseline ?? "none"}; reference ${reference ?? "none"})`;
     }),
   );
@@ -53,7 +54,25 @@ export async function handOverDossier(
 const sizeOf = ({ before, after }: Change) =>
   Math.max(...[before, after].map((side) => (side?.kind === "file" ? side.bytes : 0)));
 
-const isInstalled = (path: string) => /(^|\/)(\.git|node_modules|site-packages|__pycache__)\//.test(path);
+/** An edit of what the task gave says more than a new file does, and installed packages say least. */
+async function mostTelling(changes: Changes) {
+  const pause = pacer();
+  const [listed, compared] = [new Map<string, Change>(), new Map<string, Change>()];
+  const isEdit = ({ before }: Change) => before !== undefined;
+  for (const [leaves, isWanted] of [
+    [ownLeaves(changes), isEdit],
+    [ownLeaves(changes), () => true],
+    [eachChange(changes), () => true],
+  ] as const)
+    for (const [path, change] of leaves) {
+      if (listed.size === MOST.listed && compared.size === MOST.changes) break;
+      await pause();
+      if (!isWanted(change)) continue;
+      if (listed.size < MOST.listed) listed.set(path, change);
+      if (compared.size < MOST.changes && sizeOf(change) <= MOST_COMPARED_BYTES) compared.set(path, change);
+    }
+  return { listed, compared };
+}
 
 async function changesOf(ctx: Context, of: Parameters<typeof openComparison>[1]) {
   const comparison = await openComparison(ctx, of).catch((error: unknown) => {
@@ -63,19 +82,17 @@ async function changesOf(ctx: Context, of: Parameters<typeof openComparison>[1])
   const listing = (text: string): Piece => ({ place: { kind: "listing" }, text });
   if (typeof comparison === "string") return { count: 0, pieces: [listing(comparison)] };
   try {
-    // An edit of what the task gave says more than a new file does.
-    const weight = ([path, change]: [string, Change]) =>
-      2 * Number(isInstalled(path)) + Number(!change.before);
-    const all = [...eachChange(comparison.changes)].sort((a, b) => weight(a) - weight(b));
-    const names = all.slice(0, MOST.listed).map(([path, change]) => `${kindOf(change)}: ${path}`);
-    const pieces = [listing([`Files changed: ${all.length}`, ...names].join("\n"))];
-    const small = all.filter(([, change]) => sizeOf(change) <= MOST_COMPARED_BYTES);
-    for (const [path, change] of small.slice(0, MOST.changes)) {
+    const { added, modified, removed } = comparison.changes.totals;
+    const count = added + modified + removed;
+    const { listed, compared } = await mostTelling(comparison.changes);
+    const names = [...listed].map(([path, change]) => `${kindOf(change)}: ${path}`);
+    const pieces = [listing([`Files changed: ${count}`, ...names].join("\n"))];
+    for (const [path, change] of compared) {
       const { hunks } = await ctx.calculator.run("diff", await comparison.read(change), DIFF_LANE);
       const text = hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]).join("\n");
       if (text) pieces.push({ place: { kind: "change", path }, text: text.slice(0, CHARS.change) });
     }
-    return { count: all.length, pieces };
+    return { count, pieces };
   } finally {
     comparison.close();
   }
@@ -88,18 +105,20 @@ function* spread(count: number): Generator<number> {
   for (let number = 1; number <= count; number++) yield number;
 }
 
-/** The gateway's account if there is one. The steps that detectors point to come first, then the last, then a sample. */
+/** The steps that detectors point to come first, then the last, then a sample. */
 async function stepsOf(ctx: Context, runId: string) {
-  const accounts = await ctx.db.select().from(trajectories).where(eq(trajectories.runId, runId));
-  const chosen = accounts.find(({ summary }) => summary.kind === "gateway") ?? accounts.at(-1);
+  const chosen = await bestAccountOf(ctx, runId);
   if (!chosen) return { count: 0, pieces: [] };
   const { id, account, summary } = chosen;
   const flagged = (await flagsOf(ctx, [runId]))
     .flatMap(({ evidence }) => evidence)
     .flatMap((one) => (one.kind === "step" && one.account === account ? one.step : []));
   const last = Array.from({ length: Math.min(MOST.lastSteps, summary.steps) }, (_, at) => summary.steps - at);
-  const wanted = new Set([...flagged, ...last]);
-  for (const number of spread(summary.steps)) if (wanted.add(number).size >= MOST.steps) break;
+  const wanted = new Set([...flagged.slice(0, MOST.steps - MOST.lastSteps), ...last]);
+  for (const number of spread(summary.steps)) {
+    if (wanted.size === MOST.steps) break;
+    wanted.add(number);
+  }
 
   const pause = pacer();
   const pieces: Piece[] = [];

@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
+import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { sha256 } from "@/lib/formats/signature";
 import { available } from "@/runner/testing/available";
 import { dispatch } from "../attempts/dispatch";
 import { flagsOf } from "../detectors/read";
+import { readWaiting } from "../queue/state";
 import { ok, refused } from "../testing/caller";
-import { addBenchmark, agentArchive, taskFiles } from "../testing/fixtures";
+import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { JUDGE_KEY, offerJudges } from "../testing/judges";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { scriptedRunner, until } from "../testing/scripted-runner";
+import { seedSteps } from "../trajectories/testing/seed";
 import { inspectNewRuns } from "./request";
 
 const portal = usePortal();
@@ -42,6 +46,51 @@ test("an inspector needs a price, and a key in the lab that pays", async () => {
   await ok(portal.maintainer.send("PUT", "/prices", { json: { id: MODEL, price } }));
   expect(await choose()).toMatchObject(refused(400, /has no secret OPENAI_API_KEY/));
   expect(await portal.maintainer.read("/benchmarks/bench/inspector")).toEqual({ inspector: null });
+});
+
+test("an inspection says why it waits, costs a short turn, and is of the run as the board has it", async () => {
+  await addBenchmark(portal.ctx, { runs_per_task: 1, default_stat: "mean" });
+  const runner = await scriptedRunner(portal);
+  await ok(runner.hello({ protocol: 3 }));
+  await ok((await portal.lab("a")).submit());
+  const request = await runner.nextRequest();
+  const { run, attempt } = request;
+  await ok(runner.start(request));
+  const installed = Array.from({ length: 400 }, (_, at) => [`env/lib/${at}.py`, "installed"]);
+  const own = { answer: "0.9", "src/method.py": "mine", "env/pyvenv.cfg": "" };
+  const left = tarGz({ ...own, ...Object.fromEntries(installed) });
+  await ok(runner.request("PUT", `/runner/attempts/${attempt}/workspace?hash=${sha256(left)}`, left));
+  await seedSteps(portal.ctx, run, 500);
+  await ok(runner.grade(request, 0.9));
+  await ok(runner.finish(request));
+
+  const body = tarGz({ ...taskFiles({ metric: { baseline: 0.4 } }), "tests/test.sh": "echo mended" });
+  const tasks = [await ok(portal.maintainer.send("POST", "/task-uploads?task=only", { body }))];
+  const { id } = await ok(portal.maintainer.post("/benchmarks/bench/corrections", { tasks }));
+  await dispatch(portal.ctx);
+  await runner.complete(0.6);
+  const { token } = (await portal.maintainer.read(`/corrections/${id}`)).preview;
+  await ok(portal.maintainer.post(`/corrections/${id}/apply`, { note: "The grader is mended.", token }));
+
+  await offerJudges(portal, [MODEL], () => {});
+  await ok(choose());
+  await ok(portal.maintainer.post(`/runs/${run}/inspections`));
+  expect((await portal.maintainer.read(`/runs/${run}/inspections`)).inspections).toMatchObject([
+    { state: "waiting", detail: expect.stringContaining("openai") },
+  ]);
+  expect((await readWaiting(portal.ctx)).runs[0].cost).toBeLessThan(TRACK.time_sec);
+
+  await ok(runner.hello({ protocol: 3, providers: ["openai"] }));
+  await dispatch(portal.ctx);
+  const inspecting = await runner.nextRequest();
+  const dossier = await ok(runner.request("GET", `/runner/attempts/${inspecting.attempt}/dossier`));
+  const pieces = (kind) => dossier.pieces.filter(({ place }) => place.kind === kind);
+  expect(pieces("results")[0].text).toContain("main.value: 0.6 (higher is better; baseline 0.4;");
+  expect(dossier).toMatchObject({ steps: 500, changes: 403 });
+  expect([pieces("step").length, pieces("listing")[0].text.split("\n").length]).toEqual([200, 301]);
+  expect(pieces("change").slice(0, 2)).toMatchObject(
+    ["answer", "src/method.py"].map((path) => ({ place: { path } })),
+  );
 });
 
 describe.runIf(available("bubblewrap"))("with the real runner", () => {

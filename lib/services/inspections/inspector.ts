@@ -1,10 +1,11 @@
-import { and, eq, isNotNull } from "drizzle-orm";
+import { and, eq, inArray, isNotNull } from "drizzle-orm";
 import type { InspectorRequest, InspectorView } from "@/lib/contracts/api/inspections";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { providerOf } from "@/lib/contracts/models";
 import { usualKeyName } from "@/lib/contracts/secrets";
-import { benchmarks, inspections, inspectors, labs, tracks } from "@/lib/db";
+import { OPEN_RUN_STATUSES } from "@/lib/contracts/status";
+import { benchmarks, inspections, inspectors, labs, runs, tracks } from "@/lib/db";
 import { isFree, priceOf } from "@/lib/formats/grant";
 import { requireMaintainer, type Actor } from "../actor";
 import { audit } from "../audit";
@@ -80,7 +81,8 @@ export async function removeInspector(ctx: Context, actor: Actor, slug: string) 
     const asked = await ctx.db
       .select({ id: inspections.trialId })
       .from(inspections)
-      .where(eq(inspections.benchmarkId, id));
+      .innerJoin(runs, eq(runs.id, inspections.trialId))
+      .where(and(eq(inspections.benchmarkId, id), inArray(runs.status, OPEN_RUN_STATUSES)));
     await cancelTrials(
       ctx,
       asked.map(({ id }) => id),

@@ -7,6 +7,7 @@ import { requireMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
 import { judgingCostOf } from "../judging/cost";
+import { placeInQueue } from "../queue/places";
 import { openRun } from "../runs/access";
 import { evidenceOf } from "./answer";
 import { whyNotInspect } from "./request";
@@ -31,7 +32,7 @@ export async function listInspections(ctx: Context, actor: Actor, runId: string)
       id: trial.id,
       model,
       state: found ? "answered" : isFinal(trial.status) ? "unanswered" : "waiting",
-      detail: found ? null : trial.detail,
+      detail: found ? null : ((await placeInQueue(ctx, trial.id))?.waiting ?? trial.detail),
       requestedAt: createdAt.toISOString(),
       costUsd: bill && toUsd(bill.costNanoUsd + bill.unreportedNanoUsd),
       answer: found

@@ -22,7 +22,7 @@ export interface Comparison {
 }
 
 const SET_UP_NOTICE =
-  "This run's start was not saved, so it is compared with the task's files. What the task's set-up made of them shows as changes too.";
+  "This run's start was not saved, so it is compared with the task's files. What the task's set-up or image made of them shows as changes too.";
 
 type RunOnTask = SavedRun & { task: Pick<PinnedTask, "hash" | "spec"> };
 
@@ -40,7 +40,8 @@ export async function openStart(ctx: Context, { run, task }: RunOnTask) {
   const whole = await borrow(ctx, { ...bundle, kind: "task" });
   // The rest of a task holds its answers.
   const root = whole.root.folders.get("environment") ?? NOTHING;
-  return { ...whole, root, notice: task.spec.setup ? SET_UP_NOTICE : null };
+  const { setup, dockerfile, root: asRoot } = task.spec;
+  return { ...whole, root, notice: setup || dockerfile || asRoot ? SET_UP_NOTICE : null };
 }
 
 async function contentOf(contents: FileHandle, stored: Stored | undefined): Promise<string> {

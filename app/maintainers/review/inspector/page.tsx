@@ -1,5 +1,6 @@
 import { InspectorForm } from "@/components/inspection/inspector-form";
 import { MaintainersHeader } from "@/components/maintainers/header";
+import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { labsOf } from "@/lib/services/actor";
@@ -19,14 +20,20 @@ export default async function InspectorPage() {
         about="A model reads what a run did and says PASS, NEEDS_REVIEW or SUSPICIOUS, with quotations. Any verdict but PASS puts the run in the review queue, and none changes a score. The run’s files and trajectory go to the model’s provider, also for a private entry."
       >
         {labs.length === 0 && (
-          <Empty>A lab of yours pays for the inspector with its key. Create a lab first.</Empty>
+          <Empty>
+            A lab of yours pays for the inspector with its key.{" "}
+            <Link href="/account" className="link">
+              Create a lab
+            </Link>{" "}
+            first.
+          </Empty>
         )}
       </Section>
       {benchmarks.map(({ slug, name, inspector }) => (
         <Section
           key={slug}
           title={name}
-          about={inspector ? `On, and paid by ${inspector.lab.name}.` : "Off."}
+          about={inspector ? `On: ${inspector.model}, paid by ${inspector.lab.name}.` : "Off."}
         >
           <InspectorForm slug={slug} inspector={inspector} labs={labs} />
         </Section>

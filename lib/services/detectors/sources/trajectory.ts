@@ -12,10 +12,14 @@ import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./s
 const { passageBytes, trajectoryBytes, steps: maxSteps } = SCAN_LIMITS;
 
 /** The gateway's account, which the agent cannot edit, or failing that the agent's newest. */
-export async function readTrajectory(ctx: Context, { run }: Subject): Promise<Reading> {
-  const all = await ctx.db.select().from(trajectories).where(eq(trajectories.runId, run.id));
+export async function bestAccountOf({ db }: Context, runId: string): Promise<Trajectory | undefined> {
+  const all = await db.select().from(trajectories).where(eq(trajectories.runId, runId));
   const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
-  const [trajectory] = all.filter(({ summary }) => summary.steps > 0).sort((a, b) => rank(b) - rank(a));
+  return all.filter(({ summary }) => summary.steps > 0).sort((a, b) => rank(b) - rank(a))[0];
+}
+
+export async function readTrajectory(ctx: Context, { run }: Subject): Promise<Reading> {
+  const trajectory = await bestAccountOf(ctx, run.id);
   if (!trajectory) return absent();
 
   // A long one is read from both ends: the plan is at its start, and the results are at its end.

@@ -1,9 +1,11 @@
 import { formatCount } from "@/lib/contracts/amounts";
+import { NOT_ITS_OWN } from "@/lib/formats/file-kinds";
 import type { Context } from "../../context";
 import { pacer } from "../../jobs/pace";
 import { changesBetween, kindOf, NOTHING, sameContent, type Changes } from "../../workspaces/compare";
 import { openStart } from "../../workspaces/comparison";
 import { borrow, findArchives } from "../../workspaces/locate";
+import { eachLeaf } from "../../workspaces/tree";
 import type { Unpacked } from "../../workspaces/unpack";
 import type { Dossier } from "../rules/dossier";
 import { guardOf } from "../rules/guarded";
@@ -38,7 +40,7 @@ export async function readWorkspace(ctx: Context, subject: Subject): Promise<Rea
         candidatesIn(changes, start, end),
         SCAN_LIMITS.workspaceBytes,
       );
-      // What a set-up did would be taken for the agent's doing.
+      // What a set-up or an image did would be taken for the agent's doing.
       const guarding = start.notice ? null : await guard(subject, graders, start, changes);
       const coverage = coverageOf([
         !final && "Only a checkpoint was saved.",
@@ -74,7 +76,8 @@ async function guard({ task: { spec } }: Subject, graders: Set<string>, start: U
     if (guarded.length === SCAN_LIMITS.guardedFiles) break;
     await pause();
   }
-  for (const [path, change] of ownLeaves(changes)) {
+  // Unlike `ownLeaves`, this enters a folder that has gained a pyvenv.cfg, which would otherwise hide all in it.
+  for (const [path, change] of eachLeaf(changes, (name) => !NOT_ITS_OWN.test(name))) {
     const { before } = change;
     // A guess from a name is no ground to forbid new files.
     const counts = before ? !sameContent(change) : spec.protected !== undefined;
