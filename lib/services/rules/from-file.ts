@@ -19,6 +19,7 @@ function merge({ rules, filed }: Stored, file: Admission): Admission {
     ...Object.fromEntries(edits),
     closedTracks: [...tracks].filter(isClosed).sort(),
   };
+  if (merged.submissionsPerLab === null) merged.periodDays = null;
   // The file's two times agree with each other, which one of each need not.
   return whyNeverOpen(merged) ? { ...merged, opensAt: file.opensAt, closesAt: file.closesAt } : merged;
 }

@@ -284,6 +284,9 @@ test("benchmark.toml sets the rules, and pushing it again undoes no later edit",
   await ok(push({ ...filed, per_lab: 6, closed_tracks: [] }));
   expect(await lab.read(RULES)).toMatchObject({ closesAt: "2026-10-09T00:00:00Z", submissionsPerLab: 6 });
   expect(await closedTracks()).toEqual(["small"]);
+  await setRules({ submissionsPerLab: null });
+  await ok(push({ ...filed, per_lab: 6, period_days: 14 }));
+  expect(await lab.read(RULES)).toMatchObject({ submissionsPerLab: null, periodDays: null });
   await ok(push({}));
   expect(await lab.read(RULES)).toMatchObject({ closesAt: null, submissionsPerLab: null, periodDays: null });
   expect(await push({ closed_tracks: ["large"] })).toMatchObject(refused(400, /closed_tracks names "large"/));

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { UNRESTRICTED, whyNeverOpen, type Admission } from "@/lib/contracts/admission";
 import { Refusal } from "@/lib/contracts/errors";
 import { admissions } from "@/lib/db";
 import { audit } from "../audit";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
+import { lockBenchmark } from "../benchmarks/lock";
 import type { Context, Transaction } from "../context";
 
 export async function storedAdmission({ db }: Context, benchmarkId: string | undefined) {
@@ -17,9 +18,9 @@ export async function storedAdmission({ db }: Context, benchmarkId: string | und
 export const admissionOf = async (ctx: Context, { id }: { id: string }) =>
   (await storedAdmission(ctx, id)).rules;
 
-/** Takes the turn that pushes and the catalog take. */
+/** Waits for pushes, and for submissions that the old rules have let in. */
 export async function holdBenchmark(ctx: Transaction, slug: string): Promise<Benchmark> {
-  await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${`catalog:${slug}`}))`);
+  await lockBenchmark(ctx, slug);
   return loadBenchmark(ctx, slug);
 }
 
