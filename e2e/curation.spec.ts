@@ -124,6 +124,8 @@ test("a new task is checked, published and entered, its grader is fixed, and ran
     await test.step("the fix is previewed as a regrade, and the board stands still", async () => {
       await page.goto(`${portal.url}/maintainers/tasks?benchmark=curated&state=published`);
       await link(page, "Points in a disc").click();
+      await expect(region(page, "Versions")).toContainText("A second task.");
+      await expectAccessible(page);
       await button(page, "Edit as a draft").click();
       await editFile(page, "tests/grade.mjs", OF_THOSE_GIVEN, OF_ALL);
       await save(page);

@@ -53,7 +53,7 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
           ))}
         </nav>
         {draft.problems.length > 0 && (
-          <Notice alarm title="It cannot be published as it is">
+          <Notice alarm={draft.hash !== draft.published} title="It cannot be published as it is">
             {draft.problems.map((problem) => (
               <p key={problem}>{problem}</p>
             ))}
