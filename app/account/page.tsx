@@ -56,7 +56,7 @@ export default async function AccountPage() {
           {user?.email && (
             <Section
               title="Notices"
-              about="E-mail when a submission finishes, or a run is paused, held or loses its runner: for what you submit, and for the labs that you own. At most one mail in 15 minutes."
+              about="E-mail when a submission finishes, a run is paused, held or loses its runner, or a proposed task is decided on: for what you submit, and for the labs that you own. At most one mail in 15 minutes."
             >
               <NoticeSwitch enabled={notices.enabled} />
             </Section>

@@ -9,4 +9,5 @@ export const NOTICE_KINDS = [
   "reinstated",
   "lost",
   "finished",
+  "decided",
 ] as const;

@@ -1,6 +1,6 @@
 import { bigint, index, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { labs } from "./accounts";
+import { labs, users } from "./accounts";
 import { benchmarkId } from "./benchmarks";
 import { id, time } from "./columns";
 import { corrections } from "./corrections";
@@ -27,8 +27,9 @@ export const taskDrafts = pgTable(
     basedOn: text(),
     /** The last one that was proposed to publish it. */
     correctionId: uuid().references(() => corrections.id),
-    /** The lab that proposed it. */
+    /** The lab that proposed it, and the member who did. */
     labId: uuid().references(() => labs.id),
+    userId: uuid().references(() => users.id),
     note: text(),
     reason: text(),
     createdAt: time().notNull(),

@@ -3,6 +3,7 @@ import { bigserial, index, integer, pgTable, text, uniqueIndex, uuid } from "dri
 import { NOTICE_KINDS } from "@/lib/contracts/notices";
 import { users } from "./accounts";
 import { time } from "./columns";
+import { taskDrafts } from "./drafts";
 import { runs, submissions } from "./results";
 
 /** Something that one person is to be told by e-mail. */
@@ -14,9 +15,9 @@ export const notices = pgTable(
       .notNull()
       .references(() => users.id),
     kind: text({ enum: NOTICE_KINDS }).notNull(),
-    submissionId: uuid()
-      .notNull()
-      .references(() => submissions.id),
+    /** Null for news of a proposed task. */
+    submissionId: uuid().references(() => submissions.id),
+    draftId: uuid().references(() => taskDrafts.id, { onDelete: "cascade" }),
     /** Null for news of the whole submission. */
     runId: uuid().references(() => runs.id),
     tries: integer().notNull().default(0),
@@ -27,7 +28,7 @@ export const notices = pgTable(
   },
   (t) => [
     uniqueIndex("notices_waiting")
-      .on(t.userId, t.kind, sql`coalesce(${t.runId}, ${t.submissionId})`)
+      .on(t.userId, t.kind, sql`coalesce(${t.runId}, ${t.submissionId}, ${t.draftId})`)
       .where(sql`${t.dueAt} is not null`),
     index().on(t.userId, t.sentAt),
   ],

@@ -7,6 +7,7 @@ import type { FrozenBundle } from "@/lib/formats/bundle";
 import type { Actor } from "../actor";
 import { releaseBlobs } from "../attempts/shared-blobs";
 import { transact, type Context } from "../context";
+import { notifyDecided } from "../notices";
 import { spend } from "../rate-limit";
 import { auditDraft, lockDraft, openDraft, refuseIf, refuseStale, whyFixed, whyNotEditable } from "./access";
 import type { Draft, OpenedDraft } from "./access";
@@ -71,7 +72,10 @@ export async function discardDraft(ctx: Context, actor: Actor, id: string): Prom
     refuseIf(whyFixed(draft));
     const it = eq(taskDrafts.id, id);
     if (ownProposal || draft.labId === null) await ctx.db.delete(taskDrafts).where(it);
-    else await ctx.db.update(taskDrafts).set({ stage: "discarded", blob: null }).where(it);
+    else {
+      await ctx.db.update(taskDrafts).set({ stage: "discarded", blob: null }).where(it);
+      await notifyDecided(ctx, draft);
+    }
     await auditDraft(ctx, user, ownProposal ? "proposal.withdrawn" : "draft.discarded", draft);
     await ctx.blobs.doubt(draft.blob!);
     return draft.blob!;

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { MAX_PROPOSALS, PROPOSAL_LIMITS } from "@/lib/contracts/draft-limits";
 import { runs } from "@/lib/db";
+import { sendNotices } from "../notices";
+import { QUIET_SEC } from "../notices/send";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -52,6 +54,38 @@ test("a lab's proposal is declined, mended, accepted and published", async () =>
 
   await apply(portal, await ok(act(maintainer, await check(portal, draft), "publish")));
   expect(await outcomes(lab, "a")).toEqual(["newer published"]);
+});
+
+test("a decision is mailed to the lab's owners and the member who proposed, as it then stands", async () => {
+  const { maintainer, ctx } = portal;
+  await addBenchmark(ctx);
+  const owner = await portal.lab("a");
+  const member = await portal.join(owner, "a", "proposer@a.test");
+  await portal.join(owner, "a", "bystander@a.test");
+  const mails = async () => {
+    portal.mails.length = 0;
+    portal.pass(QUIET_SEC + 1);
+    await sendNotices(ctx);
+    return portal.mails;
+  };
+  const toBoth = (outcome) => Array(2).fill(expect.stringMatching(`The task new, .*: ${outcome}\n`));
+
+  const first = await ok(propose(member, "new"));
+  await ok(act(maintainer, first, "decline", { reason: "No licence." }));
+  expect(await mails()).toEqual(toBoth("declined"));
+  expect(portal.mails.join()).toContain("Mail for proposer@a.test");
+  expect(portal.mails[0]).toContain("/labs/a#proposals");
+
+  await ok(act(maintainer, first, "decline", { reason: "Still none." }));
+  await ok(act(maintainer, first, "accept"));
+  expect(await mails()).toEqual(toBoth("accepted"));
+  await ok(maintainer.delete(`/task-drafts/${first.id}`));
+  expect(await mails()).toEqual(toBoth("discarded"));
+
+  const withdrawn = await ok(propose(member, "new"));
+  await ok(act(maintainer, withdrawn, "decline", { reason: "No." }));
+  await ok(member.delete(`/task-drafts/${withdrawn.id}`));
+  expect(await mails()).toEqual([]);
 });
 
 test("a proposal tells a lab nothing of the maintainers' drafts, and replaces no task unseen", async () => {

@@ -10,6 +10,7 @@ import { requireMaintainer, requireUser, type Actor } from "../actor";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
 import { chooseLab } from "../labs/choose";
+import { notifyDecided } from "../notices";
 import { spend } from "../rate-limit";
 import { auditDraft, isProposal, lockDraft, openDraft, refuseStale, takeTurn, type Draft } from "./access";
 import { saveContent, uploaded } from "./content";
@@ -54,11 +55,12 @@ async function propose(
   const id = await saveContent(ctx, slug, bundle, async (ctx, content) => {
     await takeTurn(ctx, lab.id);
     await refuseAnother(ctx, lab.id, benchmark.id, slug);
-    const row = { benchmarkId: benchmark.id, slug, basedOn: pinnedHash(benchmark, slug), labId: lab.id };
+    const row = { benchmarkId: benchmark.id, slug, basedOn: pinnedHash(benchmark, slug) };
+    const proposal = { labId: lab.id, userId: user.userId, note: note || null };
     const { id } = only(
       await ctx.db
         .insert(taskDrafts)
-        .values({ ...row, ...content, note: note || null, stage: "proposed", createdAt: content.updatedAt })
+        .values({ ...row, ...proposal, ...content, stage: "proposed", createdAt: content.updatedAt })
         .returning({ id: taskDrafts.id }),
     );
     await auditDraft(ctx, user, "proposal.made", { id, benchmark, slug, ...content }, { lab: lab.slug });
@@ -111,6 +113,7 @@ export async function acceptProposal(
       .set({ ...renamed, stage: "draft", reason: null, updatedAt: ctx.clock.now() })
       .where(eq(taskDrafts.id, id));
     await auditDraft(ctx, user, "proposal.accepted", { ...draft, slug }, { lab: draft.lab?.slug });
+    await notifyDecided(ctx, draft);
   });
   return getDraft(ctx, actor, id);
 }
@@ -128,6 +131,7 @@ export async function declineProposal(
       .set({ stage: "declined", reason, updatedAt: ctx.clock.now() })
       .where(eq(taskDrafts.id, id));
     await auditDraft(ctx, user, "proposal.declined", draft, { lab: draft.lab?.slug, reason });
+    await notifyDecided(ctx, draft);
   });
   return getDraft(ctx, actor, id);
 }

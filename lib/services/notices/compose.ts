@@ -1,9 +1,9 @@
 import { counted } from "@/lib/contracts/amounts";
 import { NOTICE_KINDS } from "@/lib/contracts/notices";
-import type { Notice } from "./notify";
+import type { RunNoticeKind } from "./notify";
 
 export interface News {
-  kind: Notice["kind"];
+  kind: RunNoticeKind;
   submissionId: string;
   agent: string;
   benchmark: string;
@@ -11,11 +11,26 @@ export interface News {
   task: string | null;
 }
 
+/** A proposed task, as it stands when the mail is written. */
+export interface Decision {
+  stage: keyof typeof OUTCOMES;
+  task: string;
+  benchmark: string;
+  lab: string;
+}
+
+const OUTCOMES = {
+  draft: ["accepted", "It is now the maintainers' draft, which they check before they publish it."],
+  declined: ["declined", "Your lab's page gives the reason. Saving a change proposes it again."],
+  proposed: ["declined, and proposed again", "Your lab has changed it since, so it waits for a maintainer."],
+  discarded: ["discarded", "A maintainer removed it, and it will not be published."],
+} as const;
+
 const RUNS_NAMED = 5;
 const TOPICS_SHOWN = 20;
-const OF_RULINGS = new Set<Notice["kind"]>(["disqualified", "replied", "answered", "reinstated"]);
+const OF_RULINGS = new Set<RunNoticeKind>(["disqualified", "replied", "answered", "reinstated"]);
 
-const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice: string }> = {
+const WORDS: Record<RunNoticeKind, { headline: (runs: string) => string; advice: string }> = {
   disqualified: {
     headline: (runs) => `${runs} disqualified`,
     advice:
@@ -57,7 +72,11 @@ const WORDS: Record<Notice["kind"], { headline: (runs: string) => string; advice
 };
 
 /** One mail for any amount of news, with what needs action first. */
-export function composeNotices(news: News[], portalUrl: string): { subject: string; text: string } {
+export function composeNotices(
+  news: News[],
+  decisions: Decision[],
+  portalUrl: string,
+): { subject: string; text: string } {
   const topics = new Map<string, [News, ...News[]]>();
   for (const kind of NOTICE_KINDS) {
     for (const item of news.filter((item) => item.kind === kind)) {
@@ -65,9 +84,13 @@ export function composeNotices(news: News[], portalUrl: string): { subject: stri
       if (!topics.get(key)?.push(item)) topics.set(key, [item]);
     }
   }
-  const told = [...topics.values()].slice(0, TOPICS_SHOWN).map((items) => describe(items, portalUrl));
-  const more = topics.size > 1 ? ` (and ${topics.size - 1} more)` : "";
-  const unshown = topics.size - told.length;
+  const all = [
+    ...[...topics.values()].map((items) => describe(items, portalUrl)),
+    ...decisions.map((decision) => describeDecision(decision, portalUrl)),
+  ];
+  const told = all.slice(0, TOPICS_SHOWN);
+  const more = all.length > 1 ? ` (and ${all.length - 1} more)` : "";
+  const unshown = all.length - told.length;
   return {
     subject: `${told[0]?.[0]}${more}`,
     text: [
@@ -76,6 +99,15 @@ export function composeNotices(news: News[], portalUrl: string): { subject: stri
       `To turn these notices off: ${portalUrl}/account\n`,
     ].join("\n\n"),
   };
+}
+
+function describeDecision({ stage, task, benchmark, lab }: Decision, portalUrl: string): string[] {
+  const [outcome, advice] = OUTCOMES[stage];
+  return [
+    `The task ${task}, proposed for ${benchmark}: ${outcome}`,
+    advice,
+    `Your lab's proposals: ${portalUrl}/labs/${lab}#proposals`,
+  ];
 }
 
 function describe(items: [News, ...News[]], portalUrl: string): string[] {

@@ -1,2 +1,2 @@
-export { notifyFinished, notifyLab } from "./notify";
+export { notifyDecided, notifyFinished, notifyLab } from "./notify";
 export { sendNotices } from "./send";

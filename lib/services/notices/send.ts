@@ -1,8 +1,20 @@
-import { and, eq, gt, inArray, isNotNull, lte, notExists, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, isNotNull, lte, notExists, sql, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
-import { benchmarks, entries, notices, runs, submissions, tasks, taskVersions, users } from "@/lib/db";
+import {
+  benchmarks,
+  entries,
+  labs,
+  notices,
+  runs,
+  submissions,
+  taskDrafts,
+  tasks,
+  taskVersions,
+  users,
+} from "@/lib/db";
 import { secondsFromNow, type Context } from "../context";
-import { composeNotices } from "./compose";
+import { composeNotices, type Decision, type News } from "./compose";
+import type { RunNoticeKind } from "./notify";
 
 /** What happens meanwhile is gathered into the next mail. */
 export const QUIET_SEC = 15 * 60;
@@ -29,21 +41,11 @@ export async function sendNotices(ctx: Context, stop?: AbortSignal): Promise<voi
   }
 }
 
-async function sendTo(ctx: Context, userId: string, to: string): Promise<void> {
-  const claimed = await ctx.db
-    .update(notices)
-    .set({ dueAt: secondsFromNow(ctx, CLAIM_SEC), tries: sql`${notices.tries} + 1` })
-    .where(and(eq(notices.userId, userId), lte(notices.dueAt, ctx.clock.now())))
-    .returning();
-  if (claimed.length === 0) return;
-  const these = inArray(
-    notices.id,
-    claimed.map(({ id }) => id),
-  );
-  const news = await ctx.db
+const newsOf = ({ db }: Context, these: SQL): Promise<News[]> =>
+  db
     .select({
-      kind: notices.kind,
-      submissionId: notices.submissionId,
+      kind: sql<RunNoticeKind>`${notices.kind}`,
+      submissionId: submissions.id,
       agent: entries.name,
       benchmark: benchmarks.name,
       run: { id: runs.id, number: runs.number },
@@ -59,8 +61,33 @@ async function sendTo(ctx: Context, userId: string, to: string): Promise<void> {
     .where(these)
     .orderBy(notices.id);
 
+const decisionsOf = ({ db }: Context, these: SQL): Promise<Decision[]> =>
+  db
+    .select({ stage: taskDrafts.stage, task: taskDrafts.slug, benchmark: benchmarks.name, lab: labs.slug })
+    .from(notices)
+    .innerJoin(taskDrafts, eq(taskDrafts.id, notices.draftId))
+    .innerJoin(benchmarks, eq(benchmarks.id, taskDrafts.benchmarkId))
+    .innerJoin(labs, eq(labs.id, taskDrafts.labId))
+    .where(these)
+    .orderBy(notices.id);
+
+async function sendTo(ctx: Context, userId: string, to: string): Promise<void> {
+  const claimed = await ctx.db
+    .update(notices)
+    .set({ dueAt: secondsFromNow(ctx, CLAIM_SEC), tries: sql`${notices.tries} + 1` })
+    .where(and(eq(notices.userId, userId), lte(notices.dueAt, ctx.clock.now())))
+    .returning();
+  if (claimed.length === 0) return;
+  const these = inArray(
+    notices.id,
+    claimed.map(({ id }) => id),
+  );
+  const [news, decisions] = [await newsOf(ctx, these), await decisionsOf(ctx, these)];
+  // A proposal that was withdrawn just now took its notice with it.
+  if (news.length + decisions.length === 0) return;
+
   try {
-    await ctx.mailer.send({ to, ...composeNotices(news, ctx.policy.publicUrl) });
+    await ctx.mailer.send({ to, ...composeNotices(news, decisions, ctx.policy.publicUrl) });
   } catch (err) {
     const tries = claimed.reduce((fewest, { tries }) => Math.min(fewest, tries), MAX_TRIES);
     const dueAt = tries < MAX_TRIES ? secondsFromNow(ctx, 60 * 2 ** (tries - 1)) : null;
