@@ -18,7 +18,7 @@ async function requireUnused(dir: string): Promise<void> {
 }
 
 async function download(draft: string, into: string | undefined, { json }: JsonOption): Promise<void> {
-  const id = idSchema.safeParse(draft.split("/").at(-1)).data;
+  const id = idSchema.safeParse(/([^/?#]*)\/?(?:[?#]|$)/.exec(draft)?.[1]).data;
   if (!id)
     throw new Refusal("invalid", `${quote(draft)} is neither a draft's id nor the address of its page.`);
   const { api } = await connectWithToken();

@@ -36,7 +36,7 @@ test("a task goes from a folder to the portal and back, for a maintainer and for
   expect(second).toMatchObject({ id: first.id, check: "running" });
 
   await expect(task("download", second.url, at("points"))).rejects.toThrow(/not an empty folder/);
-  await task("download", second.url, at("My copy"));
+  await task("download", `${second.url}?tab=files&path=tests/test.sh`, at("My copy"));
   expect(readFileSync(at("My copy", "instruction.md"), "utf8")).toMatch(/More.\n$/);
   await expect(send("upload", "My copy")).rejects.toThrow(/Give one with --task/);
 
