@@ -93,6 +93,10 @@ test("a row of totals is no method, wherever the methods' column stands", () => 
   expect(notices[0]).toContain('"Total"');
 });
 
+test("an arrow on a sub-task's name gives the direction of its one metric", () => {
+  expect(values("task,baseline\nCIFAR-100 ↓,3")).toEqual(["cifar acc 3 2 lower"]);
+});
+
 test("a method is the reference only if its name says so", () => {
   const { rows, notices } = readBaselineTable("Model\tppl\nHumanoid-7B\t9\nB\t8\n", TASK);
   expect(rows).toMatchObject([{ baseline: 8, reference: 2 }]);
@@ -102,6 +106,7 @@ test("a method is the reference only if its name says so", () => {
 test.each([
   ["", "no header"],
   ["method,ppl\n,3", "line 2: it names no method"],
+  ["dataset,method,ppl\nwiki,A,3\nbooks,A,1", 'line 3: "A" has a row on line 2 too'],
   ["name,score\na,1", "no header"],
   ["metric,baseline\n", "no values under it"],
   ["metric,baseline\nacc,1", 'line 2: which sub-task is "acc" of?'],

@@ -47,7 +47,8 @@ export function readByMetric(
     // A merged cell is copied with its text in the first row only.
     subtaskAbove = cell("subtask") || subtaskAbove;
     const { subtask, metric } = metrics.place(subtaskAbove, cell("metric"), line);
-    const direction = readDirection(sheet, cell("direction"), line) ?? arrowIn(cell("metric"));
+    const direction =
+      readDirection(sheet, cell("direction"), line) ?? arrowIn(cell("metric") || cell("subtask"));
     metric.direction = direction ?? metric.direction;
     metric.title = cell("title") || metric.title;
     subtask.primary = readPrimary(sheet, cell("primary"), line) ?? subtask.primary;
@@ -84,8 +85,15 @@ export function readByMethod(text: string, header: Header & { kind: "by-method" 
   const summaries: string[] = [];
   sheet.eachRow(([name = "", ...cells], line) => {
     if (name === "") throw sheet.bad(line, "it names no method.");
-    if (SUMMARY.test(name)) summaries.push(name);
-    else methods.push({ name, cells: cells.map(bareFigure), line, isReference: REFERENCE.test(name) });
+    if (SUMMARY.test(name)) return void summaries.push(name);
+    // Such rows are of different data sets or metrics, and the strongest of them all would be no one's baseline.
+    const twin = methods.find((method) => method.name === name);
+    if (twin)
+      throw sheet.bad(
+        line,
+        `${quote(name)} has a row on line ${twin.line} too. Give each method one row, and each data set its own column.`,
+      );
+    methods.push({ name, cells: cells.map(bareFigure), line, isReference: REFERENCE.test(name) });
   });
   const stated: Stated[] = [];
   const wordy: string[] = [];
