@@ -5,7 +5,7 @@ import { ConfirmButton } from "../ui/confirm-button";
 import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
 import { StateBadge } from "./state-badge";
-import { TASKS_TRAIL } from "./wording";
+import { isProposal, TASKS_TRAIL } from "./wording";
 
 export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boolean }) {
   const { id, spec, state, hash, benchmark, task, proposal } = draft;
@@ -35,7 +35,7 @@ export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boole
           <a href={`/api/v1/task-drafts/${id}/archive`} download className="button">
             Download
           </a>
-          {draft.editable && (
+          {(draft.editable || isProposal(state)) && (
             <ConfirmButton label={verb} question={`${verb} ${spec.title}?`} confirm={verb} action={discard}>
               Its files and details cannot be opened again. Download it first to keep them. No board changes.
             </ConfirmButton>

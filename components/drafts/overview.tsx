@@ -10,6 +10,7 @@ import { Section } from "../ui/section";
 import { CheckReport } from "./check-report";
 import { ProposalDecision, ProposalFacts } from "./proposal-review";
 import { Publishing } from "./publishing";
+import { isProposal } from "./wording";
 
 interface Props {
   draft: DraftView;
@@ -20,12 +21,12 @@ interface Props {
 
 export function Overview({ draft, check, dirty, forLab }: Props) {
   const { id, hash, state, spec } = draft;
-  const isProposal = state === "proposed" || state === "declined";
+  const proposed = isProposal(state);
   const start = () => api("POST /task-drafts/{id}/check", { params: { id }, body: { hash } });
   return (
     <Columns>
       <Column>
-        {isProposal ? (
+        {proposed ? (
           <>
             {forLab && (
               <Notice alarm={state === "declined"}>
@@ -35,7 +36,7 @@ export function Overview({ draft, check, dirty, forLab }: Props) {
               </Notice>
             )}
             <ProposalFacts draft={draft} />
-            {!forLab && state === "proposed" && <ProposalDecision draft={draft} />}
+            {!forLab && <ProposalDecision draft={draft} />}
           </>
         ) : (
           <CheckReport
@@ -45,14 +46,14 @@ export function Overview({ draft, check, dirty, forLab }: Props) {
         )}
       </Column>
       <Column>
-        {!isProposal && <Publishing draft={draft} dirty={dirty} />}
+        {!proposed && <Publishing draft={draft} dirty={dirty} />}
         <Section title="As it is saved" about={spec.summary}>
           <Facts>
             <OriginFacts spec={spec} />
           </Facts>
           <MetricTable subtasks={spec.subtasks} />
         </Section>
-        {!isProposal && <ProposalFacts draft={draft} />}
+        {!proposed && <ProposalFacts draft={draft} />}
       </Column>
     </Columns>
   );

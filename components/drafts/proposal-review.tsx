@@ -4,11 +4,12 @@ import { ActionForm } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Fact, Facts } from "../ui/facts";
 import { TextField } from "../ui/fields";
+import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
 import { Time } from "../ui/time";
 import { Lines, VERBATIM } from "./inputs";
 
-export function ProposalFacts({ draft: { proposal, createdAt, state } }: { draft: DraftView }) {
+export function ProposalFacts({ draft: { proposal, createdAt } }: { draft: DraftView }) {
   if (!proposal) return null;
   return (
     <Section title="Proposal">
@@ -22,7 +23,7 @@ export function ProposalFacts({ draft: { proposal, createdAt, state } }: { draft
           </Fact>
         )}
         {proposal.reason && (
-          <Fact name={state === "declined" ? "Declined because" : "Once declined because"}>
+          <Fact name="Declined because">
             <span className="whitespace-pre-line">{proposal.reason}</span>
           </Fact>
         )}
@@ -31,7 +32,11 @@ export function ProposalFacts({ draft: { proposal, createdAt, state } }: { draft
   );
 }
 
-export function ProposalDecision({ draft: { id, hash, task } }: { draft: DraftView }) {
+export function ProposalDecision({
+  draft: { id, hash, task, state, published, benchmark },
+}: {
+  draft: DraftView;
+}) {
   const [reason, setReason] = useState("");
   const params = { id };
   return (
@@ -40,6 +45,12 @@ export function ProposalDecision({ draft: { id, hash, task } }: { draft: DraftVi
         title="Accept"
         about="It becomes a draft that only maintainers can open. Read its files first: its code runs when you start the check, and its lab knows its answers."
       >
+        {published && (
+          <Notice>
+            {benchmark.name} has a task <code>{task}</code>. Under that slug, this becomes a draft of its next
+            version.
+          </Notice>
+        )}
         <ActionForm
           submit="Accept as a draft"
           action={(field) =>
@@ -49,19 +60,21 @@ export function ProposalDecision({ draft: { id, hash, task } }: { draft: DraftVi
           <TextField label="Task’s slug" name="task" defaultValue={task} {...VERBATIM} />
         </ActionForm>
       </Section>
-      <Section
-        title="Decline"
-        about="The lab sees your reason on its page, and may change the task and propose it again."
-      >
-        <ActionForm
-          submit="Decline"
-          action={() => api("POST /task-proposals/{id}/decline", { params, body: { hash, reason } })}
+      {state === "proposed" && (
+        <Section
+          title="Decline"
+          about="The lab sees your reason on its page, and may change the task and propose it again."
         >
-          <div className="w-full">
-            <Lines label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
-          </div>
-        </ActionForm>
-      </Section>
+          <ActionForm
+            submit="Decline"
+            action={() => api("POST /task-proposals/{id}/decline", { params, body: { hash, reason } })}
+          >
+            <div className="w-full">
+              <Lines label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
+            </div>
+          </ActionForm>
+        </Section>
+      )}
     </>
   );
 }

@@ -74,6 +74,10 @@ test.each([
     { data: [{ label: "A", source: "", url: "ftp://a", license: "MIT" }] },
     "Data set, no. 1, address: must be",
   ],
+  [
+    { reference: { kind: "published-result", label: "", source: "", url: "", n: "", hours: "" } },
+    "Reference, name: must not be empty",
+  ],
   [{ tolerance: "5" }, "Tolerance: must be a share from 0 to 1"],
 ])("a refusal names the field as the page does: %#", (change, message) => {
   expect(() => readDetails(change)).toThrow(message);

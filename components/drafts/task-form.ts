@@ -13,6 +13,8 @@ const methodFields = (
 });
 export type MethodFields = ReturnType<typeof methodFields>;
 
+const USUAL_KIND = "reference-solution";
+
 /** A task's details as they are typed, under the keys that they are saved by. */
 export const formOf = ({ paper, baseline, reference, ...spec }: TaskSpec) => ({
   title: spec.title,
@@ -28,7 +30,7 @@ export const formOf = ({ paper, baseline, reference, ...spec }: TaskSpec) => ({
   baseline: { ...methodFields(baseline), command: typed(baseline?.command) },
   reference: {
     ...methodFields(reference),
-    kind: reference?.kind ?? "reference-solution",
+    kind: reference?.kind ?? USUAL_KIND,
     n: typed(reference?.n),
     hours: typed(reference?.hours),
   },
@@ -69,7 +71,7 @@ const READERS: { [Key in keyof TaskForm]: (fields: TaskForm[Key]) => TaskDetails
   baseline: (fields) =>
     allEmpty(fields) ? null : { ...readMethod(fields), command: orNull(fields.command) ?? undefined },
   reference: ({ kind, ...fields }) =>
-    allEmpty(fields)
+    allEmpty(fields) && kind === USUAL_KIND
       ? null
       : {
           ...readMethod(fields),
