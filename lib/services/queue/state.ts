@@ -62,6 +62,9 @@ async function stampOf({ db, clock }: Context): Promise<string> {
 
 const isDue = (clock: Clock) => lte(runs.dueAt, clock.now());
 
+/** An inspection is a few requests to a model. At the task's own time, each would put the portal's checks hours back. */
+const INSPECTION_SEC = 60;
+
 type RunFields = [id: string, position: number, due: boolean, triedOn: string[] | null];
 
 async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
@@ -104,7 +107,9 @@ async function waitingRuns({ db, clock }: Context): Promise<WaitingRun[]> {
     const key = JSON.stringify(own);
     const needs = kinds.get(key) ?? own;
     kinds.set(key, needs);
-    const cost = reservedSec(track!, base, group.task) * Math.max(limits.gpus, 1);
+    const cost = group.inspector
+      ? INSPECTION_SEC
+      : reservedSec(track!, base, group.task) * Math.max(limits.gpus, 1);
     return (JSON.parse(group.runs) as RunFields[]).map(([id, position, due, triedOn]) => ({
       ...{ id, position, due, labId, smoke, needs, cost },
       triedOn: triedOn ?? [],
