@@ -34,7 +34,7 @@ export function EntryReview({ id, row, review }: Props) {
             <div className="space-y-2">
               <p>
                 {shared
-                  ? "Its lab shares them, but on held-out tasks."
+                  ? "Its lab shares them, except on held-out tasks."
                   : "Only its lab and the maintainers can read them."}
               </p>
               {(canShare || (shared && maintainer)) && <SharingButton id={id} shared={shared} />}

@@ -2,12 +2,14 @@ import { formatScore } from "@/lib/boards/format";
 import type { ReviewItem } from "@/lib/contracts/api/integrity";
 import { DETECTOR_TITLES, type RunFlag } from "@/lib/contracts/flags";
 import { statLabel, type Stat } from "@/lib/scoring";
+import { Decision } from "../rubric/decision";
 import { Badge } from "../ui/badge";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
 import { Rows } from "../ui/rows";
 import { distinctPlaces, EvidenceLink, type RunIds } from "./evidence";
 import { SeverityMark } from "./flag-card";
+import { ACTS } from "./wording";
 
 const LINKS_SHOWN = 3;
 
@@ -21,6 +23,7 @@ export function ReviewQueueList({ items }: { items: ReviewItem[] }) {
         >
           <Summary item={item} />
           <div className="space-y-2">
+            <LastWord item={item} />
             {item.flags.map((flag) => (
               <FlagLine key={flag.id} flag={flag} ids={{ run: item.id, submission: item.submission }} />
             ))}
@@ -55,6 +58,16 @@ function Summary({ item }: { item: ReviewItem }) {
         )}
       </p>
     </div>
+  );
+}
+
+function LastWord({ item: { lastWord, lab } }: { item: ReviewItem }) {
+  if (!lastWord) return null;
+  const { act, text, by, at } = lastWord;
+  return (
+    <Decision reason={text} by={by ?? (act === "replied" ? lab.name : null)} at={at} replaced={false}>
+      {ACTS[act]}
+    </Decision>
   );
 }
 

@@ -103,6 +103,8 @@ const queuedSchema = runBriefSchema.extend({
   stake: stakeSchema,
   /** Those that are open. */
   flags: z.array(runFlagSchema),
+  /** For a disqualified run: the reason, or the newest reply or answer. */
+  lastWord: recordSchema.nullable(),
 });
 export type ReviewItem = z.infer<typeof queuedSchema>;
 
@@ -120,7 +122,7 @@ export const citedChunkSchema = z.object({
 export type CitedChunk = z.infer<typeof citedChunkSchema>;
 
 const flagDecisionSchema = z.strictObject({
-  flags: flagIds.min(1),
+  flags: flagIds.min(1, "must name at least one flag"),
   state: z.enum(["dismissed", "open"]),
   reason: reasonSchema.describe("Only maintainers see it"),
 });

@@ -17,11 +17,13 @@ import {
 import { requireMaintainer, type Actor } from "../actor";
 import { loadBenchmark } from "../benchmarks/load";
 import { getBoard } from "../boards/get";
+import { isWithdrawn } from "../boards/listing";
 import type { Context } from "../context";
 import { pacer, type Pause } from "../jobs/pace";
 import { benchmarkNames } from "./benchmark-names";
 import { isOpen, isOpenFlag, reviewedFlags } from "./flags";
 import { isAudited, standingAudits } from "./marks";
+import { lastWordOn } from "./record";
 import { awaitsAnswer } from "./replies";
 import { stakesOf } from "./stakes";
 
@@ -31,7 +33,8 @@ const LAST = Number.MAX_SAFE_INTEGER;
 const openFlagsOfRun = (detector?: FlagRaiser) =>
   and(eq(flags.runId, runs.id), isOpenFlag, detector && eq(flags.detector, detector));
 
-function selectCandidates({ db }: Context, which: SQL | undefined) {
+function selectCandidates(ctx: Context, which: SQL | undefined) {
+  const { db } = ctx;
   const gravest = db
     .select({ gravity: sql`min(array_position(string_to_array(${SEVERITIES.join()}, ','), severity))` })
     .from(flags)
@@ -42,6 +45,7 @@ function selectCandidates({ db }: Context, which: SQL | undefined) {
       ...{ submission: submissions.id, entry: entries.id, agent: entries.name, track: tracks.name },
       lab: { slug: labs.slug, name: labs.name },
       position: runs.position,
+      withdrawn: isWithdrawn(ctx).mapWith(Boolean),
       gravity: sql<number | null>`(${gravest})`,
     })
     .from(runs)
@@ -91,6 +95,7 @@ async function weigh(ctx: Context, slug: string, { list, detector }: ReviewQuery
       weighed.push({
         ...run,
         ...(weight ?? unweighed),
+        ...(run.withdrawn && { stake: unweighed.stake }),
         benchmark: benchmark.name,
         rank: ranks.get(entry) ?? null,
       });
@@ -134,8 +139,13 @@ export async function listReviewQueue(ctx: Context, actor: Actor, query: ReviewQ
       page.map(({ id }) => id),
     )
   ).filter(isOpen);
+  const items = [];
+  for (const run of page) {
+    const lastWord = run.status === "disqualified" ? await lastWordOn(ctx, run.id) : null;
+    items.push({ ...run, lastWord, flags: open.filter(({ runId }) => runId === run.id) });
+  }
   return {
-    items: page.map((run) => ({ ...run, flags: open.filter(({ runId }) => runId === run.id) })),
+    items,
     nextOffset: offset + limit < all.length ? offset + limit : null,
     total: all.length,
     waiting: await countWaiting(ctx),

@@ -38,3 +38,6 @@ export async function recordOf(ctx: Context, runId: string): Promise<ReviewAct[]
   );
   return [...disputes, ...marks].sort((a, b) => a.at.localeCompare(b.at));
 }
+
+export const lastWordOn = async (ctx: Context, runId: string) =>
+  (await recordOf(ctx, runId)).findLast(({ act }) => act !== "audited" && act !== "unaudited") ?? null;

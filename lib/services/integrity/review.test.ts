@@ -68,6 +68,7 @@ test("the queue puts first the runs that set a Best@3, from the top of the board
     });
 
   expect(await dismiss(first.runs[1], grave)).toMatchObject(refused(400, /has no flag/));
+  expect(await dismiss(first.runs[1])).toMatchObject(refused(400, /at least one flag/));
   await ok(dismiss(first.runs[1], top));
   expect(await queued()).toEqual(order.slice(1));
   await ok(
@@ -78,6 +79,11 @@ test("the queue puts first the runs that set a Best@3, from the top of the board
   expect((await queued()).slice(0, 2)).toEqual([second.runs[0], first.runs[2]]);
   expect(await queued("list=disqualified")).toEqual([first.runs[1]]);
   expect((await logged(/^flag\./)).map(({ action }) => action)).toEqual(["flag.dismissed", "flag.reopened"]);
+
+  await ok(lab.post(`/entries/${second.entry}/withdraw`, {}));
+  expect((await queue()).items.slice(-2)).toMatchObject(
+    [second.runs[0], smoke.runs[0]].map((id) => ({ id, stake: { kind: "none" } })),
+  );
 });
 
 test("a disqualification moves the board, the lab is told and replies, and a reinstatement undoes it", async () => {
@@ -119,7 +125,7 @@ test("a disqualification moves the board, the lab is told and replies, and a rei
   expect(toMaintainers).toMatch(/judge@portal.test[^]*the lab has replied/);
   expect(toMaintainers).not.toContain("owner@a.test");
   expect(await queue("list=replies")).toMatchObject({
-    items: [{ id: run }],
+    items: [{ id: run, lastWord: { act: "replied", text: "It only listed the folder." } }],
     waiting: { replies: 1, flagged: 0 },
   });
   await ok(answer());
