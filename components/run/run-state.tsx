@@ -77,6 +77,12 @@ export function RunLineage({ run }: { run: RunView }) {
   );
   const named = ({ id, track }: RunView["extendedBy"][number]) => toRun(id, `a run on ${track}`);
   const lines = [
+    run.inspects && (
+      <>
+        Here the model inspector reads another run, and nothing is scored. Its answer is in{" "}
+        {toRun(`${run.inspects}/review`, "that run’s review")}.
+      </>
+    ),
     run.extends && <>It extends {named(run.extends)}, whose time and cost are counted here too.</>,
     ...run.extendedBy.map((later) => <>It is extended by {named(later)}.</>),
     run.rerunOf && (

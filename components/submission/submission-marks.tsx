@@ -5,7 +5,11 @@ import { Badge } from "../ui/badge";
 export const SMOKE =
   "One run on the first task, to see that the agent works. It is never ranked, and only your lab sees it.";
 
-export function SubmissionMarks({ submission: { smoke, entry } }: { submission: SubmissionSummary }) {
+const TRIAL =
+  "The portal’s own run, for a task’s check, a regrade or an inspection. Only maintainers see it.";
+
+export function SubmissionMarks({ submission: { smoke, trial, entry } }: { submission: SubmissionSummary }) {
+  if (trial) return <Badge means={TRIAL}>trial</Badge>;
   return (
     <>
       {smoke ? <Badge means={SMOKE}>smoke run</Badge> : <OffBoardMarks {...entry} />}

@@ -33,7 +33,7 @@ export default async function RunPage(input: PageInput) {
     <>
       <div className="space-y-5">
         <RunHeader run={run} tab="overview" />
-        <RunFigures run={run} />
+        {!run.inspects && <RunFigures run={run} />}
         <GradingIncomplete run={run} />
         <RunState run={run} />
         <ReviewNotice id={id} review={await getRunReview(ctx, actor, id)} />
@@ -61,11 +61,13 @@ export default async function RunPage(input: PageInput) {
         </Section>
       )}
       <Columns>
-        <Section title="Results">
-          <RunResults run={run} />
-          <GradingNotes grading={run.grading} audited={run.marks.audited} />
-          {tests && tests.length > 0 && <TestList tests={tests} />}
-        </Section>
+        {!run.inspects && (
+          <Section title="Results">
+            <RunResults run={run} />
+            <GradingNotes grading={run.grading} audited={run.marks.audited} />
+            {tests && tests.length > 0 && <TestList tests={tests} />}
+          </Section>
+        )}
         <Section title="Attempts">
           {run.attempts.map((attempt) => (
             <AttemptCard key={attempt.id} attempt={attempt} />

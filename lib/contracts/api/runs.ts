@@ -54,6 +54,8 @@ export const runViewSchema = runSummarySchema.extend({
   /** The run that a correction made this one in place of, and the one that it made in place of this. */
   rerunOf: idSchema.nullable(),
   rerunAs: idSchema.nullable(),
+  /** The run that this one has the model inspector read. */
+  inspects: idSchema.nullable(),
   marks: runMarksSchema,
   canManage: z.boolean(),
   /** Whether the caller is a maintainer and the run is held. */

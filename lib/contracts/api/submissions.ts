@@ -9,6 +9,8 @@ export const submissionSummarySchema = z.object({
   id: idSchema,
   status: z.enum(SUBMISSION_STATUSES),
   smoke: z.boolean(),
+  /** The portal made it, for a check, a regrade or an inspection. It is then a smoke run too. */
+  trial: z.boolean(),
   createdAt: timeSchema,
   finishedAt: timeSchema.nullable(),
   benchmark: namedSchema,

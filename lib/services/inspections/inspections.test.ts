@@ -152,6 +152,10 @@ describe.runIf(available("bubblewrap"))("with the real runner", () => {
     });
     expect(await flagged(id)).toMatchObject([{ severity: "critical", evidence, current: true }]);
     expect(await portal.visitor.read("/benchmarks/bench/leaderboard")).toEqual(board);
+    expect(await portal.maintainer.read(`/runs/${newest.id}`)).toMatchObject({
+      inspects: id,
+      submission: { trial: true },
+    });
     expect(await lab.get(`/runs/${newest.id}`)).toMatchObject(refused(404));
 
     await ok(choose({ perDay: 3, automatic: true }));

@@ -3,6 +3,7 @@ import { scoreRun } from "@/lib/scoring";
 import { isMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { gradeHistory, rerunLinks } from "../corrections/history";
+import { inspectionBy } from "../inspections/answer";
 import { describeRunMarks } from "../integrity/marks";
 import { summarizeSubmission } from "../submissions/access";
 import { openRun } from "./access";
@@ -37,6 +38,7 @@ export async function getRun(ctx: Context, actor: Actor, id: string): Promise<Ru
     }),
     grades: await gradeHistory(ctx, opened),
     ...(await rerunLinks(ctx, id)),
+    inspects: (await inspectionBy(ctx, id))?.runId ?? null,
     marks: await describeRunMarks(ctx, opened),
     grading: await describeGrading(ctx, opened),
     ...(await describeProgress(ctx, actor, opened)),

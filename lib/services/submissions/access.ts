@@ -58,6 +58,7 @@ export function summarizeSubmission(row: SubmissionRow): SubmissionSummary {
     id: submission.id,
     status: statusOf(row),
     smoke: submission.smoke,
+    trial: submission.trial,
     createdAt: submission.createdAt.toISOString(),
     finishedAt: submission.finishedAt?.toISOString() ?? null,
     benchmark,
