@@ -17,7 +17,8 @@ export function FlagCard({ flag, ids }: { flag: ReviewedFlag; ids: RunIds }) {
     <article id={`flag-${id}`} className="card space-y-3 p-4 text-sm">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <h3 className="mr-auto font-semibold">
-          {DETECTOR_TITLES[detector]} <span className="font-normal text-muted">flag {id}</span>
+          {DETECTOR_TITLES[detector]}{" "}
+          <span className="font-normal whitespace-nowrap text-muted">flag {id}</span>
         </h3>
         <SeverityMark severity={severity} />
         <Badge>{state === "open" && !current ? "no longer raised" : state}</Badge>

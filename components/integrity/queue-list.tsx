@@ -65,9 +65,11 @@ function LastWord({ item: { lastWord, lab } }: { item: ReviewItem }) {
   if (!lastWord) return null;
   const { act, text, by, at } = lastWord;
   return (
-    <Decision reason={text} by={by ?? (act === "replied" ? lab.name : null)} at={at} replaced={false}>
-      {ACTS[act]}
-    </Decision>
+    <div className="[&_p]:line-clamp-4">
+      <Decision reason={text} by={by ?? (act === "replied" ? lab.name : null)} at={at} replaced={false}>
+        {ACTS[act]}
+      </Decision>
+    </div>
   );
 }
 

@@ -8,7 +8,8 @@ import { ResumeButton } from "./resume-button";
 
 /** Why a run waits or has stopped, and what can be done about it. */
 export function RunState({ run }: { run: RunView }) {
-  const { queue, stopped } = run;
+  const { queue } = run;
+  const stopped = run.inspects ? null : run.stopped;
   const detail = run.detail && <p className="overflow-hidden whitespace-pre-line">{inertText(run.detail)}</p>;
   if (run.status === "paused") {
     return (

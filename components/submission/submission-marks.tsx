@@ -9,10 +9,13 @@ const TRIAL =
   "The portal’s own run, for a task’s check, a regrade or an inspection. Only maintainers see it.";
 
 export function SubmissionMarks({ submission: { smoke, trial, entry } }: { submission: SubmissionSummary }) {
-  if (trial) return <Badge means={TRIAL}>trial</Badge>;
   return (
     <>
-      {smoke ? <Badge means={SMOKE}>smoke run</Badge> : <OffBoardMarks {...entry} />}
+      {smoke ? (
+        <Badge means={trial ? TRIAL : SMOKE}>{trial ? "trial" : "smoke run"}</Badge>
+      ) : (
+        <OffBoardMarks {...entry} />
+      )}
       {!entry.sandboxed && <UnsandboxedMark />}
     </>
   );

@@ -29,7 +29,17 @@ export default async function ReviewPage(input: PageInput) {
     <>
       <MaintainersHeader current="Review" />
       <Section title={`${name}: ${counted(total, "run")}`} about={about}>
-        <QueueFilters query={query} waiting={waiting} benchmarks={await benchmarkNames(ctx)} />
+        <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
+          <QueueFilters query={query} waiting={waiting} benchmarks={await benchmarkNames(ctx)} />
+          <nav aria-label="Settings of review" className="flex flex-wrap gap-2">
+            <Link href={`${PATH}/inspector`} className="button button-small">
+              Model inspector
+            </Link>
+            <Link href={`${PATH}/held-out`} className="button button-small">
+              Held-out tasks
+            </Link>
+          </nav>
+        </div>
         {waiting.unscanned > 0 && (
           <p className="text-sm text-muted">
             The detectors have yet to look at {counted(waiting.unscanned, "run")}.
@@ -42,14 +52,6 @@ export default async function ReviewPage(input: PageInput) {
           filter={{ list, ...(benchmark && { benchmark }), ...(detector && { detector }) }}
         />
       </Section>
-      <nav aria-label="Settings of review" className="flex flex-wrap gap-2">
-        <Link href={`${PATH}/inspector`} className="button">
-          Model inspector
-        </Link>
-        <Link href={`${PATH}/held-out`} className="button">
-          Held-out tasks
-        </Link>
-      </nav>
     </>
   );
 }

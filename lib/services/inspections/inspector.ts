@@ -56,7 +56,7 @@ export async function setInspector(ctx: Context, actor: Actor, slug: string, req
   if (!isFree(priced) && !(await openSecrets(ctx, lab.id, [key])).get(key))
     throw new Refusal(
       "invalid",
-      `${lab.name} pays for the inspector, and has no secret ${key}. Set it first.`,
+      `${lab.name} pays for the inspector, and has no secret ${key}. Set it on the lab's page first.`,
     );
 
   return transact(ctx, async (ctx) => {
