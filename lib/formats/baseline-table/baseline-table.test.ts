@@ -97,6 +97,16 @@ test("an arrow on a sub-task's name gives the direction of its one metric", () =
   expect(values("task,baseline\nCIFAR-100 ↓,3")).toEqual(["cifar acc 3 2 lower"]);
 });
 
+test("a name finds what is spelled that way first, and never adds a slug that is there", () => {
+  const task = [
+    subtask("c", "C", true, metric("c", "precision")),
+    subtask("cpp", "C++", true, metric("cpp", "precision")),
+  ];
+  for (const text of ["task,metric,baseline\nC++,Précision,3", "method,C++\nA,3"])
+    expect(values(text, task)).toEqual(["cpp precision 3 2 higher"]);
+  expect(values("task,metric,baseline\nwiki,ｐｐｌ,3")).toEqual(["wiki ppl 3 2 lower"]);
+});
+
 test("a method is the reference only if its name says so", () => {
   const { rows, notices } = readBaselineTable("Model\tppl\nHumanoid-7B\t9\nB\t8\n", TASK);
   expect(rows).toMatchObject([{ baseline: 8, reference: 2 }]);

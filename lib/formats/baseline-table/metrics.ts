@@ -19,10 +19,20 @@ export const arrowIn = (name: string) =>
   name.includes("↓") ? "lower" : name.includes("↑") ? "higher" : null;
 
 const namesOf = ({ slug, title }: Subtask | Metric) => [plainName(slug), plainName(title)];
-const isCalled = (item: Subtask | Metric, name: string) => namesOf(item).includes(plainName(name));
+const titleIn = (typed: string) => typed.replace(ARROW, "").replace(/\s+/g, " ").trim();
+
+const isCalled = (item: Subtask | Metric, name: string) =>
+  namesOf(item).includes(plainName(name)) || item.slug === slugOf(name);
+
+/** Some names differ only in their punctuation, as "C" and "C++" do. */
+const isSpelled = ({ slug, title }: Subtask | Metric, name: string) =>
+  [slug, title.toLowerCase()].includes(titleIn(name).toLowerCase());
+
+const findCalled = <Item extends Subtask | Metric>(items: Item[], name: string) =>
+  items.find((item) => isSpelled(item, name)) ?? items.find((item) => isCalled(item, name));
 
 function named(typed: string, line: number) {
-  const title = typed.replace(ARROW, "").replace(/\s+/g, " ").trim();
+  const title = titleIn(typed);
   const slug = slugSchema.safeParse(title).data ?? slugOf(title);
   if (slug === "")
     throw badLine(TABLE, line, `${quote(typed)} needs a Latin letter or a digit to make a slug of.`);
@@ -44,19 +54,22 @@ export class Metrics {
   matching(name: string): Place[] {
     const places = this.subtasks.flatMap((subtask) => subtask.metrics.map((metric) => ({ subtask, metric })));
     const plain = plainName(name);
-    return places.filter(
+    const called = places.filter(
       ({ subtask, metric }) =>
         isCalled(metric, name) ||
         (subtask.metrics.length === 1 && isCalled(subtask, name)) ||
         namesOf(subtask).some((outer) => namesOf(metric).some((inner) => outer + inner === plain)),
     );
+    const spelled = called.filter(
+      ({ subtask, metric }) => isSpelled(metric, name) || isSpelled(subtask, name),
+    );
+    return spelled.length > 0 ? spelled : called;
   }
 
   /** Either name may be empty, where the other leaves no doubt. */
   place(subtaskName: string, metricName: string, line: number): Place {
     if (subtaskName === "" || metricName === "") return this.#byOneName(subtaskName, metricName, line);
-    const subtask =
-      this.subtasks.find((each) => isCalled(each, subtaskName)) ?? this.#addSubtask(subtaskName, line);
+    const subtask = findCalled(this.subtasks, subtaskName) ?? this.#addSubtask(subtaskName, line);
     return this.#within(subtask, metricName, line);
   }
 
@@ -81,7 +94,7 @@ export class Metrics {
   }
 
   #within(subtask: Subtask, name: string, line: number): Place {
-    const found = subtask.metrics.find((metric) => isCalled(metric, name));
+    const found = findCalled(subtask.metrics, name);
     if (found) return { subtask, metric: found };
     if (subtask.metrics.length >= MAX_METRICS)
       throw badLine(TABLE, line, `a sub-task can have at most ${MAX_METRICS} metrics.`);
