@@ -75,6 +75,10 @@ test("a new task is checked, published and entered, its grader is fixed, and ran
 
     await editFile(page, "tests/grade.mjs", OF_ALL, OF_THOSE_GIVEN);
     await expectAccessible(page);
+    // The back button loses no edit.
+    await page.goBack();
+    await expect(heading(page)).toHaveText("New task");
+    await page.goForward();
     await openTab(page, "Metrics");
     await field(page, "Table").fill("Subtask\tMetric\tBaseline\tReference\nmain\taccuracy\t0,575\t0,99\n");
     await expect(page.getByRole("table", { name: "What the table would change" })).toContainText(
@@ -199,6 +203,7 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
 
   await other.reload();
   await expect(region(other, "Proposal")).toContainText("It states no licence.");
+  await expect(button(page, "Accept as a draft")).toBeVisible();
   await openTab(other, "Details");
   await field(other, "Licence").fill("MIT");
   await save(other);

@@ -8,7 +8,7 @@ import type { Edits } from "./use-edits";
 import { useLeaveWarning } from "./use-leave-warning";
 
 export function SaveBar({ edits }: { edits: Edits }) {
-  useLeaveWarning(edits.dirty);
+  useLeaveWarning(edits.dirty, edits.drop);
   if (edits.dirty) return <Unsaved edits={edits} />;
   return (
     edits.notices && (

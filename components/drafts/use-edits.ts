@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { DraftView, FileEdit } from "@/lib/contracts/api/drafts";
 import { api } from "../ui/api";
 import { differing, formOf, readDetails, type FormChange } from "./task-form";
@@ -12,9 +12,13 @@ interface Unsaved {
 
 const isEmpty = ({ form, files }: Unsaved) => Object.keys(form).length + files.length === 0;
 
+/** By draft. The back button leaves the page with no chance to ask, so the changes wait here for a return. */
+const kept = new Map<string, Unsaved | null>();
+
 /** What has been changed on any tab, laid over the draft until all of it is saved as one version. */
 export function useEdits(draft: DraftView, onSaved: (draft: DraftView) => void) {
-  const [unsaved, setUnsaved] = useState<Unsaved | null>(null);
+  const [unsaved, setUnsaved] = useState(kept.get(draft.id) ?? null);
+  useEffect(() => void kept.set(draft.id, unsaved), [draft.id, unsaved]);
   const [notices, setNotices] = useState<string[] | null>(null);
   const saved = formOf(draft.spec);
   const nothing: Unsaved = { base: draft.hash, form: {}, files: [] };

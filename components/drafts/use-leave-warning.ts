@@ -1,9 +1,10 @@
-import { useEffect } from "react";
+import { useEffect, useEffectEvent } from "react";
 
 const QUESTION = "You have changes that are not saved. Leave this page, and lose them?";
 
 /** Asks before the page is closed, or a link leads away from it. */
-export function useLeaveWarning(active: boolean): void {
+export function useLeaveWarning(active: boolean, onLeave: () => void): void {
+  const leave = useEffectEvent(onLeave);
   useEffect(() => {
     if (!active) return;
     const stop = new AbortController();
@@ -15,7 +16,8 @@ export function useLeaveWarning(active: boolean): void {
       (event) => {
         const link = event.target instanceof Element ? event.target.closest("a") : null;
         if (!link || link.hasAttribute("download") || link.pathname === location.pathname) return;
-        if (link.origin !== location.origin || event.metaKey || event.ctrlKey || confirm(QUESTION)) return;
+        if (link.origin !== location.origin || event.metaKey || event.ctrlKey) return;
+        if (confirm(QUESTION)) return leave();
         event.preventDefault();
         event.stopPropagation();
       },
