@@ -9,14 +9,12 @@ export async function audit(
   subject: string,
   detail: Record<string, unknown> = {},
 ): Promise<void> {
-  await db
-    .insert(auditLog)
-    .values({
-      userId: by?.userId,
-      asMaintainer: by?.maintainer,
-      action,
-      subject,
-      detail,
-      createdAt: clock.now(),
-    });
+  await db.insert(auditLog).values({
+    userId: by?.userId,
+    asMaintainer: by?.maintainer,
+    action,
+    subject,
+    detail,
+    createdAt: clock.now(),
+  });
 }

@@ -35,12 +35,10 @@ export const examine = (desk: Desk, model: string, dossier: Dossier, view: Folde
     );
 
     const failure = await talk.browse(view, LOOK, LOOKING_STEPS);
-    const looked = talk.shown
-      .slice(pieces.length)
-      .map(({ text, file }): Piece => ({
-        text,
-        place: file ? { kind: "file", path: file } : { kind: "workspace" },
-      }));
+    const looked = talk.shown.slice(pieces.length).map(({ text, file }): Piece => ({
+      text,
+      place: file ? { kind: "file", path: file } : { kind: "workspace" },
+    }));
     // Its own acts first: the instruction may hold the same words.
     const material = [...pieces.toReversed(), ...looked];
     const answer =

@@ -49,16 +49,14 @@ export async function replyToRuling(
       );
     if (!fromLab && replies === 0)
       throw new Refusal("conflict", "The lab has not replied, so there is nothing to answer.");
-    await ctx.db
-      .insert(rulingReplies)
-      .values({
-        runId: id,
-        rulingId: ruling.id,
-        fromLab,
-        text,
-        userId: by.userId,
-        createdAt: ctx.clock.now(),
-      });
+    await ctx.db.insert(rulingReplies).values({
+      runId: id,
+      rulingId: ruling.id,
+      fromLab,
+      text,
+      userId: by.userId,
+      createdAt: ctx.clock.now(),
+    });
     const kind = fromLab ? "replied" : "answered";
     await notifyLab(ctx, { runId: id, kind });
     await audit(ctx, by, fromLab ? "ruling.replied" : "ruling.answered", id, placeOf(opened));
