@@ -1,5 +1,6 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import type { CorrectionSummary, CorrectionView, Move, Preview } from "@/lib/contracts/api/corrections";
+import { statName } from "@/lib/exports/wording";
 import { table } from "../terminal/table";
 
 const COMMAND = "assay benchmark correction";
@@ -44,10 +45,11 @@ function moveTable(moves: Move[], stat: string): string[] {
   const rank = ({ rank }: Move["after"]) => String(rank ?? "–");
   const score = ({ score }: Move["after"]) => score?.toFixed(3) ?? "unranked";
   return table([
-    ["Rank", "Entry", stat],
-    ...moves.map(({ entry, listed, before, after }) => [
+    ["Rank", "Entry", "Lab", statName({ stat })],
+    ...moves.map(({ entry, lab, listed, before, after }) => [
       listed ? `${rank(before)} → ${rank(after)}` : "not listed",
       entry,
+      lab?.name ?? "",
       `${score(before)} → ${score(after)}`,
     ]),
   ]);

@@ -44,7 +44,7 @@ export function Cost({ preview: { runs, gpuHours, judgingUsd } }: { preview: Pre
       {runs.inFlight > 0 && (
         <Figure
           name={
-            <Term means="Each is regraded when it ends, or is stopped and run again.">Not yet ended</Term>
+            <Term means="Each goes on if it can still count, and is otherwise stopped.">Not yet ended</Term>
           }
         >
           {formatCount(runs.inFlight)}

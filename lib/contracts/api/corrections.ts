@@ -94,7 +94,7 @@ export const previewSchema = z.object({
     awaitingLabs: z.int(),
     /** They stop counting, and nothing takes their place. */
     dropped: z.int(),
-    /** They have not ended. Each is regraded when it does, or is stopped and run again. */
+    /** They have not ended. Each goes on if it can still count, and is otherwise stopped. */
     inFlight: z.int(),
   }),
   /** `expected` is from what the same runs took before, and is null where one is not known. `most` is from the limits. */

@@ -23,6 +23,8 @@ export interface Edition {
   tasks: PinnedTask[];
   /** The open correction that would make it, for one that is only previewed. */
   previewOf?: string | undefined;
+  /** With `previewOf`: the runs that applying would stop, for which no submission then waits. */
+  stopping?: string[];
   /** For one that is read as it was: when the next took its place. */
   replacedAt?: Date;
 }

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import type { ApplyRequest, CorrectionStatus, CorrectionView } from "@/lib/contracts/api/corrections";
 import { Refusal } from "@/lib/contracts/errors";
-import { isFinal } from "@/lib/contracts/status";
 import { carriedRuns, corrections } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
@@ -12,7 +11,7 @@ import { pinVersions } from "../benchmarks/pin";
 import { transact, type Context, type Transaction } from "../context";
 import { cancelTrials } from "../trials";
 import { outline } from "./changes";
-import type { Affected } from "./fates";
+import { toStop, type Affected } from "./fates";
 import { getCorrection } from "./get";
 import { countRuns, regradeProgress, statusOf } from "./preview";
 import { queueReruns } from "./rerun";
@@ -82,7 +81,6 @@ export async function applyCorrection(ctx: Context, actor: Actor, id: string, { 
   return getCorrection(ctx, actor, id);
 }
 
-/** A run that is still going on a version that is replaced could never count, so it is stopped, at no cost in quota. */
 async function replaceRuns(ctx: Transaction, on: Parameters<typeof queueReruns>[1], affected: Affected[]) {
   const replaced = affected.filter(({ fate }) => fate === "rerun");
   await queueReruns(
@@ -90,6 +88,6 @@ async function replaceRuns(ctx: Transaction, on: Parameters<typeof queueReruns>[
     on,
     replaced.map(({ facts, to }) => ({ ...facts, taskVersionId: to!.versionId })),
   );
-  const going = replaced.filter(({ facts }) => !isFinal(facts.ownStatus)).map(({ run }) => run.id);
-  await cancelTrials(ctx, going, "A correction changed its task, so it is run again on the new version.");
+  const going = toStop(affected).map(({ run }) => run.id);
+  await cancelTrials(ctx, going, "A correction replaced or retired its task, so it could no longer count.");
 }

@@ -51,6 +51,12 @@ test("a judge's budget needs no regrade, and its model does", () => {
   expect(classify(judged(), judged({ model: "a/c" })).least).toBe("regrade");
 });
 
+test("reviewers are told a task's title and summary, so those need a regrade there", () => {
+  const reviewed = (change) =>
+    task({ assay: { grader: { kind: "review", reviewers: ["a/b"], budget_usd: 1 }, ...change } });
+  expect(classify(reviewed(), reviewed({ summary: "Another topic." })).least).toBe("regrade");
+});
+
 test("a grader that inspects the container cannot grade a saved workspace", () => {
   const inspecting = (files) =>
     task({

@@ -98,7 +98,9 @@ function withoutBudget(spec: TaskSpec): TaskSpec {
 }
 
 function differences(before: TaskContent, after: TaskContent): Difference[] {
-  const known: Partial<Record<string, Remedy>> = SETTINGS;
+  const toldToReviewers =
+    after.spec.grader?.kind === "review" && ({ title: GRADED, summary: GRADED } as const);
+  const known: Partial<Record<string, Remedy>> = { ...SETTINGS, ...toldToReviewers };
   return [
     ...differing(before.files, after.files)
       .filter((path) => path !== TASK_MANIFEST && path !== TASK_ADDITIONS)

@@ -6,18 +6,43 @@ import { readHarborKeys } from "@/lib/formats/harbor-keys";
 import { readTomlTable } from "@/lib/formats/toml";
 import type { TaskVersion } from "../benchmarks/pin";
 import type { Context } from "../context";
-import { leafAt, type Folder } from "../workspaces/tree";
+import { folderAt, leafAt, namesOf, type Folder, type Stored } from "../workspaces/tree";
 import { classify, type Classified, type TaskContent } from "./classify";
 
 export type Version = Pick<TaskVersion, "slug" | "hash" | "runnable" | "spec">;
 
-function* filesIn({ folders, leaves }: Folder, prefix = ""): Generator<[string, string]> {
-  for (const [name, leaf] of leaves)
-    yield [prefix + name, leaf.kind === "link" ? `link ${leaf.target}` : `${leaf.executable} ${leaf.digest}`];
+/** Where a path leads. A bundle's links end inside it, after a few steps. */
+function follow(root: Folder, names: string[]): string[] {
+  return names.reduce<string[]>((real, name) => {
+    if (name === "." || name === "..") return name === "." ? real : real.slice(0, -1);
+    const leaf = folderAt(root, real)?.leaves.get(name);
+    return leaf?.kind === "link" ? follow(root, [...real, ...namesOf(leaf.target)]) : [...real, name];
+  }, []);
+}
+
+const leafBehind = (root: Folder, path: string) => leafAt(root, follow(root, namesOf(path)).join("/"));
+
+const markOf = (leaf: Stored | undefined) =>
+  leaf?.kind === "link" ? `link ${leaf.target}` : leaf && `${leaf.executable} ${leaf.digest}`;
+
+function* filesIn(root: Folder, { folders, leaves }: Folder, prefix: string): Generator<[string, string]> {
+  for (const [name, leaf] of leaves) {
+    const behind = leaf.kind === "link" ? ` ${markOf(leafBehind(root, prefix + name))}` : "";
+    yield [prefix + name, markOf(leaf) + behind];
+  }
   for (const [name, folder] of folders) {
     if (folder.folders.size + folder.leaves.size === 0) yield [`${prefix}${name}/`, "folder"];
-    yield* filesIn(folder, `${prefix}${name}/`);
+    yield* filesIn(root, folder, `${prefix}${name}/`);
   }
+}
+
+/** A runner reads through links, so a README that is also the instruction has changed under both names. */
+function filesOf(root: Folder): Map<string, string> {
+  const linked = ["environment", "install", "tests"].flatMap((name) => {
+    const folder = root.leaves.has(name) && folderAt(root, follow(root, [name]));
+    return folder ? [...filesIn(root, folder, `${name}/`)] : [];
+  });
+  return new Map([...filesIn(root, root, ""), ...linked]);
 }
 
 async function archiveOf({ db, blobs }: Context, hash: string) {
@@ -34,11 +59,11 @@ async function contentOf(ctx: Context, { hash, spec }: Version): Promise<TaskCon
   if (!bundle) return null;
   const opened = await ctx.caches.archives.borrow(ctx.blobs, { ...bundle, kind: "task" });
   try {
-    const manifest = leafAt(opened.root, TASK_MANIFEST);
+    const manifest = leafBehind(opened.root, TASK_MANIFEST);
     if (manifest?.kind !== "file") return null;
     const bytes = await readWhole(opened.contents, manifest.offset, manifest.bytes);
     const { variables } = readHarborKeys(readTomlTable(bytes, TASK_MANIFEST).table);
-    return { spec, variables, files: new Map(filesIn(opened.root)) };
+    return { spec, variables, files: filesOf(opened.root) };
   } finally {
     opened.giveBack();
   }

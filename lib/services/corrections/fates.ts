@@ -1,5 +1,6 @@
 import { and, eq, gt } from "drizzle-orm";
 import type { ChangeKind } from "@/lib/contracts/api/corrections";
+import { isFinal } from "@/lib/contracts/status";
 import { entries, runs, submissions } from "@/lib/db";
 import { pinnedTask, type Edition, type PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
@@ -19,6 +20,15 @@ export interface Affected {
   from: PinnedTask;
   to: PinnedTask | undefined;
 }
+
+const KEPT: Fate[] = ["stands", "carried", "regraded", "rerun"];
+
+/** It stops counting, and nothing takes its place. */
+export const isDropped = ({ fate }: Affected) => !KEPT.includes(fate);
+
+/** Those that are still going and could never count. Applying stops them, at no cost in quota. */
+export const toStop = (affected: Affected[]) =>
+  affected.filter((one) => (one.fate === "rerun" || isDropped(one)) && !isFinal(one.facts.ownStatus));
 
 /** The runs on an edition's versions of some tasks. */
 export function runsOnTasks(ctx: Context, edition: Edition, slugs: ReadonlySet<string>) {

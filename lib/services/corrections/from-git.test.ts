@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "smol-toml";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { runCommand } from "@/cli/testing/run-command";
 import { createApi } from "@/lib/client/api";
 import { proposeCheckout } from "@/lib/client/propose";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
@@ -13,7 +14,7 @@ import { usePortal } from "../testing/portal";
 import { pushFolder } from "../testing/push";
 import { realRunner } from "../testing/real-runner";
 import { scriptedRunner, until } from "../testing/scripted-runner";
-import { foretold, withGrader } from "./testing/scene";
+import { withGrader } from "./testing/scene";
 
 const portal = usePortal();
 const SETTINGS = {
@@ -36,8 +37,10 @@ function folderOf(tasks) {
   return dir;
 }
 
+const tokenOf = ({ headers }) => headers.authorization.replace("Bearer ", "");
+
 async function propose(tasks, options = {}) {
-  const token = portal.maintainer.headers.authorization.replace("Bearer ", "");
+  const token = tokenOf(portal.maintainer);
   const places = { dir: folderOf(tasks), scratch: tempDir(), catalog: tempDir() };
   return (await proposeCheckout(createApi({ url: portal.url, token }), places, options, () => {})).correction;
 }
@@ -57,41 +60,49 @@ async function enter(value) {
 }
 
 test.runIf(available("bubblewrap"))(
-  "a real runner regrades the saved workspaces with the new grader",
+  "from the command line, a real runner regrades the saved workspaces, and then runs the agents again",
   async () => {
+    vi.stubEnv("ASSAY_URL", portal.url);
+    vi.stubEnv("ASSAY_TOKEN", tokenOf(portal.maintainer));
+    onTestFinished(() => vi.unstubAllEnvs());
+    const assay = async (...args) => (await runCommand("benchmark", ...args)).stdout;
+    const proposing = (only) => assay("push", folderOf({ only }), "--propose", "--wait");
+    const applyOf = (preview) => /To apply it: assay benchmark (.*) --note/.exec(preview)[1].split(" ");
+    const ranked = () => until(async () => (await board()).every(([, rank]) => rank !== null));
+
     await pushFolder(portal, folderOf({ only: taskFiles() }));
     await realRunner(portal);
     const lab = await portal.lab("a");
-    for (const [name, answer] of [
-      ["low", 0.25],
-      ["high", 0.75],
+    for (const [name, script] of [
+      ["low", "echo 0.25"],
+      ["high", 'cat "$ASSAY_WORKSPACE/tip" || echo 0.75'],
     ])
-      await ok(lab.submit(agentArchive(name, `echo ${answer} > "$ASSAY_WORKSPACE/answer"`)));
-    await until(async () => (await board()).every(([, rank]) => rank !== null));
-    expect(await board()).toEqual([
-      ["high", 1, 0.75],
-      ["low", 2, 0.25],
-    ]);
+      await ok(lab.submit(agentArchive(name, `(${script}) > "$ASSAY_WORKSPACE/answer"`)));
+    await ranked();
 
     const grader = `read -r a < "$ASSAY_WORKSPACE/answer"; echo "0.$((100 - \${a#0.}))" > "$ASSAY_VERIFIER_LOGS/reward.txt"`;
-    const mended = { only: { ...taskFiles(), "tests/test.sh": grader } };
-    const { id } = await propose(mended);
-    const ready = await until(async () => {
-      const view = await portal.maintainer.read(`/corrections/${id}`);
-      return view.status !== "regrading" && view;
-    });
-    expect(foretold(ready)).toEqual([
+    const mended = { ...taskFiles(), "tests/test.sh": grader };
+    const regrade = await proposing(mended);
+    expect(regrade).toMatch(/2 → 1 +low +a +0.250 → 0.750\n1 → 2 +high +a +0.750 → 0.250/);
+    expect(await assay(...applyOf(regrade), "--note", "It is a loss.")).toContain("edition 2");
+    expect(await board()).toEqual([
       ["low", 1, 0.75],
       ["high", 2, 0.25],
     ]);
-    await ok(
-      portal.maintainer.post(`/corrections/${id}/apply`, {
-        token: ready.preview.token,
-        note: "It is a loss.",
-      }),
-    );
-    expect(await board()).toEqual(foretold(ready));
-    expect((await pushFolder(portal, folderOf(mended))).changed).toBe(false);
+    expect((await pushFolder(portal, folderOf({ only: mended }))).changed).toBe(false);
+
+    const [, , unwanted] = applyOf(await proposing({ ...mended, "hint.md": "Think." }));
+    expect(await assay("correction", "list")).toMatch(new RegExp(`${unwanted} .* only \\(rerun\\)`));
+    expect(await assay("correction", "discard", unwanted)).toContain("The board is as it was.");
+
+    const rerun = await proposing({ ...mended, "environment/tip": "0.10" });
+    expect(rerun).toMatch(/Runs +2 run again/);
+    await assay(...applyOf(rerun), "--note", "It lacked a file.");
+    await ranked();
+    expect(await board()).toEqual([
+      ["high", 1, 0.9],
+      ["low", 2, 0.75],
+    ]);
   },
 );
 

@@ -7,6 +7,7 @@ import { getBoard, settingsFor } from "../boards/get";
 import { isEntered, isListed } from "../boards/listing";
 import { loadSource } from "../boards/source";
 import type { Context } from "../context";
+import { toStop, type Affected } from "./fates";
 import type { Proposal } from "./stored";
 
 async function rowsOf(ctx: Context, benchmark: Benchmark, edition: Edition, which: SQL) {
@@ -27,7 +28,9 @@ function pair(before: BoardEntry[], after: BoardEntry[], listed: boolean): Move[
 }
 
 /** The board as it is and as it would be, by the code that computes the public one. It is too slow for a transaction. */
-export async function movesOf(ctx: Context, { benchmark, target }: Proposal): Promise<Move[]> {
+export async function movesOf(ctx: Context, proposal: Proposal, affected: Affected[]): Promise<Move[]> {
+  const { benchmark } = proposal;
+  const target = { ...proposal.target, stopping: toStop(affected).map(({ run }) => run.id) };
   const unlisted = and(isEntered(ctx), not(isListed(ctx)))!;
   const { entries: shown } = await getBoard(ctx, benchmark.slug, {});
   return [

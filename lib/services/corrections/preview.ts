@@ -4,7 +4,7 @@ import { sha256 } from "@/lib/formats/signature";
 import type { Context } from "../context";
 import { costOf } from "./cost";
 import { gradability, spendsKeys } from "./facts";
-import { runsOnTasks, type Affected, type Fate } from "./fates";
+import { isDropped, runsOnTasks, type Affected, type Fate } from "./fates";
 import { movesOf } from "./moves";
 import { noticesOf } from "./notices";
 import { countOutsideRuns } from "./outside";
@@ -14,17 +14,14 @@ const HELD_SHOWN = 20;
 
 export function countRuns(affected: Affected[]): Preview["runs"] {
   const having = (...fates: Fate[]) => affected.filter(({ fate }) => fates.includes(fate));
-  const counts = {
+  return {
     rescored: having("stands", "carried").length,
     regraded: having("regraded").length,
     rerun: having("rerun").length,
-  };
-  return {
-    ...counts,
     awaitingLabs: having("rerun").filter(
       ({ facts }) => spendsKeys(facts) && facts.ownStatus !== "disqualified",
     ).length,
-    dropped: affected.length - counts.rescored - counts.regraded - counts.rerun,
+    dropped: affected.filter(isDropped).length,
     inFlight: affected.filter(({ facts }) => !isFinal(facts.ownStatus)).length,
   };
 }
@@ -83,7 +80,7 @@ export async function previewOf(ctx: Context, proposal: Proposal, affected: Affe
   const { correction, benchmark } = proposal;
   const regrade = await regradeProgress(ctx, proposal, affected);
   const status = statusOf(proposal, regrade);
-  const moves = status === "ready" ? await movesOf(ctx, proposal) : null;
+  const moves = status === "ready" ? await movesOf(ctx, proposal, affected) : null;
   const runs = await allRuns(ctx, proposal, affected);
   const seen = moves?.map(({ id, before, after }) => [
     id,

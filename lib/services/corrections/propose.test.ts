@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { auditLog } from "@/lib/db";
+import { link } from "@/lib/formats/bundle/testing/archives";
 import { sha256 } from "@/lib/formats/signature";
 import { entry, table } from "../imports/testing/results";
 import { ok, refused } from "../testing/caller";
@@ -69,6 +70,28 @@ test("corrections of different tasks follow one another, and one of the same tas
   ]);
   const open = await portal.maintainer.read("/corrections?state=open&benchmark=bench");
   expect(open.items.map(({ id }) => id)).toEqual([emptying.id, rival.id]);
+});
+
+test("a file that is read through a link has the link's remedy", async () => {
+  const scene = await correctionScene(portal);
+  const { "task.toml": manifest, "tests/test.sh": grader } = taskFiles();
+  const linked = (change) => [
+    ...Object.entries({
+      ...{ "task.toml": manifest, "tests/test.sh": grader, "README.md": "Do it." },
+      ...{ "solution/start/answer": "", "solution/solve.sh": "", ...change },
+    }).map(([name, content]) => ({ name, content })),
+    link("instruction.md", "solution/../README.md"),
+    link("environment", "solution/start"),
+  ];
+  await scene.apply(await scene.propose(linked()));
+  for (const [changed, kind, named] of [
+    ["README.md", "rerun", "instruction.md"],
+    ["solution/start/answer", "rerun", "environment/answer"],
+    ["solution/solve.sh", "rescore", "solution/solve.sh"],
+  ]) {
+    const [change] = (await scene.propose(linked({ [changed]: "Other." }))).changes;
+    expect([change.kind, change.reasons[0]]).toEqual([kind, expect.stringContaining(named)]);
+  }
 });
 
 test("imported runs keep their raw values, and an old edition has only those that it had", async () => {

@@ -56,6 +56,18 @@ test("a rerun has the same seeds, uses no quota, and stops what is still going o
   expect(entries[0].tasks[0].runScores).toEqual([0.8, 0.8]);
 });
 
+test("retiring a task stops its runs, so that no entry waits for them", async () => {
+  const scene = await correctionScene(portal, { tasks: { only: taskFiles(), other: taskFiles() } });
+  await scene.submit("first");
+  await scene.answer({ first: 0.8 });
+  const stuck = await scene.begin();
+  const correction = await ok(scene.proposing({}, { retire: [stuck.task] }));
+  await ok(scene.applying(correction));
+  expect(await runOf(stuck.run)).toMatchObject({ status: "cancelled" });
+  expect(await scene.board()).toEqual([["first", 1, 0.8]]);
+  expect(foretold(correction)).toEqual(await scene.board());
+});
+
 test("a rerun spends a lab's key only once that lab agrees", async () => {
   const scene = await correctionScene(portal, { runs_per_task: 2 });
   await ok(scene.lab.send("PUT", "/labs/a/secrets/MY_KEY", { json: { value: "a-long-enough-secret" } }));

@@ -1,5 +1,6 @@
 import { and, eq, inArray, isNotNull, sql, type SQL } from "drizzle-orm";
 import { carriedRuns, only, runs, submissions } from "@/lib/db";
+import { among } from "@/lib/db/among";
 import { insertMany } from "@/lib/db/insert-many";
 import { loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Transaction } from "../context";
@@ -10,9 +11,7 @@ import type { Correction, Proposal } from "./stored";
 
 const ofCorrection = ({ id }: Correction, which?: SQL) => and(eq(carriedRuns.correctionId, id), which);
 
-/** One parameter, however many there are. */
-export const amongRuns = (ids: string[]) =>
-  sql`${carriedRuns.runId} in (select json_array_elements_text(${JSON.stringify(ids)}::text::json)::uuid)`;
+export const amongRuns = (ids: string[]) => among(carriedRuns.runId, ids);
 
 /** Brings an open correction up to date with the runs that have arrived or ended since. Hold its lock. */
 export async function stage(ctx: Transaction, proposal: Proposal): Promise<Affected[]> {

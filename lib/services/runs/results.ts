@@ -1,8 +1,9 @@
-import { and, eq, inArray, isNull, or, sql, type Column, type SQL } from "drizzle-orm";
+import { and, eq, inArray, isNull, not, or, sql, type Column, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import { isCounted, OPEN_RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
 import { attempts, carriedRuns, grades, runs, submissions } from "@/lib/db";
+import { among } from "@/lib/db/among";
 import { scoreRun, type RawResults } from "@/lib/scoring";
 import { pinnedTask, type Edition } from "../benchmarks/load";
 import type { Context } from "../context";
@@ -69,8 +70,19 @@ const agentMs: SQL<number | null> = sql`(
   where ${attempts.runId} = ${runs.id} and not ${attempts.gradeOnly} order by ${attempts.number} desc limit 1
 )`.mapWith(Number);
 
+function endedAt({ db }: Context, edition: Edition | undefined): SQL | Column {
+  if (!edition?.stopping?.length) return submissions.finishedAt;
+  const going = db
+    .select({ id: sibling.submissionId })
+    .from(sibling)
+    .where(and(inArray(sibling.status, OPEN_RUN_STATUSES), not(among(sibling.id, edition.stopping))));
+  return sql`case when ${submissions.id} not in (${going})
+    then coalesce(${submissions.finishedAt}, ${submissions.createdAt}) end`;
+}
+
 /** Null while any of the submission's runs waits for this edition's grader. */
-function submissionFinishedAt({ db }: Context, edition: Edition | undefined): SQL<Date | null> {
+function submissionFinishedAt(ctx: Context, edition: Edition | undefined): SQL<Date | null> {
+  const { db } = ctx;
   // Both start from the few that wait, and are asked once for the whole query rather than for each run.
   const carried = () =>
     db
@@ -89,7 +101,7 @@ function submissionFinishedAt({ db }: Context, edition: Edition | undefined): SQ
         )
         .where(and(onEdition, isOnTrial(sibling, siblingTrial))),
     );
-  return sql`case when ${submissions.id} not in (${waiting}) then ${submissions.finishedAt} end`.mapWith(
+  return sql`case when ${submissions.id} not in (${waiting}) then ${endedAt(ctx, edition)} end`.mapWith(
     submissions.finishedAt,
   );
 }

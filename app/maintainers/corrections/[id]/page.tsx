@@ -44,7 +44,7 @@ export default async function CorrectionPage(input: PageInput) {
         </PageHeader>
         {obstacle && (
           <Notice alarm title="It can no longer be applied">
-            {obstacle}
+            {obstacle} Discard it, and propose the change again if it is still wanted.
           </Notice>
         )}
         {state === "discarded" && closedAt && (
