@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { z } from "zod";
 import { applyRequestSchema, type ApplyRequest, type CorrectionView } from "@/lib/contracts/api/corrections";
-import { idSchema } from "@/lib/contracts/common";
 import { parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { FOLLOWING_PATIENCE_MIN, pollingPause, throughOutages } from "../portal/retry";
@@ -71,7 +71,7 @@ export function addCorrection(benchmark: Command): void {
     correction
       .command(name)
       .description(description)
-      .argument("<id>", "the correction", parseBy(idSchema))
+      .argument("<id>", "the correction", parseBy(z.uuid("must be an id that `correction list` shows")))
       .addOption(jsonOption());
 
   correction

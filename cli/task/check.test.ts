@@ -33,6 +33,24 @@ describe.runIf(available("bubblewrap"))("assay task check", () => {
     });
   });
 
+  test("a plain Harbor task passes, and is held to no baseline", async () => {
+    const report = await check(
+      {
+        "task.toml": 'version = "1.0"',
+        "instruction.md": "Greet the world in hello.txt.",
+        "environment/Dockerfile": "FROM ubuntu:24.04\nWORKDIR /app\n",
+        "solution/solve.sh": "#!/bin/bash\necho Hello > hello.txt",
+        "tests/test.sh": "#!/bin/bash\ncat /app/hello.txt | grep -c Hello > /logs/verifier/reward.txt; true",
+      },
+      { variables: { ASSAY_SANDBOX: "bubblewrap" } },
+    );
+    expect(outcomesOf(report)).toEqual({
+      ...ALL_PASSED,
+      empty: "not-applicable",
+      baseline: "not-applicable",
+    });
+  });
+
   test("a task with every fault fails every check, each for its own", async () => {
     const report = await check({
       ...taskFiles({ assay: { baseline: { label: "Low", command: "echo 0.4 > answer" }, setup: "mv a b" } }),

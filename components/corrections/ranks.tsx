@@ -27,7 +27,8 @@ export function Ranks({ id, status, preview: { moves, stat, regrade }, unit }: P
       <>
         <p className="max-w-3xl text-sm">
           The ranks are known once the new grader has graded {counted(regrade.total, "saved workspace")}. That
-          takes GPUs or pays judges, as shown above, even if you then discard the correction.
+          can take GPUs or pay judges, even if you then discard the correction. Runs that arrive meanwhile are
+          regraded too.
         </p>
         <StartRegrade id={id} />
       </>
@@ -37,11 +38,17 @@ export function Ranks({ id, status, preview: { moves, stat, regrade }, unit }: P
     <>
       <AutoRefresh />
       <p role="status" className="text-sm">
-        Regraded {formatCount(regrade.done)} of {counted(regrade.total, "run")}. They wait for a runner in{" "}
-        <Link href="/maintainers/queue" className="link">
-          the queue
-        </Link>
-        , and go on if you leave this page.
+        Regraded {formatCount(regrade.done)} of {counted(regrade.total, "run")}.
+        {regrade.done + regrade.held.length < regrade.total && (
+          <>
+            {" "}
+            The rest are in{" "}
+            <Link href="/maintainers/queue" className="link">
+              the queue
+            </Link>
+            , and go on if you leave this page.
+          </>
+        )}
       </p>
       {regrade.held.length > 0 && (
         <Notice alarm title="Some regrades are held">

@@ -12,7 +12,7 @@ export const KINDS: Record<ChangeKind, { done: string; means: string }> = {
   },
   rerun: {
     done: "run again",
-    means: "What the agent sees has changed, so each entry runs the task again, with the same seeds.",
+    means: "Each entry runs the task again, with the same seeds.",
   },
   added: { done: "added", means: "An entry is unranked until it has runs on the new task." },
   retired: { done: "retired", means: "Its runs are kept, and stop counting." },

@@ -39,7 +39,7 @@ export default async function CorrectionPage(input: PageInput) {
         >
           <p>
             {titleOf(correction)}, proposed on <Time at={createdAt} />.{" "}
-            {state === "open" && "The board does not move until it is applied."}
+            {preview && "The board does not move until it is applied."}
           </p>
         </PageHeader>
         {obstacle && (
