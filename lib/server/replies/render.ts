@@ -39,9 +39,12 @@ export function renderer(app: RequestListener, host: string): (address: Address)
   };
 }
 
-/** React marks a part that threw after the 200 was sent: in HTML by its digest, and in the router's data by a row. */
+/**
+ * React marks a part that threw after the 200 was sent: in HTML by its digest, and in the router's data by a row.
+ * A part that is left to the browser, such as a chart, has an empty digest or Next's own.
+ */
 const FAILED_PART =
-  /data-dgst="(?!BAILOUT_TO_CLIENT)|\$RX\("[^"]*","(?!BAILOUT_TO_CLIENT)|:E\{\\?"digest\\?":/;
+  /data-dgst="(?!"|BAILOUT_TO_CLIENT)|\$RX\("[^"]*","(?!"|BAILOUT_TO_CLIENT)|:E\{\\?"digest\\?":/;
 
 export const isWhole = ({ status, body }: Rendered) =>
   status === 200 && !FAILED_PART.test(body.toString("latin1"));

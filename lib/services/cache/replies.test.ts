@@ -138,7 +138,8 @@ test("a failure, a page with a failed part, and a reply that sets a cookie are n
     (response) => response.setHeader("set-cookie", "a=b").end(),
   ];
   for (respond of replies) expect(await isKept(PAGE), String(respond)).toBe(false);
-  respond = (response) => response.end('<template data-dgst="BAILOUT_TO_CLIENT_SIDE_RENDERING">');
+  respond = (response) =>
+    response.end('<template data-dgst="BAILOUT_TO_CLIENT_SIDE_RENDERING"><template data-dgst="">');
   expect(await isKept(PAGE)).toBe(true);
 });
 
