@@ -1,4 +1,4 @@
-import { and, eq, lte, ne } from "drizzle-orm";
+import { and, eq, lte, ne, not } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { formatUtc, MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
@@ -90,7 +90,10 @@ export async function liftEmbargoes(ctx: Context): Promise<void> {
   if ((await ctx.db.$count(entries, due)) === 0) return;
   await transact(ctx, async (ctx) => {
     await publishWhere(ctx, null, and(due, isEntered(ctx))!);
-    // What is left has no runs to show, or was published with the entry that it extends.
-    await ctx.db.update(entries).set({ embargoUntil: null }).where(due);
+    // One with no runs to show stays private.
+    await ctx.db
+      .update(entries)
+      .set({ embargoUntil: null })
+      .where(and(due, not(isEntered(ctx))));
   });
 }

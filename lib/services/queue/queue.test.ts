@@ -356,6 +356,30 @@ describe("extending", () => {
     await ok(lab.post(`/entries/${entry.id}/publish`));
     await ok(portal.visitor.get(`/submissions/${(await ok(extend())).id}`));
   });
+
+  test("it takes the first entry's embargo, and keeps it when that is published and extended again", async () => {
+    await bench(1);
+    const runner = await runnerWith();
+    const first = await ok(lab.submit(undefined, { private: "true" }));
+    await saveAndGrade(runner, await start(runner), 1);
+    const extend = () => ok(lab.post(`/submissions/${first.id}/extend`));
+    await ok(runner.hello({ slots: 0 }));
+    await ok(lab.post(`/submissions/${(await extend()).id}/cancel`));
+
+    const until = `${new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10)}T00:00:00.000Z`;
+    await ok(put(lab, `/entries/${first.entry.id}/embargo`, { until }));
+    const embargoed = { visibility: "private", embargoUntil: until };
+    expect((await extend()).entry).toMatchObject(embargoed);
+    await ok(runner.hello());
+    await saveAndGrade(runner, await start(runner), 1);
+
+    await ok(lab.post(`/entries/${first.entry.id}/publish`));
+    await finished(runner, 0.5);
+    const again = await extend();
+    expect(again.entry).toMatchObject(embargoed);
+    expect(again.notices.join(" ")).toContain("stays private");
+    expect(await board("longer")).toEqual([]);
+  });
 });
 
 describe("messages", () => {

@@ -38,12 +38,13 @@ export async function extendSubmission(
 }
 
 async function recordExtension(ctx: Transaction, user: UserActor, firstId: string, slug: string | undefined) {
-  const first = await openSubmission(ctx, user, firstId);
-  const { labId, manifest, privateSource } = first.submission;
+  const { labId, manifest, privateSource } = (await openSubmission(ctx, user, firstId)).submission;
   if ((await roleIn(ctx, user, labId)) === null)
     throw new Refusal("forbidden", "Only the lab that made a submission can extend it, as it pays.");
   // As for any submission: one at a time for a lab.
   const lab = only(await ctx.db.select().from(labs).where(eq(labs.id, labId)).for("no key update"));
+  // Read under the lock, as its embargo may have just been put off.
+  const first = await openSubmission(ctx, user, firstId);
   const benchmark = await holdEdition(ctx, first.benchmark.slug);
   const track = chooseExtension(first.track, await tracksExtending(ctx, first.track), slug);
   const earlier = await runsToExtend(ctx, first, track);
@@ -57,12 +58,13 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
   const specs = tasks.map(({ spec }) => spec);
   await requireJudges(ctx, judgeLabId, specs, "submit");
   const reserved = tasks.map(({ spec }) => reservedSec(track.limits!, first.track.limits, spec));
-  const { agentHash, model, sandboxed } = first.entry;
-  const pooled = and(
+  const { name, agentHash, model, sandboxed, visibility, embargoUntil, trainingCutoff } = first.entry;
+  const itsEntry = and(
     ...[eq(entries.labId, labId), eq(entries.trackId, track.id), eq(entries.agentHash, agentHash!)],
     ...[eq(entries.model, model), eq(entries.sandboxed, sandboxed), hasTakenPart(ctx)],
   );
-  await admit(ctx, { benchmark, lab, track, newEntries: 1 - (await ctx.db.$count(entries, pooled)) });
+  const pooled = (await ctx.db.$count(entries, itsEntry)) > 0;
+  await admit(ctx, { benchmark, lab, track, newEntries: pooled ? 0 : 1 });
   await checkQuota(
     ctx,
     lab,
@@ -78,8 +80,8 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
       .values({ ...first.entry, id: undefined, trackId: track.id, createdAt })
       .onConflictDoUpdate({
         target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
-        // An entry that is public stays so.
-        set: { name: first.entry.name, ...(first.entry.visibility === "public" && { visibility: "public" }) },
+        // An entry that has taken part keeps what it has: more runs must not end its embargo.
+        set: pooled ? { name } : { name, visibility, embargoUntil, trainingCutoff },
       })
       .returning(),
   );
@@ -100,6 +102,8 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
   const others = earlier.filter(({ run }) => run.submissionId !== firstId).length;
   const stopped = earlier.length - going.length;
   const more = [
+    entry.visibility !== visibility &&
+      `These runs join the entry on "${track.slug}", which stays ${entry.visibility}.`,
     others > 0 && `It includes ${counted(others, "run")} from the entry's other submissions.`,
     stopped > 0 &&
       `${counted(stopped, "run")} left nothing to go on from, and will count as failed here too.`,
