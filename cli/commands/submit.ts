@@ -3,7 +3,7 @@ import type { SentAgent } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
 import type { NewSubmission } from "@/lib/contracts/api/submissions";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
-import { cutoffSchema } from "@/lib/contracts/ledger";
+import { cutoffSchema, formatUtc } from "@/lib/contracts/ledger";
 import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 import { parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
@@ -141,6 +141,9 @@ async function report(
   const { id, entry, benchmark, runs, notices } = submission;
   const receipt = [
     `Submitted ${entry.name} to ${benchmark.name}: ${counted(runs.length, "run")}.`,
+    ...(entry.embargoUntil && !submission.smoke
+      ? [`It is private until ${formatUtc(entry.embargoUntil)}.`]
+      : []),
     pageOf(portal, id),
   ];
   notices.forEach(notice);

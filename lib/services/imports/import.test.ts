@@ -131,6 +131,11 @@ describe("into a benchmark that exists", () => {
     expect((await ok(send(lab, entry("Scout", [run("only", 4, 1)])))).notices.join()).toMatch(
       /Still private/,
     );
+    const until = `${new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10)}T00:00Z`;
+    await ok(lab.send("PUT", `/entries/${id}/embargo`, { json: { until } }));
+    expect((await ok(send(lab, entry("Scout", THREE), { private: true }))).notices.join()).toMatch(
+      /Under embargo/,
+    );
     expect((await board()).entries).toEqual([]);
     expect(await portal.visitor.get(`/entries/${id}`)).toMatchObject(refused(404));
 

@@ -31,8 +31,12 @@ export function describeEntries(
   const tracks = quoteAll(benchmark.tracks.map(({ slug }) => slug));
   return [
     ...about(
-      ({ visibility }) => visibility === "private" && !request.private,
+      ({ visibility, stored }) => visibility === "private" && !request.private && !stored?.embargoUntil,
       (names) => `Still private, until your lab publishes it on the entry's page: ${names}.`,
+    ),
+    ...about(
+      ({ stored }) => stored?.embargoUntil,
+      (names) => `Under embargo, and public with all its runs when that ends: ${names}.`,
     ),
     ...about(
       ({ visibility }) => visibility === "public" && request.private,
