@@ -3,7 +3,7 @@ import { agentFiles, chooseAgent, confirmSubmission, zipOf } from "./support/age
 import { expect, test } from "./support/fixtures";
 import { button, confirm, heading, link, startLab } from "./support/people";
 
-test("an embargoed entry is read by a reviewer alone, and leaves a marker once it is published and withdrawn", async ({
+test("field case 26: an embargoed entry is read by a reviewer alone, and leaves a marker once it is published and withdrawn", async ({
   page,
   other,
   sandboxed: portal,
@@ -35,7 +35,15 @@ test("an embargoed entry is read by a reviewer alone, and leaves a marker once i
   await expect(heading(other)).toHaveText("sealed");
   await expect(other.locator('meta[name="robots"]')).toHaveAttribute("content", "noindex");
   await expect(other.getByRole("region", { name: "Ledger" })).toContainText("Registered runs");
-  expect(await (await other.goto(board)).text()).not.toContain("sealed");
+  // These are cached, and are asked for with the reviewer's cookie.
+  const shared = ["", "/changes", "/editions/1"]
+    .map((page) => board + page)
+    .concat(`${portal.url}/embed/starter`);
+  const showing = () =>
+    Promise.all(
+      shared.map(async (page) => (await (await other.request.get(page)).text()).includes("sealed")),
+    );
+  expect(await showing()).toEqual(shared.map(() => false));
   await confirm(page, "Revoke", "Revoke the link");
   await expect(button(page, "Revoke")).toHaveCount(0);
   await other.goto(address);
@@ -43,6 +51,7 @@ test("an embargoed entry is read by a reviewer alone, and leaves a marker once i
 
   await confirm(page, "Publish", "Publish for good");
   await expect(button(page, "Publish")).toHaveCount(0);
+  expect(await showing()).toEqual(shared.map(() => true));
   await page.getByLabel("Reason for withdrawing").fill("It did <b>nothing</b>");
   await confirm(page, "Withdraw", "Withdraw it");
   await expect(button(page, "Restore the entry")).toBeVisible();

@@ -7,7 +7,7 @@ import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
 
 export const describeLateCutoff = (date: string | null, tasks: readonly string[]) =>
-  `Its model’s training cut-off, ${date}, is later than the source ${tasks.length > 1 ? "papers" : "paper"} of ${listed(tasks)}, so the model may have read the answer. The score is not changed.`;
+  `Its model’s training cut-off, ${date}, is later than the source ${tasks.length > 1 ? "papers of the tasks" : "paper of the task"} ${listed(tasks.map((task) => `“${task}”`))}, so the model may have read the answer. The score is not changed.`;
 
 /** Most papers give no cut-off, so only a lab's silence is marked. */
 export function CutoffMark({ cutoff, provenance }: Pick<BoardEntry, "cutoff" | "provenance">) {

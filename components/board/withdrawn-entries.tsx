@@ -1,6 +1,6 @@
 import { modelBeside } from "@/lib/boards/format";
-import type { Marker, Withdrawal } from "@/lib/contracts/api/ledger";
-import type { Page } from "@/lib/contracts/api/shared";
+import type { Board } from "@/lib/contracts/api/boards";
+import type { Withdrawal } from "@/lib/contracts/ledger";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
 import { Section } from "../ui/section";
@@ -20,9 +20,8 @@ export function WithdrawalNote({ at, by, reason, returnedAt }: Withdrawal) {
   );
 }
 
-export function WithdrawnEntries({ slug, markers }: { slug: string; markers: Page<Marker> }) {
-  const { items, nextOffset } = markers;
-  if (items.length === 0) return null;
+export function WithdrawnEntries({ board: { withdrawn } }: { board: Board }) {
+  if (!withdrawn) return null;
   return (
     <Section
       id="withdrawn"
@@ -30,7 +29,7 @@ export function WithdrawnEntries({ slug, markers }: { slug: string; markers: Pag
       about="A withdrawn entry has no rank. Its runs stay on record, and count again if the same agent is submitted again."
     >
       <Rows>
-        {items.map(({ entry, lab, ...withdrawal }) => (
+        {withdrawn.map(({ entry, lab, ...withdrawal }) => (
           <Row
             key={entry.id}
             title={
@@ -47,11 +46,6 @@ export function WithdrawnEntries({ slug, markers }: { slug: string; markers: Pag
           />
         ))}
       </Rows>
-      {nextOffset !== null && (
-        <a href={`/api/v1/benchmarks/${slug}/withdrawals?offset=${nextOffset}`} className="link text-sm">
-          Earlier ones, as JSON
-        </a>
-      )}
     </Section>
   );
 }

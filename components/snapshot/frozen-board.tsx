@@ -5,6 +5,7 @@ import { OWN_SCORE } from "@/lib/contracts/published";
 import { caveats, lineName, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
 import { EntryMarks } from "../board/entry-marks";
 import { IntervalLegend } from "../board/interval-legend";
+import { OtherEntries, RunTally } from "../board/ledger-marks";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";
@@ -57,6 +58,7 @@ export function FrozenBoard({ board: stored }: { board: Board }) {
                 <div className="text-xs text-muted">
                   {about(row) && `${about(row)} · `}
                   <EntryMarks {...row} people={null} />
+                  <OtherEntries ledger={row.ledger} />
                   {row.unranked && <p>Unranked: {row.unranked}</p>}
                 </div>
               </th>
@@ -72,7 +74,10 @@ export function FrozenBoard({ board: stored }: { board: Board }) {
                 )}
               </td>
               {hasMean && <td className="text-right max-sm:pl-0">{formatScore(row.mean, unit)}</td>}
-              <td className="text-right max-sm:hidden">{row.aggregates ? NONE : row.runs}</td>
+              <td className="text-right max-sm:hidden">
+                {row.aggregates ? NONE : row.runs}
+                {row.ledger && <RunTally runs={row.runs} ledger={row.ledger} />}
+              </td>
             </tr>
           ))}
         </tbody>

@@ -16,6 +16,7 @@ export interface BoardSettings extends View {
 
 /** The one way from stored results to a board: the portal, `assay score` and `assay verify` all take it. */
 export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): Board {
+  const onTrack = (each: { track: string | null }) => track === null || each.track === track;
   const summariser = new Summariser(view);
   const entries = new Map<string, Omit<DataEntry, "runs"> & ReturnType<typeof sideFigures>>();
   const grading = gradingOf(data);
@@ -27,7 +28,7 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
   });
   // An entry's runs may be made on demand, so they are asked for once and not kept.
   function* eachEntry() {
-    for (const entry of data.entries.filter((entry) => track === null || entry.track === track)) {
+    for (const entry of data.entries.filter(onTrack)) {
       const { runs, ...rest } = entry;
       entries.set(entry.id, { ...rest, ...sideFigures({ ...rest, runs }) });
       yield { id: entry.id, name: entry.name, runs };
@@ -67,6 +68,7 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
   const rows = rankRows(computed.entries.map(describe));
   const humanResults = placeHumanResults(data, view.stat);
   const vouched = rows.filter((row) => entries.get(row.id)!.outside?.people?.vouched);
+  const withdrawn = data.withdrawn?.filter(onTrack) ?? [];
   return {
     benchmark: data.benchmark,
     stat: view.stat,
@@ -76,6 +78,7 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
     tasks,
     baselines: describeLines(data, computed, humanResults, vouched),
     humanResults,
+    ...(withdrawn.length > 0 && { withdrawn }),
     entries: rows,
   };
 }

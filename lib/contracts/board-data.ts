@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { timeSchema } from "./common";
-import { tallySchema } from "./ledger";
+import { markerSchema, tallySchema } from "./ledger";
 import { aboutSchema, budgetSchema, outsideSchema } from "./published";
 import { runReviewSchema } from "./review";
 import { PROVENANCES } from "./status";
@@ -83,5 +83,6 @@ export const boardDataSchema = z.object({
   tracks: z.array(named.extend({ budget: budgetSchema })),
   tasks: z.array(taskSchema),
   entries: z.array(entrySchema),
+  withdrawn: z.array(markerSchema).optional(),
 });
 export type BoardData = z.infer<typeof boardDataSchema>;

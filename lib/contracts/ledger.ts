@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { timeSchema } from "./common";
 import { formatZonedTime } from "./zoned-time";
 
 const DAY = z.iso.date();
@@ -30,6 +31,23 @@ export const tallySchema = z.object({
   otherEntries: z.int(),
 });
 export type Tally = z.infer<typeof tallySchema>;
+
+export const withdrawalSchema = z.object({
+  at: timeSchema,
+  by: z.enum(["lab", "maintainer"]),
+  reason: z.string().nullable(),
+  /** When it came back, with all its runs. */
+  returnedAt: timeSchema.nullable(),
+});
+export type Withdrawal = z.infer<typeof withdrawalSchema>;
+
+/** What an entry that was withdrawn in public leaves on its board. */
+export const markerSchema = withdrawalSchema.extend({
+  entry: z.object({ id: z.string(), name: z.string(), model: z.string().nullable() }),
+  lab: z.object({ slug: z.string(), name: z.string() }),
+  track: z.string().nullable(),
+});
+export type Marker = z.infer<typeof markerSchema>;
 
 export const formatUtc = (time: Date | string) =>
   formatZonedTime(`${new Date(time).toISOString().slice(0, 19)}Z`);

@@ -53,12 +53,15 @@ export function detailsOn(board: Board, { marked = true } = {}): (row: BoardEntr
   return (row) => {
     const { entry, lab, model, track, people, rank, hasResult } = row;
     const claim = claimOf(row, board);
-    return [
-      rank !== null && !hasResult && "no valid result",
-      marked && row.substitutes.length > 0 && "substitute image",
+    const marks = [
+      row.substitutes.length > 0 && "substitute image",
       Boolean(row.cutoff?.laterThan.length) && "trained after a task's paper",
       row.review?.audited && "audited",
       row.review?.disqualified && `${counted(row.review.disqualified, "run")} disqualified`,
+    ];
+    return [
+      rank !== null && !hasResult && "no valid result",
+      ...(marked ? marks : []),
       claim?.differs && `source states ${formatScore(claim.claimed, board.unit)}`,
       people && (people.n === null ? "people" : counted(people.n, "person", "people")),
       lab?.name,

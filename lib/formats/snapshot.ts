@@ -54,7 +54,11 @@ export function makeSnapshot({ board, data, settings }: Computed): Snapshot {
     JSON.stringify({
       ...snapshotInputsSchema.parse({
         settings: { ...settings, seed: settings.seed ?? DEFAULT_SEED, resamples: RESAMPLES },
-        data: { ...data, entries: settled(data.entries.filter(({ id }) => shown.has(id))) },
+        data: {
+          ...data,
+          entries: settled(data.entries.filter(({ id }) => shown.has(id))),
+          withdrawn: board.withdrawn,
+        },
       }),
       board: boardSchema.parse({ ...board, entries: settled(board.entries) }),
     }),

@@ -22,7 +22,6 @@ import { orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-in
 import { getBenchmark } from "@/lib/services/benchmarks/get";
 import { getBoard } from "@/lib/services/boards/get";
 import { listEditions } from "@/lib/services/corrections/editions";
-import { listWithdrawals } from "@/lib/services/ledger/withdrawals";
 import { standingRules } from "@/lib/services/rules/get";
 
 export default async function BoardPage(input: PageInput) {
@@ -69,7 +68,7 @@ export default async function BoardPage(input: PageInput) {
           </Empty>
         )}
       </BoardFrame>
-      <WithdrawnEntries slug={slug} markers={await listWithdrawals(ctx, slug, { limit: 50, offset: 0 })} />
+      <WithdrawnEntries board={board} />
       <BoardFailures rows={entries} />
       <Section
         id="baselines"

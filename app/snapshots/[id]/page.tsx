@@ -1,3 +1,4 @@
+import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
 import { DownloadLinks } from "@/components/export/download-links";
 import { viewQuery } from "@/components/export/snippets";
 import { FrozenBoard } from "@/components/snapshot/frozen-board";
@@ -45,6 +46,7 @@ export default async function SnapshotPage(input: PageInput) {
         </PageHeader>
         {board.entries.length > 0 ? <FrozenBoard board={board} /> : <Empty>The board had no entries.</Empty>}
       </div>
+      <WithdrawnEntries board={board} />
       <Columns>
         <Section
           title="Cite it"

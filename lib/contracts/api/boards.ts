@@ -2,7 +2,7 @@ import { z } from "zod";
 import { INTERVAL_METHODS, SORT_KEYS } from "@/lib/scoring";
 import { statSchema } from "../benchmark";
 import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
-import { tallySchema } from "../ledger";
+import { markerSchema, tallySchema } from "../ledger";
 import { aboutSchema, budgetSchema, claimSchema, humanResultSchema, sourceSchema } from "../published";
 import { OUTSIDE_STATUSES } from "../results";
 import { rowReviewSchema } from "../review";
@@ -251,6 +251,8 @@ export const boardSchema = z.object({
   ),
   /** Every published human result. `apart` says why it is no line on this board, and is null where it is one. */
   humanResults: z.array(humanResultSchema.extend({ apart: z.string().nullable() })),
+  /** The markers of withdrawn entries, newest first. Left out where there is none. */
+  withdrawn: z.array(markerSchema).optional(),
   entries: z.array(boardEntrySchema),
 });
 export type Board = z.infer<typeof boardSchema>;
@@ -273,7 +275,7 @@ export const entryViewSchema = z.object({
   inLab: z.boolean(),
   track: trackViewSchema.nullable(),
   /** The board's settings, and this entry's row on it. A private or withdrawn entry's row has no rank. */
-  board: boardSchema.omit({ entries: true }),
+  board: boardSchema.omit({ entries: true, withdrawn: true }),
   row: boardEntrySchema,
   /** Every run but smoke runs, oldest first. `counted` says whether it is behind the figures. */
   runs: z.array(

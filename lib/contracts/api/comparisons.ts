@@ -12,7 +12,7 @@ export const compareQuerySchema = boardQuerySchema.omit({ track: true }).extend(
 export type CompareQuery = z.infer<typeof compareQuerySchema>;
 
 export const comparedSchema = z.object({
-  board: boardSchema.omit({ entries: true }),
+  board: boardSchema.omit({ entries: true, withdrawn: true }),
   sides: z.array(
     z.object({
       id: z.string(),

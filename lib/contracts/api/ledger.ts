@@ -1,24 +1,9 @@
 import { z } from "zod";
 import { idSchema, lineSchema, timeSchema } from "../common";
-import { cutoffSchema, tallySchema } from "../ledger";
+import { cutoffSchema, tallySchema, withdrawalSchema } from "../ledger";
 import { zonedTimeSchema } from "../zoned-time";
 import type { Endpoint } from "./endpoint";
-import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
-
-const withdrawalSchema = z.object({
-  at: timeSchema,
-  by: z.enum(["lab", "maintainer"]),
-  reason: z.string().nullable(),
-  /** When it came back, with all its runs. */
-  returnedAt: timeSchema.nullable(),
-});
-export type Withdrawal = z.infer<typeof withdrawalSchema>;
-
-const markerSchema = withdrawalSchema.extend({
-  entry: z.object({ id: idSchema, name: z.string(), model: z.string().nullable() }),
-  lab: namedSchema,
-});
-export type Marker = z.infer<typeof markerSchema>;
+import { byId, doneSchema } from "./shared";
 
 export const ledgerSchema = tallySchema.extend({
   /** What became of the registered runs. These add up to them. */
@@ -57,15 +42,6 @@ export type ReviewLink = z.infer<typeof reviewLinkSchema>;
 const onEntry = { access: "signed-in", params: byId, response: doneSchema } as const;
 
 export const ledgerEndpoints = {
-  listWithdrawals: {
-    method: "GET",
-    path: "/benchmarks/{slug}/withdrawals",
-    summary: "The markers of the entries that were withdrawn from a board, newest first",
-    access: "public",
-    params: bySlug,
-    query: pagingSchema,
-    response: pageOf(markerSchema),
-  },
   withdrawEntry: {
     ...onEntry,
     method: "POST",

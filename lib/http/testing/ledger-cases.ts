@@ -1,5 +1,5 @@
 import { ok } from "@/lib/services/testing/caller";
-import { ANYONE, SIGNED_IN_LAB } from "./statuses";
+import { SIGNED_IN_LAB } from "./statuses";
 
 const LINK = { label: "venue" };
 const of = ({ entry }, rest) => `/entries/${entry.id}/${rest}`;
@@ -7,7 +7,6 @@ const LAB_OR_MAINTAINER = [401, 403, 200, 200, 200, 200];
 
 // The rows that follow these need the scene as it was, so each withdrawal is undone by the next row.
 export const ledgerCases = [
-  ["listWithdrawals", () => ["/benchmarks/bench/withdrawals"], ANYONE],
   ["withdrawEntry", ({ open }) => [of(open, "withdraw"), { json: {} }], LAB_OR_MAINTAINER],
   ["restoreEntry", ({ open }) => [of(open, "restore")], LAB_OR_MAINTAINER],
   ["withdrawEntry", ({ hidden }) => [of(hidden, "withdraw"), { json: {} }], SIGNED_IN_LAB],

@@ -28,7 +28,7 @@ function wordsOf({ act: { detail, subject }, ...row }: ActRow) {
 export const SENTENCES: Record<string, (words: ReturnType<typeof wordsOf>) => string> = {
   "benchmark.created": () => "created the benchmark",
   "benchmark.pushed": ({ text }) =>
-    `pushed the benchmark's files${text("tracks") && `, which set the tracks ${text("tracks")}`}`,
+    `pushed the benchmark's files${text("tracks") && ` (tracks set: ${text("tracks")})`}`,
   "benchmark.catalog-loaded": () => "loaded the catalog's description, tracks and published results",
   "benchmark.edition-pinned": ({ text }) => `pinned edition ${text("number")}`,
   "correction.proposed": () => "proposed a correction",

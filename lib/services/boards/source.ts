@@ -2,9 +2,11 @@ import type { SQL } from "drizzle-orm";
 import { loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { pacer } from "../jobs/pace";
+import { markersOf } from "../ledger/withdrawals";
 import { charsOf, type Pieces } from "./board-text";
 import { dataHead, loadEntry } from "./data";
 import { listEntries, type ListedEntry } from "./listing";
+import { enteredBy } from "./past";
 
 /** How often a load lets writes overtake it before it takes a transaction to finish in. */
 const OPEN_ROUNDS = 3;
@@ -46,16 +48,21 @@ export async function loadSource(
   };
 
   for (let round = 0; ; round++) {
-    const { benchmark, listed } = await atOneMoment(ctx, async (ctx) => {
+    const { benchmark, listed, withdrawn } = await atOneMoment(ctx, async (ctx) => {
       const benchmark = { ...(await loadBenchmark(ctx, slug)), ...(edition && { edition }) };
       const listed = await listEntries(ctx, benchmark, which);
       if (round >= OPEN_ROUNDS) await read(ctx, benchmark, listed);
-      return { benchmark, listed };
+      return {
+        benchmark,
+        listed,
+        withdrawn: await markersOf(ctx, benchmark.id, enteredBy(ctx, benchmark.edition)),
+      };
     });
     await pause();
     if (listed.every(({ stamp }) => known.has(stamp))) {
       const stamped = new Map(listed.map(({ stamp }) => [stamp, known.get(stamp)!]));
-      const data = { head: JSON.stringify(dataHead(benchmark)), entries: [...stamped.values()] };
+      const head = JSON.stringify({ ...dataHead(benchmark), withdrawn });
+      const data = { head, entries: [...stamped.values()] };
       return { benchmark, data, stamped, chars: charsOf(data) };
     }
     await read(ctx, benchmark, listed);

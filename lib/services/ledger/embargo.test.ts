@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "@/cli/testing/run-command";
 import { endpoints } from "@/lib/contracts/api/endpoints";
@@ -127,17 +130,33 @@ test("an embargo can be moved or dropped, outlasts more runs, ends with a withdr
   await ok(lab.post(`${path}/publish`));
   expect(await state()).toEqual(["public", null]);
   expect(await embargo(after(10))).toMatchObject(refused(409, /already public/));
-  expect((await portal.visitor.read("/benchmarks/bench/withdrawals")).items).toEqual([]);
+  expect((await portal.visitor.read("/benchmarks/bench/leaderboard")).withdrawn).toBeUndefined();
 });
 
-test("the command line shows an entry, moves its embargo, declares its cut-off and withdraws it", async () => {
+test("the command line submits under embargo, shows an entry, moves its embargo, declares its cut-off and withdraws it", async () => {
   const { lab, secret, path } = await scene();
   vi.stubEnv("ASSAY_URL", portal.url);
   vi.stubEnv("ASSAY_TOKEN", (await ok(lab.post("/labs/northlab/tokens", { name: "ci" }))).token);
   onTestFinished(() => vi.unstubAllEnvs());
-  const entry = async (verb, ...args) => (await runCommand("entry", verb, portal.url + path, ...args)).stdout;
-
   const day = after(86_400 * 3).slice(0, 10);
+  const folder = mkdtempSync(join(tmpdir(), "assay-embargo-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const archive = join(folder, "agent.tar.gz");
+  writeFileSync(archive, agentArchive("by-command"));
+  const flags = ["--embargo-until", `${day}T09:00-03:00`, "--training-cutoff", "2024-05"];
+  const submit = (...more) => runCommand("submit", archive, "--benchmark", "bench", ...flags, ...more);
+  expect((await submit("--dry-run")).stdout).toMatch(
+    new RegExp(`private\nEmbargo +Public from ${day} 12:00 UTC\nCut-off +2024-05\nLedger .* 1 other entry`),
+  );
+  expect((await submit()).stdout).toContain(`private until ${day} 12:00 UTC`);
+  const [newest] = (await lab.read("/submissions")).items;
+  expect(await lab.read(`/entries/${newest.entry.id}`)).toMatchObject({
+    visibility: "private",
+    embargoUntil: `${day}T12:00:00.000Z`,
+    trainingCutoff: "2024-05",
+  });
+
+  const entry = async (verb, ...args) => (await runCommand("entry", verb, portal.url + path, ...args)).stdout;
   expect(await entry("embargo", `${day} 09:00 -03:00`)).toContain(`private until ${day} 12:00 UTC`);
   expect(await entry("embargo", "none")).toMatch(/^State +private$/m);
   expect(await entry("cutoff", "2024-06")).toMatch(/^Cut-off +2024-06$/m);

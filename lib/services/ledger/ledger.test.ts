@@ -4,7 +4,7 @@ import { readSnapshot } from "@/lib/formats/snapshot";
 import { correctionScene } from "../corrections/testing/scene";
 import { entry as importedEntry, table } from "../imports/testing/results";
 import { ok, refused } from "../testing/caller";
-import { addBenchmark, agentArchive, taskFiles } from "../testing/fixtures";
+import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { scriptedRunner } from "../testing/scripted-runner";
 
@@ -25,10 +25,18 @@ async function scene(settings = {}, slots = 100) {
 
 const rows = async () => (await portal.visitor.read("/benchmarks/bench/leaderboard")).entries;
 const ranks = async () => (await rows()).map(({ rank, entry, score }) => [rank, entry, score]);
-const markers = async () => (await portal.visitor.read("/benchmarks/bench/withdrawals")).items;
+const markers = async () => (await portal.visitor.read("/benchmarks/bench/leaderboard")).withdrawn ?? [];
+
+async function freeze(who) {
+  const { id } = await ok(who.post("/benchmarks/bench/snapshots", {}));
+  const body = await portal.visitor.read(`/snapshots/${id}/download`);
+  const snapshot = readSnapshot(Buffer.isBuffer(body) ? body : Buffer.from(JSON.stringify(body)), "it");
+  expect(recompute(snapshot)).toMatchObject({ differences: [], unstated: [] });
+  return snapshot.board;
+}
 
 test("field case 22: the best entry is withdrawn and its lab submits again; ranks are recomputed, and a marker stays", async () => {
-  const { lab, enter } = await scene();
+  const { lab, enter } = await scene({ tracks: [TRACK, { ...TRACK, slug: "other" }] });
   const best = await enter(lab, agentArchive("best"), 0.75);
   await enter(await portal.lab("south"), agentArchive("second"), 0.625);
   expect((await ranks())[0]).toEqual([1, "best", 0.75]);
@@ -42,6 +50,10 @@ test("field case 22: the best entry is withdrawn and its lab submits again; rank
     reason: "A bug in <its> scaffold",
   };
   expect(await markers()).toMatchObject([{ ...marker, returnedAt: null }]);
+  expect((await freeze(lab)).withdrawn).toEqual(await markers());
+  expect(await portal.visitor.read("/benchmarks/bench/leaderboard?track=other")).not.toHaveProperty(
+    "withdrawn",
+  );
   expect(await portal.visitor.read(best.path)).toMatchObject({
     withdrawn: true,
     row: { rank: null, unranked: "It is withdrawn." },
@@ -133,13 +145,7 @@ test("a row counts its retries and its lab's other entries, and a snapshot keeps
   const at = csv[0].split(",").indexOf("registered_runs") - csv[0].split(",").length;
   expect(csv[1].split(",").slice(at, at + 3)).toEqual(["1", "1", "2"]);
 
-  const { id } = await ok(lab.post("/benchmarks/bench/snapshots", {}));
-  const { status, body } = await portal.visitor.get(`/snapshots/${id}/download`);
-  expect(status).toBe(200);
-  const snapshot = readSnapshot(Buffer.isBuffer(body) ? body : Buffer.from(JSON.stringify(body)), "it");
-  const { board, differences } = recompute(snapshot);
-  expect(differences).toEqual([]);
-  expect(board.entries.map(({ ledger }) => ledger)).toEqual(tallies);
+  expect((await freeze(lab)).entries.map(({ ledger }) => ledger)).toEqual(tallies);
 });
 
 test("an import brings back what its lab withdrew, and only a maintainer what a maintainer did", async () => {
@@ -223,5 +229,11 @@ test("a correction's reruns are no further registered runs, and a lab cannot dro
   expect(await view()).toMatchObject({
     row: { ledger: { registered: 2 } },
     ledger: { registered: 2, reruns: 2, runs: { graded: 1, failed: 1, superseded: 0 } },
+  });
+
+  await ok(lab.post(`/entries/${entry.id}/withdraw`, {}));
+  expect((await portal.visitor.read("/benchmarks/bench/editions/1")).board).toMatchObject({
+    entries: [],
+    withdrawn: [{ entry: { id: entry.id } }],
   });
 });

@@ -1,11 +1,8 @@
-import { and, desc, eq, isNull } from "drizzle-orm";
-import type { Marker, Withdrawal } from "@/lib/contracts/api/ledger";
-import type { Page, Paging } from "@/lib/contracts/api/shared";
+import { and, desc, eq, isNull, type SQL } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
-import { entries, labs, withdrawals } from "@/lib/db";
-import { loadBenchmark } from "../benchmarks/load";
+import type { Marker, Withdrawal } from "@/lib/contracts/ledger";
+import { entries, labs, tracks, withdrawals } from "@/lib/db";
 import type { Context, Transaction } from "../context";
-import { paged } from "../paging";
 import { auditEntry } from "./audit-entry";
 
 export const isOpenWithdrawalOf = (entryId: string) =>
@@ -29,36 +26,31 @@ export async function withdrawalsOf({ db }: Context, entryId: string): Promise<W
   return found.map(describe);
 }
 
-/** One for each entry that ever left this board: its latest. */
-export async function listWithdrawals(ctx: Context, slug: string, paging: Paging): Promise<Page<Marker>> {
-  const benchmark = await loadBenchmark(ctx, slug);
-  const latest = ctx.db
-    .selectDistinctOn([withdrawals.entryId], { id: withdrawals.id })
+/** One for each entry that matches `which` and ever left this board: its latest. */
+export async function markersOf(
+  { db }: Context,
+  benchmarkId: string,
+  which: SQL | undefined,
+): Promise<Marker[]> {
+  const found = await db
+    .selectDistinctOn([withdrawals.entryId], {
+      withdrawal: withdrawals,
+      entry: { id: entries.id, name: entries.name, model: entries.model },
+      lab: { slug: labs.slug, name: labs.name },
+      track: tracks.slug,
+    })
     .from(withdrawals)
-    .where(eq(withdrawals.wasPublic, true))
-    .orderBy(withdrawals.entryId, desc(withdrawals.id))
-    .as("latest");
-  const page = await paged(
-    ctx.db
-      .select({
-        withdrawal: withdrawals,
-        entry: { id: entries.id, name: entries.name, model: entries.model },
-        lab: { slug: labs.slug, name: labs.name },
-      })
-      .from(withdrawals)
-      .innerJoin(latest, eq(latest.id, withdrawals.id))
-      .innerJoin(entries, eq(entries.id, withdrawals.entryId))
-      .innerJoin(labs, eq(labs.id, entries.labId))
-      .where(eq(entries.benchmarkId, benchmark.id))
-      .orderBy(desc(withdrawals.id)),
-    paging,
-  );
-  const items = page.items.map(({ withdrawal, entry, lab }) => ({
-    ...describe(withdrawal),
-    entry: { ...entry, model: entry.model || null },
-    lab,
-  }));
-  return { ...page, items };
+    .innerJoin(entries, eq(entries.id, withdrawals.entryId))
+    .innerJoin(labs, eq(labs.id, entries.labId))
+    .leftJoin(tracks, eq(tracks.id, entries.trackId))
+    .where(and(eq(entries.benchmarkId, benchmarkId), eq(withdrawals.wasPublic, true), which))
+    .orderBy(withdrawals.entryId, desc(withdrawals.id));
+  return found
+    .sort((a, b) => b.withdrawal.id - a.withdrawal.id)
+    .map(({ withdrawal, entry, lab, track }) => ({
+      ...describe(withdrawal),
+      ...{ entry: { ...entry, model: entry.model || null }, lab, track },
+    }));
 }
 
 /** Whether a lab that adds runs to this entry would bring it back. Refuses where it may not. */

@@ -1,3 +1,4 @@
+import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
 import { EditionChanges } from "@/components/corrections/edition-changes";
 import { Note } from "@/components/corrections/note";
 import { FrozenBoard } from "@/components/snapshot/frozen-board";
@@ -73,6 +74,7 @@ export default async function EditionPage(input: PageInput) {
           <Empty>This edition has no public entries.</Empty>
         )}
       </div>
+      <WithdrawnEntries board={board} />
       {note && (
         <Section title={`What changed from edition ${number - 1}`}>
           <Note>{note}</Note>
