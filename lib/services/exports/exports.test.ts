@@ -23,10 +23,10 @@ const SNAPSHOTS = "/benchmarks/bench/snapshots";
 let owner;
 let ids;
 
-async function add(name, level, options = {}) {
+async function add(name, level, options = {}, who = owner) {
   const runs = Object.fromEntries(TASKS.map((task, t) => [task, [0, 1, 2].map((r) => level + (t + r) / 70)]));
   const report = await ok(
-    owner.post("/imports", { benchmark: "bench", results: table(entry(name, runs)), ...options }),
+    who.post("/imports", { benchmark: "bench", results: table(entry(name, runs)), ...options }),
   );
   return report.entries[0].id;
 }
@@ -145,7 +145,8 @@ describe("a snapshot", () => {
     expect(twin).toEqual(first);
     expect(String(await download(first.id))).not.toContain("hidden");
     portal.pass(3600);
-    await add("also hidden", 0.1, { private: true });
+    // Of a lab with no row, as a row counts its lab's private entries.
+    await add("also hidden", 0.1, { private: true }, await portal.lab("unseen"));
     const before = await portal.stored();
     expect(await ok(portal.maintainer.post(SNAPSHOTS, { stat: "best@3" }))).toEqual(first);
     expect(await portal.stored()).toEqual(before);
