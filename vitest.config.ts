@@ -12,6 +12,7 @@ const sharing = (name: string, include: string[], exclude: string[] = []) =>
 const upstream = "**/*.upstream.test.ts";
 const agents = "test/agents/**/*.test.ts";
 const hosted = "test/hosted/**/*.test.ts";
+const cluster = "test/cluster/**/*.test.ts";
 const services = "lib/{services,db,queue,http}/**/*.test.ts";
 
 export default defineConfig({
@@ -26,9 +27,10 @@ export default defineConfig({
       // Some of these replace modules or the process's variables.
       project("unit-runner", ["runner/**/*.test.ts"], [upstream]),
       sharing("services", [services], [upstream]),
-      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted]),
+      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster]),
       project("agents", [agents]),
       project("hosted", [hosted]),
+      project("cluster", [cluster]),
       sharing("upstream", [upstream]),
     ],
   },
