@@ -1,36 +1,52 @@
-import { existsSync } from "node:fs";
-import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { hashSchema } from "@/lib/contracts/common";
 import type { BlobStore } from ".";
+import { blobPath, isBlobName, openWorkroom, OWNER_NOTE } from "./workroom";
 
 /** The caller must hold the lock on a folder that contains `root`, as this empties the scratch folder. */
 export async function openDiskBlobs(root: string): Promise<BlobStore> {
-  const scratchDir = path.join(root, "scratch");
-  await rm(scratchDir, { recursive: true, force: true });
-  await mkdir(scratchDir, { recursive: true, mode: 0o700 });
-  const doubtDir = path.join(root, "doubted");
-  await mkdir(doubtDir, { recursive: true, mode: 0o700 });
-  const doubtOf = (sha256: string) => path.join(doubtDir, hashSchema.parse(sha256));
-  const locate = (sha256: string) => path.join(root, hashSchema.parse(sha256).slice(0, 2), sha256);
+  const workroom = await openWorkroom(root);
+  const locate = (sha256: string) => path.join(root, blobPath(sha256));
+  const ownerFile = path.join(root, OWNER_NOTE);
+
+  async function moveIn(file: string, target: string): Promise<void> {
+    await sync(file);
+    if (await mkdir(path.dirname(target), { recursive: true })) await sync(root);
+    await rename(file, target);
+    await sync(path.dirname(target));
+  }
 
   return {
-    scratchDir,
-    async put(file, sha256) {
-      const target = locate(sha256);
-      await sync(file);
-      if (await mkdir(path.dirname(target), { recursive: true })) await sync(root);
-      await rename(file, target);
-      await sync(path.dirname(target));
-    },
+    ...workroom,
+    kind: "disk",
+    place: root,
+    stage: (file) => sync(file),
+    put: async (file, sha256) => moveIn(file, locate(sha256)),
     has: (sha256) => Promise.resolve(existsSync(locate(sha256))),
+    size: (sha256) => Promise.resolve(statSync(locate(sha256), { throwIfNoEntry: false })?.size ?? null),
     remove: (sha256) => rm(locate(sha256), { force: true }),
-    doubt: (sha256) => writeFile(doubtOf(sha256), ""),
-    clearDoubt: (sha256) => rm(doubtOf(sha256), { force: true }),
-    doubted: async () => (await readdir(doubtDir)).filter((name) => hashSchema.safeParse(name).success),
     async get(sha256) {
       return (await open(locate(sha256))).createReadStream();
     },
+    async *list() {
+      for (const folder of (await readdir(root)).filter((name) => /^[0-9a-f]{2}$/.test(name))) {
+        for (const sha256 of await readdir(path.join(root, folder))) {
+          if (!isBlobName(sha256) || !sha256.startsWith(folder)) continue;
+          const found = statSync(locate(sha256), { throwIfNoEntry: false });
+          if (found?.isFile()) yield { sha256, bytes: found.size, storedAt: found.mtime };
+        }
+      }
+    },
+    abortUploads: () => Promise.resolve(0),
+    readOwner: async () => (existsSync(ownerFile) ? readFile(ownerFile, "utf8") : null),
+    async writeOwner(text, { replace }) {
+      if (!replace && existsSync(ownerFile)) return;
+      const draft = path.join(workroom.scratchDir, OWNER_NOTE);
+      await writeFile(draft, text);
+      await moveIn(draft, ownerFile);
+    },
+    close: () => undefined,
   };
 }
 

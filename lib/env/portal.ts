@@ -4,11 +4,13 @@ import { isLoopback } from "@/lib/contracts/address";
 import { webUrlSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
 import { flag, group, list, origin, port, read, shared, text, type Variables, whole } from "./read";
+import { s3Settings, s3Variables } from "./s3";
 
 export function portalSettings(variables: Variables = process.env) {
   const env = read(
     {
       ...shared,
+      ...s3Variables,
       PORT: port.default(3000),
       HOST: z.string().default("127.0.0.1"),
       DATABASE_URL: z
@@ -62,6 +64,7 @@ export function portalSettings(variables: Variables = process.env) {
     publicUrl: env.ASSAY_PUBLIC_URL ?? null,
     dataDir: path.resolve(env.ASSAY_DATA_DIR),
     databaseUrl: env.DATABASE_URL ?? null,
+    s3: s3Settings(env),
     secret: env.ASSAY_SECRET ?? null,
     masterKeys: env.ASSAY_MASTER_KEYS,
     adminToken: env.ASSAY_ADMIN_TOKEN ?? null,

@@ -29,7 +29,7 @@ interface Options {
 
 /** Opens the data folder, migrates, loads the catalog, and serves the portal with its local runner. */
 export function startServer(settings: PortalSettings, { dev, print }: Options) {
-  const { dataDir, databaseUrl } = settings;
+  const { dataDir, databaseUrl, s3 } = settings;
   const log = pino({ level: settings.logLevel, base: null }, process.stderr);
   const closers = new Closers();
 
@@ -38,7 +38,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
     const web = await listen(settings.host, settings.port, closers);
     const address = localUrl(settings.host, web.port);
 
-    const stores = await openStores({ dataDir, databaseUrl, deliveryRetrySec: 1, log }, closers);
+    const stores = await openStores({ dataDir, databaseUrl, s3, deliveryRetrySec: 1, log }, closers);
     const bundled = new Set<string>();
     const ctx: Context = {
       ...stores,

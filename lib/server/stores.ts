@@ -1,28 +1,32 @@
 import path from "node:path";
 import type { Logger } from "pino";
-import { openDiskBlobs } from "@/lib/blobs/disk";
+import { openBlobs, type BlobSettings } from "@/lib/blobs/open";
 import { openPglite } from "@/lib/db/pglite";
 import { openPostgres } from "@/lib/db/postgres";
 import { queryRaw } from "@/lib/db/raw";
 import { startQueue } from "@/lib/queue/pg-boss";
+import { claimStore } from "@/lib/services/storage/owner";
 import type { Closers } from "./closers";
 import { ownPath } from "./root";
 
-interface Options {
-  /** Locked by the caller. */
-  dataDir: string;
+interface Options extends BlobSettings {
   databaseUrl: string | null;
   deliveryRetrySec: number;
   log: Logger;
 }
 
-/** Opens the database, migrated, with the queue that lives in it and the blobs beside it. */
-export async function openStores({ dataDir, databaseUrl, deliveryRetrySec, log }: Options, closers: Closers) {
+/** Opens the database, migrated, with the queue that lives in it and its blobs. */
+export async function openStores(options: Options, closers: Closers) {
+  const { dataDir, databaseUrl, deliveryRetrySec, log } = options;
   const migrations = ownPath("drizzle");
   const database = await (databaseUrl
     ? openPostgres(databaseUrl, migrations)
     : openPglite(path.join(dataDir, "db"), migrations));
   closers.add(() => database.close());
+
+  const blobs = await openBlobs(options);
+  closers.add(() => blobs.close());
+  await claimStore({ db: database.db, blobs, clock: { now: () => new Date() } });
 
   const queue = await startQueue({
     runSql: (text, values) => queryRaw(database.db, text, values),
@@ -32,5 +36,5 @@ export async function openStores({ dataDir, databaseUrl, deliveryRetrySec, log }
   });
   closers.add(() => queue.stop());
 
-  return { db: database.db, queue, blobs: await openDiskBlobs(path.join(dataDir, "blobs")) };
+  return { db: database.db, queue, blobs };
 }

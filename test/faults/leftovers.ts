@@ -10,7 +10,9 @@ export const heldAttempts = ({ dataDir }) => within(dataDir, "runner", "attempts
 
 /** `named` are the blobs that the portal's rows name. */
 export function leftoverFiles({ portal, runners }, named) {
-  const blobs = within(portal.dataDir, "blobs").flatMap((folder) => within(folder));
+  const blobs = within(portal.dataDir, "blobs")
+    .filter((folder) => !folder.endsWith("owner.json"))
+    .flatMap((folder) => within(folder));
   return [
     ...runners.flatMap(heldAttempts),
     ...runners.flatMap(({ dataDir }) => within(dataDir, "runner", "scratch", "attempts")),

@@ -2,6 +2,7 @@ import {
   bigint,
   boolean,
   doublePrecision,
+  index,
   integer,
   jsonb,
   pgTable,
@@ -19,13 +20,17 @@ import { labs } from "./accounts";
 import { id, time } from "./columns";
 
 /** A frozen folder: an agent or a task. `hash` covers its content, `blob` the bytes of its archive. */
-export const bundles = pgTable("bundles", {
-  hash: text().primaryKey(),
-  blob: text().notNull(),
-  archiveBytes: bigint({ mode: "number" }).notNull(),
-  fileCount: integer().notNull(),
-  createdAt: time().notNull(),
-});
+export const bundles = pgTable(
+  "bundles",
+  {
+    hash: text().primaryKey(),
+    blob: text().notNull(),
+    archiveBytes: bigint({ mode: "number" }).notNull(),
+    fileCount: integer().notNull(),
+    createdAt: time().notNull(),
+  },
+  (t) => [index().on(t.blob)],
+);
 
 export const bundleHash = () => text().references(() => bundles.hash);
 

@@ -44,3 +44,4 @@ export * from "./flags";
 export * from "./reviews";
 export * from "./rules";
 export * from "./inspections";
+export * from "./storage";

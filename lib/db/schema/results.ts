@@ -178,14 +178,18 @@ export const attemptId = () =>
     .references(() => attempts.id);
 
 /** What a run's agent left behind. Once it is here, a fault of ours repeats only the grading. */
-export const workspaces = pgTable("workspaces", {
-  runId: runId().primaryKey(),
-  attemptId: attemptId(),
-  hash: text().notNull(),
-  blob: text().notNull(),
-  archiveBytes: bigint({ mode: "number" }).notNull(),
-  createdAt: time().notNull(),
-});
+export const workspaces = pgTable(
+  "workspaces",
+  {
+    runId: runId().primaryKey(),
+    attemptId: attemptId(),
+    hash: text().notNull(),
+    blob: text().notNull(),
+    archiveBytes: bigint({ mode: "number" }).notNull(),
+    createdAt: time().notNull(),
+  },
+  (t) => [index().on(t.blob)],
+);
 
 /** Append-only, by a trigger. A graded run's newest grade is the one that counts. */
 export const grades = pgTable(

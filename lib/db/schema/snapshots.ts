@@ -19,5 +19,5 @@ export const snapshots = pgTable(
     archiveBytes: bigint({ mode: "number" }).notNull(),
     createdAt: time().notNull(),
   },
-  (t) => [index().on(t.benchmarkId, t.createdAt)],
+  (t) => [index().on(t.benchmarkId, t.createdAt), index().on(t.blob)],
 );

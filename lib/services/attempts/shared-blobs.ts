@@ -1,6 +1,7 @@
-import { eq, sql } from "drizzle-orm";
-import { artifacts, bundles, snapshots, taskDrafts, taskUploads, workspaces } from "@/lib/db";
+import { sql } from "drizzle-orm";
 import { transact, type Context, type Transaction } from "../context";
+import { heldFor } from "../storage/hold";
+import { namedAmong } from "../storage/named";
 
 /** Equal archives share a blob, so one run must not delete it while another is adding it. */
 async function lockBlob({ db }: Transaction, blob: string): Promise<void> {
@@ -19,7 +20,10 @@ export async function releaseBlobs(ctx: Context, blobs: string[]): Promise<void>
   for (const blob of new Set(blobs)) {
     await transact(ctx, async (ctx) => {
       await lockBlob(ctx, blob);
-      if (!(await isNamed(ctx, blob))) await ctx.blobs.remove(blob);
+      if ((await namedAmong(ctx.db, [blob])).size === 0) {
+        if (await heldFor(ctx)) return;
+        await ctx.blobs.remove(blob);
+      }
       await ctx.blobs.clearDoubt(blob);
     });
   }
@@ -28,11 +32,4 @@ export async function releaseBlobs(ctx: Context, blobs: string[]): Promise<void>
 /** For upkeep: a portal that dies in mid-save leaves a blob that no row names. */
 export async function releaseDoubtedBlobs(ctx: Context): Promise<void> {
   await releaseBlobs(ctx, await ctx.blobs.doubted());
-}
-
-async function isNamed({ db }: Transaction, blob: string): Promise<boolean> {
-  for (const table of [artifacts, workspaces, bundles, snapshots, taskUploads, taskDrafts]) {
-    if ((await db.$count(table, eq(table.blob, blob))) > 0) return true;
-  }
-  return false;
 }
