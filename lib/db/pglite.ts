@@ -6,7 +6,7 @@ import { migrate } from "drizzle-orm/pglite/migrator";
 import type { Database } from "./database";
 
 /** PGlite takes no lock of its own: the caller must hold one on a folder that contains `dir`. */
-export async function openPglite(dir: string, migrationsFolder: string): Promise<Database> {
+export async function openPglite(dir: string, migrationsFolder: string | null): Promise<Database> {
   if (!fs.existsSync(dir)) await create(dir);
   const client = await PGlite.create({
     dataDir: dir,
@@ -20,7 +20,7 @@ export async function openPglite(dir: string, migrationsFolder: string): Promise
   try {
     passFsyncToDisk(client);
     const db = drizzle(client, { casing: "snake_case" });
-    await migrate(db, { migrationsFolder });
+    if (migrationsFolder !== null) await migrate(db, { migrationsFolder });
     return { db, script: (text) => runScript(client, text), close: () => client.close() };
   } catch (error) {
     await client.close();

@@ -4,7 +4,8 @@ import postgres from "postgres";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
 import type { Database } from "./database";
 
-export async function openPostgres(url: string, migrationsFolder: string): Promise<Database> {
+/** With no folder of migrations, the database is left as it is. */
+export async function openPostgres(url: string, migrationsFolder: string | null): Promise<Database> {
   const client = postgres(url, { onnotice: () => undefined, connect_timeout: 10 });
   try {
     await client`select 1`.catch((cause: unknown) => {
@@ -13,10 +14,11 @@ export async function openPostgres(url: string, migrationsFolder: string): Promi
     });
     const db = drizzle(client, { casing: "snake_case" });
     // Portals that start together take turns. The lock is held on one connection while others migrate.
-    await client.begin(async (holder) => {
-      await holder`select pg_advisory_xact_lock(hashtext('migrations'))`;
-      await migrate(db, { migrationsFolder });
-    });
+    if (migrationsFolder !== null)
+      await client.begin(async (holder) => {
+        await holder`select pg_advisory_xact_lock(hashtext('migrations'))`;
+        await migrate(db, { migrationsFolder });
+      });
     return { db, script: (text) => runScript(client, text), close: () => client.end({ timeout: 5 }) };
   } catch (error) {
     await client.end({ timeout: 0 });

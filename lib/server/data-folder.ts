@@ -10,11 +10,17 @@ const secretsSchema = z.object({ secret: z.string().min(32), localRunnerId: z.uu
 
 /** Takes the data folder for this process, and generates its secrets if it is new. */
 export function openDataFolder(dir: string, closers: Closers): z.infer<typeof secretsSchema> {
-  closers.add(lock(dir));
-  return readSecrets(path.join(dir, "secrets.json"));
+  closers.add(lockDataFolder(dir));
+  return readSecrets(secretsFile(dir));
 }
 
-function lock(dir: string): () => void {
+const secretsFile = (dir: string) => path.join(dir, "secrets.json");
+
+/** The folder's secret if it has one. None is generated. */
+export const storedSecret = (dir: string) =>
+  existsSync(secretsFile(dir)) ? readSecrets(secretsFile(dir)).secret : null;
+
+export function lockDataFolder(dir: string): () => void {
   try {
     return lockFolder(
       dir,

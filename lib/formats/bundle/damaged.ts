@@ -1,10 +1,14 @@
 import { Refusal } from "@/lib/contracts/errors";
 
-export const damaged = (reason: string, cause?: unknown) =>
-  new Refusal(
-    "invalid",
-    `The archive is damaged or cut short: ${reason}. Make it afresh and send it again.`,
-    {
+export class Damaged extends Refusal {
+  constructor(
+    readonly reason: string,
+    cause?: unknown,
+  ) {
+    super("invalid", `The archive is damaged or cut short: ${reason}. Make it afresh and send it again.`, {
       cause,
-    },
-  );
+    });
+  }
+}
+
+export const damaged = (reason: string, cause?: unknown) => new Damaged(reason, cause);
