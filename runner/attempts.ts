@@ -1,15 +1,13 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import path from "node:path";
+import type { Logger } from "pino";
 import { Refusal } from "@/lib/contracts/errors";
 import { type PortalMessage, portalMessageSchema, type RunRequest } from "@/lib/contracts/protocol";
-import { Attempt } from "./attempt/attempt";
-import { Kept } from "./attempt/kept";
-import type { Interruption, Workshop } from "./attempt/performance";
+import type { Interruption } from "./attempt/performance";
 import { settlesWithin } from "./clock";
 import { syncFolder, writeDurably } from "./files/durable";
 import { removeTree } from "./files/remove";
 import type { Ledger } from "./ledger";
-import { Reporter } from "./portal/reporter";
 import { Turns } from "./turns";
 
 const REQUEST_FILE = "request.json";
@@ -22,9 +20,31 @@ const cancelled = (reason?: string): Interruption => ({
   detail: reason ? `Cancelled: ${reason}` : "Cancelled.",
 });
 
+/** One attempt, in the hands of whatever carries it out. */
+export interface Holding {
+  /** Resolves with whether the portal needs to hear no more. If not, the folder must be kept for a restart. */
+  run(): Promise<boolean>;
+  /** Ends the work, and saves none of it. */
+  abandon(interruption: Interruption): void;
+  /** The runner is stopping. */
+  stop(): void;
+  /** After `stop`, settles when all that is left is to tell the portal. */
+  readonly concluded: Promise<void>;
+  /** Gives that up. */
+  hangUp(): void;
+}
+
+/** It must start nothing. `restarted` says that an earlier life of the runner accepted the request. */
+export type OpenAttempt = (held: {
+  request: RunRequest;
+  dir: string;
+  restarted: boolean;
+  log: Logger;
+}) => Promise<Holding>;
+
 /** The attempts that a runner holds. Each has a folder, from its acceptance until the portal knows its end. */
 export class Attempts {
-  private readonly held = new Map<string, { attempt: Attempt; done: Promise<void> }>();
+  private readonly held = new Map<string, { attempt: Holding; done: Promise<void> }>();
   /** Two copies of a message may arrive together, and only one may find it new. */
   private readonly inbox = new Turns();
   /** Those of the last life that have yet to be taken up. */
@@ -34,7 +54,8 @@ export class Attempts {
   constructor(
     private readonly dir: string,
     private readonly ledger: Ledger,
-    private readonly shop: Workshop,
+    private readonly open: OpenAttempt,
+    private readonly log: Logger,
   ) {}
 
   /** Finds what the runner's last life left. Gives what takes those attempts up again. */
@@ -48,9 +69,9 @@ export class Attempts {
     await this.ledger.record(...[...this.found.keys()].map((attempt) => `attempt ${attempt}` as const));
     return async () => {
       for (const request of this.found.values()) {
-        const reporter = await this.openReporter(request);
+        const attempt = await this.take(request, { restarted: true });
         // Not while a message is being taken, which may be its cancel.
-        await this.inbox.take(() => Promise.resolve(this.hold(request, reporter, { restarted: true })));
+        await this.inbox.take(() => Promise.resolve(this.hold(request, attempt)));
       }
     };
   }
@@ -108,29 +129,33 @@ export class Attempts {
     await mkdir(dir, { recursive: true });
     await writeDurably(path.join(dir, REQUEST_FILE), JSON.stringify(message));
     await syncFolder(this.dir);
-    const reporter = await this.openReporter(request);
+    const attempt = await this.take(request, { restarted: false });
     try {
       await this.ledger.record(`attempt ${request.attempt}`, `message ${id}`);
     } finally {
       // The request is on disk, so it is ours even if the answer is an error and the portal asks again.
-      this.hold(request, reporter, { restarted: false });
+      this.hold(request, attempt);
     }
   }
 
-  private openReporter(request: RunRequest): Promise<Reporter> {
-    return Reporter.open(path.join(this.dir, request.attempt), request, this.shopFor(request));
+  private take(request: RunRequest, { restarted }: { restarted: boolean }): Promise<Holding> {
+    return this.open({
+      request,
+      dir: path.join(this.dir, request.attempt),
+      restarted,
+      log: this.logFor(request),
+    });
   }
 
-  private hold(request: RunRequest, reporter: Reporter, { restarted }: { restarted: boolean }): void {
-    const shop = this.shopFor(request);
-    const kept = new Kept(path.join(this.dir, request.attempt));
-    const attempt = new Attempt({ request, reporter, kept, restarted }, shop);
+  private hold(request: RunRequest, attempt: Holding): void {
     this.found.delete(request.attempt);
     if (this.ledger.has(`cancelled ${request.attempt}`)) attempt.abandon(cancelled());
     const done = attempt
       .run()
       .then((settled) => (settled ? this.forget(request.attempt) : undefined))
-      .catch((error: unknown) => shop.log.error({ err: error }, "An attempt could not be cleared away."))
+      .catch((error: unknown) =>
+        this.logFor(request).error({ err: error }, "An attempt could not be cleared away."),
+      )
       .finally(() => this.held.delete(request.attempt));
     this.held.set(request.attempt, { attempt, done });
   }
@@ -143,8 +168,8 @@ export class Attempts {
     await this.ledger.prune();
   }
 
-  private shopFor({ run, attempt }: RunRequest): Workshop {
-    return { ...this.shop, log: this.shop.log.child({ run, attempt }) };
+  private logFor({ run, attempt }: RunRequest): Logger {
+    return this.log.child({ run, attempt });
   }
 }
 

@@ -1,38 +1,28 @@
-import { existsSync, statfsSync } from "node:fs";
+import { statfsSync } from "node:fs";
 import { chmod, mkdir, realpath } from "node:fs/promises";
 import path from "node:path";
-import { destination, type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { isConfidential, localUrl } from "@/lib/contracts/address";
 import { Refusal } from "@/lib/contracts/errors";
 import type { Gpu } from "@/lib/contracts/gpus";
 import { type Hello, PROTOCOL, type SandboxName } from "@/lib/contracts/hello";
 import type { RunnerSettings } from "@/lib/env";
 import { lockFolder } from "@/lib/formats/folder-lock";
-import { sha256 } from "@/lib/formats/signature";
 import { version } from "../package.json";
-import { storable } from "./attempt/logs";
 import { Attempts } from "./attempts";
 import { type Clock, settlesWithin, systemClock } from "./clock";
 import { MB } from "./files/entries";
-import { removeTree } from "./files/remove";
-import { GpuPool } from "./gpus/pool";
 import { Ledger } from "./ledger";
 import { PortalClient } from "./portal/client";
 import { listen, type Receive } from "./portal/listener";
 import { poll } from "./portal/polling";
 import { announce } from "./portal/presence";
-import { showDatasets } from "./provisions/datasets";
-import { chooseSandbox } from "./sandboxes/choose";
-import { hiddenFolders } from "./sandboxes/hidden-folders";
-import type { Sandbox } from "./sandboxes/sandbox";
-import { Unsandboxed } from "./sandboxes/unsandboxed";
-import { TaskCache } from "./task-cache";
-import { Turns } from "./turns";
+import { openCluster } from "./schedulers";
+import { openLog, openMachine, type Undo, unwind } from "./workplace";
 
 export type { Clock } from "./clock";
 
 const FIRST_HELLO_WAIT_MS = 2000;
-const MAX_ADVICE_CHARS = 2000;
 const NO_INBOX = { url: null, close: () => Promise.resolve() };
 
 export interface Runner {
@@ -48,7 +38,7 @@ export interface Runner {
   receive: Receive;
   /** Asks for no more work, and resolves once all that it holds has ended. It must still be closed. */
   drain(): Promise<void>;
-  /** Saves and hands back every attempt, tells the portal, and frees the folder. */
+  /** Saves and hands back every attempt, tells the portal, and frees the folder. A scheduler's jobs go on. */
   close(): Promise<void>;
 }
 
@@ -61,57 +51,24 @@ export interface RunnerOptions {
 
 export async function startRunner(settings: RunnerSettings, options: RunnerOptions = {}): Promise<Runner> {
   const clock = options.clock ?? systemClock;
-  const log =
-    options.log ?? pino({ name: "runner", level: settings.logLevel }, destination({ fd: 2, sync: true }));
+  const log = options.log ?? openLog(settings);
   checkAddresses(settings);
 
-  const undo: (() => void | Promise<void>)[] = [];
-  async function unwind(): Promise<void> {
-    for (const step of undo.reverse()) {
-      try {
-        await step();
-      } catch (error) {
-        log.error({ err: error }, "The runner could not clear up.");
-      }
-    }
-  }
-
+  const undo: Undo = [];
   try {
     const dir = await claimFolder(settings.dataDir, undo);
-    await showDatasets(settings, settings.datasets.keys());
-    const scratch = path.join(dir, "scratch");
-    const { sandbox, advice } = await findSandbox(settings, dir, options.local?.hidden);
-    undo.push(() => sandbox.close());
-    await sandbox.takeBack?.([scratch, path.join(dir, "attempts")]);
-    // Only now are the processes of the last life sure to be gone, which choosing a sandbox sees to.
-    await removeTree(scratch);
-    undo.push(() => removeTree(scratch));
-
-    const gpus = await GpuPool.open(settings, sandbox);
-    for (const problem of gpus.problems) log.warn(problem);
-
     const portal = options.local?.portal ?? new PortalClient(settings, clock);
-    const attempts = new Attempts(
-      path.join(dir, "attempts"),
-      await Ledger.open(path.join(dir, "seen"), clock),
-      {
-        portal,
-        clock,
-        log,
-        settings,
-        sandbox,
-        gpus,
-        starts: new Map(),
-        policy: { sandbox: sandbox.name, trusted: settings.trusted, advice },
-        slots: new Turns(settings.slots),
-        tasks: new TaskCache(path.join(scratch, "tasks"), settings.cacheMb * MB),
-        installs: new TaskCache(path.join(scratch, "installs"), settings.installCacheMb * MB),
-        workDir: path.join(scratch, "attempts"),
-      },
-    );
+    const link = { portal, clock, log };
+    const premises = { ...link, dir, undo };
+    const place =
+      settings.scheduler && !options.local
+        ? await openCluster(settings, settings.scheduler, premises)
+        : await openMachine(settings, premises, options.local?.hidden ?? []);
+    const { sandbox, advice, limits, gpus } = place;
+    const ledger = await Ledger.open(path.join(dir, "seen"), clock);
+    const attempts = new Attempts(place.attemptsDir, ledger, place.open, log);
     const takeUpLeftovers = await attempts.recover();
 
-    const link = { portal, clock, log };
     const receive: Receive = (...given) => attempts.receive(...given);
     const inbox = options.local ? NO_INBOX : await openInbox(settings, link, receive);
     undo.push(
@@ -123,11 +80,12 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const describe = (): Hello => ({
       url,
       slots: draining ? 0 : settings.slots,
-      sandbox: sandbox.name,
+      sandbox,
       advice,
       protocol: PROTOCOL,
       version,
-      gpus: gpus.devices,
+      gpus,
+      scheduler: place.scheduler(),
       providers: [...settings.upstreams.keys()],
       datasets: [...settings.datasets.keys()],
       draining,
@@ -142,24 +100,24 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     await settlesWithin(FIRST_HELLO_WAIT_MS, presence.firstTry);
     await takeUpLeftovers();
 
-    log.info({ url, sandbox: sandbox.name, limits: sandbox.summary }, "The runner is ready.");
+    log.info({ url, sandbox, limits }, "The runner is ready.");
     let closed: Promise<void> | undefined;
     return {
       url,
-      sandbox: sandbox.name,
+      sandbox,
       advice,
-      limits: sandbox.summary,
-      gpus: gpus.devices,
+      limits,
+      gpus,
       receive,
       async drain() {
         draining = true;
         await presence.renew();
         await attempts.idle();
       },
-      close: () => (closed ??= unwind()),
+      close: () => (closed ??= unwind(undo, log)),
     };
   } catch (error) {
-    await unwind();
+    await unwind(undo, log);
     throw error;
   }
 }
@@ -200,7 +158,7 @@ function checkAddresses({ portalUrl, url, host, port, allowHttp, poll }: RunnerS
   }
 }
 
-async function claimFolder(dataDir: string, undo: (() => void)[]): Promise<string> {
+async function claimFolder(dataDir: string, undo: Undo): Promise<string> {
   const dir = path.join(dataDir, "runner");
   await mkdir(dir, { recursive: true, mode: 0o700 });
   undo.push(
@@ -212,28 +170,4 @@ async function claimFolder(dataDir: string, undo: (() => void)[]): Promise<strin
   // Sandboxes write here under their own permissions, so this is what keeps the host's other users out.
   await chmod(dir, 0o700);
   return realpath(dir);
-}
-
-async function findSandbox(
-  settings: RunnerSettings,
-  dir: string,
-  alsoHidden: string[] = [],
-): Promise<{ sandbox: Sandbox; advice: string | null }> {
-  const absent = settings.folders.find((folder) => !existsSync(folder));
-  if (absent) throw new Refusal("invalid", `ASSAY_SANDBOX_FOLDERS names ${absent}, which does not exist.`);
-  const choice = await chooseSandbox(
-    settings.sandbox,
-    {
-      tag: sha256(`${settings.id} ${dir}`).slice(0, 12),
-      unprivileged: { uid: settings.sandboxUid, gid: settings.sandboxUid },
-      image: settings.image,
-      firstMappedId: settings.firstMappedId,
-      folders: settings.folders,
-      hidden: [...hiddenFolders(settings.dataDir), ...alsoHidden],
-    },
-    path.join(dir, "scratch", "probe"),
-  );
-  if (choice.sandbox) return choice;
-  if (settings.trusted.length === 0) throw new Refusal("unavailable", choice.advice);
-  return { sandbox: new Unsandboxed(), advice: storable(choice.advice, MAX_ADVICE_CHARS) };
 }

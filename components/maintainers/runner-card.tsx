@@ -18,6 +18,7 @@ export function RunnerCard({ runner, children }: { runner: RunnerView; children:
         <Badge alarm={!online}>{stateOf(runner)}</Badge>
         {!online && drained && <Badge>drained</Badge>}
         {sandbox && <Badge alarm={sandbox === "none"}>{sandbox === "none" ? "no sandbox" : sandbox}</Badge>}
+        {runner.scheduler && <Badge>{runner.scheduler.name}</Badge>}
       </div>
       {advice && <p className="text-sm">{advice}</p>}
       {sandbox ? <Health runner={runner} /> : <p className="text-sm text-muted">It has not called yet.</p>}
@@ -28,6 +29,7 @@ export function RunnerCard({ runner, children }: { runner: RunnerView; children:
 
 function Health({ runner }: { runner: RunnerView }) {
   const { id, local, url, lastSeenAt, version, protocol, slots, freeDiskMb, gpus, providers, holds } = runner;
+  const kinds = runner.scheduler?.gpus ?? [];
   const busy = new Set(holds.flatMap((held) => held.gpus));
   return (
     <Facts>
@@ -43,7 +45,13 @@ function Health({ runner }: { runner: RunnerView }) {
       </Fact>
       <Fact name="Providers">{providers.join(", ") || "None, so it takes no agent that calls a model"}</Fact>
       <Fact name="GPUs">
-        {gpus.length === 0 && "None"}
+        {gpus.length + kinds.length === 0 && "None"}
+        {kinds.map(({ model, memoryMb, perNode }, index) => (
+          <p key={index}>
+            {model}, {memoryMb ? formatMegabytes(memoryMb) : "memory not stated"}{" "}
+            <span className="text-muted">· up to {perNode} a node</span>
+          </p>
+        ))}
         {gpus.map(({ uuid, model, memoryMb, driver }) => (
           <p key={uuid}>
             {model}, {formatMegabytes(memoryMb)}{" "}

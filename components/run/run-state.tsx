@@ -19,6 +19,15 @@ export function RunState({ run }: { run: RunView }) {
       </Notice>
     );
   }
+  const waiting = run.attempts.at(-1)?.waiting;
+  if (waiting) {
+    return (
+      <Notice title="Waiting in a cluster’s queue">
+        <p>{inertText(waiting)} The agent’s clock has not started.</p>
+        {detail}
+      </Notice>
+    );
+  }
   if (queue) {
     return (
       <Notice

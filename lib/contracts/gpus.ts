@@ -32,15 +32,18 @@ const words = (name: string) =>
     .filter(Boolean);
 
 /** By whole words, so that an A10 is not taken for an A100. */
-const isOfType = (gpu: Gpu, type: string) => words(type).every((word) => words(gpu.model).includes(word));
+const isOfType = (model: string, type: string) => words(type).every((word) => words(model).includes(word));
+
+export const fitsNeed = (
+  { model, memoryMb }: { model: string; memoryMb: number | null },
+  { gpuMemoryMb = 0, gpuTypes = [] }: GpuNeed,
+) =>
+  (memoryMb ?? 0) >= gpuMemoryMb && (gpuTypes.length === 0 || gpuTypes.some((type) => isOfType(model, type)));
 
 /** The smallest devices that meet the need, or null if there are too few. The portal and the runner agree by it. */
 export function chooseGpus<Device extends Gpu>(free: readonly Device[], need: GpuNeed): Device[] | null {
-  const { gpus, gpuMemoryMb = 0, gpuTypes = [] } = need;
-  const fitting = free
-    .filter((gpu) => gpu.memoryMb >= gpuMemoryMb)
-    .filter((gpu) => gpuTypes.length === 0 || gpuTypes.some((type) => isOfType(gpu, type)))
-    .sort((a, b) => a.memoryMb - b.memoryMb);
+  const { gpus } = need;
+  const fitting = free.filter((gpu) => fitsNeed(gpu, need)).sort((a, b) => a.memoryMb - b.memoryMb);
   return fitting.length >= gpus ? fitting.slice(0, gpus) : null;
 }
 

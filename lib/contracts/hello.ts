@@ -2,6 +2,7 @@ import { z } from "zod";
 import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
 import { gpuSchema } from "./gpus";
 import { providerSchema } from "./models";
+import { schedulerSchema } from "./scheduler";
 
 /** A runner says hello this often, and gets no new work after three periods of silence. */
 export const HELLO_INTERVAL_SEC = 15;
@@ -24,6 +25,8 @@ export const helloSchema = z.object({
   protocol: z.int32().positive().default(1),
   version: lineSchema(40).optional(),
   gpus: z.array(gpuSchema).max(64).default([]),
+  /** Set if it gives its attempts to a cluster's scheduler. It then lists no devices of its own. */
+  scheduler: schedulerSchema.nullable().default(null),
   /** The upstreams that its gateway can reach. */
   providers: z.array(providerSchema).max(64).default([]),
   /** The data sets that it can show to tasks. */

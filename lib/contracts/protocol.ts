@@ -8,6 +8,7 @@ import { inspectorSchema } from "./inspection";
 import { limitsSchema } from "./limits";
 import { modelCallSchema } from "./models";
 import { resumeSchema } from "./resume";
+import { stepsSchema } from "./scheduler";
 import { rawResultsSchema } from "./task";
 
 export { type Hello, HELLO_INTERVAL_SEC, helloSchema, SANDBOXES, type SandboxName } from "./hello";
@@ -15,6 +16,8 @@ export { type Limits, limitsSchema } from "./limits";
 
 /** Names the runner whose secret signed a request to the portal. */
 export const RUNNER_HEADER = "assay-runner";
+/** Says that the key of this one attempt signed it instead. */
+export const ATTEMPT_HEADER = "assay-attempt";
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 export const MAX_LOG_EVENT_CHARS = 64 * 1024;
@@ -47,8 +50,11 @@ const runRequested = message("run.requested", {
   trial: z.boolean().optional(),
   /** If set, this model inspects `workspace`, and nothing is run or graded. */
   inspector: inspectorSchema.optional(),
+  /** Sent only to a runner with a scheduler. */
+  steps: stepsSchema.optional(),
 });
-export type RunRequest = z.infer<typeof runRequested>["data"];
+export const runRequestSchema = runRequested.shape.data;
+export type RunRequest = z.infer<typeof runRequestSchema>;
 
 export const portalMessageSchema = z.discriminatedUnion("type", [
   runRequested,
@@ -84,7 +90,11 @@ export type Timings = z.infer<typeof timingsSchema>;
 export const runnerEventSchema = z.discriminatedUnion("type", [
   /** Sent once the bundles are fetched and the set-up is done: the agent (or a regrade) begins. */
   message("run.started", { sandbox: z.enum(SANDBOXES) }),
-  message("run.heartbeat", { phase: z.enum(["preparing", "running", "grading"]) }),
+  message("run.heartbeat", {
+    phase: z.enum(["preparing", "running", "grading"]),
+    /** Why its job has not started, for whoever may see the run. It stands until the next event. */
+    waiting: lineSchema(500).optional(),
+  }),
   /** `sequence` counts an attempt's log events from 0. */
   message("run.log", {
     sequence: z.int32().nonnegative(),

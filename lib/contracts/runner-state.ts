@@ -7,7 +7,8 @@ export function stateOf({ online, drained, draining, holds }: RunnerView) {
 }
 
 /** Such as "2 × NVIDIA H100, 1 × NVIDIA L4". */
-export function summarizeGpus({ gpus }: RunnerView): string {
+export function summarizeGpus({ gpus, scheduler }: RunnerView): string {
+  if (scheduler) return scheduler.gpus.map(({ model, perNode }) => `${perNode} × ${model} a node`).join(", ");
   const models = gpus.map(({ model }) => model);
   return [...new Set(models)]
     .map((model) => `${models.filter((m) => m === model).length} × ${model}`)

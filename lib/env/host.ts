@@ -14,6 +14,21 @@ export function localRunnerVariables(): Record<string, string> {
   return { ...hostVariables(), ...pick(RUNNER_VARIABLES) };
 }
 
+/** For Slurm's commands, and so for its jobs. Slurm stores these, so none may be a secret, or fit only this host. */
+export function slurmVariables(): Record<string, string> {
+  return pick(/^(PATH|HOME|USER|LOGNAME|LANG|LD_LIBRARY_PATH|NODE_EXTRA_CA_CERTS|SLURM_CONF(_SERVER)?)$/);
+}
+
+/** Slurm numbers the devices as nvidia-smi does inside the job, whether or not it hides the others. */
+export function slurmJob() {
+  const {
+    SLURM_JOB_ID: id = "?",
+    SLURMD_NODENAME: node = "?",
+    CUDA_VISIBLE_DEVICES: gpus = "",
+  } = process.env;
+  return { id, node, gpus: gpus.split(",").filter((name) => /^(\d+|GPU-[0-9a-f-]+)$/i.test(name)) };
+}
+
 function pick(names: RegExp): Record<string, string> {
   return Object.fromEntries(
     Object.entries(process.env).filter(

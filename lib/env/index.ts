@@ -1,4 +1,5 @@
 export { clientSettings } from "./client";
-export { hostVariables, localRunnerVariables } from "./host";
+export { hostVariables, localRunnerVariables, slurmJob, slurmVariables } from "./host";
 export { type PortalSettings, portalSettings } from "./portal";
 export { ownModelSettings, type RunnerSettings, runnerSettings } from "./runner";
+export type { SchedulerSettings } from "./scheduler";

@@ -7,6 +7,7 @@ import { allowedHostSchema } from "@/lib/contracts/network";
 import { usualKeyName } from "@/lib/contracts/secrets";
 import { flag, list, origin, port, read, shared, text, type Variables, whole } from "./read";
 import { referenceSettings, referenceVariables } from "./references";
+import { schedulerSettings, schedulerVariables } from "./scheduler";
 
 const WELL_KNOWN = new Map([
   ["openai", "https://api.openai.com/v1"],
@@ -59,6 +60,8 @@ export function ownModelSettings(variables: Variables = process.env) {
   };
 }
 
+const NOT_FOR_JOBS = /^ASSAY_(RUNNER_(SECRET|HOST|PORT|URL|POLL|SLOTS|TRUSTED)|DATA_DIR|GPUS)$/;
+
 export function runnerSettings(variables: Variables = process.env) {
   const env = read(
     {
@@ -71,7 +74,7 @@ export function runnerSettings(variables: Variables = process.env) {
       ASSAY_RUNNER_HOST: z.string().default("127.0.0.1"),
       ASSAY_RUNNER_PORT: port.default(0),
       ASSAY_RUNNER_URL: origin.optional(),
-      ASSAY_RUNNER_SLOTS: whole(1, 1024).default(Math.min(availableParallelism(), 4)),
+      ASSAY_RUNNER_SLOTS: whole(1, 1024).optional(),
       ASSAY_RUNNER_TRUSTED: list(hashSchema).default([]),
       ASSAY_SANDBOX: z.enum(["auto", "bubblewrap", "podman", "docker", "none"]).default("auto"),
       ASSAY_SANDBOX_IMAGE: text,
@@ -102,12 +105,19 @@ export function runnerSettings(variables: Variables = process.env) {
       ASSAY_NPM_REGISTRY: mirror.optional(),
       ASSAY_PIP_INDEX: mirror.optional(),
       ...referenceVariables,
+      ...schedulerVariables,
       ASSAY_CHECKPOINT_SEC: whole(1, 86_400).default(900),
       ASSAY_PAUSE_SEC: whole(1, 30 * 86_400).default(3600),
     },
     variables,
   );
+  const passedOn = Object.keys(env).flatMap((name) => {
+    const value = variables[name];
+    return value && !(name in schedulerVariables) && !NOT_FOR_JOBS.test(name) ? [[name, value] as const] : [];
+  });
+  const scheduler = schedulerSettings(env, Object.fromEntries(passedOn));
   return {
+    scheduler,
     portalUrl: env.ASSAY_URL,
     id: env.ASSAY_RUNNER_ID,
     /** More than one while a rotation overlaps. */
@@ -116,7 +126,7 @@ export function runnerSettings(variables: Variables = process.env) {
     port: env.ASSAY_RUNNER_PORT,
     /** The address that the portal calls, where that is not the one listened on. */
     url: env.ASSAY_RUNNER_URL ?? null,
-    slots: env.ASSAY_RUNNER_SLOTS,
+    slots: env.ASSAY_RUNNER_SLOTS ?? (scheduler ? 16 : Math.min(availableParallelism(), 4)),
     /** Content hashes of the agents and tasks that may run with no sandbox. */
     trusted: env.ASSAY_RUNNER_TRUSTED,
     sandbox: env.ASSAY_SANDBOX,

@@ -10,6 +10,7 @@ import { allowanceRequestSchema, allowanceSchema } from "@/lib/contracts/grant";
 import { dossierSchema } from "@/lib/contracts/inspection";
 import { pollReplySchema, pollRequestSchema } from "@/lib/contracts/polling";
 import {
+  ATTEMPT_HEADER,
   eventReceiptSchema,
   helloSchema,
   portalMessageSchema,
@@ -17,6 +18,7 @@ import {
   runnerEventSchema,
 } from "@/lib/contracts/protocol";
 import { labelSchema, offerReplySchema } from "@/lib/contracts/resume";
+import { attemptKeySchema } from "@/lib/contracts/scheduler";
 import { attemptSecretsSchema } from "@/lib/contracts/secrets";
 import { BODY_DIGEST_HEADER } from "@/lib/formats/signature";
 
@@ -101,7 +103,7 @@ const SIGNATURE = ["webhook-id", "webhook-timestamp", "webhook-signature"].map((
 );
 
 function runnerPaths() {
-  const event = [...SIGNATURE, text(RUNNER_HEADER, "header")];
+  const event = [...SIGNATURE, text(RUNNER_HEADER, "header"), text(ATTEMPT_HEADER, "header", false)];
   const request = [...event, text(BODY_DIGEST_HEADER, "header")];
   const signed = (
     operationId: string,
@@ -181,6 +183,9 @@ function runnerPaths() {
         allowanceSchema,
         jsonBody(allowanceRequestSchema),
       ),
+    },
+    "/runner/attempts/{id}/key": {
+      get: signed("fetch-key", "A secret that signs for this attempt only", onAttempt, attemptKeySchema),
     },
     "/runner/attempts/{id}/dossier": {
       get: signed("fetch-dossier", "What an inspector is shown of a run", onAttempt, dossierSchema),

@@ -6,11 +6,13 @@ import type { Context } from "./context";
 export const newToken = (prefix = "") => prefix + randomBytes(32).toString("base64url");
 export const hashToken = (token: string) => sha256(token);
 
-export const deriveKey = ({ secret }: Pick<Context, "secret">, purpose: "sign-in" | "stored-secrets") =>
-  Buffer.from(hkdfSync("sha256", secret, "assay", purpose, 32));
+export const deriveKey = (
+  { secret }: Pick<Context, "secret">,
+  purpose: "sign-in" | "stored-secrets" | `attempt ${string}`,
+) => Buffer.from(hkdfSync("sha256", secret, "assay", purpose, 32));
 
 /** The first encrypts, and any may decrypt. The installation's secret serves until there is a master key. */
-const mastersOf = ({ masterKeys, secret }: Context) => [...masterKeys, secret];
+const mastersOf = ({ masterKeys, secret }: Pick<Context, "secret" | "masterKeys">) => [...masterKeys, secret];
 
 const cipherKey = (secret: string) => deriveKey({ secret }, "stored-secrets");
 
@@ -26,7 +28,7 @@ export function encrypt(ctx: Context, owner: string, text: string): string {
 
 /** Null if no key opens it. `current` is whether the first key did. */
 export function tryDecrypt(
-  ctx: Context,
+  ctx: Pick<Context, "secret" | "masterKeys">,
   owner: string,
   stored: string,
 ): { text: string; current: boolean } | null {

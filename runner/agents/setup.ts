@@ -12,7 +12,7 @@ import { Traffic } from "./traffic";
 const AGENT = "/agent";
 
 /** The same on every track, since runs on any of them share the result. */
-const SETUP_LIMITS: JobLimits = {
+export const SETUP_LIMITS: JobLimits = {
   timeSec: 1800,
   cpus: 2,
   memoryMb: 4096,

@@ -3,6 +3,7 @@ import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { messageOf } from "@/lib/contracts/errors";
 import type { RunRequest } from "@/lib/contracts/protocol";
+import type { Holding } from "../attempts";
 import { settlesWithin } from "../clock";
 import { removeTree } from "../files/remove";
 import { settleDesk } from "../graders/desk/attempt";
@@ -37,10 +38,12 @@ interface Held {
   kept: Kept;
   /** It was accepted in an earlier life of the runner. */
   restarted: boolean;
+  /** No later life will find its folder, as in a scheduler's job. */
+  lastLife?: boolean;
 }
 
 /** One attempt, from its acceptance until the portal has heard how it ended. */
-export class Attempt {
+export class Attempt implements Holding {
   // Each of these ends more than the one before.
   private readonly working = new AbortController();
   private readonly saving = new AbortController();
@@ -55,7 +58,6 @@ export class Attempt {
     private readonly shop: Workshop,
   ) {}
 
-  /** Resolves with whether the portal needs to hear no more. If not, the folder must be kept for a restart. */
   async run(): Promise<boolean> {
     const { reporter } = this.held;
     const { log } = this.shop;
@@ -86,16 +88,15 @@ export class Attempt {
     }
   }
 
-  /** Ends the work, and saves none of it. */
   abandon(interruption: Interruption): void {
     this.interrupt(interruption);
     this.saving.abort();
   }
 
   /** Ends the work and hands it back. What cannot be saved soon stays on disk, for the runner's next life. */
-  stop(): void {
+  stop(why: Interruption = { ...ours("The runner was stopped during the attempt."), stopped: true }): void {
     this.stopping = true;
-    this.interrupt({ ...ours("The runner was stopped during the attempt."), stopped: true });
+    this.interrupt(why);
     const ask = async () => {
       const reply = await this.held.reporter.beat(AbortSignal.timeout(STOP_ASKING_MS));
       if (mayPass(reply) || !(await settlesWithin(STOP_SAVING_MS, this.work))) this.giveUp();
@@ -136,7 +137,7 @@ export class Attempt {
       const { results, notes } = verdict;
       await reporter.emit("run.graded", { results, notes: notes && scrubJson(notes, secrets.scrubber) });
     }
-    const leftForLater = this.stopping && kept.unsaved;
+    const leftForLater = this.stopping && kept.unsaved && !this.held.lastLife;
     const woundUp = !leftForLater && (await this.windUp(performance));
     await performance.trajectory.close();
     await logs.close().catch(lost);
@@ -163,6 +164,7 @@ export class Attempt {
       scrubber,
       structuredClone(reporter.progress.logs),
     );
+    if (shop.preface) logs.note(shop.preface);
     const transfers = new Transfers({ ...shop, attempt, signal, scratch: dir, beats: () => reporter.beats });
     return {
       ...shop,

@@ -35,6 +35,8 @@ export interface Workshop {
   /** The content hash of the starting files, by the version of each task that has no set-up. */
   starts: Map<string, string>;
   workDir: string;
+  /** The first line of each attempt's log. */
+  preface?: string;
 }
 
 export type Interruption = Exclude<Verdict, { status: "graded" }>;

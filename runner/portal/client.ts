@@ -3,7 +3,13 @@ import type { IncomingMessage } from "node:http";
 import { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { errorCode, hasCode, messageOf } from "@/lib/contracts/errors";
-import { type BundleKind, type Hello, RUNNER_HEADER, runnerPaths } from "@/lib/contracts/protocol";
+import {
+  ATTEMPT_HEADER,
+  type BundleKind,
+  type Hello,
+  RUNNER_HEADER,
+  runnerPaths,
+} from "@/lib/contracts/protocol";
 import type { ArtifactKind, Label } from "@/lib/contracts/resume";
 import type { RunnerSettings } from "@/lib/env";
 import type { FrozenBundle } from "@/lib/formats/bundle";
@@ -37,7 +43,8 @@ class LocalFailure extends Error {}
 /** Makes one signed try at each request. A fault of the portal or the network is a reply, never an exception. */
 export class PortalClient {
   constructor(
-    private readonly settings: Pick<RunnerSettings, "portalUrl" | "id" | "secrets">,
+    /** With `keyOf`, the secret is the key of that attempt. */
+    private readonly settings: Pick<RunnerSettings, "portalUrl" | "id" | "secrets"> & { keyOf?: string },
     private readonly clock: Clock,
   ) {}
 
@@ -110,6 +117,7 @@ export class PortalClient {
     return {
       ...sign(this.settings.secrets, id, this.clock.now(), payload),
       [RUNNER_HEADER]: this.settings.id,
+      ...(this.settings.keyOf && { [ATTEMPT_HEADER]: this.settings.keyOf }),
     };
   }
 

@@ -48,7 +48,7 @@ export class Reporter {
     type: Type,
     data: EventData<Type>,
   ): Promise<void> {
-    const event = this.event(type, data);
+    const event = eventOf(this.request, this.link.clock, type, data);
     await this.spool.append({ id: newMessageId(), text: JSON.stringify(event) });
     this.progress.note(event);
     this.appended.emit("event");
@@ -72,7 +72,9 @@ export class Reporter {
 
   /** One heartbeat, now. */
   beat(signal: AbortSignal): Promise<Reply> {
-    const text = JSON.stringify(this.event("run.heartbeat", { phase: this.progress.phase }));
+    const text = JSON.stringify(
+      eventOf(this.request, this.link.clock, "run.heartbeat", { phase: this.progress.phase }),
+    );
     return this.link.portal.postEvent(newMessageId(), text, signal);
   }
 
@@ -138,10 +140,14 @@ export class Reporter {
     signal.throwIfAborted();
     return "disowned";
   }
+}
 
-  private event<Type extends EventType>(type: Type, data: EventData<Type>): RunnerEvent {
-    const { run, attempt, taskVersion } = this.request;
-    const timestamp = this.link.clock.now().toISOString();
-    return runnerEventSchema.parse({ type, timestamp, data: { run, attempt, taskVersion, ...data } });
-  }
+export function eventOf<Type extends EventType>(
+  { run, attempt, taskVersion }: Subject,
+  clock: Clock,
+  type: Type,
+  data: EventData<Type>,
+): RunnerEvent {
+  const timestamp = clock.now().toISOString();
+  return runnerEventSchema.parse({ type, timestamp, data: { run, attempt, taskVersion, ...data } });
 }

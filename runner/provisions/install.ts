@@ -12,7 +12,7 @@ import type { JobLimits } from "../sandboxes/sandbox";
 export const INSTALLED = "/opt/task";
 
 /** The same on every track, since runs on any of them share the result. */
-const LIMITS: Omit<JobLimits, "timeSec"> = {
+export const INSTALL_LIMITS: Omit<JobLimits, "timeSec"> = {
   cpus: 4,
   memoryMb: 16_384,
   diskMb: 32_768,
@@ -42,7 +42,7 @@ export async function install(
       variables: indexes?.variables ?? {},
       pathVariables: { ASSAY_INSTALLED: INSTALLED },
       doors: indexes ? [indexes.door] : [],
-      limits: { ...LIMITS, timeSec: spec.setupTimeoutSec },
+      limits: { ...INSTALL_LIMITS, timeSec: spec.setupTimeoutSec },
       image,
       scratch: path.join(performance.dir, "install-job"),
     });

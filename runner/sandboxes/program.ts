@@ -9,10 +9,14 @@ export const asEnvironment = (variables: Record<string, string>) => variables as
 export function runProgram(
   program: string,
   args: readonly string[],
-  { timeoutSec = 30, signal }: { timeoutSec?: number; signal?: AbortSignal } = {},
+  {
+    timeoutSec = 30,
+    signal,
+    variables = hostVariables(),
+  }: { timeoutSec?: number; signal?: AbortSignal; variables?: Record<string, string> } = {},
 ): Promise<string> {
   const options = {
-    env: asEnvironment(hostVariables()),
+    env: asEnvironment(variables),
     timeout: timeoutSec * 1000,
     killSignal: "SIGKILL",
     maxBuffer: 16 * 1024 * 1024,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { idSchema, lineSchema, timeSchema } from "../common";
 import { gpuSchema } from "../gpus";
 import { SANDBOXES } from "../protocol";
+import { schedulerSchema } from "../scheduler";
 import type { Endpoint } from "./endpoint";
 import { queueEndpoints, runBriefSchema } from "./queue";
 import { byId, doneSchema, pageOf, pagingSchema } from "./shared";
@@ -21,6 +22,7 @@ export const runnerViewSchema = z.object({
   protocol: z.int(),
   version: z.string().nullable(),
   gpus: z.array(gpuSchema),
+  scheduler: schedulerSchema.nullable(),
   providers: z.array(z.string()),
   freeDiskMb: z.int().nullable(),
   /** By a maintainer's wish. */

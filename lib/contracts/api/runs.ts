@@ -26,6 +26,8 @@ const attemptViewSchema = z.object({
   gradeOnly: z.boolean(),
   /** How often its runner was restarted, and went on with it. */
   restarts: z.int(),
+  /** Why its job has not started, while it waits in a cluster's queue. */
+  waiting: z.string().nullable(),
   detail: z.string().nullable(),
   agentEnd: agentEndSchema.nullable(),
   usage: usageSchema.nullable(),

@@ -47,7 +47,7 @@ export const submissionViewSchema = submissionSummarySchema.extend({
   track: runTrackSchema,
   /** Whether the caller belongs to its lab or is a maintainer: only they see logs and the bundle. */
   canManage: z.boolean(),
-  /** Why its queued runs cannot start, if no runner can take them. */
+  /** Why its queued runs cannot start, if no runner can take them or they wait in a cluster's queue. */
   waiting: z.string().nullable(),
   tasks: z.array(
     z.object({

@@ -152,6 +152,8 @@ export const attempts = pgTable(
     restarts: integer().notNull().default(0),
     /** It ended for its lab to act, or as its runner was stopped. Neither is a fault. */
     handedBack: boolean().notNull().default(false),
+    /** Why its job has not started, as its runner last said. */
+    waiting: text(),
     agentEnd: jsonb().$type<AgentEnd>(),
     usage: jsonb().$type<Usage>(),
     timings: jsonb().$type<Timings>(),

@@ -1,6 +1,7 @@
 import { boolean, integer, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import type { Gpu } from "@/lib/contracts/gpus";
 import { SANDBOXES } from "@/lib/contracts/protocol";
+import type { SchedulerView } from "@/lib/contracts/scheduler";
 import { id, time } from "./columns";
 
 export const runners = pgTable("runners", {
@@ -22,6 +23,7 @@ export const runners = pgTable("runners", {
   protocol: integer().notNull().default(1),
   version: text(),
   gpus: jsonb().$type<Gpu[]>().notNull().default([]),
+  scheduler: jsonb().$type<SchedulerView>(),
   providers: jsonb().$type<string[]>().notNull().default([]),
   datasets: jsonb().$type<string[]>().notNull().default([]),
   draining: boolean().notNull().default(false),

@@ -46,6 +46,7 @@ export const leaseCases = [
   [`POST ${AT}/{kind}`, ofAttempt("logs", { json: { hash } }), onlyRunner()],
   [`PUT ${AT}/{kind}`, ofAttempt(`logs?hash=${hash}`, { body: logs }), onlyRunner()],
   [`GET ${AT}/secrets`, ofAttempt("secrets"), onlyRunner()],
+  [`GET ${AT}/key`, ofAttempt("key"), onlyRunner()],
   [`GET ${AT}/trajectory`, ofAttempt("trajectory"), onlyRunner()],
   [`POST ${AT}/trajectory`, ofAttempt("trajectory", { json: step }), onlyRunner()],
   [`POST ${AT}/findings`, ofAttempt("findings", { json: { kind: "leaf", after: 0 } }), onlyRunner()],

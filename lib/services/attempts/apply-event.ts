@@ -28,6 +28,7 @@ export async function applyEvent(ctx: Transaction, held: Held, event: RunnerEven
   await changeAttempt(ctx, attempt, {
     leaseExpiresAt: secondsFromNow(ctx, ctx.policy.leaseSec),
     state: attempt.state === "offered" ? "accepted" : attempt.state,
+    waiting: event.type === "run.heartbeat" && !attempt.startedAt ? (event.data.waiting ?? null) : null,
   });
   const origin = { runId: run.id, attemptId: attempt.id, createdAt: ctx.clock.now() };
 

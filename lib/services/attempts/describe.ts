@@ -1,7 +1,19 @@
-import { and, eq, inArray, isNotNull } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull } from "drizzle-orm";
 import type { RunView } from "@/lib/contracts/api/runs";
 import { attempts, deliveries, messages, receipts, runners } from "@/lib/db";
+import { among } from "@/lib/db/among";
 import type { Context } from "../context";
+
+/** Why those of the runs that are in a cluster's queue wait there. */
+export async function whyJobsWait({ db }: Context, runIds: string[]): Promise<string[]> {
+  if (runIds.length === 0) return [];
+  const found = await db
+    .selectDistinct({ waiting: attempts.waiting })
+    .from(attempts)
+    .where(and(among(attempts.runId, runIds), isNull(attempts.endedAt)))
+    .orderBy(attempts.waiting);
+  return found.flatMap(({ waiting }) => waiting ?? []);
+}
 
 export async function describeAttempts(
   { db }: Context,
@@ -31,6 +43,7 @@ export async function describeAttempts(
     const { id, number, state, sandbox, gradeOnly, restarts, agentEnd, usage, timings } = attempt;
     return {
       ...{ id, number, state, runner, sandbox, gradeOnly, restarts, agentEnd, usage, timings },
+      waiting: attempt.endedAt ? null : attempt.waiting,
       detail: canManage ? attempt.detail : null,
       startedAt: attempt.startedAt?.toISOString() ?? null,
       endedAt: attempt.endedAt?.toISOString() ?? null,

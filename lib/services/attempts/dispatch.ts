@@ -1,4 +1,5 @@
 import { and, eq, lte, sql } from "drizzle-orm";
+import { stepsOf } from "@/lib/contracts/scheduler";
 import {
   attempts,
   entries,
@@ -64,6 +65,7 @@ async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]
       agent: entries.agentHash,
       sandboxed: entries.sandboxed,
       trackLimits: tracks.limits,
+      manifest: submissions.manifest,
       grant: submissions.grant,
       privateSource: submissions.privateSource,
       trial: submissions.trial,
@@ -115,6 +117,7 @@ async function offer(ctx: Transaction, runId: string, host: Host, gpus: string[]
       privateSource: privateSource || undefined,
       trial: found.trial || undefined,
       inspector: inspector ?? undefined,
+      steps: host.scheduler && !inspector ? stepsOf(found.spec, found.manifest, attempt) : undefined,
     },
   });
   return true;

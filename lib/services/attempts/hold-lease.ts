@@ -3,14 +3,14 @@ import { idSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
 import { attempts, entries, runs, submissions, taskVersions } from "@/lib/db";
 import type { Context } from "../context";
-import { authenticateRequest, type SignedRequest } from "../runners/authenticate";
+import { attemptKey, authenticateRequest, type SignedRequest } from "../runners/authenticate";
 
 export const attemptEnded = () =>
   new Refusal("conflict", "The attempt has ended, and with it the right to its files.");
 
 /** An attempt that was given to the runner which signed the request, whether or not it has ended. */
 export async function ownAttempt(ctx: Context, request: SignedRequest, attemptId: string) {
-  const { runner, bodySha256 } = await authenticateRequest(ctx, request);
+  const { runner, bodySha256 } = await authenticateRequest(ctx, request, attemptId);
   const [held] = idSchema.safeParse(attemptId).success
     ? await ctx.db
         .select({
@@ -40,4 +40,10 @@ export async function holdLease(ctx: Context, request: SignedRequest, attemptId:
   const held = await ownAttempt(ctx, request, attemptId);
   if (held.attempt.endedAt) throw attemptEnded();
   return held;
+}
+
+/** It renews no lease, so a runner also asks this to learn whether an attempt that it has given to a job is still on. */
+export async function handOverKey(ctx: Context, request: SignedRequest, attemptId: string) {
+  const { runner, attempt } = await holdLease(ctx, request, attemptId);
+  return { key: attemptKey(ctx, runner, attempt.id) };
 }

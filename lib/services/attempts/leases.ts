@@ -19,7 +19,8 @@ export async function expireLeases(ctx: Context): Promise<void> {
       const taken = attempt.state !== "offered";
       const detail = taken ? "The runner stopped reporting." : "The runner did not take the run.";
       await endAttempt(ctx, attempt, { state: "lost", detail });
-      if (!taken) await requeue(ctx, run, run.faults, detail);
+      // Nor has one whose job had yet to start.
+      if (!taken || attempt.waiting !== null) await requeue(ctx, run, run.faults, detail);
       else if ((await retryOrHold(ctx, run, detail)) === "retried")
         await notifyLab(ctx, { runId: run.id, kind: "lost" });
       ctx.log.warn({ attempt: id, run: run.id }, detail);

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import { runnerEventSchema, type EventReceipt, type RunnerEvent } from "@/lib/contracts/protocol";
 import { only, receipts, taskVersions } from "@/lib/db";
 import { transact, type Context, type Transaction } from "../context";
-import { authenticateMessage, parseSigned, type ReadHeader } from "../runners/authenticate";
+import { authenticateMessage, parseSigned, type ReadHeader, requireReach } from "../runners/authenticate";
 import { JUDGE_BOOKS, recordCalls } from "../spending";
 import { applyEvent } from "./apply-event";
 import { dispatch } from "./dispatch";
@@ -16,9 +16,10 @@ export async function receiveEvent(
   header: ReadHeader,
   body: Uint8Array,
 ): Promise<EventReceipt> {
-  const { runner, id: messageId, text } = await authenticateMessage(ctx, header, body);
+  const { runner, keyOf, id: messageId, text } = await authenticateMessage(ctx, header, body);
   const event = parseSigned(runnerEventSchema, text);
   const { type, data } = event;
+  requireReach(keyOf, data.attempt);
 
   // A refusal is returned and not thrown, so that its record commits.
   const verdict = await transact(ctx, async (ctx): Promise<Verdict> => {

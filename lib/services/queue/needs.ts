@@ -5,10 +5,14 @@ import { modelsOf } from "@/lib/contracts/graders";
 import type { Grant } from "@/lib/contracts/grant";
 import { providerOf } from "@/lib/contracts/models";
 import type { Limits } from "@/lib/contracts/protocol";
+import { kindsFor } from "@/lib/contracts/scheduler";
 import type { TaskNeeds } from "../attempts/limits";
 import type { Runner } from "../runners/secrets";
 
-export type Abilities = Pick<Runner, "protocol" | "sandbox" | "providers" | "gpus" | "datasets">;
+export type Abilities = Pick<
+  Runner,
+  "protocol" | "sandbox" | "providers" | "gpus" | "scheduler" | "datasets"
+>;
 
 /** What a run asks of a runner. */
 export interface Needs {
@@ -96,7 +100,8 @@ function demandsOf({ protocol, sandboxed, image, providers, datasets, gpu }: Nee
     })),
     gpu.gpus > 0 && {
       what: `with ${describeGpuNeed(gpu)}`,
-      met: ({ gpus }) => chooseGpus(gpus, gpu) !== null,
+      met: ({ gpus, scheduler }) =>
+        scheduler ? kindsFor(scheduler.gpus, gpu).length > 0 : chooseGpus(gpus, gpu) !== null,
     },
   ];
   return demands.filter((demand) => demand !== false);

@@ -10,13 +10,14 @@ const planned = new WeakMap<object, { abilities: string; places: ReadonlyMap<str
 export async function placesInQueue(ctx: Context): Promise<ReadonlyMap<string, Place>> {
   const [hosts, waiting] = [await readHosts(ctx), await readWaiting(ctx)];
   const abilities = JSON.stringify(
-    hosts.map(({ takesWork, protocol, sandbox, providers, datasets, gpus }) => [
+    hosts.map(({ takesWork, protocol, sandbox, providers, datasets, gpus, scheduler }) => [
       takesWork,
       protocol,
       datasets,
       sandbox,
       providers,
       gpus,
+      scheduler,
     ]),
   );
   const last = planned.get(waiting);

@@ -43,8 +43,12 @@ function ableHosts(runs: Plannable[], hosts: Host[]): Map<Needs, Host[]> {
 
 /** Which runs start now, and where. One that cannot start is passed over, but keeps the GPUs that it waits for. */
 export function planOffers<Run extends Plannable>(state: QueueState<Run>) {
-  // Work that needs no GPU goes first to runners that have none.
-  const hosts = state.hosts.map((host) => ({ ...host })).sort((a, b) => a.gpus.length - b.gpus.length);
+  // Work that needs no GPU goes first to runners that have none, and any work last to a cluster, where it may wait.
+  const hosts = state.hosts
+    .map((host) => ({ ...host }))
+    .sort(
+      (a, b) => Number(Boolean(a.scheduler)) - Number(Boolean(b.scheduler)) || a.gpus.length - b.gpus.length,
+    );
   const able = ableHosts(state.runs, hosts);
   const turns = new Turns(state.turns);
   const offers: { run: Run; runnerId: string; gpus: string[]; turn: Turn | null }[] = [];
@@ -70,8 +74,9 @@ export function planOffers<Run extends Plannable>(state: QueueState<Run>) {
   return { offers, clearsQueue: offers.length > 0 && offers.length === servable.length };
 }
 
-const isReady = ({ freeSlots, freeGpus }: Host, need: GpuNeed) =>
-  freeSlots > 0 && chooseGpus(freeGpus, need) !== null;
+/** A scheduler finds the devices itself. */
+const isReady = ({ freeSlots, freeGpus, scheduler }: Host, need: GpuNeed) =>
+  freeSlots > 0 && (Boolean(scheduler) || chooseGpus(freeGpus, need) !== null);
 
 /** As many of the devices that are needed as the runner has free. */
 function nearest({ freeGpus }: Host, need: GpuNeed): Gpu[] {

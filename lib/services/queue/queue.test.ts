@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { runnerPaths } from "@/lib/contracts/protocol";
 import { notices } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
 import { Bell } from "@/lib/queue/bell";
@@ -103,6 +104,68 @@ describe("handing out runs", () => {
       { version: "9.9.9", gpus, holds: [{}, {}], faultCount: 1, faults: [{ detail: "Xid 79." }] },
       { name: "old", protocol: 1, holds: [], faultCount: 0 },
     ]);
+  });
+
+  test("a cluster is sent more GPU runs than it has devices, and they wait there at no cost", async () => {
+    await bench(2, { tracks: [{ ...HOURLY, gpus: 2 }] });
+    const { id } = await ok(lab.submit());
+    const slurm = (perNode) => ({ name: "Slurm", gpus: [{ model: "h100", memoryMb: null, perNode }] });
+    const runner = await runnerWith({ slots: 5, scheduler: slurm(1) });
+    const whyWaiting = async () => (await lab.read(`/submissions/${id}`)).waiting;
+    expect(await whyWaiting()).toMatch(/^No runner with 2 GPUs is online/);
+
+    await ok(runner.hello({ scheduler: slurm(2) }));
+    const [one, two] = [await runner.nextRequest(), await runner.nextRequest()];
+    expect(one.gpus).toBeUndefined();
+    expect(one.steps).toEqual({ taskSec: 600, installs: false, preparesAgent: false });
+    const wait = (request) =>
+      ok(runner.send("run.heartbeat", request, { phase: "preparing", waiting: "Full." }));
+    await Promise.all([one, two].map(wait));
+    expect(await whyWaiting()).toBe("Full.");
+    expect(await lab.read(`/runs/${one.run}`)).toMatchObject({
+      usedSec: null,
+      attempts: [{ waiting: "Full." }],
+    });
+
+    await ok(runner.start(one));
+    await wait(one);
+    expect((await lab.read(`/runs/${one.run}`)).attempts).toMatchObject([{ waiting: null }]);
+    portal.pass(61);
+    await expireLeases(portal.ctx);
+    expect((await lab.read(`/runs/${one.run}`)).detail).toMatch(/^Tried again after a fault/);
+    expect((await lab.read(`/runs/${two.run}`)).detail).toBe("The runner stopped reporting.");
+    expect(await whyWaiting()).not.toContain("Full.");
+  });
+
+  test("an attempt's key signs for that attempt alone, through a rotation and until its runner is revoked", async () => {
+    await bench(2);
+    await ok(lab.submit());
+    const runner = await runnerWith({ slots: 2 });
+    const [own, other] = [await runner.nextRequest(), await runner.nextRequest()];
+    const { key } = await ok(runner.request("GET", `/runner/attempts/${own.attempt}/key`));
+    const { signal } = new AbortController();
+    const tries = async (keyOf) => {
+      const job = new PortalClient(
+        { portalUrl: portal.url, id: runner.id, secrets: [key], keyOf },
+        portal.ctx.clock,
+      );
+      const replies = [];
+      for (const request of [own, other]) {
+        const { body } = runner.signedEvent("run.heartbeat", request, { phase: "preparing" });
+        replies.push(await job.postEvent(crypto.randomUUID(), body, signal));
+        for (const part of ["secrets", "key"])
+          replies.push(await job.call("GET", runnerPaths.attempt(request.attempt, part), null, signal));
+      }
+      replies.push(await job.hello({ url: null, slots: 9, sandbox: "bubblewrap", advice: null }, signal));
+      replies.push(await job.call("POST", runnerPaths.poll, { waitSec: 0 }, signal));
+      return replies.map(({ status }) => status);
+    };
+    for (let twice = 0; twice < 2; twice++) await ok(portal.maintainer.post(`/runners/${runner.id}/secret`));
+    expect(await tries(own.attempt)).toEqual([200, 200, 200, 401, 401, 401, 401, 401]);
+    for (const claimed of [other.attempt, undefined])
+      expect(await tries(claimed)).toEqual(Array(8).fill(401));
+    await ok(portal.maintainer.send("DELETE", `/runners/${runner.id}`));
+    expect(await tries(own.attempt)).toEqual(Array(8).fill(401));
   });
 
   test("a task that needs more GPUs than its track gives is refused, in a submission and in an extension", async () => {

@@ -2,10 +2,11 @@ import { and, eq, isNull } from "drizzle-orm";
 import type { z } from "zod";
 import { describeIssues, idSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
-import { RUNNER_HEADER } from "@/lib/contracts/protocol";
+import { ATTEMPT_HEADER, RUNNER_HEADER } from "@/lib/contracts/protocol";
 import { receipts, runners } from "@/lib/db";
 import { BODY_DIGEST_HEADER, requestPayload, verify } from "@/lib/formats/signature";
 import type { Context } from "../context";
+import { deriveKey } from "../crypto";
 import { secretsOf, type Runner } from "./secrets";
 
 export type ReadHeader = (name: string) => string | null;
@@ -17,6 +18,20 @@ export interface SignedRequest {
   header: ReadHeader;
 }
 
+/** It does not rest on the runner's secret, so a job outlasts a rotation. Revoking the runner ends it. */
+export const attemptKey = (ctx: Context, runner: Runner, attemptId: string) =>
+  `whsec_${deriveKey(ctx, `attempt ${attemptId} of ${runner.id}`).toString("base64")}`;
+
+/** `keyOf` is the attempt whose key signed, or null if the runner's own secret did. */
+export function requireReach(keyOf: string | null, attemptId: string | null): void {
+  if (keyOf !== null && keyOf !== attemptId)
+    throw new Refusal(
+      "unauthenticated",
+      "The message was refused: an attempt's key signs only for that attempt.",
+    );
+}
+
+/** The caller must pass `keyOf` to `requireReach`. */
 export async function authenticateMessage(ctx: Context, header: ReadHeader, payload: string | Uint8Array) {
   const id = idSchema.safeParse(header(RUNNER_HEADER)).data;
   const [runner] = id
@@ -31,16 +46,21 @@ export async function authenticateMessage(ctx: Context, header: ReadHeader, payl
       `The message was refused: its ${RUNNER_HEADER} header names no registered runner.`,
     );
   }
-  return { runner, ...verify(secretsOf(ctx, runner), header, ctx.clock.now(), payload) };
+  const keyOf = idSchema.safeParse(header(ATTEMPT_HEADER)).data ?? null;
+  const secrets = keyOf ? [attemptKey(ctx, runner, keyOf)] : secretsOf(ctx, runner);
+  return { runner, keyOf, ...verify(secrets, header, ctx.clock.now(), payload) };
 }
 
 /** Each request is good once. The caller must check that the body has the digest returned. */
 export async function authenticateRequest(
   ctx: Context,
   { method, path, header }: SignedRequest,
+  attemptId: string | null = null,
 ): Promise<{ runner: Runner; bodySha256: string }> {
   const bodySha256 = header(BODY_DIGEST_HEADER) ?? "";
-  const { runner, id } = await authenticateMessage(ctx, header, requestPayload(method, path, bodySha256));
+  const payload = requestPayload(method, path, bodySha256);
+  const { runner, keyOf, id } = await authenticateMessage(ctx, header, payload);
+  requireReach(keyOf, attemptId);
   const fresh = await ctx.db
     .insert(receipts)
     .values({ runnerId: runner.id, messageId: id, type: "request", createdAt: ctx.clock.now() })

@@ -34,10 +34,10 @@ export async function listRunners(ctx: Context, actor: Actor, paging: Paging): P
   const items: RunnerView[] = [];
   for (const { runner, online } of page.items) {
     const { id, name, local, url, slots, sandbox, advice, protocol, version } = runner;
-    const { gpus, providers, freeDiskMb, drained, draining } = runner;
+    const { gpus, scheduler, providers, freeDiskMb, drained, draining } = runner;
     items.push({
       ...{ id, name, local, url, slots, sandbox, advice, protocol, version },
-      ...{ gpus, providers, freeDiskMb, drained, draining },
+      ...{ gpus, scheduler, providers, freeDiskMb, drained, draining },
       online: Boolean(online),
       polls: polls(runner),
       lastSeenAt: runner.lastSeenAt?.toISOString() ?? null,

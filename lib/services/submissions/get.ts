@@ -4,6 +4,7 @@ import { judgesOf } from "@/lib/contracts/graders";
 import { submissions } from "@/lib/db";
 import { baselineScore, referenceScore } from "@/lib/scoring";
 import type { Actor } from "../actor";
+import { whyJobsWait } from "../attempts/describe";
 import { describeRunTrack, loadBenchmark, loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
 import { placesInQueue } from "../queue";
@@ -26,7 +27,11 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
   });
   const places = runs.some((run) => run.status === "queued") ? await placesInQueue(ctx) : undefined;
   const own = runs.flatMap((run) => places?.get(run.id) ?? []);
-  const reasons = new Set(own.flatMap(({ waiting }) => waiting ?? []));
+  const offered = runs.flatMap((run) => (run.status === "queued" && !places?.has(run.id) ? run.id : []));
+  const reasons = new Set([
+    ...own.flatMap(({ waiting }) => waiting ?? []),
+    ...(await whyJobsWait(ctx, offered)),
+  ]);
   const moving = own.filter(({ waiting }) => waiting === null);
   const positions = (moving.length > 0 ? moving : own).map(({ position }) => position);
   return {
