@@ -8,7 +8,7 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   // These only end a test that hangs; no test asserts a speed.
-  timeout: 240_000,
+  timeout: 600_000,
   expect: { timeout: 120_000 },
   use: {
     screenshot: "only-on-failure",

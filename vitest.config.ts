@@ -22,6 +22,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    tags: [{ name: "long", description: "Left out of `npm test`, unless it is given --all." }],
     projects: [
       sharing("unit", ["{lib,cli,components,catalog,examples,agents}/**/*.test.ts"], [upstream, services]),
       // Some of these replace modules or the process's variables.

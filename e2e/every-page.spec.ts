@@ -70,12 +70,16 @@ const PAGES = {
 };
 
 for (const [name, { path, ready, wide }] of Object.entries(PAGES)) {
-  test(`${name}: no serious violation and no sideways scroll, in either theme`, async ({ page, filled }) => {
-    await page.setViewportSize(PHONE);
-    await signInAsMaintainer(page, filled);
-    await page.goto(filled.url + path(filled));
-    await expect(heading(page)).toBeVisible();
-    await ready?.(page);
-    await expectAccessible(page, wide ? [PHONE, DESKTOP] : [PHONE]);
-  });
+  test(
+    `${name}: no serious violation and no sideways scroll, in either theme`,
+    { tag: "@long" },
+    async ({ page, filled }) => {
+      await page.setViewportSize(PHONE);
+      await signInAsMaintainer(page, filled);
+      await page.goto(filled.url + path(filled));
+      await expect(heading(page)).toBeVisible();
+      await ready?.(page);
+      await expectAccessible(page, wide ? [PHONE, DESKTOP] : [PHONE]);
+    },
+  );
 }

@@ -1,6 +1,8 @@
 import { onPath, run, tool } from "./steps.mjs";
 
-export const findBrowser = () => ["chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
+/** The headless shell comes first: it opens no window for each test, and so takes far less CPU. */
+export const findBrowser = () =>
+  ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
 
 /**
  * Gets the programs that the tests drive. As root on Debian they come from its packages. Otherwise nothing is

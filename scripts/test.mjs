@@ -1,3 +1,4 @@
+// Runs the tests. With --all, also those tagged "long": repeats under other sandboxes, and sweeps.
 import "./build.mjs";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,14 +7,30 @@ import { fail, root, tool } from "./steps.mjs";
 
 const start = (name, args, stdio) => spawn(tool(name), args, { cwd: root, stdio });
 
+const all = process.argv.includes("--all");
+const unlessAll = (...args) => (all ? [] : args);
+
 installTestPrograms();
 // Both suites spend much of their time waiting, so they run together. The browser's report is shown last.
 const vitest = start(
   "vitest",
-  ["run", "--project", "unit*", "--project", "services", "--project", "system"],
+  [
+    "run",
+    "--project",
+    "unit*",
+    "--project",
+    "services",
+    "--project",
+    "system",
+    ...unlessAll("--tags-filter", "!long"),
+  ],
   "inherit",
 );
-const playwright = start("playwright", ["test"], ["ignore", "pipe", "pipe"]);
+const playwright = start(
+  "playwright",
+  ["test", ...unlessAll("--grep-invert", "@long")],
+  ["ignore", "pipe", "pipe"],
+);
 const report = [];
 for (const stream of [playwright.stdout, playwright.stderr]) stream.on("data", (chunk) => report.push(chunk));
 

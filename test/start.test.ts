@@ -151,26 +151,30 @@ describe.runIf(available("bubblewrap"))("on an empty data folder", { timeout: 12
   });
 });
 
-test("with no sandbox, bundled agents run, marked; any other is refused with what to install", async () => {
-  // The system's programs, but for the sandboxes that the probe looks for.
-  const programs = ["/bin", "/usr/bin"]
-    .flatMap((dir) => readdirSync(dir).map((name) => [name, { linkTo: path.join(dir, name) }]))
-    .filter(([name]) => !["bwrap", "podman", "docker"].includes(name));
-  const PATH = folderOf(Object.fromEntries(programs));
-  const portal = await startPortal({ env: { PATH, ASSAY_SANDBOX: "auto", ASSAY_EXAMPLES: "false" } });
-  onTestFinished(portal.stop);
-  expect(portal.output()).toMatch(/NO SANDBOX[^]*bubblewrap/);
+test(
+  "with no sandbox, bundled agents run, marked; any other is refused with what to install",
+  { tags: ["long"] },
+  async () => {
+    // The system's programs, but for the sandboxes that the probe looks for.
+    const programs = ["/bin", "/usr/bin"]
+      .flatMap((dir) => readdirSync(dir).map((name) => [name, { linkTo: path.join(dir, name) }]))
+      .filter(([name]) => !["bwrap", "podman", "docker"].includes(name));
+    const PATH = folderOf(Object.fromEntries(programs));
+    const portal = await startPortal({ env: { PATH, ASSAY_SANDBOX: "auto", ASSAY_EXAMPLES: "false" } });
+    onTestFinished(portal.stop);
+    expect(portal.output()).toMatch(/NO SANDBOX[^]*bubblewrap/);
 
-  const admin = adminOf(portal);
-  expect(await admin.submit(agentArchive(), { benchmark: "starter" })).toMatchObject(
-    refused(409, /only the bundled agents[^]*[Ii]nstall[^]*Docker/),
-  );
-  await finished(admin, await ok(admin.submit(await example("baseline"), { benchmark: "starter" })));
-  const { entries, baselines } = await boardOf(portal);
-  expect(entries).toMatchObject([
-    { sandboxed: false, runs: 15, score: expect.closeTo(baselines[0].score, 9) },
-  ]);
-});
+    const admin = adminOf(portal);
+    expect(await admin.submit(agentArchive(), { benchmark: "starter" })).toMatchObject(
+      refused(409, /only the bundled agents[^]*[Ii]nstall[^]*Docker/),
+    );
+    await finished(admin, await ok(admin.submit(await example("baseline"), { benchmark: "starter" })));
+    const { entries, baselines } = await boardOf(portal);
+    expect(entries).toMatchObject([
+      { sandboxed: false, runs: 15, score: expect.closeTo(baselines[0].score, 9) },
+    ]);
+  },
+);
 
 test.each([
   [{ PORT: "eighty" }, 2, /PORT: must be a whole number/],

@@ -39,7 +39,7 @@ export async function fillBoard({ url, adminToken }) {
 
   const statusOf = async ({ id }) => (await api("GET /submissions/{id}", { params: { id } })).status;
   const { cancelled, ...others } = submissions;
-  await expect.poll(() => statusOf(cancelled), { timeout: 200_000 }).toBe("running");
+  await expect.poll(() => statusOf(cancelled), { timeout: 600_000 }).toBe("running");
   await api("POST /submissions/{id}/cancel", { params: { id: cancelled.id } });
   for (const submission of Object.values(others))
     await expect.poll(() => statusOf(submission)).toBe("finished");

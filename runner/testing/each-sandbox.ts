@@ -11,14 +11,16 @@ const isRoot = process.getuid() === 0;
 /** As root, bubblewrap is tried twice: an ordinary user has no cgroups, so other code holds its limits. */
 const VARIANTS = [
   { title: "bubblewrap", sandbox: "bubblewrap" },
-  ...(isRoot ? [{ title: "bubblewrap as an ordinary user", sandbox: "bubblewrap", uid: ORDINARY_USER }] : []),
-  { title: "podman", sandbox: "podman" },
+  ...(isRoot
+    ? [{ title: "bubblewrap as an ordinary user", sandbox: "bubblewrap", uid: ORDINARY_USER, tags: ["long"] }]
+    : []),
+  { title: "podman", sandbox: "podman", tags: ["long"] },
 ];
 
 /** Defines the same tests under every sandbox. They share `shared.rig`, whose runner is a process of its own. */
 export function eachSandbox(define) {
-  for (const { title, sandbox, uid } of VARIANTS) {
-    describe.runIf(available(sandbox))(title, () => {
+  for (const { title, sandbox, uid, tags = [] } of VARIANTS) {
+    describe.runIf(available(sandbox))(title, { tags }, () => {
       const shared = { sandbox, privileged: isRoot && !uid, rig: null, image: null };
       beforeAll(async () => {
         shared.image = sandbox === "podman" ? importImage() : null;
