@@ -31,6 +31,8 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   "For maintainers:": {
     serve: async () => (await import("./commands/serve")).addServe,
+    backup: async () => (await import("./commands/backup")).addBackup,
+    restore: async () => (await import("./commands/restore")).addRestore,
     benchmark: async () => (await import("./commands/benchmark")).addBenchmark,
     runner: async () => (await import("./commands/runner")).addRunner,
     "runner-add": async () => (await import("./commands/runner-add")).addRunnerAdd,

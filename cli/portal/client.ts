@@ -24,7 +24,8 @@ export function createClient(url: string, credential: Credential | null): Api {
     // An upload takes as long as the line needs; fetch itself gives up on one that stalls.
     const isUpload =
       "archive" in input || /^POST \/imports|\/push|\/task-drafts\/{id}\/(archive|check)/.test(route);
-    const signal = isUpload ? undefined : AbortSignal.timeout(TIMEOUT_SEC * 1000);
+    const signal =
+      isUpload || route === "POST /backups" ? undefined : AbortSignal.timeout(TIMEOUT_SEC * 1000);
     try {
       return await api(route, { ...input, signal });
     } catch (error) {

@@ -56,6 +56,7 @@ export async function download(bucket: Bucket, Key: string, sha256: string): Pro
       throw new Refusal(
         "unavailable",
         `The file store's copy of ${sha256} is damaged. Restore it from a backup.`,
+        { cause: { code: "EBADMSG" } },
       );
     if (held) yield held;
   }

@@ -57,6 +57,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
         retryDelaySec: 5,
         bundled,
         agentsDir: ownPath("agents"),
+        migrationsDir: ownPath("drizzle"),
       },
     };
 

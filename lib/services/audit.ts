@@ -3,7 +3,7 @@ import type { Transaction } from "./context";
 
 /** `by` is null for what the portal does itself. */
 export async function audit(
-  { db, clock }: Transaction,
+  { db, clock }: Pick<Transaction, "db" | "clock" | "afterCommit">,
   by: { userId: string; maintainer?: boolean } | null,
   action: `${string}.${string}`,
   subject: string,

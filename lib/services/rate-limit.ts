@@ -15,6 +15,7 @@ export const RATES = {
   importChecks: { count: 300, perSec: HOUR_SEC, what: "previews of imports an hour for one person" },
   imports: { count: 100, perSec: HOUR_SEC, what: "imports an hour for one person" },
   snapshots: { count: 30, perSec: HOUR_SEC, what: "snapshots an hour for one person" },
+  backups: { count: 12, perSec: HOUR_SEC, what: "backups an hour" },
   labs: { count: 10, perSec: DAY_SEC, what: "new labs a day for one person" },
   invitations: { count: 50, perSec: DAY_SEC, what: "invitations a day from one person" },
   tokens: { count: 50, perSec: DAY_SEC, what: "new tokens a day for one person" },

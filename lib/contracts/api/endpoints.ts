@@ -11,6 +11,7 @@ import { draftEndpoints } from "./drafts";
 import { checkEndpoints } from "./checks";
 import { correctionEndpoints } from "./corrections";
 import { auditEndpoints } from "./audit";
+import { backupEndpoints } from "./backups";
 import { ledgerEndpoints } from "./ledger";
 import { integrityEndpoints } from "./integrity";
 import { ruleEndpoints } from "./rules";
@@ -81,6 +82,7 @@ export const endpoints = {
   ...checkEndpoints,
   ...correctionEndpoints,
   ...auditEndpoints,
+  ...backupEndpoints,
   ...ledgerEndpoints,
   ...integrityEndpoints,
   ...ruleEndpoints,

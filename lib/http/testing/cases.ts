@@ -6,6 +6,7 @@ import { draftCases } from "./draft-cases";
 import { checkCases } from "./check-cases";
 import { correctionCases } from "./correction-cases";
 import { auditCases } from "./audit-cases";
+import { backupCases } from "./backup-cases";
 import { ledgerCases } from "./ledger-cases";
 import { integrityCases } from "./integrity-cases";
 import { ruleCases } from "./rule-cases";
@@ -104,6 +105,7 @@ export const CASES = [
   ...checkCases,
   ...correctionCases,
   ...auditCases,
+  ...backupCases,
   ...ledgerCases,
   ...integrityCases,
   ...ruleCases,

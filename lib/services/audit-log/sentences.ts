@@ -99,6 +99,8 @@ export const SENTENCES: Record<string, (words: ReturnType<typeof wordsOf>) => st
   "inspector.set": ({ text }) => `set the model inspector to ${text("model")}`,
   "inspector.removed": () => "turned the model inspector off",
 
+  "backup.requested": () => "asked for a backup of the whole installation",
+  "backup.restored": ({ text }) => `restored this installation from a backup of ${text("takenAt")}`,
   "maintainer.added": ({ person }) => `made ${person} a maintainer`,
   "maintainer.removed": ({ person }) => `removed ${person} as a maintainer`,
   "runner.registered": ({ runner }) => `registered ${runner}`,

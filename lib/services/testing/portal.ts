@@ -113,6 +113,7 @@ export function usePortal(serve = serveRoutes) {
       retryDelaySec: 0,
       bundled: new Set(),
       agentsDir: ownPath("agents"),
+      migrationsDir: ownPath("drizzle"),
     };
     const token = newToken();
     await setAdminToken(portal.ctx, token);

@@ -1,0 +1,3 @@
+import { maintainers } from "./statuses";
+
+export const backupCases = [["createBackup", () => ["/backups"], maintainers()]];
