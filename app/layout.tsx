@@ -8,6 +8,9 @@ export const metadata: Metadata = {
   description: "A leaderboard for AI research agents, with sandboxed runs and an interval on every score.",
 };
 
+// A page that the build rendered would lack the nonce without which its scripts do not run.
+export const dynamic = "force-dynamic";
+
 export default function Layout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">

@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { API_ROOT, endpoints } from "@/lib/contracts/api/endpoints";
+import { portalSettings } from "@/lib/env";
 import { expectAudited } from "@/lib/http/testing/audited";
 import { CASES, scene } from "@/lib/http/testing/cases";
 import { leaseCases } from "@/lib/http/testing/lease-cases";
 import { pageCases } from "@/lib/http/testing/page-cases";
 import { ANYONE, NOBODY } from "@/lib/http/testing/statuses";
+import { createLog } from "@/lib/server/log";
 import { listen } from "@/lib/server/web";
 import { openSession } from "@/lib/services/accounts/sessions";
 import { newToken } from "@/lib/services/crypto";
@@ -16,8 +18,9 @@ import { ROOT } from "./support/portal";
 vi.hoisted(() => vi.stubEnv("NODE_ENV", "production"));
 
 const portal = usePortal(async (closers) => {
-  const { port, serveApp } = await listen("127.0.0.1", 0, closers);
-  await serveApp(null, { dev: false, cacheBytes: 0 });
+  const settings = portalSettings({ PORT: "0", ASSAY_PAGE_CACHE_MB: "0" });
+  const { port, serveApp } = await listen(settings, createLog("warn"), false, closers);
+  await serveApp(null);
   return `http://127.0.0.1:${port}`;
 });
 

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { isLoopback } from "@/lib/contracts/address";
 import { portalSettings } from "@/lib/env";
+import { unknownSettings } from "@/lib/env/unknown";
+import { notice } from "../terminal/output";
 import { runUntilStopped } from "../until-stopped";
 
 export function addServe(program: Command): void {
@@ -9,6 +11,7 @@ export function addServe(program: Command): void {
     .description("Run the portal, with one local runner")
     .option("--dev", "compile pages on demand, for working on Assay itself")
     .action(async ({ dev = false }: { dev?: boolean }) => {
+      for (const line of unknownSettings()) notice(line);
       const settings = portalSettings();
       if (process.stderr.isTTY) console.error("Starting Assay...");
       const { startServer } = await import("@/lib/server");

@@ -2,6 +2,9 @@ import { test as base, expect } from "@playwright/test";
 import { lacksSandbox, startPortal } from "../../test/support/portal";
 import { fillBoard } from "./filled-board";
 
+/** A script that a page's policy blocks. A library may try `eval`, and go on without it. */
+const BLOCKED = /^(?![^]*unsafe-eval)[^]*Content Security Policy directive[^]*script-src 'self'/;
+
 export const startEmptyPortal = (env = {}, dataDir = undefined) =>
   startPortal({ env: { ASSAY_EXAMPLES: "false", ...env }, dataDir });
 
@@ -33,10 +36,13 @@ export const test = base.extend({
   filled: ({ filledIfSandboxed }, use) => unlessBare(filledIfSandboxed, use),
   filledIfSandboxed: shared((portal) => (lacksSandbox(portal) ? {} : fillBoard(portal))),
 
-  /** Every test also checks that no script of the page threw, as a failed hydration does. */
+  /** Every test also checks that no script of the page threw, as a failed hydration does, or was blocked. */
   page: async ({ page }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+    page.on("console", (message) => {
+      if (BLOCKED.test(message.text())) errors.push(`${page.url()}: ${message.text()}`);
+    });
     await use(page);
     expect(errors).toEqual([]);
   },

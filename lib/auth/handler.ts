@@ -1,16 +1,18 @@
 import { skipCSRFCheck } from "@auth/core";
 import type { NextRequest } from "next/server";
 import NextAuth, { type NextAuthConfig } from "next-auth";
+import { CLIENT_HEADER } from "@/lib/contracts/address";
 import { isRefusal } from "@/lib/contracts/errors";
 import { SESSION_SEC } from "@/lib/services/accounts/sessions";
 import { admitLinkRequest, signInSecret } from "@/lib/services/accounts/sign-in-links";
 import { newToken } from "@/lib/services/crypto";
 import type { Portal } from "@/lib/services/portal";
 import { adapter } from "./adapter";
+import { dropBadCallbacks } from "./callback-url";
 import { originOf, sessionCookie, splitCookies } from "./origin";
 import { providers } from "./providers";
 
-function config(portal: Portal): NextAuthConfig {
+function config(portal: Portal, client: string | null): NextAuthConfig {
   const { ctx } = portal;
   return {
     basePath: "/api/auth",
@@ -25,7 +27,7 @@ function config(portal: Portal): NextAuthConfig {
       async signIn({ user, email }) {
         if (!email?.verificationRequest) return true;
         try {
-          await admitLinkRequest(ctx, user.email ?? "");
+          await admitLinkRequest(ctx, user.email ?? "", client);
           return true;
         } catch (error) {
           if (!isRefusal(error)) throw error;
@@ -56,10 +58,15 @@ export function handleAuth(
     headers.set("cookie", splitCookies(portal.ctx.policy.publicUrl, headers).others);
   }
   const origin = originOf(portal.ctx.policy.publicUrl, headers);
+  const url = new URL(origin + pathname + search);
+  dropBadCallbacks(url, headers);
   // A plain Request, because Next's own turns 127.0.0.1 into localhost, where the browser has no cookie.
-  const own = new Request(origin + pathname + search, { method, headers, body });
+  const own = new Request(url, { method, headers, body });
   // No other site can make a browser name ours as the origin. Any other post still needs its CSRF token.
   const fromOurPage = method === "POST" && headers.get("origin") === origin;
-  const { handlers } = NextAuth({ ...config(portal), ...(fromOurPage && { skipCSRFCheck }) });
+  const { handlers } = NextAuth({
+    ...config(portal, headers.get(CLIENT_HEADER)),
+    ...(fromOurPage && { skipCSRFCheck }),
+  });
   return handlers.GET(own as NextRequest);
 }

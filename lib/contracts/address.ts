@@ -13,3 +13,6 @@ export function localUrl(host: string, port: number): string {
   const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
   return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
 }
+
+/** The server sets it on each request, to what a limit for one address counts under. Empty for its own machine. */
+export const CLIENT_HEADER = "assay-client";

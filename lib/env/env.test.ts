@@ -1,5 +1,8 @@
+import path from "node:path";
 import { expect, test } from "vitest";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { clientSettings, portalSettings, runnerSettings } from ".";
+import { unknownSettings } from "./unknown";
 
 test("with nothing set, the portal is on loopback and has no secret, token or provider", () => {
   expect(portalSettings({})).toMatchObject({
@@ -38,6 +41,9 @@ test.each([
   [{ ASSAY_EXAMPLES: "maybe" }, /ASSAY_EXAMPLES: must be true or false/],
   [{ ASSAY_SMTP_URL: "smtp://mail.test" }, /ASSAY_MAIL_FROM is not set/],
   [{ ASSAY_ADMIN_TOKEN: "short", HOST: "0.0.0.0" }, /at least 24/],
+  [{ ASSAY_TRUSTED_PROXIES: "10.0.0.1, proxy" }, /ASSAY_TRUSTED_PROXIES.*must be addresses/],
+  [{ ASSAY_METRICS_TOKEN: "x".repeat(24), ASSAY_ADMIN_TOKEN: "x".repeat(24) }, /one of its own/],
+  [{ DATABASE_URL: "postgres://db", DATABASE_URL_FILE: "/url" }, /DATABASE_URL_FILE are both set/],
 ])("%j is refused by name", (variables, message) => {
   expect(() => portalSettings(variables)).toThrow(message);
 });
@@ -46,4 +52,26 @@ test("a runner is told each setting that it lacks, and a wrong secret is not rep
   const missing = () => runnerSettings({ ASSAY_RUNNER_SECRET: "not-a-secret" });
   expect(missing).toThrow(/ASSAY_URL: must be set.*ASSAY_RUNNER_ID: must be set.*ASSAY_RUNNER_SECRET/);
   expect(missing).not.toThrow(/not-a-secret/);
+});
+
+test("a secret is read from a file as an editor saves it, and one given in the path's place is not repeated", () => {
+  const secret = "s".repeat(32);
+  const dir = folderOf({ saved: `\uFEFF${secret}\r\n`, keys: `${secret}1\n${secret}2\n`, empty: "\n" });
+  const from = (name, file) => portalSettings({ [`${name}_FILE`]: path.join(dir, file) });
+  expect(from("ASSAY_SECRET", "saved").secret).toBe(secret);
+  expect(from("ASSAY_MASTER_KEYS", "keys").masterKeys).toEqual([`${secret}1`, `${secret}2`]);
+  expect(() => from("ASSAY_SECRET", "empty")).toThrow(/ASSAY_SECRET_FILE names .* which is empty/);
+  expect(() => from("ASSAY_SECRET", secret)).toThrow(/^ASSAY_SECRET_FILE must be the path[^/]*\(ENOENT\)\.$/);
+});
+
+test("a name that nothing reads is pointed out, with the one that was meant", () => {
+  const names = ["ASSAY_PUBLIC_ULR", "ASSAY_DATABASE_URL", "ASSAY_SERVICE_HOST", "assay_runner_slots"];
+  const fine = ["ASSAY_TOKEN", "ASSAY_RUNNER_SECRET_FILE", "ASSAY_S3_BUCKET", "ASSAY_GPUS", "EDITOR"];
+  const lines = unknownSettings(Object.fromEntries([...names, ...fine].map((name) => [name, "1"])));
+  expect(lines.map((line) => line.match(/\w*_\w+/g))).toEqual([
+    ["ASSAY_DATABASE_URL", "DATABASE_URL"],
+    ["ASSAY_PUBLIC_ULR", "ASSAY_PUBLIC_URL"],
+    ["ASSAY_SERVICE_HOST"],
+    ["assay_runner_slots", "ASSAY_RUNNER_SLOTS"],
+  ]);
 });

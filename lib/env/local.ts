@@ -1,15 +1,18 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import type { Variables } from "./read";
 import { runnerSettings } from "./runner";
+import { schedulerVariables } from "./scheduler";
 
-/** For a runner with no portal. The operator's settings hold, but for those that name a portal or a folder. */
+/** For a runner with no portal. The operator's settings hold, but for those that name a portal, a folder or a scheduler. */
 export function localSettings(dataDir: string, variables: Variables = process.env) {
   return runnerSettings({
     ...variables,
+    ...Object.fromEntries(Object.keys(schedulerVariables).map((name) => [name, undefined])),
     // Nothing is sent there.
     ASSAY_URL: "http://localhost",
     ASSAY_RUNNER_ID: randomUUID(),
     ASSAY_RUNNER_SECRET: `whsec_${randomBytes(24).toString("base64")}`,
+    ASSAY_RUNNER_SECRET_FILE: undefined,
     ASSAY_RUNNER_POLL: "true",
     ASSAY_DATA_DIR: dataDir,
     ASSAY_LOG_LEVEL: variables.ASSAY_LOG_LEVEL ?? "error",

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isLoopback } from "@/lib/contracts/address";
 import { webUrlSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
+import { frontSettings, frontVariables } from "./front";
 import { flag, group, list, origin, port, read, shared, text, type Variables, whole } from "./read";
 import { s3Settings, s3Variables } from "./s3";
 
@@ -11,6 +12,7 @@ export function portalSettings(variables: Variables = process.env) {
     {
       ...shared,
       ...s3Variables,
+      ...frontVariables,
       PORT: port.default(3000),
       HOST: z.string().default("127.0.0.1"),
       DATABASE_URL: z
@@ -55,6 +57,15 @@ export function portalSettings(variables: Variables = process.env) {
       "ASSAY_ADMIN_TOKEN must be at least 24 characters on a portal that others can reach.",
     );
   }
+  if (
+    env.ASSAY_METRICS_TOKEN &&
+    [env.ASSAY_ADMIN_TOKEN, env.ASSAY_SECRET].includes(env.ASSAY_METRICS_TOKEN)
+  ) {
+    throw new Refusal(
+      "invalid",
+      "ASSAY_METRICS_TOKEN is the same as ASSAY_ADMIN_TOKEN or ASSAY_SECRET. Whatever scrapes the portal holds it, so give it one of its own.",
+    );
+  }
   const smtp = group(env, ["ASSAY_SMTP_URL", "ASSAY_MAIL_FROM"]);
   const github = group(env, ["ASSAY_GITHUB_ID", "ASSAY_GITHUB_SECRET"]);
   const oidc = group(env, ["ASSAY_OIDC_ISSUER", "ASSAY_OIDC_ID", "ASSAY_OIDC_SECRET"]);
@@ -65,6 +76,7 @@ export function portalSettings(variables: Variables = process.env) {
     dataDir: path.resolve(env.ASSAY_DATA_DIR),
     databaseUrl: env.DATABASE_URL ?? null,
     s3: s3Settings(env),
+    front: frontSettings(env),
     secret: env.ASSAY_SECRET ?? null,
     masterKeys: env.ASSAY_MASTER_KEYS,
     adminToken: env.ASSAY_ADMIN_TOKEN ?? null,

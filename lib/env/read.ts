@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { describeIssues, webUrlSchema } from "@/lib/contracts/common";
-import { Refusal } from "@/lib/contracts/errors";
+import { errorCode, Refusal } from "@/lib/contracts/errors";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -18,9 +19,36 @@ export const list = <T extends z.ZodType<unknown, string>>(item: T) =>
     .transform((value) => value.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item));
 
+/** A secret may be given as NAME_FILE, which keeps it out of the environment and of a container's description. */
+const isSecret = (name: string) => /(SECRET|TOKEN|KEYS?|KEY_ID|SMTP_URL|DATABASE_URL)$/.test(name);
+
+function fromFile(name: string, file: string): string {
+  let value;
+  try {
+    value = readFileSync(file, "utf8").trim();
+  } catch (cause) {
+    // Not the error's own words, which repeat the path: it may be the secret, given under the wrong name.
+    const reason = errorCode(cause) ?? "unreadable";
+    throw new Refusal("invalid", `${name}_FILE must be the path of a file that can be read (${reason}).`);
+  }
+  if (value === "") throw new Refusal("invalid", `${name}_FILE names ${file}, which is empty.`);
+  return value;
+}
+
+export function valueOf(name: string, variables: Variables): string | undefined {
+  const value = variables[name]?.trim();
+  const file = isSecret(name) && variables[`${name}_FILE`]?.trim();
+  if (value && file) throw new Refusal("invalid", `${name} and ${name}_FILE are both set. Keep one.`);
+  return file ? fromFile(name, file) : value;
+}
+
 export function read<Shape extends z.ZodRawShape>(shape: Shape, variables: Variables) {
-  const set = Object.entries(variables).filter(([, value]) => value?.trim());
-  const given = Object.fromEntries(set.map(([name, value]) => [name, value?.trim()]));
+  const given = Object.fromEntries(
+    Object.keys(shape).flatMap((name) => {
+      const value = valueOf(name, variables);
+      return value ? [[name, value] as const] : [];
+    }),
+  );
   const parsed = z.object(shape).safeParse(given);
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.map((issue) =>

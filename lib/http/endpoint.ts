@@ -1,8 +1,10 @@
 import type { z } from "zod";
+import { CLIENT_HEADER } from "@/lib/contracts/address";
 import type { Endpoint } from "@/lib/contracts/api/endpoints";
 import { Refusal } from "@/lib/contracts/errors";
 import { requireUser, type Actor } from "@/lib/services/actor";
 import type { Context } from "@/lib/services/context";
+import { spendOnChange } from "@/lib/services/rate-limit";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import { actorOfRequest } from "./actor";
 import { fieldsOf, parseInput, readJson } from "./input";
@@ -39,6 +41,7 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
     const actor = await actorOfRequest(ctx, request);
     // The service would refuse too. This only puts the 401 ahead of any complaint about the input.
     if (endpoint.access !== "public") requireUser(actor);
+    if (endpoint.method !== "GET") await spendOnChange(ctx, actor, request.headers.get(CLIENT_HEADER));
     const path = endpoint.params?.safeParse(params);
     if (path?.success === false)
       throw new Refusal("not-found", "There is nothing at this address: its id or slug is malformed.");

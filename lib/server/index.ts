@@ -1,4 +1,3 @@
-import { pino } from "pino";
 import { localUrl } from "@/lib/contracts/address";
 import type { PortalSettings } from "@/lib/env";
 import { consoleMailer, smtpMailer } from "@/lib/mail/mailers";
@@ -14,6 +13,7 @@ import { freezeExampleAgents, loadCatalog } from "./catalog";
 import { Closers } from "./closers";
 import { openDataFolder } from "./data-folder";
 import { startLocalRunner } from "./local-runner";
+import { createLog } from "./log";
 import { ownPath } from "./root";
 import { openStores } from "./stores";
 import { startUpkeep } from "./upkeep";
@@ -30,12 +30,12 @@ interface Options {
 /** Opens the data folder, migrates, loads the catalog, and serves the portal with its local runner. */
 export function startServer(settings: PortalSettings, { dev, print }: Options) {
   const { dataDir, databaseUrl, s3 } = settings;
-  const log = pino({ level: settings.logLevel, base: null }, process.stderr);
+  const log = createLog(settings.logLevel);
   const closers = new Closers();
 
   return closers.guard(async () => {
     const folder = openDataFolder(dataDir, closers);
-    const web = await listen(settings.host, settings.port, closers);
+    const web = await listen(settings, log, dev, closers);
     const address = localUrl(settings.host, web.port);
 
     const stores = await openStores({ dataDir, databaseUrl, s3, deliveryRetrySec: 1, log }, closers);
@@ -73,7 +73,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
     const signInLink = await welcomeFirstMaintainer(ctx, settings.maintainerEmail);
 
     setPortal({ ctx, providers: { github: settings.github, oidc: settings.oidc } });
-    await web.serveApp(ctx, { dev, cacheBytes: settings.pageCacheMb * 2 ** 20 });
+    await web.serveApp(ctx);
     const runner = settings.localRunner
       ? await startLocalRunner(ctx, { id: folder.localRunnerId, portalUrl: address, dataDir }, closers)
       : null;
@@ -86,6 +86,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       .map((item) => item.slug);
     const submitted = await submitExamples(ctx, wanting, examples);
     await Promise.all(examples.map((agent) => agent.dispose()));
+    closers.add(web.drain);
 
     return {
       url: ctx.policy.publicUrl,

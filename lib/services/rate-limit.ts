@@ -1,6 +1,7 @@
 import { lte, sql } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
 import { only, rateLimits } from "@/lib/db";
+import type { Actor } from "./actor";
 import { DAY_SEC, HOUR_SEC, secondsFromNow, type Context } from "./context";
 
 export const RATES = {
@@ -10,6 +11,9 @@ export const RATES = {
     what: "sign-in links to one address in 15 minutes",
   },
   signInMails: { count: 500, perSec: HOUR_SEC, what: "sign-in links an hour to new addresses" },
+  signInMailsFromClient: { count: 100, perSec: HOUR_SEC, what: "sign-in links an hour from one address" },
+  changes: { count: 3000, perSec: HOUR_SEC, what: "changes an hour by one person" },
+  visitorPosts: { count: 300, perSec: HOUR_SEC, what: "requests to score an hour from one address" },
   uploads: { count: 200, perSec: HOUR_SEC, what: "uploads an hour for one person" },
   submissions: { count: 30, perSec: HOUR_SEC, what: "submissions an hour for one lab" },
   importChecks: { count: 300, perSec: HOUR_SEC, what: "previews of imports an hour for one person" },
@@ -49,4 +53,11 @@ export async function spend(ctx: Context, rate: keyof typeof RATES, subject = ""
       retryAfterSec,
     },
   );
+}
+
+/** The limit on every request that is not a read, beside any of its own. `client` is empty for this machine. */
+export async function spendOnChange(ctx: Context, actor: Actor, client: string | null): Promise<void> {
+  if (actor.kind === "user") {
+    if (!actor.maintainer) await spend(ctx, "changes", actor.userId);
+  } else if (client) await spend(ctx, "visitorPosts", client);
 }

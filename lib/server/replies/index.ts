@@ -9,6 +9,9 @@ import { pack, send, type StoredReply } from "./stored";
 /** Roughly what a reply's headers and bookkeeping take. */
 const OVERHEAD_BYTES = 2048;
 
+const HIT = "Assay; hit";
+export const isHit = (response: ServerResponse) => response.getHeader("cache-status") === HIT;
+
 interface Made {
   /** Null for one that sets a cookie, which no two clients may share. */
   reply: StoredReply | null;
@@ -42,7 +45,7 @@ export function cachingReplies(ctx: Context, app: RequestListener, maxBytes: num
     const kept = memo.kept(key, version);
     const { reply } = kept ?? (await memo.get(key, version, () => make(address, key)));
     if (!reply) return app(request, response);
-    response.setHeader("cache-status", kept ? "Assay; hit" : "Assay; fwd=miss");
+    response.setHeader("cache-status", kept ? HIT : "Assay; fwd=miss");
     await send(reply, request, response);
   }
 

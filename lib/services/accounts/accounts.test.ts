@@ -1,5 +1,7 @@
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { sessions, signInLinks } from "@/lib/db";
+import { CLIENT_HEADER } from "@/lib/contracts/address";
+import { rateLimits, sessions, signInLinks } from "@/lib/db";
 import { welcomeFirstMaintainer } from "../maintainers/welcome";
 import { RATES, spend } from "../rate-limit";
 import { caller, ok, refused } from "../testing/caller";
@@ -75,6 +77,32 @@ test("a flood of requests for new addresses locks out no one who has an account"
   for (let sent = 0; sent < RATES.signInMails.count; sent++) await spend(portal.ctx, "signInMails");
   await expect(admitLinkRequest(portal.ctx, "new@lab.test")).rejects.toThrow(/to new addresses/);
   await admitLinkRequest(portal.ctx, "known@lab.test");
+});
+
+test("one address, or one person, uses up a limit for no one else, and it lapses", async () => {
+  const useUp = async (rate, subject) => {
+    await spend(portal.ctx, rate, subject);
+    await portal.ctx.db
+      .update(rateLimits)
+      .set({ count: RATES[rate].count })
+      .where(eq(rateLimits.key, `${rate}:${subject}`));
+  };
+  await useUp("signInMailsFromClient", "192.0.2.1");
+  await expect(admitLinkRequest(portal.ctx, "a@lab.test", "192.0.2.1")).rejects.toThrow(/from one address/);
+  await admitLinkRequest(portal.ctx, "a@lab.test", "192.0.2.2");
+
+  await useUp("visitorPosts", "192.0.2.1");
+  const score = (client) => caller(portal.url, { [CLIENT_HEADER]: client }).post("/rubrics/score", {});
+  expect(await score("192.0.2.1")).toMatchObject(refused(429, /from one address/));
+  expect(await score("192.0.2.2")).toMatchObject(refused(400));
+
+  const [busy, other] = [await portal.signIn("busy@lab.test"), await portal.signIn("other@lab.test")];
+  await useUp("changes", busy.id);
+  expect(await busy.patch("/me", { name: "Busy" })).toMatchObject(refused(429, /3000 changes an hour/));
+  expect((await busy.read("/me")).user.name).not.toBe("Busy");
+  await ok(other.patch("/me", { name: "Other" }));
+  portal.pass(3600);
+  await ok(busy.patch("/me", { name: "Busy" }));
 });
 
 test("a token sent without Bearer is refused, not taken for a visitor", async () => {

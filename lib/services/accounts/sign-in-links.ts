@@ -16,10 +16,12 @@ export const signInSecret = (ctx: Context) => deriveKey(ctx, "sign-in").toString
 export const isPlaceholder = (email: string) => email.endsWith(".invalid");
 
 /** Refuses an address that is not to be sent a link now. */
-export async function admitLinkRequest(ctx: Context, email: string): Promise<void> {
+export async function admitLinkRequest(ctx: Context, email: string, client?: string | null): Promise<void> {
   if (!emailSchema.safeParse(email).success || isPlaceholder(email)) {
     throw new Refusal("invalid", "That is not an e-mail address.");
   }
+  // First, so that one sender cannot use up what all share.
+  if (client) await spend(ctx, "signInMailsFromClient", client);
   await spend(ctx, "signInMailsToAddress", email);
   // A flood of made-up addresses must not lock out those who have an account.
   if (!(await userByEmail(ctx, email))) await spend(ctx, "signInMails");
