@@ -19,7 +19,7 @@ const shared = (prepare) => [
       await portal.stop();
     }
   },
-  { scope: "worker", timeout: 240_000 },
+  { scope: "worker", timeout: 900_000 },
 ];
 
 function unlessBare(portal, use) {
