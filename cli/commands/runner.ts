@@ -1,5 +1,7 @@
 import { type Command, Option } from "commander";
 import { runnerSettings } from "@/lib/env";
+import { unknownSettings } from "@/lib/env/unknown";
+import { notice } from "../terminal/output";
 import { runUntilStopped } from "../until-stopped";
 
 export function addRunner(program: Command): void {
@@ -14,6 +16,7 @@ export function addRunner(program: Command): void {
     )
     .action(async ({ job }: { job?: string }) => {
       if (job !== undefined) return beJob(job);
+      for (const line of unknownSettings()) notice(line);
       const settings = runnerSettings();
       const { startRunner } = await import("@/runner");
       const runner = await startRunner(settings);

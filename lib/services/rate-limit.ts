@@ -13,7 +13,11 @@ export const RATES = {
   signInMails: { count: 500, perSec: HOUR_SEC, what: "sign-in links an hour to new addresses" },
   signInMailsFromClient: { count: 100, perSec: HOUR_SEC, what: "sign-in links an hour from one address" },
   changes: { count: 3000, perSec: HOUR_SEC, what: "changes an hour by one person" },
-  visitorPosts: { count: 300, perSec: HOUR_SEC, what: "requests to score an hour from one address" },
+  visitorPosts: {
+    count: 300,
+    perSec: HOUR_SEC,
+    what: "requests an hour from an address that is not signed in",
+  },
   uploads: { count: 200, perSec: HOUR_SEC, what: "uploads an hour for one person" },
   submissions: { count: 30, perSec: HOUR_SEC, what: "submissions an hour for one lab" },
   importChecks: { count: 300, perSec: HOUR_SEC, what: "previews of imports an hour for one person" },

@@ -93,7 +93,7 @@ test("one address, or one person, uses up a limit for no one else, and it lapses
 
   await useUp("visitorPosts", "192.0.2.1");
   const score = (client) => caller(portal.url, { [CLIENT_HEADER]: client }).post("/rubrics/score", {});
-  expect(await score("192.0.2.1")).toMatchObject(refused(429, /from one address/));
+  expect(await score("192.0.2.1")).toMatchObject(refused(429, /not signed in/));
   expect(await score("192.0.2.2")).toMatchObject(refused(400));
 
   const [busy, other] = [await portal.signIn("busy@lab.test"), await portal.signIn("other@lab.test")];
