@@ -41,6 +41,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     "runner-rotate": async () => (await import("./commands/runner-rotate")).addRunnerRotate,
     "runner-revoke": async () => (await import("./commands/runner-revoke")).addRunnerRevoke,
     task: async () => (await import("./commands/task")).addTask,
+    storage: async () => (await import("./commands/storage")).addStorage,
     price: async () => (await import("./commands/price")).addPrice,
   },
 };

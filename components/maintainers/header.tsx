@@ -8,6 +8,7 @@ const TABS = {
   Queue: "/maintainers/queue",
   Deliveries: "/maintainers/deliveries",
   Quotas: "/maintainers/quotas",
+  Storage: "/maintainers/storage",
   Tasks: "/maintainers/tasks",
   Corrections: "/maintainers/corrections",
   Rules: "/maintainers/rules",

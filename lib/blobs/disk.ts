@@ -29,10 +29,11 @@ export async function openDiskBlobs(root: string): Promise<BlobStore> {
     async get(sha256) {
       return (await open(locate(sha256))).createReadStream();
     },
-    async *list() {
-      for (const folder of (await readdir(root)).filter((name) => /^[0-9a-f]{2}$/.test(name))) {
-        for (const sha256 of await readdir(path.join(root, folder))) {
-          if (!isBlobName(sha256) || !sha256.startsWith(folder)) continue;
+    async *list(after = "") {
+      const folders = (await readdir(root)).filter((name) => /^[0-9a-f]{2}$/.test(name));
+      for (const folder of folders.filter((name) => name >= after.slice(0, 2)).sort()) {
+        for (const sha256 of (await readdir(path.join(root, folder))).sort()) {
+          if (sha256 <= after || !isBlobName(sha256) || !sha256.startsWith(folder)) continue;
           const found = statSync(locate(sha256), { throwIfNoEntry: false });
           if (found?.isFile()) yield { sha256, bytes: found.size, storedAt: found.mtime };
         }

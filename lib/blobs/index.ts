@@ -31,8 +31,8 @@ export interface BlobStore extends Workroom {
   /** Null if it is not there. */
   size(sha256: string): Promise<number | null>;
   remove(sha256: string): Promise<void>;
-  /** In no order. Files of any other name are passed over. */
-  list(): AsyncIterable<ListedBlob>;
+  /** In order, from the first whose name comes after that. Files of any other name are passed over. */
+  list(after?: string): AsyncIterable<ListedBlob>;
   /** Gives up uploads that began before then and were never finished, and counts them. */
   abortUploads(before: Date): Promise<number>;
   /** The note that says whose files these are. */
@@ -41,3 +41,6 @@ export interface BlobStore extends Workroom {
   writeOwner(text: string, options: { replace: boolean }): Promise<void>;
   close(): void;
 }
+
+/** What to call it to someone who is told that a file is missing. */
+export const storeName = ({ kind }: BlobStore) => (kind === "disk" ? "data folder" : "file store");

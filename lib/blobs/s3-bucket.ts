@@ -37,9 +37,11 @@ export const nameOf = (error: unknown) => (error instanceof Error ? error.name :
 
 /** Whoever asked may be anyone, so it names the fault and not the store's address. */
 export function unavailable(cause: unknown): never {
+  const [name, status] = [errorCode(cause) ?? nameOf(cause), statusOf(cause)];
+  const fault = name === "AbortError" ? "it does not answer" : [status, name].filter(Boolean).join(" ");
   throw new Refusal(
     "unavailable",
-    `The portal's file store cannot be used just now (${errorCode(cause) ?? nameOf(cause)}). Try again shortly.`,
+    `The portal's file store cannot be used just now (${fault}). Try again shortly.`,
     { cause, retryAfterSec: 5 },
   );
 }

@@ -6,6 +6,7 @@ import {
   HeadObjectCommand,
   ListMultipartUploadsCommand,
   ListObjectsV2Command,
+  ListPartsCommand,
   PutObjectCommand,
 } from "@aws-sdk/client-s3";
 import type { S3Settings } from "@/lib/contracts/s3";
@@ -24,17 +25,21 @@ import { download } from "./s3-download";
 import { checked, upload } from "./s3-upload";
 import { blobPath, isBlobName, OWNER_NOTE } from "./workroom";
 
+/** Most uses of the store begin with a HEAD, some in a transaction, so a silent store must not hold one for long. */
+const HEAD_MS = 10_000;
+
 /** Null for any other key, such as those of an installation whose prefix lies below ours. */
 function blobAt({ prefix }: Bucket, key = ""): string | null {
   const name = key.slice(-64);
   return isBlobName(name) && key === prefix + blobPath(name) ? name : null;
 }
 
-async function* list(bucket: Bucket): AsyncGenerator<ListedBlob> {
+async function* list(bucket: Bucket, after?: string): AsyncGenerator<ListedBlob> {
   const { client, Bucket, prefix: Prefix } = bucket;
+  const StartAfter = after ? Prefix + blobPath(after) : undefined;
   let ContinuationToken: string | undefined;
   do {
-    const command = new ListObjectsV2Command({ Bucket, Prefix, ContinuationToken });
+    const command = new ListObjectsV2Command({ Bucket, Prefix, StartAfter, ContinuationToken });
     const page = await client.send(command).catch(unavailable);
     for (const { Key, Size = 0, LastModified } of page.Contents ?? []) {
       const sha256 = blobAt(bucket, Key);
@@ -48,12 +53,16 @@ async function* list(bucket: Bucket): AsyncGenerator<ListedBlob> {
 async function abortUploads(bucket: Bucket, before: Date): Promise<number> {
   const { client, Bucket, prefix: Prefix } = bucket;
   const { Uploads = [] } = await client.send(new ListMultipartUploadsCommand({ Bucket, Prefix }));
-  const stale = Uploads.filter(
-    ({ Key, Initiated }) => blobAt(bucket, Key) && Initiated && Initiated < before,
-  );
-  for (const { Key, UploadId } of stale)
-    await client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId }));
-  return stale.length;
+  let aborted = 0;
+  for (const { Key, UploadId, Initiated } of Uploads.filter(({ Key }) => blobAt(bucket, Key))) {
+    const one = { Bucket, Key, UploadId };
+    // SeaweedFS does not say when an upload began. One with no part takes no room.
+    const began = Initiated ?? (await client.send(new ListPartsCommand(one))).Parts?.[0]?.LastModified;
+    if (!began || began >= before) continue;
+    await client.send(new AbortMultipartUploadCommand(one));
+    aborted++;
+  }
+  return aborted;
 }
 
 async function readOwner({ client, Bucket, prefix }: Bucket): Promise<string | null> {
@@ -90,7 +99,7 @@ export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Pro
 
   async function head(sha256: string): Promise<number | null> {
     const command = new HeadObjectCommand({ Bucket, Key: keyOf(sha256) });
-    return client.send(command).then(
+    return client.send(command, { abortSignal: AbortSignal.timeout(HEAD_MS) }).then(
       ({ ContentLength = 0 }) => ContentLength,
       (error: unknown) => (statusOf(error) === 404 ? null : unavailable(error)),
     );
@@ -122,7 +131,7 @@ export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Pro
     async remove(sha256) {
       await client.send(new DeleteObjectCommand({ Bucket, Key: keyOf(sha256) })).catch(unavailable);
     },
-    list: () => list(bucket),
+    list: (after) => list(bucket, after),
     abortUploads: (before) => abortUploads(bucket, before).catch(unavailable),
     readOwner: () => readOwner(bucket),
     writeOwner: (text, { replace }) =>

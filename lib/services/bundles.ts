@@ -1,11 +1,13 @@
 import { eq } from "drizzle-orm";
 import type { Readable } from "node:stream";
+import { storeName } from "@/lib/blobs";
 import { Refusal } from "@/lib/contracts/errors";
 import { bundles, only } from "@/lib/db";
 import type { FrozenBundle } from "@/lib/formats/bundle";
+import { storeBlob } from "./attempts/shared-blobs";
 import type { Context, Transaction } from "./context";
 
-/** Call it after the last thing that could be refused, as a rollback does not remove the archive. */
+/** Call it after the last thing that could be refused, as a rollback leaves the archive for the collector. */
 export async function storeBundle(ctx: Transaction, bundle: FrozenBundle): Promise<void> {
   if (await hasBundle(ctx, bundle.hash)) return;
   const archive = { blob: bundle.archiveSha256, archiveBytes: bundle.archiveBytes };
@@ -13,7 +15,7 @@ export async function storeBundle(ctx: Transaction, bundle: FrozenBundle): Promi
     .insert(bundles)
     .values({ ...archive, hash: bundle.hash, fileCount: bundle.files.length, createdAt: ctx.clock.now() })
     .onConflictDoUpdate({ target: bundles.hash, set: archive });
-  await ctx.blobs.put(bundle.archivePath, bundle.archiveSha256);
+  await storeBlob(ctx, bundle.archivePath, bundle.archiveSha256);
 }
 
 /** A database can outlive its data folder, so a row alone does not say that the archive is there. */
@@ -36,7 +38,7 @@ export async function openArchive(
     log.warn({ blob }, "A blob is missing: this may not be the data folder that the database was used with");
     throw new Refusal(
       "not-found",
-      "Its files are missing from the portal's data folder. Submitting an agent again restores its own.",
+      `Its files are missing from the portal's ${storeName(blobs)}. Submitting an agent again restores its own.`,
     );
   }
   return { name: `${hash.slice(0, 12)}.tar.gz`, bytes: archiveBytes, stream: await blobs.get(blob) };

@@ -1,4 +1,5 @@
-import type { Saved } from "@/lib/contracts/api/run-files";
+import { counted, formatBytes } from "@/lib/contracts/amounts";
+import type { Expired, Saved } from "@/lib/contracts/api/run-files";
 import type { RunStatus } from "@/lib/contracts/status";
 import { isFinal } from "@/lib/contracts/status";
 import { AutoRefresh } from "../../ui/auto-refresh";
@@ -14,7 +15,16 @@ export function SavedNote({ saved }: { saved: Saved }) {
   );
 }
 
-export function NothingSaved({ status }: { status: RunStatus }) {
+export function NothingSaved({ status, expired }: { status: RunStatus; expired?: Expired }) {
+  if (expired) {
+    return (
+      <Empty>
+        These files ({formatBytes(expired.archiveBytes)}) expired on <Time at={expired.at} />, under a rule
+        that kept them for {counted(expired.days, "day")} after the run ended. Its results, log and trajectory
+        are kept.
+      </Empty>
+    );
+  }
   if (isFinal(status)) return <Empty>Nothing was saved here before the run ended.</Empty>;
   return (
     <>

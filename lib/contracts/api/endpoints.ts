@@ -15,6 +15,7 @@ import { backupEndpoints } from "./backups";
 import { ledgerEndpoints } from "./ledger";
 import { integrityEndpoints } from "./integrity";
 import { ruleEndpoints } from "./rules";
+import { storageEndpoints } from "./storage";
 import { inspectionEndpoints } from "./inspections";
 import { pushEndpoints } from "./pushes";
 import { rubricEndpoints } from "./rubrics";
@@ -86,6 +87,7 @@ export const endpoints = {
   ...ledgerEndpoints,
   ...integrityEndpoints,
   ...ruleEndpoints,
+  ...storageEndpoints,
   ...inspectionEndpoints,
   ...paperEndpoints,
   ...rubricEndpoints,

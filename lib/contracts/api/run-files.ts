@@ -16,10 +16,15 @@ const savedSchema = z.object({
 });
 export type Saved = z.infer<typeof savedSchema>;
 
+const expiredSchema = z.object({ at: timeSchema, days: z.int(), archiveBytes: z.int() });
+export type Expired = z.infer<typeof expiredSchema>;
+
 export const savedFilesSchema = z.object({
   workspace: savedSchema.nullable(),
   logs: savedSchema.nullable(),
   reproduction: savedSchema.optional(),
+  /** What a retention rule took, and the days that it allowed. */
+  expired: z.partialRecord(z.enum(FILE_SETS), expiredSchema).optional(),
 });
 export type SavedFiles = z.infer<typeof savedFilesSchema>;
 

@@ -10,6 +10,7 @@ import { backupCases } from "./backup-cases";
 import { ledgerCases } from "./ledger-cases";
 import { integrityCases } from "./integrity-cases";
 import { ruleCases } from "./rule-cases";
+import { storageCases } from "./storage-cases";
 import { inspectionCases } from "./inspection-cases";
 import { pushCases } from "./push-cases";
 import { paperCases } from "./paper-cases";
@@ -109,6 +110,7 @@ export const CASES = [
   ...ledgerCases,
   ...integrityCases,
   ...ruleCases,
+  ...storageCases,
   ...inspectionCases,
   ...rubricCases,
   ["publishEntry", ({ hidden }) => [`/entries/${hidden.entry.id}/publish`], [401, 404, 200, 200, 200, 403]],

@@ -69,7 +69,7 @@ export const pageCases = [
   ...under(
     "/maintainers",
     [
-      ...["", "/runners", "/queue", "/deliveries", "/quotas", "/audit", "/corrections"],
+      ...["", "/runners", "/queue", "/deliveries", "/quotas", "/storage", "/audit", "/corrections"],
       ...["/rules", "/rules/{slug}", "/review", "/review/held-out", "/review/inspector"],
       ...["/tasks", "/tasks/new", "/tasks/of/{slug}/{task}"],
     ],

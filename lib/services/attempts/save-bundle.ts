@@ -41,13 +41,20 @@ export async function saveBundle(
   try {
     const stored = { hash: label.hash, ...(await spool(archive, file)) };
     if (stored.blob !== bodySha256) throw alteredBody();
-    const dropped = await transact(ctx, async (ctx) => {
-      const { blob, dropped } = await keep(ctx, await lockLive(ctx, attemptId), kind, stored, label);
-      if (blob === stored.blob) await putBlob(ctx, file, blob);
-      return dropped;
-    });
-    await ctx.blobs.clearDoubt(stored.blob);
-    await releaseBlobs(ctx, dropped);
+    await ctx.blobs.doubt(stored.blob);
+    const spare = [stored.blob];
+    try {
+      // Before the attempt is locked, or its heartbeats would wait for as long as a large upload takes.
+      await ctx.blobs.stage(file, stored.blob);
+      const dropped = await transact(ctx, async (ctx) => {
+        const { blob, dropped } = await keep(ctx, await lockLive(ctx, attemptId), kind, stored, label);
+        if (blob === stored.blob) await putBlob(ctx, file, blob);
+        return dropped;
+      });
+      spare.push(...dropped);
+    } finally {
+      await releaseBlobs(ctx, spare);
+    }
     return DONE;
   } finally {
     await rm(file, { force: true });

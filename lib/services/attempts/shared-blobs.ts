@@ -1,31 +1,44 @@
 import { sql } from "drizzle-orm";
+import { isRefusal } from "@/lib/contracts/errors";
 import { transact, type Context, type Transaction } from "../context";
 import { heldFor } from "../storage/hold";
-import { namedAmong } from "../storage/named";
+import { isNamed } from "../storage/named";
 
-/** Equal archives share a blob, so one run must not delete it while another is adding it. */
-async function lockBlob({ db }: Transaction, blob: string): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock(hashtext(${blob}))`);
+// Equal archives share a blob, so no portal may remove one while another is adding it. Those who add it share a lock
+// in the database until their row commits, and whoever removes it takes that lock alone.
+
+/** Call it in the transaction that adds the row which names the blob. After a rollback, the collector removes it. */
+export async function storeBlob({ db, blobs }: Transaction, file: string, blob: string): Promise<void> {
+  await db.execute(sql`select pg_advisory_xact_lock_shared(hashtext(${blob}))`);
+  await blobs.put(file, blob);
 }
 
-/** Call it in the transaction that adds the row which names the blob, and clear the doubt once that commits. */
+/** As `storeBlob`, but after a rollback it goes within minutes. Clear the doubt once the transaction commits. */
 export async function putBlob(ctx: Transaction, file: string, blob: string): Promise<void> {
-  await lockBlob(ctx, blob);
   await ctx.blobs.doubt(blob);
-  await ctx.blobs.put(file, blob);
+  await storeBlob(ctx, file, blob);
 }
 
-/** Removes those that nothing names any more. Call it once their rows are gone for good. */
+/** The only place where a blob is removed. */
+export function removeUnnamed(ctx: Context, blob: string): Promise<"removed" | "named" | "held"> {
+  return transact(ctx, async (ctx) => {
+    await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${blob}))`);
+    const named = await isNamed(ctx.db, blob);
+    // In this order: a backup whose hold is not seen yet begins after the name was found to be gone.
+    if (!named && (await heldFor(ctx))) return "held";
+    if (!named) await ctx.blobs.remove(blob);
+    await ctx.blobs.clearDoubt(blob);
+    return named ? "named" : "removed";
+  });
+}
+
+/** Call it once their rows are gone for good. If the store is down they stay in doubt, and what was saved stands. */
 export async function releaseBlobs(ctx: Context, blobs: string[]): Promise<void> {
-  for (const blob of new Set(blobs)) {
-    await transact(ctx, async (ctx) => {
-      await lockBlob(ctx, blob);
-      if ((await namedAmong(ctx.db, [blob])).size === 0) {
-        if (await heldFor(ctx)) return;
-        await ctx.blobs.remove(blob);
-      }
-      await ctx.blobs.clearDoubt(blob);
-    });
+  try {
+    for (const blob of new Set(blobs)) await removeUnnamed(ctx, blob);
+  } catch (err) {
+    if (!isRefusal(err)) throw err;
+    ctx.log.warn({ err }, "Files that are no longer needed could not be removed yet");
   }
 }
 

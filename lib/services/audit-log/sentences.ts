@@ -111,6 +111,10 @@ export const SENTENCES: Record<string, (words: ReturnType<typeof wordsOf>) => st
   "message.redelivered": () => "sent a message to a runner again",
   "price.set": ({ subject }) => `set the price of ${subject}`,
   "price.deleted": ({ subject }) => `removed the portal's own price of ${subject}`,
+  "storage.retention-set": ({ subject, detail, count }) =>
+    `set ${subject} files to be kept ${detail.days === null ? "for good" : `for ${count("days", "day")}`}`,
+  "storage.collected": ({ count }) =>
+    `removed ${count("expired", "expired file")} and ${count("removed", "file")} that nothing named`,
   "quota.default-set": ({ count }) => `set the default quota to ${count("hours", "hour")}`,
   "quota.set": ({ lab, detail, count }) =>
     `set the quota of ${lab} to ${detail.hours === null ? "the default" : count("hours", "hour")}`,

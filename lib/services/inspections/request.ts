@@ -16,6 +16,7 @@ import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { openRun, type OpenedRun } from "../runs/access";
+import { whyExpired } from "../storage/expired";
 import { queueTrials } from "../trials";
 
 type Inspector = typeof inspectors.$inferSelect;
@@ -35,7 +36,7 @@ export async function whyNotInspect(ctx: Context, { run, entry, submission }: Op
   if (submission.trial) return "The portal's own runs are not inspected.";
   if (!isFinal(run.status)) return "The run has not ended.";
   if ((await ctx.db.$count(workspaces, eq(workspaces.runId, run.id))) === 0)
-    return "The run ended before its workspace was saved.";
+    return (await whyExpired(ctx, "workspace", run.id)) ?? "The run ended before its workspace was saved.";
   const open = await ctx.db
     .select({ id: runs.id })
     .from(inspections)

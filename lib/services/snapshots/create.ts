@@ -5,34 +5,35 @@ import type { BoardQuery } from "@/lib/contracts/api/boards";
 import type { SnapshotSummary } from "@/lib/contracts/api/exports";
 import { snapshots } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
+import { storeBlob } from "../attempts/shared-blobs";
 import { audit } from "../audit";
 import { loadBenchmark } from "../benchmarks/load";
 import { getBoardWithDataJson } from "../boards/get";
-import { transact, type Context } from "../context";
+import { transact, type Context, type Transaction } from "../context";
 import { spend } from "../rate-limit";
 import { findSnapshot } from "./get";
 import { summarise } from "./list";
 import type { PackedSnapshot } from "./pack";
 
-async function storeFile({ blobs }: Context, { archive, blob }: PackedSnapshot): Promise<void> {
-  const file = path.join(blobs.scratchDir, randomUUID());
+async function storeFile(ctx: Transaction, { archive, blob }: PackedSnapshot): Promise<void> {
+  const file = path.join(ctx.blobs.scratchDir, randomUUID());
   try {
     await writeFile(file, archive);
-    await blobs.put(file, blob);
+    await storeBlob(ctx, file, blob);
   } finally {
     await rm(file, { force: true });
   }
 }
 
-/** Keeps a snapshot, unless it is there already. Its file is on disk before a row names it. */
+/** Keeps a snapshot, unless it is there already. Its file is stored before a row names it. */
 export async function keepSnapshot(ctx: Context, by: { userId: string }, packed: PackedSnapshot) {
   const { id, slug, summary, archive, blob } = packed;
   const kept = await findSnapshot(ctx, id);
   if (kept && (await ctx.blobs.has(kept.blob))) return summarise(ctx, kept);
 
   const benchmark = await loadBenchmark(ctx, slug);
-  await storeFile(ctx, packed);
   return transact(ctx, async (ctx) => {
+    await storeFile(ctx, packed);
     const [added] = await ctx.db
       .insert(snapshots)
       .values({

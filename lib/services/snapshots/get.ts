@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
+import { storeName } from "@/lib/blobs";
 import type { Board } from "@/lib/contracts/api/boards";
 import { Refusal } from "@/lib/contracts/errors";
 import { snapshots } from "@/lib/db";
@@ -33,7 +34,7 @@ async function requireSnapshot(ctx: Context, id: string): Promise<SnapshotRow> {
     ctx.log.warn({ blob: row.blob, snapshot: id }, "A snapshot's file is missing from the data folder");
     throw new Refusal(
       "unavailable",
-      "This snapshot's file is missing from the portal's data folder. A maintainer can restore it from a backup.",
+      `This snapshot's file is missing from the portal's ${storeName(ctx.blobs)}. A maintainer can restore it from a backup.`,
     );
   }
   return row;

@@ -50,20 +50,26 @@ async function look({ db, blobs }: Pick<Stores, "db" | "blobs">) {
   return { row, note, database, ours: note !== null && note.id === row?.id && note.database === database };
 }
 
+/** Whether the store holds the files of a database that is neither this one nor the one that it was copied from. */
+export async function isForeign(stores: Pick<Stores, "db" | "blobs">): Promise<boolean> {
+  const { row, note, database } = await look(stores);
+  const marked = note !== null && note.id !== row?.id && note.database !== database;
+  return marked && stores.blobs.kind === "s3" && !(await isEmpty(stores.blobs.list()));
+}
+
 const ADOPT = "stop every portal and run `assay storage adopt`";
 
 /** Why this database may not use this store, with the fix, or null if it may. It changes nothing. */
 export async function wrongStore(stores: Pick<Stores, "db" | "blobs">): Promise<string | null> {
   const { db, blobs } = stores;
-  const { row, note, database, ours } = await look(stores);
+  const { row, note, ours } = await look(stores);
   // A data folder has one user at a time, so it may change hands.
   if (ours || (blobs.kind === "disk" && row?.kind !== "s3")) return null;
   if (note && note.id === row?.id)
     return `The file store ${blobs.place} belongs to the database that this one was copied from. Give a copy its own ASSAY_S3_PREFIX. If the database has moved for good, ${ADOPT}.`;
-  const taken = blobs.kind === "s3" && note !== null && note.database !== database;
-  if (taken && !(await isEmpty(blobs.list())))
+  if (await isForeign(stores))
     return `The file store ${blobs.place} belongs to another installation's database. Correct DATABASE_URL, or give this one its own ASSAY_S3_PREFIX.`;
-  if (await isEmpty(namedBlobs(db))) return null;
+  if (await isEmpty(namedBlobs(db, "", 1))) return null;
   return `This database keeps its files in ${row?.place ?? "its data folder"}, but the settings lead to ${blobs.place}, which is not marked as that store. Correct the ASSAY_S3_ settings. To move the files there, ${ADOPT}.`;
 }
 

@@ -85,7 +85,8 @@ export async function queueTrials(
     })),
   );
   const sources = queued.flatMap(({ workspaceOf }) => workspaceOf ?? []);
-  const saved = await db.select().from(workspaces).where(inArray(workspaces.runId, sources));
+  // Locked, so that none expires and is removed before its copy is committed.
+  const saved = await db.select().from(workspaces).where(inArray(workspaces.runId, sources)).for("key share");
   await insertMany(
     db,
     workspaces,

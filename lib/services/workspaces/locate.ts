@@ -5,6 +5,7 @@ import { isFinal, type RunStatus } from "@/lib/contracts/status";
 import { workspaces } from "@/lib/db";
 import { artifactOf } from "../attempts/artifacts";
 import type { Context } from "../context";
+import { expiredOf, whyExpired } from "../storage/expired";
 import type { Shelved } from "./shelf";
 
 export interface SavedRun {
@@ -29,6 +30,7 @@ export async function describeSaved(ctx: Context, runId: string, gradedAs = runI
     workspace: describe(workspace),
     logs: describe(logs),
     reproduction: describe(reproduction) ?? undefined,
+    expired: await expiredOf(ctx, runId, gradedAs),
   };
 }
 
@@ -40,7 +42,10 @@ const ABSENT = {
 
 export async function locate(ctx: Context, { run }: SavedRun, set: FileSet): Promise<Shelved> {
   const row = (await findArchives(ctx, run.id, run.gradedAs))[set];
-  if (!row) throw new Refusal("not-found", ABSENT[set][isFinal(run.status) ? 1 : 0]);
+  if (!row) {
+    const expired = await whyExpired(ctx, set, run.id, run.gradedAs);
+    throw new Refusal("not-found", expired ?? ABSENT[set][isFinal(run.status) ? 1 : 0]);
+  }
   return { blob: row.blob, archiveBytes: row.archiveBytes, kind: "workspace" };
 }
 
@@ -49,7 +54,7 @@ export function explainLoss(error: unknown): never {
   if (!hasCode(error, "ENOENT")) throw error;
   throw new Refusal(
     "not-found",
-    "The archive is no longer in the portal's data folder. If it was a checkpoint, a newer one has replaced it: ask again.",
+    "The archive is no longer stored. If it was a checkpoint, a newer one has replaced it: ask again.",
   );
 }
 

@@ -19,7 +19,11 @@ export default async function ChangesPage(input: PageInput) {
       <RunHeader run={run} tab="changes" />
       {run.files ? (
         <Section title="Changes to the workspace" about={saved && <SavedNote saved={saved} />}>
-          {saved ? <ChangeBrowser run={id} /> : <NothingSaved status={run.status} />}
+          {saved ? (
+            <ChangeBrowser run={id} />
+          ) : (
+            <NothingSaved status={run.status} expired={run.files.expired?.workspace} />
+          )}
         </Section>
       ) : (
         <LabOnly what="its changes" />

@@ -22,7 +22,9 @@ export default async function FilesPage(input: PageInput) {
   const asked = (await firstValues(input)).of;
   const { ctx, actor } = await personalPage();
   const run = await orNotFound(getRun(ctx, actor, id));
-  const sets = FILE_SETS.filter((set) => set !== "reproduction" || run.files?.reproduction);
+  const sets = FILE_SETS.filter(
+    (set) => set !== "reproduction" || run.files?.reproduction || run.files?.expired?.reproduction,
+  );
   const of = sets.find((set) => set === asked) ?? "workspace";
   const saved = run.files?.[of];
 
@@ -50,7 +52,11 @@ export default async function FilesPage(input: PageInput) {
               </DownloadLink>
             )}
           </div>
-          {saved ? <FileBrowser key={of} run={id} of={of} /> : <NothingSaved status={run.status} />}
+          {saved ? (
+            <FileBrowser key={of} run={id} of={of} />
+          ) : (
+            <NothingSaved status={run.status} expired={run.files.expired?.[of]} />
+          )}
         </Section>
       ) : (
         <LabOnly what="its files" />

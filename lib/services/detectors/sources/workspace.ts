@@ -2,6 +2,7 @@ import { formatCount } from "@/lib/contracts/amounts";
 import { NOT_ITS_OWN } from "@/lib/formats/file-kinds";
 import type { Context } from "../../context";
 import { pacer } from "../../jobs/pace";
+import { whyExpired } from "../../storage/expired";
 import { changesBetween, kindOf, NOTHING, sameContent, type Changes } from "../../workspaces/compare";
 import { openStart } from "../../workspaces/comparison";
 import { borrow, findArchives } from "../../workspaces/locate";
@@ -30,7 +31,10 @@ async function readTask(ctx: Context, { task }: Subject) {
 export async function readWorkspace(ctx: Context, subject: Subject): Promise<Reading> {
   const { instruction, graders } = await readTask(ctx, subject);
   const { workspace, final } = await findArchives(ctx, subject.run.id);
-  if (!workspace) return { ...absent("The run ended before its workspace was saved."), instruction };
+  if (!workspace) {
+    const expired = await whyExpired(ctx, "workspace", subject.run.id);
+    return { ...absent(expired ?? "The run ended before its workspace was saved."), instruction };
+  }
   const end = await borrow(ctx, { ...workspace, kind: "workspace" });
   try {
     const start = await openStart(ctx, subject);
