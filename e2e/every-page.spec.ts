@@ -63,6 +63,7 @@ const PAGES = {
   queue: { path: () => "/maintainers/queue" },
   deliveries: { path: () => "/maintainers/deliveries" },
   quotas: { path: () => "/maintainers/quotas" },
+  storage: { path: () => "/maintainers/storage" },
   "sign-in": { path: () => "/sign-in?error=Verification" },
   "link sent": { path: () => "/sign-in/sent" },
   "link opened": { path: () => `/sign-in/confirm?token=t&email=${"long".repeat(15)}@lab.test` },

@@ -30,7 +30,7 @@ export function addStorage(program: Command): void {
     .description("Show the store, how much of each kind it holds, and the retention rules")
     .addOption(jsonOption())
     .action(async ({ json }: JsonOption) => {
-      const view = await (await connectWithToken()).api("GET /storage");
+      const view = await (await connectWithToken()).api("GET /storage", {});
       await printResult(json, view, describeStorage(view));
     });
 

@@ -13,5 +13,6 @@ export function pathOf({ act: { action, subject, detail }, benchmark, entry, sub
   if (kind === "correction") return `/maintainers/corrections/${subject}`;
   if (kind === "snapshot") return `/snapshots/${subject}`;
   if (kind === "runner") return "/maintainers/runners";
+  if (kind === "storage") return "/maintainers/storage";
   return lab && `/labs/${lab.slug}`;
 }
