@@ -7,7 +7,7 @@ import { openPostgres } from "@/lib/db/postgres";
 import type { PortalSettings } from "@/lib/env";
 import { adoptStore, type AdoptOptions } from "@/lib/services/storage/adopt";
 import { Closers } from "./closers";
-import { openDataFolder } from "./data-folder";
+import { lockDataFolder } from "./data-folder";
 import { ownPath } from "./root";
 
 /** For `assay storage adopt`. It opens what a portal would, but for the check that the store is its own. */
@@ -23,7 +23,7 @@ export async function adoptConfiguredStore(
     );
   const closers = new Closers();
   try {
-    openDataFolder(dataDir, closers);
+    closers.add(lockDataFolder(dataDir));
     const migrations = ownPath("drizzle");
     const database = await (databaseUrl
       ? openPostgres(databaseUrl, migrations)
