@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@/lib/services/context";
 import { scanPending } from "@/lib/services/detectors/scan";
 import { sendNotices } from "@/lib/services/notices";
+import { fileRounds } from "@/lib/services/storage/rounds";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";
 import type { Closers } from "./closers";
 
 const ROUND_EVERY_MS = 1000;
 const MAIL_EVERY_MS = 5000;
+const FILES_EVERY_MS = 10 * 60 * 1000;
 
 export function startUpkeep(ctx: Context, closers: Closers): void {
   const stop = new AbortController();
@@ -21,6 +23,7 @@ export function startUpkeep(ctx: Context, closers: Closers): void {
     repeat(upkeepRounds(ctx), ROUND_EVERY_MS),
     repeat(() => sendNotices(ctx, stop.signal), MAIL_EVERY_MS),
     repeat(() => scanPending(ctx, stop.signal), ROUND_EVERY_MS),
+    repeat(fileRounds(ctx, stop.signal), FILES_EVERY_MS),
   ]);
   closers.add(() => {
     stop.abort();

@@ -13,6 +13,7 @@ import { Calculator } from "@/lib/services/jobs/calculator";
 import { runJob } from "@/lib/services/jobs/jobs";
 import { deliverMessage } from "@/lib/services/messages/deliver";
 import { setPortal } from "@/lib/services/portal";
+import { fileRounds } from "@/lib/services/storage/rounds";
 import { addBenchmark } from "@/lib/services/testing/fixtures";
 import { serveApi } from "@/lib/services/testing/http";
 import { setAdminToken } from "@/lib/services/tokens/set-admin-token";
@@ -50,6 +51,7 @@ await setAdminToken(ctx, ASSAY_ADMIN_TOKEN);
 setPortal({ ctx, providers: { github: null, oidc: null } });
 const upkeep = upkeepRounds(ctx);
 await upkeep();
+await fileRounds(ctx)();
 stores.queue.work((id) => deliverMessage(ctx, id));
 
 serveTrial(api.url, {
