@@ -143,8 +143,8 @@ test("the stored backup of format 1 is migrated forward, after a failed restore 
   await expect(restore(backup)).rejects.toThrow(/not empty/);
 
   await serveFrom(portal, settings);
-  await setAdminToken(portal.ctx, "a token");
-  const read = portal.withToken("a token").read;
+  await setAdminToken(portal.ctx, "a-token");
+  const read = portal.withToken("a-token").read;
   const { entries } = await read("/benchmarks/bench/leaderboard");
   expect(
     entries
