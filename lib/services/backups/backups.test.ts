@@ -13,6 +13,7 @@ import { backUpStopped, checkBackup, restoreInto } from "@/lib/server/backups";
 import { Closers } from "@/lib/server/closers";
 import { dispatch } from "../attempts/dispatch";
 import { openSecrets } from "../secrets/stored";
+import { ownedSince } from "../storage/owner";
 import { ok, refused } from "../testing/caller";
 import { dumpTables, testDatabaseUrl } from "../testing/database";
 import { usePortal } from "../testing/portal";
@@ -47,63 +48,72 @@ const exactly = (db) =>
         where contype = 'f' and convalidated and connamespace = 'public'::regnamespace)::text as keys`,
   );
 
-test("a restored portal serves the same bytes, keeps its rules, and goes on with a run that was in flight", async () => {
-  const scene = await fillPortal(portal);
-  const { runner, flying } = scene;
-  // Some are too long to be fetched with others, and together they fill more than one part.
-  await portal.ctx.db.execute(sql`insert into audit_log (action, subject, detail, created_at)
+test(
+  "a restored portal serves the same bytes, keeps its rules, and goes on with a run that was in flight",
+  { tags: ["long"] },
+  async () => {
+    const scene = await fillPortal(portal);
+    const { runner, flying } = scene;
+    // Some are too long to be fetched with others, and together they fill more than one part.
+    await portal.ctx.db.execute(sql`insert into audit_log (action, subject, detail, created_at)
     select 'odd.value', ${ODD_TEXT} || repeat('x', case when n % 100 = 0 then 900000 else 0 end),
       (case when n = 1 then 'null' else '[1.10, 12345678901234567890123]' end)::jsonb, now()
     from generate_series(1, 600) n`);
-  const backup = await ok(portal.maintainer.post("/backups"));
-  for (const secret of [portal.ctx.secret, LAB_KEY]) expect(backup.includes(secret)).toBe(false);
-  expect([...(await filesIn(backup)).keys()].filter((file) => /-audit_log\//.test(file))).toHaveLength(2);
-  const changed = [...NOT_CARRIED, "audit_log", "changes", "runs", "attempts", "api_tokens"];
-  const look = async () => [
-    await dumpTables(portal.ctx.db, changed),
-    await exactly(portal.ctx.db),
-    await served(portal, scene),
-  ];
-  const before = await look();
+    const backup = await ok(portal.maintainer.post("/backups"));
+    for (const secret of [portal.ctx.secret, LAB_KEY]) expect(backup.includes(secret)).toBe(false);
+    expect([...(await filesIn(backup)).keys()].filter((file) => /-audit_log\//.test(file))).toHaveLength(2);
+    const changed = [...NOT_CARRIED, "audit_log", "changes", "runs", "attempts", "api_tokens"];
+    const look = async () => [
+      await dumpTables(portal.ctx.db, changed),
+      await exactly(portal.ctx.db),
+      await served(portal, scene),
+    ];
+    const before = await look();
 
-  let { settings } = await emptyInstallation({ ASSAY_SECRET: portal.ctx.secret });
-  const restored = await restoreInto(settings, bytesOf(backup), { name, keepRunning: !!portal.databaseUrl });
-  expect(restored).toMatchObject({ inFlight: 1, migrated: [], contents: { lost: { count: 0 } } });
-  expect(restored.keys).toMatchObject([{ kind: "secret", opens: 2, present: true }]);
-  if (portal.databaseUrl) {
-    // That went from PostgreSQL to the embedded database. This goes back.
-    const again = await backUpStopped(settings, buffer);
-    const closers = new Closers();
-    onTestFinished(closers.close);
-    ({ settings } = await emptyInstallation({ DATABASE_URL: await testDatabaseUrl(closers) }));
-    expect((await restoreInto(settings, bytesOf(again), { name })).keys).toMatchObject([{ present: false }]);
-  }
-  await serveFrom(portal, settings);
-  expect(await look()).toEqual(before);
+    let { settings } = await emptyInstallation({ ASSAY_SECRET: portal.ctx.secret });
+    const restored = await restoreInto(settings, bytesOf(backup), {
+      name,
+      keepRunning: !!portal.databaseUrl,
+    });
+    expect(restored).toMatchObject({ inFlight: 1, migrated: [], contents: { lost: { count: 0 } } });
+    expect(restored.keys).toMatchObject([{ kind: "secret", opens: 2, present: true }]);
+    if (portal.databaseUrl) {
+      // That went from PostgreSQL to the embedded database. This goes back.
+      const again = await backUpStopped(settings, buffer);
+      const closers = new Closers();
+      onTestFinished(closers.close);
+      ({ settings } = await emptyInstallation({ DATABASE_URL: await testDatabaseUrl(closers) }));
+      expect((await restoreInto(settings, bytesOf(again), { name })).keys).toMatchObject([
+        { present: false },
+      ]);
+    }
+    await serveFrom(portal, settings);
+    expect(await look()).toEqual(before);
 
-  const { db } = portal.ctx;
-  const [{ labId }] = await db.select().from(labSecrets);
-  expect((await openSecrets(portal.ctx, labId)).get("KEY")).toBe(LAB_KEY);
-  await expect(db.delete(grades)).rejects.toThrow();
-  const { items } = await portal.maintainer.read("/audit?by=anyone&action=backup");
-  expect(items[0].sentence).toMatch(/restored this installation from a backup/);
-  expect(items.at(-1).sentence).toMatch(/asked for a backup/);
+    const { db } = portal.ctx;
+    const [{ labId }] = await db.select().from(labSecrets);
+    expect((await openSecrets(portal.ctx, labId)).get("KEY")).toBe(LAB_KEY);
+    await expect(db.delete(grades)).rejects.toThrow();
+    const { items } = await portal.maintainer.read("/audit?by=anyone&action=backup");
+    expect(items[0].sentence).toMatch(/restored this installation from a backup/);
+    expect(items.at(-1).sentence).toMatch(/asked for a backup/);
 
-  expect(await runner.grade(flying, 1)).toMatchObject(refused(409));
-  portal.pass((Date.now() - portal.ctx.clock.now()) / 1000);
-  await ok(runner.hello({ protocol: 2 }));
-  await dispatch(portal.ctx);
-  const next = await until(() => runner.ofType("run.requested").findLast(({ resume }) => resume));
-  expect(next).toMatchObject({
-    run: flying.run,
-    seed: flying.seed,
-    resume: { checkpoint: sha256("half done") },
-  });
-  expect(await db.select().from(runs).where(eq(runs.id, flying.run))).toMatchObject([{ faults: 0 }]);
-  await runner.complete(1);
-  const { entries } = await portal.visitor.read("/benchmarks/bench/leaderboard");
-  expect(entries[0]).toMatchObject({ entry: "under way", score: 0.75 });
-});
+    expect(await runner.grade(flying, 1)).toMatchObject(refused(409));
+    portal.pass((Date.now() - portal.ctx.clock.now()) / 1000);
+    await ok(runner.hello({ protocol: 2 }));
+    await dispatch(portal.ctx);
+    const next = await until(() => runner.ofType("run.requested").findLast(({ resume }) => resume));
+    expect(next).toMatchObject({
+      run: flying.run,
+      seed: flying.seed,
+      resume: { checkpoint: sha256("half done") },
+    });
+    expect(await db.select().from(runs).where(eq(runs.id, flying.run))).toMatchObject([{ faults: 0 }]);
+    await runner.complete(1);
+    const { entries } = await portal.visitor.read("/benchmarks/bench/leaderboard");
+    expect(entries[0]).toMatchObject({ entry: "under way", score: 0.75 });
+  },
+);
 
 test("a backup that is cut, altered or newer is refused", async () => {
   const backup = stored(BACKUP_VERSION);
@@ -143,6 +153,9 @@ test("the stored backup of format 1 is migrated forward, after a failed restore 
   await expect(restore(backup)).rejects.toThrow(/not empty/);
 
   await serveFrom(portal, settings);
+  const since = await ownedSince(portal.ctx);
+  for await (const { storedAt } of portal.ctx.blobs.list())
+    expect(storedAt > since, "collectable").toBe(true);
   await setAdminToken(portal.ctx, "a-token");
   const read = portal.withToken("a-token").read;
   const { entries } = await read("/benchmarks/bench/leaderboard");

@@ -70,6 +70,7 @@ async function requireEmpty({ db, blobs }: Installation, { takeStore }: RestoreO
 
 function fill(target: Installation, open: () => Chunks, { name, keepRunning }: RestoreOptions) {
   const { db, blobs, clock, migrations } = target;
+  const began = clock.now();
   return addingBlobs(blobs, async (blob) => {
     let loader!: Awaited<ReturnType<typeof prepareTables>>;
     const summary = await readBackup(open(), name, {
@@ -90,7 +91,8 @@ function fill(target: Installation, open: () => Chunks, { name, keepRunning }: R
     if (!keepRunning) await requeueLiveAttempts(db, clock.now());
     const ctx = { db, clock, afterCommit: () => undefined };
     await audit(ctx, null, "backup.restored", "portal", { takenAt: manifest.createdAt });
-    await seizeStore(target);
+    // Files from before the time in the store's note are never collected, and these are this database's own.
+    await seizeStore({ db, blobs, clock: { now: () => began } });
     return { ...summary, migrated: later.map((one) => one.name), inFlight, foreignTables: loader.foreign };
   });
 }
