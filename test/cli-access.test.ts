@@ -163,6 +163,17 @@ test("a second runner comes online with what runner-add prints, and is rotated a
   expectError(await run(["runner-revoke", "second"]), 2, /no runner "second"/);
 });
 
+test("a running portal gives a backup, which checks with the key in its folder", async () => {
+  const file = path.join(folder(), "assay.tar");
+  const here = { ASSAY_DATA_DIR: portal.dataDir };
+  const { rows, blobs, from } = await json(["backup", file], here);
+  expect([from, blobs > 0]).toEqual([portal.url, true]);
+  const checked = await json(["restore", file, "--check"], here);
+  expect(checked).toMatchObject({ rows, blobs, lost: { count: 0 }, unopened: 0 });
+  expect(checked.keys.filter(({ present }) => !present)).toEqual([]);
+  expectError(await run(["restore", file], here), 1, /A portal is running/);
+});
+
 describe("secrets and prices", () => {
   const env = () => ({ ASSAY_URL: portal.url, ASSAY_TOKEN: portal.adminToken });
 
