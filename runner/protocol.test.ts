@@ -147,6 +147,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
       expect(portal.hellos[0]).toEqual({
         url: rig.runner.url,
         slots: 1,
+        scheduler: null,
         sandbox: "bubblewrap",
         advice: null,
         protocol: 3,

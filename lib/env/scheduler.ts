@@ -65,6 +65,7 @@ export const schedulerVariables = {
 type Given = z.output<z.ZodObject<typeof schedulerVariables>> & {
   ASSAY_SANDBOX: string;
   ASSAY_GPUS: string[];
+  ASSAY_PAUSE_SEC: number;
 };
 
 /** Null for a runner that runs its attempts itself. `passedOn` are the settings that it gives its jobs. */
@@ -94,6 +95,7 @@ export function schedulerSettings(env: Given, passedOn: Record<string, string>) 
     command: env.ASSAY_JOB_COMMAND ?? [process.execPath, ...process.argv.slice(1, 2)],
     extraSec: env.ASSAY_JOB_EXTRA_SEC,
     extraMb: env.ASSAY_JOB_EXTRA_MB,
+    pauseSec: env.ASSAY_PAUSE_SEC,
     passedOn,
     slurm: {
       partitions,

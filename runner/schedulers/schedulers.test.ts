@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { runnerSettings } from "@/lib/env";
-import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { localSettings } from "@/lib/env/local";
+import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { JobFolder } from "./folder";
 import { resourcesFor } from "./resources";
 import { gresFor, readStock } from "./slurm/gres";
@@ -29,20 +30,27 @@ describe("settings", () => {
 
   test("a job gets the runner's settings, but not its secret, its devices or anything else", () => {
     const more = { ASSAY_UPSTREAMS: "openai", ASSAY_GPUS: "all", ASSAY_TOKEN: "t", OPENAI_API_KEY: "k" };
-    expect(settings(more).passedOn).toEqual({
+    const file = `${folderOf({ key: "scholar" })}/key`;
+    expect(settings({ ...more, ASSAY_REFERENCE_SCHOLAR_KEY_FILE: file }).passedOn).toEqual({
+      ASSAY_REFERENCE_SCHOLAR_KEY: "scholar",
       ASSAY_URL: VARIABLES.ASSAY_URL,
       ASSAY_RUNNER_ID: VARIABLES.ASSAY_RUNNER_ID,
       ASSAY_UPSTREAMS: "openai",
     });
+  });
+
+  test("a run with no portal stays on its machine", () => {
+    expect(localSettings("/data", { ...VARIABLES, ASSAY_SLURM_QOS: "low" }).scheduler).toBeNull();
   });
 });
 
 test("a job asks for the agent's time left and every other step's, and for the largest step's memory", () => {
   const limits = { timeSec: 3600, cpus: 1.5, memoryMb: 2000, gpus: 0 };
   const steps = { taskSec: 100, installs: false, preparesAgent: false };
-  const ask = (more) => resourcesFor({ limits, steps, ...more }, { extraSec: 10, extraMb: 1 });
+  const ask = (more) => resourcesFor({ limits, steps, ...more }, { extraSec: 10, extraMb: 1, pauseSec: 5 });
   expect(ask({})).toMatchObject({ cpus: 2, memoryMb: 2001, workSec: 3710 });
   expect(ask({ resume: { usedSec: 599.5 } }).workSec).toBe(3111);
+  expect(ask({ grant: { models: [{}] } }).workSec).toBe(3715);
   expect(ask({ workspace: "saved" }).workSec).toBe(110);
   expect(ask({ steps: { ...steps, preparesAgent: true } })).toMatchObject({ memoryMb: 4097, workSec: 6110 });
   expect(ask({ steps: { ...steps, installs: true } }).memoryMb).toBe(16_385);
@@ -84,7 +92,7 @@ test.each([
   ["COMPLETING|a|n1|None", "running", /./],
   ["OUT_OF_MEMORY|a|n1|OutOfMemory", "ended", /job 7 on n1 ran out of memory/],
 ])("a job that is %s", (fields, state, why) => {
-  const queue = `5|assay-other-x|RUNNING|a|n1|None\n6_[1-9]|sweep|PENDING|a||None\n7|assay-own-x|${fields}`;
+  const queue = `5|assay-other-x|RUNNING|a|n1|None\n6_[1-9]|sweep|PENDING|a||None\n4|assay-own-x|FAILED|a||BadConstraints\n7|assay-own-x|${fields}`;
   expect(readQueue(queue, "assay-own-")).toEqual([
     { id: "7", attempt: "x", state, why: expect.stringMatching(why) },
   ]);

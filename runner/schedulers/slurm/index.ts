@@ -76,6 +76,8 @@ export class Slurm implements Scheduler {
       ...(gres ? [`--gres=${gres}`] : []),
       // All of sbatch's own few variables. With NONE, Slurm would load the user's login environment instead.
       ...["--no-requeue", "--export=ALL"],
+      // A submit host often has tight limits of its own.
+      "--propagate=NONE",
       // Where the site has preempt_send_user_signal, this also gives the job its partition's grace time.
       "--signal=B:TERM@60",
     ];

@@ -40,6 +40,8 @@ export function readQueue(text: string, prefix: string): SeenJob[] {
   return text.split("\n").flatMap((line): SeenJob | [] => {
     const [id = "", name = "", state = "", partitions = "", node = "", reason = ""] = line.trim().split("|");
     if (!/^\d+$/.test(id) || !name.startsWith(prefix)) return [];
+    // What a refused submission leaves behind.
+    if (state === "FAILED" && !node) return [];
     const job = { id, attempt: name.slice(prefix.length) };
     const ending = ENDINGS[state];
     if (ending)
