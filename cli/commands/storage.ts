@@ -113,7 +113,7 @@ function describeStorage({ store, kinds, heldFor, collectedAt }: StorageView): s
   ]);
   return [
     `Store: ${store.place}`,
-    `Last collection: ${collectedAt ?? "none yet"}${heldFor ? `. No file is removed during ${heldFor}.` : ""}`,
+    `Last daily collection: ${collectedAt ?? "none yet"}${heldFor ? `. No file is removed during ${heldFor}.` : ""}`,
     "",
     ...table([["Kind", "Archives", "Size", "Kept", "Due to expire"], ...rows], (at) => at === 1 || at === 2),
   ];

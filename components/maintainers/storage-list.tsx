@@ -20,17 +20,19 @@ export function StorageList({ kinds }: Pick<StorageView, "kinds">) {
           detail={`${formatAmount(used)}${days === null ? "" : `. Due to expire: ${formatAmount(due)}`}`}
         >
           {EXPIRING_KINDS.some((one) => one === kind) && (
-            <ActionForm submit="Set" action={(field) => setRule(kind, field("days"))}>
-              <TextField
-                key={days}
-                {...{ name: "days", type: "number", min: 1, max: MAX_RETENTION_DAYS, step: 1 }}
-                label="Days to keep"
-                aria-label={`Days to keep ${KIND_NAMES[kind]}`}
-                required={false}
-                placeholder="For good"
-                defaultValue={days ?? ""}
-              />
-            </ActionForm>
+            <div className="w-62">
+              <ActionForm submit="Set" action={(field) => setRule(kind, field("days"))}>
+                <TextField
+                  key={days}
+                  {...{ name: "days", type: "number", min: 1, max: MAX_RETENTION_DAYS, step: 1 }}
+                  label="Days to keep"
+                  aria-label={`Days to keep ${KIND_NAMES[kind]}`}
+                  required={false}
+                  placeholder="For good"
+                  defaultValue={days ?? ""}
+                />
+              </ActionForm>
+            </div>
           )}
         </Row>
       ))}

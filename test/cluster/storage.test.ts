@@ -174,6 +174,9 @@ describe.skipIf(lacksSeaweed() || lacksPostgres())("files in SeaweedFS, named by
     }
     expect(await namesOf(namedBlobs(portal.ctx.db))).toEqual(before);
 
+    link.fault = () => new Promise(() => undefined);
+    expect(await asks[2]()).toMatchObject(refused(503, /it does not answer/));
+
     link.fault = () => undefined;
     for (const ask of asks) await ok(ask());
     await releaseDoubtedBlobs(portal.ctx);

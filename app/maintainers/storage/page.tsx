@@ -21,7 +21,7 @@ export default async function StoragePage() {
           <Fact name="Store">
             <span className="wrap-anywhere">{store.place}</span>
           </Fact>
-          <Fact name="Last collection">
+          <Fact name="Last daily collection">
             {collectedAt ? <Time at={collectedAt} /> : "None yet"}
             {heldFor && `. No file is removed during ${heldFor}.`}
           </Fact>

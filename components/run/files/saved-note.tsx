@@ -20,8 +20,8 @@ export function NothingSaved({ status, expired }: { status: RunStatus; expired?:
     return (
       <Empty>
         These files ({formatBytes(expired.archiveBytes)}) expired on <Time at={expired.at} />, under a rule
-        that kept them for {counted(expired.days, "day")} after the run ended. Its results, log and trajectory
-        are kept.
+        that kept them for {counted(expired.days, "day")} after the run ended. The run’s results, log and
+        trajectory are kept.
       </Empty>
     );
   }

@@ -18,6 +18,7 @@ import { collectDaily } from "./daily";
 import { holdingBlobs } from "./hold";
 import { namedBlobs, NAMING_TABLES } from "./named";
 import { claimStore } from "./owner";
+import { fileRounds } from "./rounds";
 import { namesOf, putStray } from "./testing/files";
 
 const portal = usePortal();
@@ -93,7 +94,10 @@ test("the collector removes what nothing names, after a day, and never during a 
 
   // The round that the backup put off is still due, and only one of two portals makes it.
   const listing = vi.spyOn(ctx.blobs, "list");
-  await Promise.all([collectDaily(ctx), collectDaily(ctx)]);
+  const rounds = [fileRounds(ctx), fileRounds(ctx)];
+  for (const round of rounds) await round();
+  expect(listing, "as they start").not.toHaveBeenCalled();
+  await Promise.all(rounds.map((round) => round()));
   expect(listing).toHaveBeenCalledTimes(1);
   listing.mockRestore();
 
