@@ -1,4 +1,3 @@
-import { statfsSync } from "node:fs";
 import { chmod, mkdir, realpath } from "node:fs/promises";
 import path from "node:path";
 import type { Logger } from "pino";
@@ -11,7 +10,7 @@ import { lockFolder } from "@/lib/formats/folder-lock";
 import { version } from "../package.json";
 import { Attempts } from "./attempts";
 import { type Clock, settlesWithin, systemClock } from "./clock";
-import { MB } from "./files/entries";
+import { DISK_FULL, freeDiskMb, lacksRoom } from "./files/room";
 import { Ledger } from "./ledger";
 import { PortalClient } from "./portal/client";
 import { listen, type Receive } from "./portal/listener";
@@ -69,7 +68,16 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const attempts = new Attempts(place.attemptsDir, ledger, place.open, log);
     const takeUpLeftovers = await attempts.recover();
 
-    const receive: Receive = (...given) => attempts.receive(...given);
+    let wasFull = false;
+    const isFull = () => {
+      const full = !options.local && lacksRoom(dir);
+      if (full && !wasFull) log.warn({ dir }, `${DISK_FULL} It takes no work until there is room.`);
+      return (wasFull = full);
+    };
+    const receive: Receive = async (id, message) => {
+      if (message.type === "run.requested" && isFull()) throw new Refusal("unavailable", DISK_FULL);
+      return attempts.receive(id, message);
+    };
     const inbox = options.local ? NO_INBOX : await openInbox(settings, link, receive);
     undo.push(
       () => inbox.close(),
@@ -79,7 +87,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     let draining = false;
     const describe = (): Hello => ({
       url,
-      slots: draining ? 0 : settings.slots,
+      slots: draining || isFull() ? 0 : settings.slots,
       sandbox,
       advice,
       protocol: PROTOCOL,
@@ -88,7 +96,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       scheduler: place.scheduler(),
       providers: [...settings.upstreams.keys()],
       datasets: [...settings.datasets.keys()],
-      draining,
+      draining: draining || wasFull,
       freeDiskMb: freeDiskMb(dir),
     });
     const presence = announce(describe, link);
@@ -132,16 +140,7 @@ async function openInbox(
   return { ...listener, url: settings.url ?? localUrl(settings.host, listener.port) };
 }
 
-function freeDiskMb(dir: string): number | undefined {
-  try {
-    const { bavail, bsize } = statfsSync(dir);
-    return Math.min(Math.floor((bavail * bsize) / MB), 2 ** 31 - 1);
-  } catch {
-    return undefined;
-  }
-}
-
-function checkAddresses({ portalUrl, url, host, port, allowHttp, poll }: RunnerSettings): void {
+export function checkAddresses({ portalUrl, url, host, port, allowHttp, poll }: RunnerSettings): void {
   if (allowHttp) return;
   const unless = "or set ASSAY_ALLOW_HTTP=true on a network that you trust";
   if (!isConfidential(portalUrl)) {

@@ -41,6 +41,9 @@ export function addServe(program: Command): void {
         lines.push(`\nSign in as the first maintainer (works once, for a day):\n  ${signInLink}`);
       console.log(`\n${lines.join("\n")}\n`);
 
-      await runUntilStopped(server.close);
+      const stopped = runUntilStopped(server.close);
+      const refusal = await Promise.race([stopped, server.expelled ?? stopped]);
+      await server.close();
+      throw refusal;
     });
 }

@@ -5,6 +5,7 @@ import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { ownPath } from "@/lib/server/root";
 import { milestones } from ".";
 import { openPglite } from "./pglite";
+import { isBehind } from "./schema-version";
 
 test("a commit is synced to the write-ahead log on disk before it returns, and survives reopening", async () => {
   const dir = path.join(tempDir(), "db");
@@ -28,4 +29,7 @@ test("a commit is synced to the write-ahead log on disk before it returns, and s
   const second = await openPglite(dir, ownPath("drizzle"));
   onTestFinished(second.close);
   expect(await second.db.select({ name: milestones.name }).from(milestones)).toEqual([{ name: "kept" }]);
+
+  await second.script("update drizzle.__drizzle_migrations set created_at = created_at + 1");
+  await expect(isBehind(second.db, ownPath("drizzle"))).rejects.toThrow("A later version of Assay");
 });

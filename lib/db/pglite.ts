@@ -3,29 +3,76 @@ import path from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
+import { Refusal } from "@/lib/contracts/errors";
 import type { Database } from "./database";
+import { Engine } from "./pglite-engine";
+import { isBehind } from "./schema-version";
+
+/** Recovery may need a new file of the log, which is 16 MB. */
+const ROOM_TO_RECOVER_BYTES = 32 * 2 ** 20;
+const REOPEN_EVERY_MS = 10_000;
+
+function hasRoom(dir: string): boolean {
+  const { bavail, bsize } = fs.statfsSync(dir);
+  return bavail * bsize >= ROOM_TO_RECOVER_BYTES;
+}
 
 /** PGlite takes no lock of its own: the caller must hold one on a folder that contains `dir`. */
 export async function openPglite(dir: string, migrationsFolder: string | null): Promise<Database> {
   if (!fs.existsSync(dir)) await create(dir);
-  const client = await PGlite.create({
-    dataDir: dir,
-    // -F turns fsync off, and PGlite's fdatasync does nothing.
-    startParams: [
-      ...PGlite.defaultStartParams.filter((flag) => flag !== "-F"),
-      "-c",
-      "wal_sync_method=fsync",
-    ],
-  });
+  const { client, close } = reopening(dir, await start(dir));
   try {
-    passFsyncToDisk(client);
-    const db = drizzle(client, { casing: "snake_case" });
-    if (migrationsFolder !== null) await migrate(db, { migrationsFolder });
-    return { db, script: (text) => runScript(client, text), close: () => client.close() };
+    const db = drizzle({ client, casing: "snake_case" });
+    if (migrationsFolder !== null && (await isBehind(db, migrationsFolder)))
+      await migrate(db, { migrationsFolder });
+    return { db, script: (text) => runScript(client, text), close };
   } catch (error) {
-    await client.close();
+    await close();
     throw error;
   }
+}
+
+const start = (dir: string) =>
+  Engine.start(dir).catch((cause: unknown) => {
+    if (hasRoom(dir)) throw cause;
+    const why = `The database in ${dir} cannot be opened, as its disk is full. Free 32 MB or more, and start again.`;
+    throw new Refusal("unavailable", why, { cause });
+  });
+
+/** A client that outlives a PANIC: the database recovers from its log, as after a crash, once there is room. */
+function reopening(dir: string, first: Engine) {
+  let engine = first;
+  let opening: Promise<void> | undefined;
+  let failedAt = -Infinity;
+  let closed = false;
+
+  async function reopen(): Promise<void> {
+    engine.discard();
+    try {
+      engine = await Engine.start(dir);
+    } catch {
+      // Callers go on getting the PANIC, which names the cause.
+      failedAt = performance.now();
+    }
+  }
+  async function current(): Promise<Engine> {
+    if (engine.panic && !closed && performance.now() - failedAt > REOPEN_EVERY_MS && hasRoom(dir))
+      await (opening ??= reopen().finally(() => (opening = undefined)));
+    return engine;
+  }
+
+  const client: Pick<PGlite, "query" | "transaction"> = {
+    query: async (...given) => (await current()).query(...given),
+    transaction: async (work) => (await current()).transaction(work),
+  };
+  async function close(): Promise<void> {
+    closed = true;
+    await opening;
+    if (engine.panic) engine.discard();
+    else await engine.close();
+  }
+  // Those two are all that drizzle calls.
+  return { client: client as PGlite, close };
 }
 
 /** Built aside and renamed, so that a first start that is interrupted leaves no half-made database. */
@@ -48,26 +95,6 @@ function syncPath(file: string): void {
   } finally {
     fs.closeSync(fd);
   }
-}
-
-interface Emscripten {
-  NODEFS?: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
-}
-
-const WASI_EIO = 29;
-
-/** Emscripten's file system drops fsync unless it is given one. This rests on internals, which a test pins. */
-function passFsyncToDisk(client: PGlite): void {
-  const { NODEFS } = client.Module as unknown as Emscripten;
-  if (!NODEFS) throw new Error("This version of PGlite cannot be made to sync to disk.");
-  NODEFS.stream_ops.fsync = ({ nfd }) => {
-    try {
-      if (nfd !== undefined) fs.fsyncSync(nfd);
-      return 0;
-    } catch {
-      return WASI_EIO;
-    }
-  };
 }
 
 /** A script that fails between its own BEGIN and COMMIT would leave the one connection unusable. */

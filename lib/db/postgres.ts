@@ -1,22 +1,50 @@
+import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
 import postgres from "postgres";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
-import type { Database } from "./database";
+import type { Database, Db } from "./database";
+import { firstToBeat, forgetDisconnected, readPeers } from "./peers";
+import { hasTable, isBehind } from "./schema-version";
 
-/** With no folder of migrations, the database is left as it is. */
-export async function openPostgres(url: string, migrationsFolder: string | null): Promise<Database> {
-  const client = postgres(url, { onnotice: () => undefined, connect_timeout: 10 });
+/** The driver's own wait grows to 20 seconds, for which a database that is back would still count as down. */
+const RECONNECT_SEC = 0.5;
+
+export function connectPostgres(url: string, { name, max }: { name?: string; max?: number }) {
+  const client = postgres(url, {
+    onnotice: () => undefined,
+    connect_timeout: 10,
+    backoff: () => RECONNECT_SEC,
+    ...(max && { max }),
+  });
+  // Set afterwards, as a name in the address would win over an option.
+  if (name) client.options.connection.application_name = name;
+  return { client, db: drizzle(client, { casing: "snake_case" }) };
+}
+
+/** Until the transaction ends, no portal migrates, joins or is restored to. */
+export async function lockSchema(transaction: Db): Promise<void> {
+  await transaction.execute(sql`select pg_advisory_xact_lock(hashtext('migrations'))`);
+}
+
+/** With no folder of migrations, the database is left as it is. `name` labels its connections. */
+export async function openPostgres(
+  url: string,
+  migrationsFolder: string | null,
+  name?: string,
+): Promise<Database> {
+  const { client, db } = connectPostgres(url, { name });
   try {
     await client`select 1`.catch((cause: unknown) => {
       const reason = messageOf(cause) || "the connection was refused";
       throw new Refusal("unavailable", `Cannot use the database in DATABASE_URL: ${reason}.`, { cause });
     });
-    const db = drizzle(client, { casing: "snake_case" });
     // Portals that start together take turns. The lock is held on one connection while others migrate.
     if (migrationsFolder !== null)
-      await client.begin(async (holder) => {
-        await holder`select pg_advisory_xact_lock(hashtext('migrations'))`;
+      await db.transaction(async (holder) => {
+        await lockSchema(holder);
+        if (!(await isBehind(db, migrationsFolder))) return;
+        await requireNoPortal(db);
         await migrate(db, { migrationsFolder });
       });
     return { db, script: (text) => runScript(client, text), close: () => client.end({ timeout: 5 }) };
@@ -24,6 +52,18 @@ export async function openPostgres(url: string, migrationsFolder: string | null)
     await client.end({ timeout: 0 });
     throw error;
   }
+}
+
+/** A migration is not written to suit the version before it. */
+async function requireNoPortal(db: Db): Promise<void> {
+  if (!(await hasTable(db, "instances"))) return;
+  await forgetDisconnected(db);
+  const running = await firstToBeat(db, await readPeers(db));
+  if (running)
+    throw new Refusal(
+      "conflict",
+      `This version must upgrade the database, but an earlier one is running on it (${running.name}). Stop every portal, then start the new ones. Runs go on meanwhile.`,
+    );
 }
 
 async function runScript(client: postgres.Sql, text: string): Promise<unknown[]> {

@@ -1,13 +1,24 @@
-/** Wakes the requests that this process holds open for a runner's messages. */
+/** Wakes the requests that are held open for a runner's messages. */
 export class Bell {
   readonly #listeners = new Map<() => void, string>();
   #closed = false;
+  #tellOthers?: (runnerId: string) => void;
 
   get closed(): boolean {
     return this.#closed;
   }
 
   ring(runnerId: string): void {
+    this.hear(runnerId);
+    this.#tellOthers?.(runnerId);
+  }
+
+  /** The runner's request may be at another portal, whose `hear` this must reach. */
+  shareBy(tellOthers: (runnerId: string) => void): void {
+    this.#tellOthers = tellOthers;
+  }
+
+  hear(runnerId: string): void {
     for (const [wake, listensFor] of this.#listeners) if (listensFor === runnerId) wake();
   }
 

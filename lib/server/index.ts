@@ -3,6 +3,7 @@ import type { PortalSettings } from "@/lib/env";
 import { consoleMailer, smtpMailer } from "@/lib/mail/mailers";
 import { createCaches } from "@/lib/services/cache/caches";
 import type { Context } from "@/lib/services/context";
+import { termsOf } from "@/lib/services/instances/terms";
 import { welcomeFirstMaintainer } from "@/lib/services/maintainers/welcome";
 import { deliverMessage } from "@/lib/services/messages/deliver";
 import { setPortal } from "@/lib/services/portal";
@@ -12,6 +13,7 @@ import { setAdminToken } from "@/lib/services/tokens/set-admin-token";
 import { freezeExampleAgents, loadCatalog } from "./catalog";
 import { Closers } from "./closers";
 import { openDataFolder } from "./data-folder";
+import { createInstance } from "./instance";
 import { startLocalRunner } from "./local-runner";
 import { createLog } from "./log";
 import { ownPath } from "./root";
@@ -38,7 +40,15 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
     const web = await listen(settings, log, dev, closers);
     const address = localUrl(settings.host, web.port);
 
-    const stores = await openStores({ dataDir, databaseUrl, s3, deliveryRetrySec: 1, log }, closers);
+    const secret = settings.secret ?? folder.secret;
+    const terms = termsOf({ ...settings, secret, folder: folder.localRunnerId });
+    const instance = databaseUrl
+      ? createInstance({ databaseUrl, port: web.port, terms, log }, closers)
+      : null;
+    const stores = await openStores(
+      { dataDir, databaseUrl, s3, deliveryRetrySec: 1, log, instance },
+      closers,
+    );
     const bundled = new Set<string>();
     const ctx: Context = {
       ...stores,
@@ -48,7 +58,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       fetch,
       clock: { now: () => new Date() },
       mailer: settings.smtp ? smtpMailer(settings.smtp) : consoleMailer(print),
-      secret: settings.secret ?? folder.secret,
+      secret,
       masterKeys: settings.masterKeys,
       policy: {
         publicUrl: settings.publicUrl ?? address,
@@ -61,16 +71,22 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       },
     };
 
-    await resealSecrets(ctx);
-    const catalog = await loadCatalog(ctx);
+    const prepare = async (amongOthers: boolean) => {
+      await resealSecrets(ctx);
+      const catalog = await loadCatalog(ctx);
+      await setAdminToken(ctx, settings.adminToken);
+      return {
+        catalog,
+        signInLink: await welcomeFirstMaintainer(ctx, settings.maintainerEmail, { amongOthers }),
+      };
+    };
+    const { catalog, signInLink } = await (instance ? instance.start(ctx, prepare) : prepare(false));
     const examples = await freezeExampleAgents(ctx);
     for (const hash of [
       ...catalog.flatMap((item) => item.taskHashes),
       ...examples.map((agent) => agent.hash),
     ])
       bundled.add(hash);
-    await setAdminToken(ctx, settings.adminToken);
-    const signInLink = await welcomeFirstMaintainer(ctx, settings.maintainerEmail);
 
     setPortal({ ctx, providers: { github: settings.github, oidc: settings.oidc } });
     await web.serveApp(ctx);
@@ -94,6 +110,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       runner,
       exampleBoards: submitted > 0 ? wanting : [],
       log,
+      expelled: instance?.expelled,
       close: closers.close,
     };
   });

@@ -7,22 +7,27 @@ import { queryRaw } from "@/lib/db/raw";
 import { startQueue } from "@/lib/queue/pg-boss";
 import { claimStore } from "@/lib/services/storage/owner";
 import type { Closers } from "./closers";
+import type { Instance } from "./instance";
 import { ownPath } from "./root";
 
 interface Options extends BlobSettings {
   databaseUrl: string | null;
   deliveryRetrySec: number;
   log: Logger;
+  /** For a portal that serves, on PostgreSQL. */
+  instance?: Instance | null;
 }
 
 /** Opens the database, migrated, with the queue that lives in it and its blobs. */
 export async function openStores(options: Options, closers: Closers) {
-  const { dataDir, databaseUrl, deliveryRetrySec, log } = options;
+  const { dataDir, databaseUrl, deliveryRetrySec, log, instance } = options;
   const migrations = ownPath("drizzle");
   const database = await (databaseUrl
-    ? openPostgres(databaseUrl, migrations)
+    ? openPostgres(databaseUrl, migrations, instance?.connectionName)
     : openPglite(path.join(dataDir, "db"), migrations));
   closers.add(() => database.close());
+  // Before anything else is changed, as it may be refused.
+  await instance?.join();
 
   const blobs = await openBlobs(options);
   closers.add(() => blobs.close());

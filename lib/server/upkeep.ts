@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@/lib/services/context";
 import { scanPending } from "@/lib/services/detectors/scan";
 import { sendNotices } from "@/lib/services/notices";
+import { logFailure } from "@/lib/services/outages";
 import { fileRounds } from "@/lib/services/storage/rounds";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";
 import type { Closers } from "./closers";
@@ -14,7 +15,7 @@ export function startUpkeep(ctx: Context, closers: Closers): void {
   const stop = new AbortController();
   async function repeat(round: () => Promise<unknown>, everyMs: number): Promise<void> {
     while (!stop.signal.aborted) {
-      await round().catch((err: unknown) => ctx.log.error({ err }, "A round of upkeep failed"));
+      await round().catch((err: unknown) => logFailure(ctx, err, "A round of upkeep failed"));
       await sleep(everyMs, null, stop).catch(() => undefined);
     }
   }

@@ -10,6 +10,7 @@ import type { Closers } from "./closers";
 import { openFront } from "./front";
 import { withContentPolicy } from "./front/headers";
 import { logConsole, type PortalLog } from "./log";
+import { whileDatabaseAnswers } from "./outage-page";
 import { cachingReplies } from "./replies";
 import { ownPath } from "./root";
 
@@ -62,7 +63,7 @@ export async function listen(settings: PortalSettings, log: PortalLog, dev: bool
   return {
     port,
     async serveApp(ctx: Context): Promise<void> {
-      const pages = await startApp();
+      const pages = whileDatabaseAnswers(ctx, await startApp());
       const cacheBytes = dev ? 0 : settings.pageCacheMb * 2 ** 20;
       front.serve(ctx, cacheBytes === 0 ? pages : cachingReplies(ctx, pages, cacheBytes));
     },

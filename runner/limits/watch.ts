@@ -3,6 +3,7 @@ import type { Usage } from "@/lib/contracts/protocol";
 import { stopwatch, systemClock } from "../clock";
 import { MB } from "../files/entries";
 import { type Footprint, measure } from "../files/measure";
+import { DISK_FULL, freeDiskMb } from "../files/room";
 import type { JobLimits } from "../sandboxes/sandbox";
 import { type Cgroup, readCgroup } from "./cgroup";
 import type { JobClock } from "./job-clock";
@@ -141,9 +142,11 @@ export class Watch {
     if (listed.entries + (layer?.entries ?? 0) + unlisted.entries > files) {
       return { limit: "disk", why: `it reached the limit of ${files} files and folders` };
     }
-    return listed.bottomless || layer?.bottomless
-      ? { limit: "disk", why: "it nested folders too deep to be measured" }
-      : null;
+    if (listed.bottomless || layer?.bottomless)
+      return { limit: "disk", why: "it nested folders too deep to be measured" };
+    // Its writes are failing, though it is within its limit, and that must not be scored.
+    if (this.folders.some((folder) => freeDiskMb(folder) === 0)) throw new Error(DISK_FULL);
+    return null;
   }
 
   /** For an instant after `vfork`, a parent and its child each show all of the same memory, so look twice. */

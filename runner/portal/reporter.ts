@@ -49,7 +49,8 @@ export class Reporter {
     data: EventData<Type>,
   ): Promise<void> {
     const event = eventOf(this.request, this.link.clock, type, data);
-    await this.spool.append({ id: newMessageId(), text: JSON.stringify(event) });
+    const ends = type === "run.graded" || type === "run.finished";
+    await this.spool.append({ id: newMessageId(), text: JSON.stringify(event) }, { ends });
     this.progress.note(event);
     this.appended.emit("event");
   }

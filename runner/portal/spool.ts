@@ -1,6 +1,7 @@
 import { constants, createReadStream } from "node:fs";
 import { type FileHandle, open, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { hasCode } from "@/lib/contracts/errors";
 import { type RunnerEvent, runnerEventSchema } from "@/lib/contracts/protocol";
 import { syncFolder } from "../files/durable";
 import { Turns } from "../turns";
@@ -18,6 +19,8 @@ export interface Spooled {
  */
 export class Spool {
   private readonly appends = new Turns();
+  /** What follows the last line, and found no room. */
+  private readonly unwritten: Spooled[] = [];
 
   private constructor(
     private readonly file: FileHandle,
@@ -57,30 +60,44 @@ export class Spool {
   }
 
   get pending(): number {
-    return this.lengths.length;
+    return this.lengths.length + this.unwritten.length;
   }
 
-  append({ id, text }: Spooled): Promise<void> {
-    const line = Buffer.from(`${id} ${text}\n`);
+  /**
+   * On a full disk, an event that `ends` the attempt is kept in memory, as are all after it. The portal then hears the
+   * result, and the attempt's folder can be freed.
+   */
+  append(event: Spooled, { ends = false } = {}): Promise<void> {
     return this.appends.take(async () => {
-      // Written at a stated place, so that the next line covers whatever a failed write left.
-      for (let done = 0; done < line.length;) {
-        done += (await this.file.write(line, done, line.length - done, this.end + done)).bytesWritten;
-      }
-      await this.file.datasync();
-      this.end += line.length;
-      this.lengths.push(line.length);
+      if (this.unwritten.length > 0) return void this.unwritten.push(event);
+      await this.write(event).catch((error: unknown) => {
+        if (!ends || !hasCode(error, "ENOSPC", "EDQUOT")) throw error;
+        this.unwritten.push(event);
+      });
     });
   }
 
+  private async write({ id, text }: Spooled): Promise<void> {
+    const line = Buffer.from(`${id} ${text}\n`);
+    // Written at a stated place, so that the next line covers whatever a failed write left.
+    for (let done = 0; done < line.length;) {
+      done += (await this.file.write(line, done, line.length - done, this.end + done)).bytesWritten;
+    }
+    await this.file.datasync();
+    this.end += line.length;
+    this.lengths.push(line.length);
+  }
+
   async oldest(): Promise<Spooled> {
+    if (this.lengths.length === 0 && this.unwritten[0]) return this.unwritten[0];
     const line = Buffer.alloc(this.lengths[0] ?? 0);
     await this.file.read(line, 0, line.length, this.start);
     return split(line);
   }
 
   async acknowledge(): Promise<void> {
-    this.start += this.lengths.shift() ?? 0;
+    if (this.lengths.length === 0) return void this.unwritten.shift();
+    this.start += this.lengths.shift()!;
     // With a full disk, events must still go out.
     await writeFile(this.cursorFile, String(this.start)).catch(() => undefined);
   }

@@ -20,6 +20,7 @@ export {
 } from "./benchmarks";
 export { changes } from "./changes";
 export { auditLog, milestones, rateLimits } from "./housekeeping";
+export { instances, type Terms } from "./instances";
 export { imports, outsideRuns } from "./outside";
 export { attempts, entries, grades, logChunks, runs, submissions, workspaces } from "./results";
 export { runners } from "./runners";

@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import { Memo } from "@/lib/services/cache/memo";
 import { UNCHANGING } from "@/lib/services/cache/versions";
 import type { Context } from "@/lib/services/context";
+import { outageOf } from "@/lib/services/outages";
 import { sharedAddress, type Address } from "./address";
 import { isWhole, renderer } from "./render";
 import { pack, send, type StoredReply } from "./stored";
@@ -54,7 +55,7 @@ export function cachingReplies(ctx: Context, app: RequestListener, maxBytes: num
     if (!address) return app(request, response);
     answer(address, request, response).catch((err: unknown) => {
       // The app has its own way to report what is wrong, such as a database that does not answer.
-      ctx.log.warn({ err, path: address.path }, "A reply could not be cached");
+      if (!outageOf(err)) ctx.log.warn({ err, path: address.path }, "A reply could not be cached");
       app(request, response);
     });
   };

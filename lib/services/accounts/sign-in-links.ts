@@ -51,10 +51,9 @@ export async function voidSignInLinks({ db }: Context, email: string): Promise<v
   await db.delete(signInLinks).where(eq(signInLinks.email, email));
 }
 
-/** A link that is not mailed. It replaces the address's earlier ones, and is stored as next-auth stores its own. */
+/** A link that is not mailed. It is stored as next-auth stores its own. */
 export async function issueSignInLink(ctx: Context, email: string, validSec: number): Promise<string> {
   const token = newToken();
-  await voidSignInLinks(ctx, email);
   await saveSignInLink(ctx, {
     email,
     tokenHash: sha256(token + signInSecret(ctx)),

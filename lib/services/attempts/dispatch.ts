@@ -15,6 +15,7 @@ import {
 } from "@/lib/db";
 import { secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { enqueueMessage } from "../messages/enqueue";
+import { logFailure } from "../outages";
 import { planOffers, type Host } from "../queue/plan";
 import { readHosts, readWaiting } from "../queue/state";
 import { effectiveLimits } from "./limits";
@@ -29,7 +30,7 @@ export async function dispatch(ctx: Context): Promise<void> {
     const due = await ctx.db.select({ id: runs.id }).from(runs).where(isDue(ctx)).limit(1);
     if (due.length > 0) await transact(ctx, handOut);
   } catch (err) {
-    ctx.log.error({ err }, "Runs could not be handed out");
+    logFailure(ctx, err, "Runs could not be handed out");
   }
 }
 

@@ -1,12 +1,11 @@
 import { and, eq, isNull, lt } from "drizzle-orm";
 import { attempts, messages } from "@/lib/db";
-import { secondsFromNow, transact, type Context } from "../context";
+import { transact, type Context } from "../context";
 import { scheduleDelivery } from "../messages/enqueue";
 import { notifyLab } from "../notices";
 import { endAttempt, lockAttempt, requeue, retryOrHold } from "./lifecycle";
 
-export async function expireLeases(ctx: Context): Promise<void> {
-  const now = ctx.clock.now();
+export async function expireLeases(ctx: Context, now = ctx.clock.now()): Promise<void> {
   const lapsed = await ctx.db
     .select({ id: attempts.id })
     .from(attempts)
@@ -28,22 +27,14 @@ export async function expireLeases(ctx: Context): Promise<void> {
   }
 }
 
-/**
- * For when the portal has been away. Runners could not renew their leases, so each gets one full period, and
- * deliveries that were cut short are made again.
- */
-export function grantGrace(ctx: Context): Promise<void> {
+/** For when a portal has been away, or has died: deliveries that were cut short are made again. */
+export function redeliverAll(ctx: Context): Promise<void> {
   return transact(ctx, async (ctx) => {
-    const live = isNull(attempts.endedAt);
-    await ctx.db
-      .update(attempts)
-      .set({ leaseExpiresAt: secondsFromNow(ctx, ctx.policy.leaseSec) })
-      .where(live);
     const undelivered = await ctx.db
       .select({ id: messages.id })
       .from(messages)
       .innerJoin(attempts, eq(attempts.id, messages.attemptId))
-      .where(and(live, isNull(messages.deliveredAt)));
+      .where(and(isNull(attempts.endedAt), isNull(messages.deliveredAt)));
     for (const { id } of undelivered) await scheduleDelivery(ctx, id);
   });
 }

@@ -76,13 +76,53 @@ describe("leases", () => {
     const { request } = await started();
     portal.pass(3600);
     const round = upkeepRounds(portal.ctx);
+    const statuses = await statusesOver(request, Array(4).fill(round));
+    expect(statuses).toEqual(["running", "running", "running", "queued"]);
+  });
+
+  /** The run's status after each round, 25 s apart. */
+  async function statusesOver(request, rounds) {
     const statuses = [];
-    for (let step = 0; step < 4; step++) {
+    for (const round of rounds) {
       await round();
       statuses.push((await runOf(request)).status);
       portal.pass(25);
     }
-    expect(statuses).toEqual(["running", "running", "running", "queued"]);
+    return statuses;
+  }
+
+  test("a portal that keeps restarting does not keep another from ending one", async () => {
+    const { request } = await started();
+    const steady = upkeepRounds(portal.ctx);
+    const both = () => upkeepRounds(portal.ctx)().then(steady);
+    expect(await statusesOver(request, Array(4).fill(both))).toEqual([
+      "running",
+      "running",
+      "running",
+      "queued",
+    ]);
+  });
+
+  test("a database that answers upkeep, but refuses a runner's writes, costs no lease", async () => {
+    const { runner, request } = await started();
+    const { db } = portal.ctx;
+    const round = upkeepRounds(portal.ctx);
+    await db.execute(
+      `create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end'`,
+    );
+    await db.execute("create trigger no_room before insert on receipts execute function no_room()");
+    const refusedBeat = async () => {
+      const reply = await runner.send("run.heartbeat", request, { phase: "running" });
+      expect(reply).toMatchObject(refused(503, /database is full/));
+      await round();
+    };
+    const whileFull = await statusesOver(request, Array(4).fill(refusedBeat)).finally(() =>
+      db.execute("drop function no_room cascade"),
+    );
+    expect(whileFull).toEqual(Array(4).fill("running"));
+    expect(await statusesOver(request, [round, round, round])).toEqual(["running", "running", "queued"]);
+    // Four refusals in 75 s.
+    expect(portal.logged.splice(0).filter(({ outage }) => outage)).toHaveLength(2);
   });
 
   test("an offer that no runner takes never brings the run closer to being held", async () => {

@@ -1,6 +1,7 @@
 import type { Db } from "@/lib/db";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
+import { Outages } from "../outages";
 import type { KeptRubric } from "../rubrics/rubric";
 import type { OpenedSnapshot } from "../snapshots/get";
 import { Shelf } from "../workspaces/shelf";
@@ -21,6 +22,7 @@ export function createCaches(db: Db) {
     sources: bounded<BoardSource>(),
     boards: bounded<ComputedBoard>(),
     snapshots: bounded<OpenedSnapshot>(),
+    outages: new Outages(),
     archives: new Shelf(),
     rubrics: bounded<KeptRubric>(),
   };

@@ -1,12 +1,10 @@
 import { dispatch } from "../attempts/dispatch";
-import { expireLeases, grantGrace } from "../attempts/leases";
-import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import { advanceChecks } from "../checks/advance";
 import type { Context } from "../context";
 import { catchUpCorrections } from "../corrections/catch-up";
 import { inspectNewRuns } from "../inspections/request";
 import { liftEmbargoes } from "../ledger/embargo";
-import { pruneUploads } from "../pushes/uploads";
+import { leaseKeeper } from "./leases";
 import { prune } from "./prune";
 
 const INSPECT_EVERY_MS = 30 * 1000;
@@ -14,15 +12,12 @@ const PRUNE_EVERY_MS = 10 * 60 * 1000;
 
 /** Returns one round of the portal's upkeep, to be called every second or so. */
 export function upkeepRounds(ctx: Context): () => Promise<void> {
-  let lastRound = -Infinity;
+  const keepLeases = leaseKeeper(ctx);
   let lastInspected = -Infinity;
   let lastPruned = -Infinity;
   return async () => {
     const now = ctx.clock.now().getTime();
-    // A long gap means that we were away (stopped, asleep, or cut off from the database), not the runners.
-    if (now - lastRound > (ctx.policy.leaseSec * 1000) / 2) await grantGrace(ctx);
-    await expireLeases(ctx);
-    lastRound = now;
+    await keepLeases();
     await liftEmbargoes(ctx);
     await advanceChecks(ctx);
     await catchUpCorrections(ctx);
@@ -33,8 +28,6 @@ export function upkeepRounds(ctx: Context): () => Promise<void> {
     await dispatch(ctx);
     if (now - lastPruned > PRUNE_EVERY_MS) {
       await prune(ctx);
-      await pruneUploads(ctx);
-      await releaseDoubtedBlobs(ctx);
       lastPruned = now;
     }
   };
