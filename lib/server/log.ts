@@ -56,7 +56,7 @@ export function createLog(level: string, destination: DestinationStream = proces
 /** Next prints what a page throws, over many lines and in colour. */
 export function logConsole(log: Logger, closers: Closers): void {
   for (const level of ["warn", "error"] as const) {
-    const print = console[level];
+    const print = console[level].bind(console);
     console[level] = (...parts: unknown[]) => {
       const err = parts.find((part) => part instanceof Error);
       if (err) log[level]({ err }, "A page or a library met an error");
