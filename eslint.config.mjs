@@ -98,6 +98,7 @@ export default defineConfig(
   importRule("cli", [...OUTSIDE, "lib/server/root"], ["cli/commands/init.ts", "cli/commands/benchmark.ts"]),
   importRule("cli", [...OUTSIDE, "lib/server/backups"], ["cli/commands/{backup,restore}.ts"]),
   importRule("cli", [...OUTSIDE, "lib/server/adopt-store"], ["cli/commands/storage.ts"]),
+  importRule("cli", [...OUTSIDE, "lib/server/doctor", "runner/doctor"], ["cli/commands/doctor.ts"]),
   importRule("cli", [...OUTSIDE, "runner"], ["cli/commands/runner.ts"]),
   importRule("cli", [...OUTSIDE, "runner/graders"], ["cli/judge/run.ts"]),
   importRule("cli", [...OUTSIDE, "runner/local", "lib/server/root"], ["cli/commands/task.ts", "cli/task/**"]),

@@ -31,6 +31,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   "For maintainers:": {
     serve: async () => (await import("./commands/serve")).addServe,
+    doctor: async () => (await import("./commands/doctor")).addDoctor,
     backup: async () => (await import("./commands/backup")).addBackup,
     restore: async () => (await import("./commands/restore")).addRestore,
     benchmark: async () => (await import("./commands/benchmark")).addBenchmark,

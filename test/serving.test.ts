@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { entry, table } from "@/lib/services/imports/testing/results";
 import { caller, ok, refused } from "@/lib/services/testing/caller";
-import { startPortal } from "./support/portal";
+import { assay, startPortal } from "./support/portal";
 
 const METRICS_TOKEN = "for-prometheus-and-no-one-else";
 let portal;
@@ -64,7 +65,7 @@ test("the router's data is kept apart from the page, and a page that is missing 
 
 test("every script of a page, cached or not, is allowed by that reply's own policy, and by no other's", async () => {
   const nonces = [];
-  for (const path of ["/method", "/method", "/sign-in/sent", "/sign-in/sent", "/nowhere"]) {
+  for (const path of ["/method", "/method", "/sign-in/sent", "/sign-in/sent", "/nowhere", "/runs/none"]) {
     const { headers, text } = await visit(path);
     const [, nonce] = /script-src 'self' 'nonce-([\w-]+)';/.exec(headers.get("content-security-policy"));
     const inline = text.match(/<script(?![^>]* src=)[^>]*>/g);
@@ -75,7 +76,7 @@ test("every script of a page, cached or not, is allowed by that reply's own poli
     expect(headers.get("x-frame-options")).toBe("DENY");
     nonces.push(nonce);
   }
-  expect(new Set(nonces).size).toBe(4);
+  expect(new Set(nonces).size).toBe(5);
   const { headers } = await visit("/embed/starter");
   expect(headers.get("content-security-policy")).not.toContain("frame-ancestors");
   expect(headers.has("x-frame-options")).toBe(false);
@@ -119,4 +120,19 @@ test("the log has a line for each request and no credential, and the metrics cou
     ]),
   );
   expect(text).not.toMatch(/nowhere|served/);
+});
+
+test("the doctor finds the portal, tells a runner's wrong secret from its right one, and makes no folder", async () => {
+  const { id, secret } = await ok(withToken(portal.adminToken).post("/runners", { name: "examined" }));
+  const dataDir = `${portal.dataDir}/not-made`;
+  const env = { ASSAY_URL: portal.url, ASSAY_RUNNER_ID: id, ASSAY_DATA_DIR: dataDir, ASSAY_SANDBOX: "none" };
+  const examine = (secret) => assay(["doctor"], { env: { ...env, ASSAY_RUNNER_SECRET: secret } });
+  const [right, wrong] = await Promise.all([examine(secret), examine(`whsec_${"A".repeat(44)}`)]);
+  expect(right.stdout).toMatch(/^ok +portal .*\nok +registration .*\nproblem +sandbox .*Unset it/m);
+  expect(wrong.stdout).toMatch(
+    /^problem +registration .*signature does not match.*\n +Check ASSAY_RUNNER_ID/m,
+  );
+  expect(wrong.status).toBe(1);
+  expect(existsSync(dataDir)).toBe(false);
+  expect((await withToken(portal.adminToken).read("/health")).runners).toBe(0);
 });

@@ -31,3 +31,6 @@ export function unknownSettings(variables: Variables = process.env): string[] {
       return `${name} is no setting of Assay's, so it does nothing.${meant ? ` Did you mean ${meant}?` : ""}`;
     });
 }
+
+export const isRunnerShell = (variables: Variables = process.env) =>
+  Boolean(variables.ASSAY_RUNNER_ID?.trim());

@@ -1,13 +1,11 @@
 import { createTransport } from "nodemailer";
 import type { Mailer } from ".";
 
+export const smtpTransport = (url: string) =>
+  createTransport({ url, connectionTimeout: 10_000, greetingTimeout: 10_000, socketTimeout: 30_000 });
+
 export function smtpMailer({ url, from }: { url: string; from: string }): Mailer {
-  const transport = createTransport({
-    url,
-    connectionTimeout: 10_000,
-    greetingTimeout: 10_000,
-    socketTimeout: 30_000,
-  });
+  const transport = smtpTransport(url);
   return {
     medium: "smtp",
     async send({ to, subject, text }) {
