@@ -20,7 +20,8 @@ vi.hoisted(() => vi.stubEnv("NODE_ENV", "production"));
 const portal = usePortal(async (closers) => {
   const settings = portalSettings({ PORT: "0", ASSAY_PAGE_CACHE_MB: "0" });
   const { port, serveApp } = await listen(settings, createLog("warn"), false, closers);
-  await serveApp(null);
+  // The context is made once the address is known.
+  await serveApp(new Proxy({}, { get: (_, key) => portal.ctx[key] }));
   return `http://127.0.0.1:${port}`;
 });
 
