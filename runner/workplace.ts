@@ -51,7 +51,11 @@ export interface Workplace {
 }
 
 export const openLog = ({ logLevel }: Pick<RunnerSettings, "logLevel">): Logger =>
-  pino({ name: "runner", level: logLevel }, destination({ fd: 2, sync: true }));
+  pino(
+    { name: "runner", level: logLevel },
+    // A log that cannot be written, as on a full disk, must not end the runner.
+    destination({ fd: 2, sync: true, maxLength: 2 ** 20 }).on("error", () => undefined),
+  );
 
 export const tagOf = ({ id }: RunnerSettings, dir: string) => sha256(`${id} ${dir}`).slice(0, 12);
 
