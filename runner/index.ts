@@ -59,10 +59,9 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
     const portal = options.local?.portal ?? new PortalClient(settings, clock);
     const link = { portal, clock, log };
     const premises = { ...link, dir, undo };
-    const place =
-      settings.scheduler && !options.local
-        ? await openCluster(settings, settings.scheduler, premises)
-        : await openMachine(settings, premises, options.local?.hidden ?? []);
+    const place = settings.scheduler
+      ? await openCluster(settings, settings.scheduler, premises)
+      : await openMachine(settings, premises, options.local?.hidden ?? []);
     const { sandbox, advice, limits, gpus } = place;
     const ledger = await Ledger.open(path.join(dir, "seen"), clock);
     const attempts = new Attempts(place.attemptsDir, ledger, place.open, log);

@@ -59,7 +59,7 @@ export function AttemptCard({ attempt }: { attempt: Attempt }) {
   return (
     <article className="card space-y-3 p-4">
       <h3 className="text-sm font-semibold">
-        Attempt {attempt.number}: {STATES[attempt.state]}
+        Attempt {attempt.number}: {attempt.waiting ? "Waiting for its job to start" : STATES[attempt.state]}
         {attempt.gradeOnly && " (grading only)"}
       </h3>
       <Facts>

@@ -11,6 +11,7 @@ import type { Interruption } from "../attempt/performance";
 import { settlesWithin, systemClock } from "../clock";
 import { ownFolder } from "../files/own-folder";
 import { removeTree } from "../files/remove";
+import { lacksRoom } from "../files/room";
 import { disowned, PortalClient, succeeded } from "../portal/client";
 import { Reporter } from "../portal/reporter";
 import { persist } from "../portal/retry";
@@ -60,6 +61,8 @@ export async function workInJob(dir: string, evicted: AbortSignal): Promise<void
     const shop = { ...opened, sandbox, preface: `This attempt is ${placement.where}.` };
 
     await removeTree(path.join(own, "attempts"));
+    if (lacksRoom(own))
+      throw new Refusal("unavailable", `${scratch} is on a full disk. See ASSAY_JOB_SCRATCH.`);
     const kept = path.join(own, "attempts", request.attempt);
     await mkdir(kept, { recursive: true });
     const reporter = await Reporter.open(kept, request, shop);
