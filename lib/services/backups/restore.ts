@@ -1,7 +1,8 @@
-import { DrizzleQueryError, sql } from "drizzle-orm";
+import { DrizzleQueryError } from "drizzle-orm";
 import type { BackupManifest } from "@/lib/contracts/backup";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
 import type { Db } from "@/lib/db";
+import { lockSchema } from "@/lib/db/postgres";
 import { readTables, useExactText } from "@/lib/db/transfer/catalog";
 import { beginLoading, loadRows, setSequences } from "@/lib/db/transfer/load";
 import { applyMigrations, lastMigrated, type Migration } from "@/lib/db/transfer/migrations";
@@ -42,7 +43,7 @@ export async function restoreBackup(target: Installation, open: () => Chunks, op
     return await target.db.transaction(async (db) => {
       await useExactText(db);
       // A portal that starts meanwhile waits, and so does a second restore.
-      await db.execute(sql`select pg_advisory_xact_lock(hashtext('migrations'))`);
+      await lockSchema(db);
       await requireEmpty({ ...target, db }, options);
       return fill({ ...target, db }, open, options);
     });
