@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "drizzle-orm";
+import { not, sql } from "drizzle-orm";
 import type { Db } from "./database";
 import { instances } from "./schema";
 
@@ -14,12 +14,14 @@ export const connectionName = (id: string) => PREFIX + id;
 export const readPeers = (db: Db) =>
   db.select({ id: instances.id, name: instances.name, beat: instances.beat }).from(instances);
 
+export const isConnected = sql`exists (
+  select from pg_stat_activity
+  where datname = current_database() and application_name = ${PREFIX} || ${instances.id}
+)`;
+
 /** A portal that was killed has lost its connections at once, so no one need wait for its silence. */
 export async function forgetDisconnected(db: Db): Promise<void> {
-  await db.delete(instances).where(sql`not exists (
-    select from pg_stat_activity
-    where datname = current_database() and application_name = ${PREFIX} || ${instances.id}
-  )`);
+  await db.delete(instances).where(not(isConnected));
 }
 
 /** Ends a silent portal's connections, and so frees the locks that it holds. If it wakes, it must join again. */

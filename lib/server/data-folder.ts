@@ -16,9 +16,11 @@ export function openDataFolder(dir: string, closers: Closers): z.infer<typeof se
 
 const secretsFile = (dir: string) => path.join(dir, "secrets.json");
 
-/** The folder's secret if it has one. None is generated. */
-export const storedSecret = (dir: string) =>
-  existsSync(secretsFile(dir)) ? readSecrets(secretsFile(dir)).secret : null;
+/** The folder's secrets if it has them. None is generated. */
+export const storedSecrets = (dir: string) =>
+  existsSync(secretsFile(dir)) ? readSecrets(secretsFile(dir)) : null;
+
+export const storedSecret = (dir: string) => storedSecrets(dir)?.secret ?? null;
 
 export function lockDataFolder(dir: string): () => void {
   try {

@@ -174,6 +174,10 @@ describe.runIf(hasNginx() && !lacksPostgres())("a portal behind nginx, with TLS"
       for (const secret of [new URL(env.DATABASE_URL).password, wrong.ASSAY_SECRET, full.ASSAY_OIDC_SECRET])
         expect(ill.stdout).not.toContain(secret);
 
+      expect(well.said("other portals")).toBe("");
+      const second = await doctor({ ...env, ASSAY_DATA_DIR: path.join(dataDir, "second") });
+      expect(second.stdout).toMatch(/cannot run beside[^]*the same ASSAY_SECRET/);
+
       const DATABASE_URL = await postgres.newDatabase();
       const fresh = await doctor({ DATABASE_URL, PORT: "0", ...seaweed.env() });
       expect(fresh.said("database")).toMatch(/It is empty/);

@@ -2,16 +2,18 @@ import path from "node:path";
 import { isNull } from "drizzle-orm";
 import type { Workroom } from "@/lib/blobs";
 import { check, type Diagnosis, fine, problem, type Verdict, warning } from "@/lib/contracts/doctor";
-import { type Db, labSecrets, only, runners } from "@/lib/db";
+import { type Db, instances, labSecrets, only, runners } from "@/lib/db";
+import { isConnected } from "@/lib/db/peers";
 import { openPostgres } from "@/lib/db/postgres";
 import { queryRaw } from "@/lib/db/raw";
 import { lastMigrated, readMigrations } from "@/lib/db/transfer/migrations";
 import type { PortalSettings } from "@/lib/env";
 import { tryDecrypt } from "@/lib/services/crypto";
+import { disagreements, termsOf } from "@/lib/services/instances/terms";
 import { ownerOf } from "@/lib/services/secrets/stored";
 import { wrongStore } from "@/lib/services/storage/owner";
 import { Closers } from "../closers";
-import { storedSecret } from "../data-folder";
+import { storedSecret, storedSecrets } from "../data-folder";
 import { ownPath } from "../root";
 
 const OLDEST_TESTED = 15;
@@ -48,7 +50,10 @@ async function lookAtSchema(db: Db): Promise<{ current: boolean; verdict: Verdic
   const verdict =
     pending === 0
       ? problem("A newer Assay has migrated it.", "Upgrade this one.")
-      : warning(`The next start will migrate it, for good (${pending} steps).`, "Make a backup first.");
+      : warning(
+          `The next start will migrate it, for good (${pending} steps).`,
+          "Make a backup first, and stop every portal.",
+        );
   return { current, verdict };
 }
 
@@ -66,6 +71,24 @@ async function lookAtKeys(db: Db, { secret, masterKeys, dataDir }: PortalSetting
     `No key opens ${shut} of the ${stored.length} stored secrets.`,
     "Put back the ASSAY_SECRET or the ASSAY_MASTER_KEYS that they were stored under.",
   );
+}
+
+async function lookAtPeers(db: Db, settings: PortalSettings): Promise<Verdict[]> {
+  const own = storedSecrets(settings.dataDir);
+  const terms = termsOf({
+    ...settings,
+    secret: settings.secret ?? own?.secret ?? "",
+    folder: own?.localRunnerId ?? "",
+  });
+  const running = await db.select().from(instances).where(isConnected);
+  return running
+    .filter((peer) => peer.terms.folder !== terms.folder)
+    .map((peer) => {
+      const reasons = disagreements(terms, peer.terms);
+      return reasons.length === 0
+        ? fine(`It can run beside ${peer.name}.`)
+        : problem(`It cannot run beside ${peer.name}.`, reasons.join(" "));
+    });
 }
 
 /** It opens neither the embedded database nor the blobs' folder, as opening either one writes to it. */
@@ -92,6 +115,7 @@ export async function checkStores(settings: PortalSettings): Promise<Diagnosis[]
     return wrong ? problem(wrong) : fine(`${blobs.place} can be read.`);
   });
   const keys = await check("keys", () => (db ? lookAtKeys(db, settings) : []));
+  const peers = await check("other portals", () => (db ? lookAtPeers(db, settings) : []));
   await closers.close();
-  return [...database, ...store, ...keys];
+  return [...database, ...store, ...keys, ...peers];
 }
