@@ -129,6 +129,8 @@ export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Pro
     size,
     has: async (sha256) => (await size(sha256)) !== null,
     async remove(sha256) {
+      // A store that hangs may carry out a deletion much later, after the upload that failed has been tried again.
+      if ((await size(sha256)) === null) return;
       await client.send(new DeleteObjectCommand({ Bucket, Key: keyOf(sha256) })).catch(unavailable);
     },
     list: (after) => list(bucket, after),

@@ -54,11 +54,16 @@ export async function openPostgres(
   }
 }
 
+/** Any one of those that run on the database. */
+export async function runningPortal(db: Db): Promise<{ name: string } | undefined> {
+  if (!(await hasTable(db, "instances"))) return undefined;
+  await forgetDisconnected(db);
+  return firstToBeat(db, await readPeers(db));
+}
+
 /** A migration is not written to suit the version before it. */
 async function requireNoPortal(db: Db): Promise<void> {
-  if (!(await hasTable(db, "instances"))) return;
-  await forgetDisconnected(db);
-  const running = await firstToBeat(db, await readPeers(db));
+  const running = await runningPortal(db);
   if (running)
     throw new Refusal(
       "conflict",

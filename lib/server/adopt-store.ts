@@ -2,13 +2,27 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { openBlobs } from "@/lib/blobs/open";
 import { Refusal } from "@/lib/contracts/errors";
+import type { Db } from "@/lib/db";
 import { openPglite } from "@/lib/db/pglite";
-import { openPostgres } from "@/lib/db/postgres";
+import { lockSchema, openPostgres, runningPortal } from "@/lib/db/postgres";
 import type { PortalSettings } from "@/lib/env";
 import { adoptStore, type AdoptOptions } from "@/lib/services/storage/adopt";
 import { Closers } from "./closers";
 import { lockDataFolder } from "./data-folder";
 import { ownPath } from "./root";
+
+/** One that ran would go on saving files in the old store. One that starts meanwhile waits. */
+function withNoPortal<Result>(db: Db, work: () => Promise<Result>): Promise<Result> {
+  return db.transaction(async (holder) => {
+    await lockSchema(holder);
+    const running = await runningPortal(db);
+    if (!running) return work();
+    throw new Refusal(
+      "conflict",
+      `A portal (${running.name}) is running on this database, and would go on saving files in the old store. Stop every portal first.`,
+    );
+  });
+}
 
 /** For `assay storage adopt`. It opens what a portal would, but for the check that the store is its own. */
 export async function adoptConfiguredStore(
@@ -32,7 +46,9 @@ export async function adoptConfiguredStore(
     const folder = await openBlobs({ dataDir });
     const blobs = await openBlobs({ dataDir, s3 });
     closers.add(() => blobs.close());
-    return await adoptStore({ db: database.db, blobs, clock: { now: () => new Date() } }, folder, options);
+    const { db } = database;
+    const adopt = () => adoptStore({ db, blobs, clock: { now: () => new Date() } }, folder, options);
+    return await (databaseUrl ? withNoPortal(db, adopt) : adopt());
   } finally {
     await closers.close();
   }

@@ -15,6 +15,8 @@ import { blobPath } from "@/lib/blobs/workroom";
 import { blobStore } from "@/lib/db";
 import { openPostgres } from "@/lib/db/postgres";
 import { sha256 } from "@/lib/formats/signature";
+import { Closers } from "@/lib/server/closers";
+import { createInstance } from "@/lib/server/instance";
 import { ownPath } from "@/lib/server/root";
 import { releaseDoubtedBlobs, removeUnnamed } from "@/lib/services/attempts/shared-blobs";
 import { DAY_SEC } from "@/lib/services/context";
@@ -173,6 +175,8 @@ describe.skipIf(lacksSeaweed() || lacksPostgres())("files in SeaweedFS, named by
       expect((await scene.board())[0]).toEqual(["one", 1, 0.5]);
     }
     expect(await namesOf(namedBlobs(portal.ctx.db))).toEqual(before);
+    // The store could carry it out once it is back, and the runner has sent those bytes again.
+    expect(link.seen.filter(({ method }) => method === "DELETE")).toEqual([]);
 
     link.fault = () => new Promise(() => undefined);
     expect(await asks[2]()).toMatchObject(refused(503, /it does not answer/));
@@ -236,6 +240,15 @@ describe.skipIf(lacksSeaweed() || lacksPostgres())("files in SeaweedFS, named by
     const misspelt = { ...portal.ctx, blobs: await open({ prefix: "misspelt/" }) };
     await expect(claimStore(misspelt)).rejects.toThrow(`keeps its files in s3://assay/${prefix}/`);
     await claimStore(portal.ctx);
+
+    // Two databases can have one identity, if their servers were made from the same image.
+    await stranger.db.delete(blobStore);
+    const own = await open({ prefix: `${randomUUID()}/` });
+    await claimStore({ ...stranger, blobs: own });
+    const { database } = JSON.parse(await own.readOwner());
+    const note = { ...JSON.parse(await blobs.readOwner()), database };
+    await blobs.writeOwner(JSON.stringify(note), { replace: true });
+    await expect(claimStore(stranger)).rejects.toThrow(/belongs to another installation/);
   });
 
   test("the command moves a data folder's files to the bucket, sets a rule and collects", async () => {
@@ -253,9 +266,19 @@ describe.skipIf(lacksSeaweed() || lacksPostgres())("files in SeaweedFS, named by
 
     portal.ctx.blobs = blobs;
     await expect(claimStore(portal.ctx)).rejects.toThrow(/run `assay storage adopt`/);
-    await folder.remove(sha256(archive));
+    await folder.put(scratchFile(folder, Buffer.alloc(archive.length)), sha256(archive));
     expect((await storage("adopt")).stderr).toMatch(/names 1 file that neither .* holds whole/);
     await putStray(folder, archive);
+
+    const running = new Closers();
+    onTestFinished(() => running.close());
+    const terms = { secret: "", masterKeys: [], store: null, folder: "another" };
+    await createInstance(
+      { databaseUrl: portal.databaseUrl, port: 1, terms, log: portal.ctx.log },
+      running,
+    ).join();
+    expect((await storage("adopt", "--force")).stderr).toMatch(/A portal \(.*:1\) is running/);
+    await running.close();
     expect(await storage("adopt")).toMatchObject({ ...printing(/data folder: 1\. Missing: 0/), stderr: "" });
     await claimStore(portal.ctx);
     await expect(claimStore({ ...portal.ctx, blobs: folder })).rejects.toThrow(/keeps its files in s3:/);

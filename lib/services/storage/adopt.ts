@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { BlobStore } from "@/lib/blobs";
@@ -11,6 +13,21 @@ export interface AdoptOptions {
   /** Go on though the store is another installation's, or files are missing. */
   force: boolean;
   onProgress?: (files: number) => void;
+}
+
+/** False if the file is damaged. */
+async function copy(from: BlobStore, to: BlobStore, sha256: string): Promise<boolean> {
+  const file = path.join(to.scratchDir, sha256);
+  const digest = createHash("sha256");
+  await pipeline(async function* () {
+    for await (const chunk of (await from.get(sha256)) as AsyncIterable<Buffer>) {
+      digest.update(chunk);
+      yield chunk;
+    }
+  }, createWriteStream(file));
+  const sound = digest.digest("hex") === sha256;
+  await (sound ? to.put(file, sha256) : rm(file));
+  return sound;
 }
 
 /**
@@ -30,14 +47,8 @@ export async function adoptStore(stores: Stores, folder: BlobStore, { force, onP
     result.files++;
     onProgress?.(result.files);
     if ((await blobs.size(sha256)) === bytes) continue;
-    if ((await folder.size(sha256)) !== bytes) {
-      result.missing.push(sha256);
-      continue;
-    }
-    const file = path.join(blobs.scratchDir, sha256);
-    await pipeline(await folder.get(sha256), createWriteStream(file));
-    await blobs.put(file, sha256);
-    result.copied++;
+    if ((await folder.size(sha256)) === bytes && (await copy(folder, blobs, sha256))) result.copied++;
+    else result.missing.push(sha256);
   }
   const { missing } = result;
   if (missing.length > 0 && !force) {

@@ -52,8 +52,9 @@ async function look({ db, blobs }: Pick<Stores, "db" | "blobs">) {
 
 /** Whether the store holds the files of a database that is neither this one nor the one that it was copied from. */
 export async function isForeign(stores: Pick<Stores, "db" | "blobs">): Promise<boolean> {
-  const { row, note, database } = await look(stores);
-  const marked = note !== null && note.id !== row?.id && note.database !== database;
+  const { row, note } = await look(stores);
+  // Not by `database`: servers made from one image, or that withhold their identifier, can give the same.
+  const marked = note !== null && note.id !== row?.id;
   return marked && stores.blobs.kind === "s3" && !(await isEmpty(stores.blobs.list()));
 }
 
@@ -101,6 +102,8 @@ export function claimStore(stores: Stores): Promise<void> {
     }
     const problem = await wrongStore(stores);
     if (problem) throw new Refusal("conflict", problem);
+    // They were the last database's, which may well name those files.
+    if (note) for (const blob of await blobs.doubted()) await blobs.clearDoubt(blob);
     await mark(stores, randomUUID(), note !== null);
   });
 }

@@ -3,15 +3,17 @@ import path from "node:path";
 import { eq, getTableColumns, getTableName, is, Table } from "drizzle-orm";
 import { beforeEach, expect, test, vi } from "vitest";
 import { blobPath } from "@/lib/blobs/workroom";
-import { artifacts, blobStore, pendingScans, runs } from "@/lib/db";
+import { artifacts, blobStore, pendingScans, runs, submissions } from "@/lib/db";
 import * as schema from "@/lib/db/schema";
 import { sha256 } from "@/lib/formats/signature";
 import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
+import { passCheck } from "../checks/testing/scripted";
 import { DAY_SEC } from "../context";
 import { correctionScene, withGrader } from "../corrections/testing/scene";
 import { raiseFlag } from "../integrity/testing/flag";
 import { ok, refused } from "../testing/caller";
-import { taskFiles } from "../testing/fixtures";
+import { taskFiles, TRACK } from "../testing/fixtures";
+import { offerJudges } from "../testing/judges";
 import { usePortal } from "../testing/portal";
 import { collectStep } from "./collect";
 import { collectDaily } from "./daily";
@@ -39,6 +41,7 @@ const scanned = () => portal.ctx.db.delete(pendingScans);
 /** The runner's signatures go by the real clock, so the runs are made older instead. */
 const age = (days) =>
   portal.ctx.db.execute(`update runs set finished_at = finished_at - interval '${days} days 1 second'`);
+const later = () => age(2).then(scanned).then(expired);
 const upload = ({ runner }, { attempt }, kind, content, more = "") =>
   ok(runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(content)}${more}`, content));
 
@@ -109,6 +112,20 @@ test("the collector removes what nothing names, after a day, and never during a 
   );
 });
 
+test("a data folder that changes hands keeps the last database's files", async () => {
+  const { ctx } = portal;
+  const theirs = await putStray(ctx.blobs, "named by the last database");
+  await ctx.blobs.doubt(theirs);
+  await ctx.db.delete(blobStore);
+  portal.pass(60);
+  await claimStore(ctx);
+
+  portal.pass(2 * DAY_SEC);
+  await releaseDoubtedBlobs(ctx);
+  await collectDaily(ctx);
+  expect(await ok(collect())).toMatchObject({ removed: { files: 0 }, inherited: { files: 1 } });
+});
+
 test("a rule takes a smoke run's files once nobody reviews them, and says that they expired", async () => {
   const { ctx, maintainer } = portal;
   const scene = await correctionScene(portal);
@@ -174,7 +191,6 @@ test("no rule takes what a board or its regrade needs, until the task is replace
   await upload(scene, failing, "checkpoint", "half done");
   await scene.end(failing, null);
   await ok(keep(EVERY_KIND));
-  const later = () => age(2).then(scanned).then(expired);
 
   expect(await later(), "only the checkpoint").toBe(1);
   expect(await ctx.db.$count(artifacts)).toBe(0);
@@ -193,4 +209,36 @@ test("no rule takes what a board or its regrade needs, until the task is replace
   expect(await later(), "its workspace, and its trial's copy and reproduction").toBe(3);
   expect(await scene.lab.get(`/runs/${run}/files/archive`)).toMatchObject(refused(404, /expired/));
   expect(await namesOf(ctx.blobs.list())).toEqual(await namesOf(namedBlobs(ctx.db)));
+});
+
+test("no rule takes the files of a run that is being extended, inspected or checked", async () => {
+  const { ctx, maintainer } = portal;
+  const longer = { ...TRACK, slug: "long", time_sec: 1200, extends: "small" };
+  const scene = await correctionScene(portal, { tracks: [TRACK, longer], hello: { providers: ["openai"] } });
+  await ok(keep(EVERY_KIND));
+
+  const first = await scene.enter("first", 0.5);
+  await ok(scene.lab.post(`/submissions/${first.id}/extend`, {}));
+  // So that the board is no reason to keep them.
+  await ctx.db.update(submissions).set({ smoke: true }).where(eq(submissions.id, first.id));
+  expect(await later(), "while its extension waits").toBe(0);
+  await scene.answer({ first: 0.7 });
+  expect(await later(), "once that has ended").toBe(1);
+
+  const { run } = await scene.enter("second", 0.5, { query: { smoke: "true" } });
+  const json = { model: "openai/inspector", budgetUsd: 5 };
+  await offerJudges(portal, [json.model], () => {});
+  await ok(maintainer.send("PUT", "/benchmarks/bench/inspector", { json }));
+  await ok(maintainer.post(`/runs/${run}/inspections`));
+  expect(await later(), "while its inspection waits").toBe(0);
+  await scene.end(await scene.begin(), null);
+  expect(await later(), "its workspace, and the inspection's copy").toBe(2);
+
+  const check = await ok(maintainer.post("/benchmarks/bench/tasks/only/checks", {}));
+  const probe = await scene.begin();
+  await scene.save(probe);
+  await scene.end(probe, 0.5);
+  expect(await later(), "while the check may grade it again").toBe(0);
+  await passCheck(ctx, check.id);
+  expect(await later(), "once the check has ended").toBe(1);
 });
