@@ -137,18 +137,17 @@ describe("handing out runs", () => {
     expect(await whyWaiting()).not.toContain("Full.");
   });
 
-  test("an attempt's key signs for that attempt alone, through a rotation and until its runner is revoked", async () => {
+  test("an attempt's key signs for that attempt alone, through a rotation, and ends with it or its runner", async () => {
     await bench(2);
     await ok(lab.submit());
     const runner = await runnerWith({ slots: 2 });
     const [own, other] = [await runner.nextRequest(), await runner.nextRequest()];
     const { key } = await ok(runner.request("GET", `/runner/attempts/${own.attempt}/key`));
     const { signal } = new AbortController();
+    const jobOf = (keyOf) =>
+      new PortalClient({ portalUrl: portal.url, id: runner.id, secrets: [key], keyOf }, portal.ctx.clock);
     const tries = async (keyOf) => {
-      const job = new PortalClient(
-        { portalUrl: portal.url, id: runner.id, secrets: [key], keyOf },
-        portal.ctx.clock,
-      );
+      const job = jobOf(keyOf);
       const replies = [];
       for (const request of [own, other]) {
         const { body } = runner.signedEvent("run.heartbeat", request, { phase: "preparing" });
@@ -164,6 +163,21 @@ describe("handing out runs", () => {
     expect(await tries(own.attempt)).toEqual([200, 200, 200, 401, 401, 401, 401, 401]);
     for (const claimed of [other.attempt, undefined])
       expect(await tries(claimed)).toEqual(Array(8).fill(401));
+
+    const settle = (spentNanoUsd) => {
+      const path = runnerPaths.attempt(own.attempt, "allowance");
+      return jobOf(own.attempt).call("POST", path, { wantNanoUsd: 0, spentNanoUsd }, signal);
+    };
+    portal.pass(2 * DAY_SEC);
+    expect((await tries(own.attempt)).slice(0, 3)).toEqual([200, 200, 200]);
+    portal.pass(61);
+    await expireLeases(portal.ctx);
+    portal.pass(DAY_SEC - 1);
+    expect((await tries(own.attempt)).slice(0, 3)).toEqual([409, 409, 409]);
+    expect(await settle(5)).toMatchObject({ status: 200, body: { grantedNanoUsd: 5 } });
+    portal.pass(2);
+    expect(await settle(9)).toMatchObject({ status: 409, summary: expect.stringMatching(/key has expired/) });
+
     await ok(portal.maintainer.send("DELETE", `/runners/${runner.id}`));
     expect(await tries(own.attempt)).toEqual(Array(8).fill(401));
   });

@@ -1,11 +1,11 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull, lt } from "drizzle-orm";
 import type { z } from "zod";
 import { describeIssues, idSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
 import { ATTEMPT_HEADER, RUNNER_HEADER } from "@/lib/contracts/protocol";
-import { receipts, runners } from "@/lib/db";
+import { attempts, receipts, runners } from "@/lib/db";
 import { BODY_DIGEST_HEADER, requestPayload, verify } from "@/lib/formats/signature";
-import type { Context } from "../context";
+import { type Context, DAY_SEC, secondsFromNow } from "../context";
 import { deriveKey } from "../crypto";
 import { secretsOf, type Runner } from "./secrets";
 
@@ -21,6 +21,16 @@ export interface SignedRequest {
 /** It does not rest on the runner's secret, so a job outlasts a rotation. Revoking the runner ends it. */
 export const attemptKey = (ctx: Context, runner: Runner, attemptId: string) =>
   `whsec_${deriveKey(ctx, `attempt ${attemptId} of ${runner.id}`).toString("base64")}`;
+
+/**
+ * A job that was cut off has a day to deliver its bill. The refusal is a 409, as a job would wait for a 401 to be
+ * mended.
+ */
+async function requireFreshKey(ctx: Context, keyOf: string): Promise<void> {
+  const longOver = and(eq(attempts.id, keyOf), lt(attempts.endedAt, secondsFromNow(ctx, -DAY_SEC)));
+  if ((await ctx.db.$count(attempts, longOver)) > 0)
+    throw new Refusal("conflict", "The attempt ended more than a day ago, and its key has expired.");
+}
 
 /** `keyOf` is the attempt whose key signed, or null if the runner's own secret did. */
 export function requireReach(keyOf: string | null, attemptId: string | null): void {
@@ -48,7 +58,9 @@ export async function authenticateMessage(ctx: Context, header: ReadHeader, payl
   }
   const keyOf = idSchema.safeParse(header(ATTEMPT_HEADER)).data ?? null;
   const secrets = keyOf ? [attemptKey(ctx, runner, keyOf)] : secretsOf(ctx, runner);
-  return { runner, keyOf, ...verify(secrets, header, ctx.clock.now(), payload) };
+  const verified = verify(secrets, header, ctx.clock.now(), payload);
+  if (keyOf) await requireFreshKey(ctx, keyOf);
+  return { runner, keyOf, ...verified };
 }
 
 /** Each request is good once. The caller must check that the body has the digest returned. */
