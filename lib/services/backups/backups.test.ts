@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { eq, sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { BACKUP_VERSION } from "@/lib/contracts/backup";
@@ -60,7 +60,6 @@ test(
       (case when n = 1 then 'null' else '[1.10, 12345678901234567890123]' end)::jsonb, now()
     from generate_series(1, 600) n`);
     const backup = await ok(portal.maintainer.post("/backups"));
-    for (const secret of [portal.ctx.secret, LAB_KEY]) expect(backup.includes(secret)).toBe(false);
     expect([...(await filesIn(backup)).keys()].filter((file) => /-audit_log\//.test(file))).toHaveLength(2);
     const changed = [...NOT_CARRIED, "audit_log", "changes", "runs", "attempts", "api_tokens"];
     const look = async () => [
@@ -147,7 +146,11 @@ test("the stored backup of format 1 is migrated forward, after a failed restore 
   const left = readdirSync(path.join(settings.dataDir, "blobs"), { recursive: true });
   expect(left.filter((file) => file.length > 10)).toEqual([]);
 
+  // The folder's last database may name this file, so the restored portal must not settle the doubt.
+  const doubts = path.join(settings.dataDir, "blobs", "doubted");
+  writeFileSync(path.join(doubts, sha256("another database's")), "");
   const { migrated, keys } = await restore(backup);
+  expect(readdirSync(doubts)).toEqual([]);
   expect(migrated[0]).toMatch(/^0010_/);
   expect(keys).toEqual([{ kind: "secret", fingerprint: "268b7132f9e4c3c6", opens: 2, present: true }]);
   await expect(restore(backup)).rejects.toThrow(/not empty/);
@@ -178,7 +181,7 @@ test("the stored backup of format 1 is migrated forward, after a failed restore 
   );
 });
 
-test("a backup holds one moment's files, says which the store had lost, and lets go when its reader does", async () => {
+test("a backup holds one moment's files and no key, says which the store had lost, and lets go when its reader does", async () => {
   const { runner, flying } = await fillPortal(portal);
   const { db, blobs } = portal.ctx;
   const [{ userId }] = await db.select().from(auditLog).where(eq(auditLog.action, "runner.registered"));
@@ -195,6 +198,11 @@ test("a backup holds one moment's files, says which the store had lost, and lets
   const files = await filesIn(await buffer(stream));
   expect(String(files.get(`blobs/${sha256("half done")}`))).toBe("half done");
   expect(files.has(`blobs/${sha256("further on")}`)).toBe(false);
+  const text = [...files].map(([file, bytes]) => (file.endsWith(".gz") ? gunzipSync(bytes) : bytes)).join();
+  expect(text).toContain("under way");
+  const token = portal.maintainer.headers.authorization.split(" ")[1];
+  for (const key of [portal.ctx.secret, LAB_KEY, token, ...runner.secrets])
+    expect(text.includes(key), key).toBe(false);
 
   const dropped = await begin();
   expect(await db.$count(blobHolds)).toBe(1);

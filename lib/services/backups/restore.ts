@@ -10,7 +10,7 @@ import { readBackup } from "@/lib/formats/backup/read";
 import type { Chunks } from "@/lib/formats/bundle/types";
 import { quote, quoteAll } from "@/lib/formats/wording";
 import { audit } from "../audit";
-import { seizeStore } from "../storage/owner";
+import { forgetDoubts, seizeStore } from "../storage/owner";
 import { countLiveAttempts, requeueLiveAttempts } from "./in-flight";
 import type { Installation } from "./installation";
 import { addingBlobs } from "./restore-blobs";
@@ -92,6 +92,7 @@ function fill(target: Installation, open: () => Chunks, { name, keepRunning }: R
     if (!keepRunning) await requeueLiveAttempts(db, clock.now());
     const ctx = { db, clock, afterCommit: () => undefined };
     await audit(ctx, null, "backup.restored", "portal", { takenAt: manifest.createdAt });
+    await forgetDoubts(blobs);
     // Files from before the time in the store's note are never collected, and these are this database's own.
     await seizeStore({ db, blobs, clock: { now: () => began } });
     return { ...summary, migrated: later.map((one) => one.name), inFlight, foreignTables: loader.foreign };

@@ -91,6 +91,11 @@ async function mark({ db, blobs, clock }: Stores, id: string, replace: boolean):
   await db.insert(blobStore).values({ id, kind: blobs.kind, place: blobs.place });
 }
 
+/** For a data folder that changes hands. They were the last database's, which may well name those files. */
+export async function forgetDoubts(blobs: BlobStore): Promise<void> {
+  for (const blob of await blobs.doubted()) await blobs.clearDoubt(blob);
+}
+
 /** Ties a database and a store to each other if both are free, and refuses the wrong store. */
 export function claimStore(stores: Stores): Promise<void> {
   return inTurn(stores, async (stores) => {
@@ -102,8 +107,7 @@ export function claimStore(stores: Stores): Promise<void> {
     }
     const problem = await wrongStore(stores);
     if (problem) throw new Refusal("conflict", problem);
-    // They were the last database's, which may well name those files.
-    if (note) for (const blob of await blobs.doubted()) await blobs.clearDoubt(blob);
+    if (note) await forgetDoubts(blobs);
     await mark(stores, randomUUID(), note !== null);
   });
 }
