@@ -1,7 +1,16 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData, DataEntry } from "@/lib/contracts/board-data";
 import { UNKNOWN_BUDGET } from "@/lib/contracts/constants";
-import { computeBoard, LEVEL, mean, rankRows, Summariser, type BoardRow, type View } from "@/lib/scoring";
+import {
+  computeBoard,
+  LEVEL,
+  mean,
+  rankRows,
+  Summariser,
+  type BoardRow,
+  type FloorRisk,
+  type View,
+} from "@/lib/scoring";
 import { checkClaims } from "./claims";
 import { cutoffOf } from "./cutoff";
 import { gradingOf } from "./grading";
@@ -15,7 +24,11 @@ export interface BoardSettings extends View {
 }
 
 /** The one way from stored results to a board: the portal, `assay score` and `assay verify` all take it. */
-export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): Board {
+export function buildBoard(
+  data: BoardData,
+  { track, ...view }: BoardSettings,
+  floorRisks?: Map<string, FloorRisk>,
+): Board {
   const onTrack = (each: { track: string | null }) => track === null || each.track === track;
   const summariser = new Summariser(view);
   const entries = new Map<string, Omit<DataEntry, "runs"> & ReturnType<typeof sideFigures>>();
@@ -34,7 +47,13 @@ export function buildBoard(data: BoardData, { track, ...view }: BoardSettings): 
       yield { id: entry.id, name: entry.name, runs };
     }
   }
-  const computed = computeBoard({ ...view, tasks: data.tasks, rules: data.rules, entries: eachEntry() });
+  const computed = computeBoard({
+    ...view,
+    tasks: data.tasks,
+    rules: data.rules,
+    entries: eachEntry(),
+    floorRisks,
+  });
   const tasks = computed.tasks.map((marks, index) => {
     const { title, category, judges = [], trustsLogs = false } = data.tasks[index]!;
     return { ...marks, title, category, judges, trustsLogs };

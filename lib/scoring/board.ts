@@ -9,7 +9,7 @@ import { bySlug } from "./order";
 import { rankRows } from "./rank";
 import { TaskScorer } from "./run";
 import { runsNeeded } from "./statistics";
-import type { Board, BoardInput, BoardRow, SubtaskScore } from "./types";
+import type { Board, BoardInput, BoardRow, FloorRisk, SubtaskScore } from "./types";
 
 /** The baseline or the reference, as an opponent that scores the same in every run of a task. */
 function landmark(values: readonly (number | null)[], bootstrap: Bootstrap) {
@@ -30,17 +30,22 @@ function landmark(values: readonly (number | null)[], bootstrap: Bootstrap) {
 const countsBelowZero = ({ primary, metrics }: SubtaskScore) =>
   primary && metrics.some(({ normalized }) => normalized !== null && normalized < 0);
 
+function floorRiskOf(scored: readonly ScoredTask[]): FloorRisk {
+  return {
+    negative: scored.some(({ runs }) => runs.some((run) => run.subtasks.some(countsBelowZero))),
+    missing: scored.some(({ scorer, runs }) =>
+      runs.some((run) => run.completion < 1 && scorer.counted(run.subtasks).includes(null)),
+    ),
+  };
+}
+
 /** With no floor a missing result counts as 0. Throws once it has seen that this would beat a real one. */
-function floorGuard(): (scored: readonly ScoredTask[]) => void {
+export function floorGuard(): (risk: FloorRisk) => void {
   let negative = false;
   let missing = false;
-  return (scored) => {
-    for (const { scorer, runs } of scored) {
-      for (const run of runs) {
-        missing ||= run.completion < 1 && scorer.counted(run.subtasks).includes(null);
-        negative ||= run.subtasks.some(countsBelowZero);
-      }
-    }
+  return (risk) => {
+    negative ||= risk.negative;
+    missing ||= risk.missing;
     if (negative && missing) {
       throw new ScoringError(
         "Some scores are negative and some results are missing, so failing would beat a poor result. Set a floor.",
@@ -75,7 +80,11 @@ export function computeBoard(input: BoardInput): Board {
     if (ids.has(entry.id)) throw new ScoringError(`Two entries have the id "${entry.id}".`);
     ids.add(entry.id);
     const scored = scoreEntry(entry);
-    guard?.(scored);
+    if (guard) {
+      const risk = floorRiskOf(scored);
+      guard(risk);
+      input.floorRisks?.set(entry.id, risk);
+    }
     const tasks = scored.map((task) => summariseTask(task, k));
     const unranked = whyUnranked(tasks, stat);
     const sample = unranked === null ? bootstrap.sample(bySlug(tasks).map((task) => task.runScores)) : null;

@@ -1,4 +1,4 @@
-export { computeBoard } from "./board";
+export { computeBoard, floorGuard } from "./board";
 export { checkRules, checkTask } from "./check";
 export { DEFAULT_CAP, DEFAULT_SEED, LEVEL, MAX_K, MIN_TASKS_FOR_INTERVAL, RESAMPLES, TIE } from "./constants";
 export { wilson } from "./distributions";

@@ -109,11 +109,19 @@ export interface BoardEntry {
   runs: readonly { task: string; results: RawResults | null; tests?: readonly TestResult[] | undefined }[];
 }
 
+/** What an entry has that, on a board with no floor, cannot stand beside the other. */
+export interface FloorRisk {
+  negative: boolean;
+  missing: boolean;
+}
+
 export interface BoardInput extends View {
   tasks: readonly TaskRule[];
   rules: BoardRules;
   /** Read once and in turn, so they may be made as they are needed. */
   entries: Iterable<BoardEntry>;
+  /** Is filled by id where there is no floor, for a caller who joins these rows to others. */
+  floorRisks?: Map<string, FloorRisk> | undefined;
 }
 
 export interface BoardSubtask {

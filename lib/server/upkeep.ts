@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { warmBoards } from "@/lib/services/boards/warm";
 import type { Context } from "@/lib/services/context";
 import { scanPending } from "@/lib/services/detectors/scan";
 import { sendNotices } from "@/lib/services/notices";
@@ -26,6 +27,10 @@ export function startUpkeep(ctx: Context, closers: Closers): void {
     repeat(() => scanPending(ctx, stop.signal), ROUND_EVERY_MS),
     repeat(fileRounds(ctx, stop.signal), FILES_EVERY_MS),
   ]);
+  // It stores nothing, so a stop does not wait for it.
+  warmBoards(ctx).catch((err: unknown) => {
+    if (!stop.signal.aborted) logFailure(ctx, err, "A large board could not be computed ahead");
+  });
   closers.add(() => {
     stop.abort();
     ctx.queue.bell.close();

@@ -127,6 +127,9 @@ export const runs = pgTable(
     index("runs_waiting")
       .on(t.position)
       .where(sql`${t.dueAt} is not null`),
+    index("runs_unusual")
+      .on(t.status)
+      .where(sql`${t.status} not in ('graded', 'failed', 'cancelled')`),
   ],
 );
 

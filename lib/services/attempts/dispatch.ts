@@ -27,8 +27,15 @@ import { resumeOf } from "./resume";
  */
 export async function dispatch(ctx: Context): Promise<void> {
   try {
-    const due = await ctx.db.select({ id: runs.id }).from(runs).where(isDue(ctx)).limit(1);
-    if (due.length > 0) await transact(ctx, handOut);
+    // Without the order, PostgreSQL may look through all the old runs for the first that is due.
+    const due = await ctx.db
+      .select({ id: runs.id })
+      .from(runs)
+      .where(isDue(ctx))
+      .orderBy(runs.position)
+      .limit(1);
+    // Each of many callers would otherwise hold a connection, only to wait for the lock.
+    if (due.length > 0) await ctx.caches.dispatches(() => transact(ctx, handOut));
   } catch (err) {
     logFailure(ctx, err, "Runs could not be handed out");
   }

@@ -3,6 +3,7 @@ import { compareOn } from "@/lib/boards/compare";
 import { boardSchema, type Board, type BoardEntry } from "@/lib/contracts/api/boards";
 import type { BoardData } from "@/lib/contracts/board-data";
 import type { About } from "@/lib/contracts/published";
+import type { FloorRisk } from "@/lib/scoring";
 import { parseEach } from "../jobs/pace";
 
 /** A board, or its data, as JSON in pieces. Text crosses between threads at once, and can be parsed bit by bit. */
@@ -10,6 +11,11 @@ export interface Pieces {
   /** All but the entries. */
   head: string;
   entries: string[];
+}
+
+/** A board's data, with the id of each of its entries. */
+export interface DataPieces extends Pieces {
+  ids: string[];
 }
 
 export const charsOf = ({ head, entries }: Pieces) =>
@@ -34,8 +40,11 @@ export const parseBoard = async ({ head, entries }: Pieces): Promise<Board> => (
 });
 
 /** The API sends this text as it is, so it holds only what the schema declares. */
-export const computeBoardText = ({ data, settings }: { data: Pieces; settings: BoardSettings }) =>
-  toPieces(boardSchema.parse(buildBoard(fromPieces<BoardData>(data), settings)));
+export function computeBoardText({ data, settings }: { data: Pieces; settings: BoardSettings }) {
+  const floorRisks = new Map<string, FloorRisk>();
+  const board = buildBoard(fromPieces<BoardData>(data), settings, floorRisks);
+  return { ...toPieces(boardSchema.parse(board)), floorRisks };
+}
 
 export const compareOnText = ({ board, about, ids }: { board: Pieces; about: About; ids: string[] }) =>
   compareOn(fromPieces<Board>(board), about, ids);

@@ -1,30 +1,140 @@
 import type { BoardSettings } from "@/lib/boards/build";
-import type { Board } from "@/lib/contracts/api/boards";
+import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
+import type { DataEntry } from "@/lib/contracts/board-data";
+import { tallySchema } from "@/lib/contracts/ledger";
+import { floorGuard, rankRows, type FloorRisk } from "@/lib/scoring";
 import type { Context } from "../context";
-import { charsOf, parseBoard, type Pieces } from "./board-text";
+import { pacer } from "../jobs/pace";
+import { refusalOf } from "../jobs/refusal";
+import { charsOf, parseBoard, type DataPieces, type Pieces } from "./board-text";
+
+/** It bounds a worker's memory, and the time that this thread takes to copy a job to it. */
+const ENTRIES_A_JOB = 250;
+
+type Head = Omit<Board, "entries">;
+
+/** All that one entry gives a board. Only the rank depends on other entries, and the one in here is not the board's. */
+interface Part {
+  /** What it was computed from. */
+  data: string;
+  /** Absent if it is on another track. */
+  row?: BoardEntry;
+  text?: string;
+  /** The line that it draws, if it is people's attempts. */
+  line?: Board["baselines"][number] | undefined;
+  risk?: FloorRisk | undefined;
+}
 
 export interface ComputedBoard {
   board: Board;
-  /** The same board as JSON, with its rows in the same order. */
-  text: Pieces;
   /** What it was computed from. */
-  data: Pieces;
+  data: DataPieces;
+  /** With no entry's line. */
+  head: Head;
+  parts: ReadonlyMap<string, Part>;
   chars: number;
 }
 
-const samePieces = (a: Pieces, b: Pieces) =>
-  a.head === b.head &&
-  a.entries.length === b.entries.length &&
-  a.entries.every((entry, index) => entry === b.entries[index]);
+const without = (key: string, json: string) =>
+  JSON.stringify({ ...(JSON.parse(json) as object), [key]: null });
 
-/** Many changes, such as a run starting or a private result, leave the data as it was. Then `stale` still holds. */
+/** The part for `data`, if that differs from its own in no more than the ledger, which a row only repeats. */
+function reuse(part: Part | undefined, data: string): Part | undefined {
+  if (!part || part.data === data) return part;
+  if (without("ledger", part.data) !== without("ledger", data)) return undefined;
+  if (!part.row) return { data };
+  const { ledger } = JSON.parse(data) as DataEntry;
+  const row = { ...part.row, ledger: ledger ? tallySchema.parse(ledger) : null };
+  return { ...part, data, row, text: JSON.stringify(row) };
+}
+
+async function computeParts(
+  ctx: Context,
+  data: DataPieces,
+  settings: BoardSettings,
+  lane: string | undefined,
+) {
+  const text = await ctx.calculator.run("board", { data, settings }, lane);
+  const { entries, ...head } = await parseBoard(text);
+  const parts = new Map(data.ids.map((id, index): [string, Part] => [id, { data: data.entries[index]! }]));
+  for (const [index, row] of entries.entries()) {
+    const line = head.baselines.find(({ id }) => id === row.id);
+    Object.assign(parts.get(row.id)!, {
+      row,
+      text: text.entries[index],
+      line,
+      risk: text.floorRisks.get(row.id),
+    });
+  }
+  return { parts, head: { ...head, baselines: head.baselines.filter(({ id }) => !parts.has(id)) } };
+}
+
+function join(head: Head, parts: ReadonlyMap<string, Part>): Board {
+  const guard = floorGuard();
+  const rows: BoardEntry[] = [];
+  const lines = new Map<string, Board["baselines"][number]>();
+  for (const { row, line, risk } of parts.values()) {
+    if (risk) guard(risk);
+    if (row) rows.push(row);
+    if (line) lines.set(line.id, line);
+  }
+  const entries = rankRows(rows);
+  const people = entries.filter(({ id }) => lines.has(id)).map(({ id }) => lines.get(id)!);
+  return { ...head, baselines: [...head.baselines, ...people], entries };
+}
+
+/** Gives what `buildBoard` would. Of the entries that `stale` has, it scores only those whose results have changed. */
 export async function computeBoardFrom(
   ctx: Context,
-  data: Pieces,
+  data: DataPieces,
   settings: BoardSettings,
   { stale, lane }: { stale?: ComputedBoard | undefined; lane?: string | undefined } = {},
 ): Promise<ComputedBoard> {
-  if (stale && samePieces(stale.data, data)) return { ...stale, data };
-  const text = await ctx.calculator.run("board", { data, settings }, lane);
-  return { board: await parseBoard(text), text, data, chars: charsOf(text) + charsOf(data) };
+  const sameHead = stale?.data.head === data.head;
+  const sameRules =
+    stale && (sameHead || without("withdrawn", stale.data.head) === without("withdrawn", data.head));
+  const earlier = sameRules ? stale.parts : undefined;
+  // Many changes, such as a run starting or a private result, leave the data as it was.
+  const unchanged = (text: string, index: number) => text === stale?.data.entries[index];
+  if (sameHead && stale.parts.size === data.ids.length && data.entries.every(unchanged))
+    return { ...stale, data };
+
+  const parts = new Map<string, Part>();
+  const due: number[] = [];
+  for (const [index, id] of data.ids.entries()) {
+    const part = reuse(earlier?.get(id), data.entries[index]!);
+    if (part) parts.set(id, part);
+    else due.push(index);
+  }
+  let head = sameHead ? stale.head : undefined;
+  while (!head || due.length > 0) {
+    const some = due.splice(0, ENTRIES_A_JOB);
+    const pick = (all: string[]) => some.map((index) => all[index]!);
+    const asked = { head: data.head, ids: pick(data.ids), entries: pick(data.entries) };
+    const computed = await computeParts(ctx, asked, settings, lane);
+    for (const [id, part] of computed.parts) parts.set(id, part);
+    head = computed.head;
+  }
+
+  let chars = charsOf(data);
+  for (const { text = "" } of parts.values()) chars += text.length;
+  try {
+    return { board: join(head, parts), data, head, parts, chars };
+  } catch (error) {
+    throw refusalOf(error);
+  }
+}
+
+/** Inside a string the quotes would be escaped, and nothing before a row's own rank has such keys. */
+const STANDING = /"rank":(?:null|\d+),"rankRange":(?:null|\[\d+,\d+\])/;
+
+/** The board as JSON, with these of its rows. */
+export async function textOf({ board, parts }: ComputedBoard, rows = board.entries): Promise<Pieces> {
+  const pause = pacer();
+  const entries: string[] = [];
+  for (const { id, rank, rankRange } of rows) {
+    entries.push(parts.get(id)!.text!.replace(STANDING, JSON.stringify({ rank, rankRange }).slice(1, -1)));
+    await pause();
+  }
+  return { head: JSON.stringify({ ...board, entries: undefined }), entries };
 }

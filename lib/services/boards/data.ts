@@ -13,7 +13,7 @@ import { ledgerData } from "../ledger/tally";
 import { auditMeasuresOf } from "../papers/audit-measures";
 import { entersStatistics, runsOn } from "../runs/results";
 import { costsOf } from "../spending/cost";
-import type { ListedEntry } from "./listing";
+import type { ListedEntry } from "./roll";
 import { importedBy, submittedBy } from "./past";
 
 type Results = Pick<DataEntry, "runs" | "pending" | "updatedAt">;

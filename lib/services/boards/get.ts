@@ -13,7 +13,7 @@ import { checkView } from "@/lib/scoring";
 import { chooseTrack, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { joinPieces } from "./board-text";
-import { computeBoardFrom } from "./compute";
+import { computeBoardFrom, textOf } from "./compute";
 import { isListed } from "./listing";
 import { enteredBy } from "./past";
 import { loadSource } from "./source";
@@ -52,7 +52,8 @@ export async function currentBoard(ctx: Context, slug: string, query: BoardQuery
   // Visitors can ask for hundreds of other views, and those must not keep the board that most people read waiting.
   const isUsual = isDeepStrictEqual(settings, settingsFor(benchmark, {}));
   const lane = isUsual ? undefined : `views of ${slug}`;
-  const computed = await ctx.caches.boards.get(JSON.stringify([slug, settings]), version, async (stale) =>
+  const memo = isUsual ? ctx.caches.boards : ctx.caches.views;
+  const computed = await memo.get(JSON.stringify([slug, settings]), version, async (stale) =>
     computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, { stale, lane }),
   );
   return { ...computed, settings };
@@ -70,8 +71,10 @@ export async function pastBoard(
   const version = (await ctx.caches.versions()).of(slug);
   const which = and(isListed(ctx), enteredBy(ctx, edition))!;
   const source = () =>
-    ctx.caches.sources.get(edition.id, version, (stale) => loadSource(ctx, slug, which, { stale, edition }));
-  const { board } = await ctx.caches.boards.get(
+    ctx.caches.pastSources.get(edition.id, version, (stale) =>
+      loadSource(ctx, slug, which, { stale, edition }),
+    );
+  const { board } = await ctx.caches.views.get(
     JSON.stringify([edition.id, settings]),
     version,
     async (stale) =>
@@ -96,13 +99,13 @@ export async function getBoard(ctx: Context, slug: string, query: FilteredBoardQ
 
 /** The same as JSON. Checking and writing out megabytes for each request would hold up the others. */
 export async function getBoardJson(ctx: Context, slug: string, query: FilteredBoardQuery): Promise<string> {
-  const { board, text } = await currentBoard(ctx, slug, query);
-  const texts = new Map(board.entries.map(({ id }, index) => [id, text.entries[index]!]));
-  return joinPieces({ head: text.head, entries: shownRows(board, query).map(({ id }) => texts.get(id)!) });
+  const computed = await currentBoard(ctx, slug, query);
+  return joinPieces(await textOf(computed, shownRows(computed.board, query)));
 }
 
 /** The JSON of `{board, data, settings}`: a board with the very data that it was computed from. */
 export async function getBoardWithDataJson(ctx: Context, slug: string, query: BoardQuery): Promise<string> {
-  const { text, data, settings } = await currentBoard(ctx, slug, query);
+  const { settings, ...computed } = await currentBoard(ctx, slug, query);
+  const [text, data] = [await textOf(computed), computed.data];
   return `{"board":${joinPieces(text)},"data":${joinPieces(data)},"settings":${JSON.stringify(settings)}}`;
 }

@@ -1,22 +1,33 @@
 import type { SQL } from "drizzle-orm";
+import type { DataEntry } from "@/lib/contracts/board-data";
 import { loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { pacer } from "../jobs/pace";
 import { markersOf } from "../ledger/withdrawals";
-import { charsOf, type Pieces } from "./board-text";
+import { charsOf, type DataPieces } from "./board-text";
 import { dataHead, loadEntry } from "./data";
-import { listEntries, type ListedEntry } from "./listing";
 import { enteredBy } from "./past";
+import { callRoll, standStill, type ListedEntry, type Roll } from "./roll";
 
 /** How often a load lets writes overtake it before it takes a transaction to finish in. */
-const OPEN_ROUNDS = 3;
+const OPEN_ROUNDS = 2;
+
+/** Several readers keep the database and this thread busy at once, and still leave connections for requests. */
+const MOST_READERS = 3;
+const ENTRIES_A_READER = 500;
+
+interface Loaded {
+  text: string;
+  otherEntries: number;
+}
 
 /** What a board is computed from, as it stood at one moment. */
 export interface BoardSource {
   benchmark: Benchmark;
-  data: Pieces;
+  data: DataPieces;
+  roll: Roll;
   /** Each entry's JSON by its stamp, so that the next load reads only those that have changed. */
-  stamped: ReadonlyMap<string, string>;
+  stamped: ReadonlyMap<string, Loaded>;
   chars: number;
 }
 
@@ -28,9 +39,16 @@ const atOneMoment = <Result>(ctx: Context, read: (ctx: Context) => Promise<Resul
         accessMode: "read only",
       });
 
+/** A lab's new entry changes one number in each of its others, which is no reason to read their runs again. */
+function recounted(loaded: Loaded, { otherEntries }: ListedEntry): Loaded {
+  if (loaded.otherEntries === otherEntries) return loaded;
+  const entry = JSON.parse(loaded.text) as DataEntry;
+  return { text: JSON.stringify({ ...entry, ledger: { ...entry.ledger, otherEntries } }), otherEntries };
+}
+
 /**
  * Entries are read outside any transaction, as one would hold the embedded database's only connection throughout.
- * The list is then read again. An entry with the same stamp both times was read whole, and any other is read anew.
+ * If none has changed by the end, all are as they were when the roll was called. Otherwise it is called again.
  */
 export async function loadSource(
   ctx: Context,
@@ -38,33 +56,41 @@ export async function loadSource(
   which: SQL,
   { stale, edition }: { stale?: BoardSource | undefined; edition?: Edition } = {},
 ): Promise<BoardSource> {
-  const known = new Map(stale?.stamped);
+  const fresh = new Map<string, Loaded>();
+  const known = ({ stamp }: ListedEntry) => stale?.stamped.get(stamp) ?? fresh.get(stamp);
   const pause = pacer();
-  const read = async (ctx: Context, { edition }: Benchmark, listed: ListedEntry[]) => {
-    for (const entry of listed.filter(({ stamp }) => !known.has(stamp))) {
-      const data = await loadEntry(ctx, edition, entry, pause);
-      if (data) known.set(entry.stamp, JSON.stringify(data));
-    }
+  const readUnknown = async (ctx: Context, { edition }: Benchmark, { listed }: Roll) => {
+    const unknown = listed.filter((entry) => !known(entry));
+    const waiting = unknown.values();
+    const reader = async () => {
+      for (const entry of waiting) {
+        const data = await loadEntry(ctx, edition, entry, pause);
+        if (data) fresh.set(entry.stamp, { text: JSON.stringify(data), otherEntries: entry.otherEntries });
+      }
+    };
+    const length = Math.min(Math.ceil(unknown.length / ENTRIES_A_READER), MOST_READERS);
+    await Promise.all(Array.from({ length }, reader));
+    return unknown;
   };
 
-  for (let round = 0; ; round++) {
-    const { benchmark, listed, withdrawn } = await atOneMoment(ctx, async (ctx) => {
+  for (let round = 0, earlier = stale?.roll; ; round++) {
+    const { benchmark, roll, withdrawn } = await atOneMoment(ctx, async (ctx) => {
       const benchmark = { ...(await loadBenchmark(ctx, slug)), ...(edition && { edition }) };
-      const listed = await listEntries(ctx, benchmark, which);
-      if (round >= OPEN_ROUNDS) await read(ctx, benchmark, listed);
-      return {
-        benchmark,
-        listed,
-        withdrawn: await markersOf(ctx, benchmark.id, enteredBy(ctx, benchmark.edition)),
-      };
+      const roll = await callRoll(ctx, benchmark, which, earlier);
+      if (round >= OPEN_ROUNDS) await readUnknown(ctx, benchmark, roll);
+      const withdrawn = await markersOf(ctx, benchmark.id, enteredBy(ctx, benchmark.edition));
+      return { benchmark, roll, withdrawn };
     });
+    earlier = roll;
     await pause();
-    if (listed.every(({ stamp }) => known.has(stamp))) {
-      const stamped = new Map(listed.map(({ stamp }) => [stamp, known.get(stamp)!]));
-      const head = JSON.stringify({ ...dataHead(benchmark), withdrawn });
-      const data = { head, entries: [...stamped.values()] };
-      return { benchmark, data, stamped, chars: charsOf(data) };
-    }
-    await read(ctx, benchmark, listed);
+    if (!(await standStill(ctx, roll, await readUnknown(ctx, benchmark, roll)))) continue;
+
+    const stamped = new Map(roll.listed.map((entry) => [entry.stamp, recounted(known(entry)!, entry)]));
+    const data = {
+      head: JSON.stringify({ ...dataHead(benchmark), withdrawn }),
+      entries: Array.from(stamped.values(), ({ text }) => text),
+      ids: roll.listed.map(({ id }) => id),
+    };
+    return { benchmark, data, roll, stamped, chars: charsOf(data) };
   }
 }

@@ -1,11 +1,14 @@
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { buildBoard } from "@/lib/boards/build";
+import { boardSchema } from "@/lib/contracts/api/boards";
 import { importRequestSchema } from "@/lib/contracts/api/imports";
 import { changes, editions, entries, labs, only, outsideRuns, snapshots, tracks } from "@/lib/db";
 import { openPostgres } from "@/lib/db/postgres";
 import { actorOfRequest } from "@/lib/http/actor";
 import { ownPath } from "@/lib/server/root";
 import { getBoard, getBoardJson, getBoardWithDataJson } from "../boards/get";
+import { warmBoards } from "../boards/warm";
 import { transact } from "../context";
 import { createImport } from "../imports/create";
 import { entry, run, table } from "../imports/testing/results";
@@ -80,6 +83,49 @@ describe("computing", () => {
     expect(jobs).toHaveLength(1);
   });
 
+  test("a new result scores only its own entry, and gives the bytes that scoring all would", async () => {
+    const views = [{}, { stat: "mean", track: "small" }];
+    async function scoredAfter(change) {
+      await change;
+      jobs = [];
+      for (const view of views) {
+        const { data, settings } = JSON.parse(await getBoardWithDataJson(portal.ctx, "bench", view));
+        const whole = JSON.stringify(boardSchema.parse(buildBoard(data, settings)));
+        expect(await getBoardJson(portal.ctx, "bench", view)).toBe(whole);
+        expect(JSON.stringify(await getBoard(portal.ctx, "bench", view))).toBe(whole);
+      }
+      const usual = jobs.filter(({ input }) => input.settings.track === null);
+      return usual.flatMap(({ input }) => input.data.entries.map((text) => JSON.parse(text).name)).sort();
+    }
+    const people = (name, score) => ({ ...thrice(name, score), people: { n: 3 } });
+    const awkward = '"rank":1,"rankRange":null';
+
+    expect(await scoredAfter(add(people("experts", 0.7)))).toEqual(["a", "b", "experts"]);
+    expect(await scoredAfter(add(entry("b", [run("only", 4, 0.9)])))).toEqual(["b"]);
+    // A lab's new entry changes the count on each of its rows, and people draw a line across all.
+    expect(await scoredAfter(add(thrice(awkward, 0.5), { track: "small" }))).toEqual([awkward]);
+    expect(await scoredAfter(add(people("masters", 0.8)))).toEqual(["masters"]);
+    const { entries, baselines } = await ok(board());
+    expect(entries.map(({ ledger }) => ledger.otherEntries)).toEqual([4, 4, 4, 4, 4]);
+    expect(baselines.slice(-2).map(({ label }) => label)).toEqual(["masters", "experts"]);
+    const withdrawal = portal.maintainer.post(`/entries/${entries[1].id}/withdraw`, { reason: "A mistake." });
+    expect(await scoredAfter(ok(withdrawal))).toEqual([]);
+
+    const runner = await scriptedRunner(portal);
+    expect(await scoredAfter(ok((await portal.lab("north")).submit()))).toEqual(["probe"]);
+    expect(await scoredAfter(runner.complete(0.1, 0.2, 0.95))).toEqual(["probe"]);
+    expect(await names()).toEqual(["probe", "masters", "experts", awkward, "a"]);
+  });
+
+  test("a large board is computed ahead of its first visitor, and a small one is not", async () => {
+    await warmBoards(portal.ctx, 2);
+    expect(jobs).toHaveLength(0);
+    await warmBoards(portal.ctx, 1);
+    expect(jobs).toHaveLength(1);
+    await ok(board());
+    expect(jobs).toHaveLength(1);
+  });
+
   test("results that arrive during a computation are in the next reply, and cost one more", async () => {
     const release = hold();
     const waiting = [names()];
@@ -131,7 +177,7 @@ describe("computing", () => {
   });
 
   test("results that cannot be scored are refused with the cause", async () => {
-    await add(entry("failing", { only: [null] }));
+    const [{ id }] = (await add(entry("failing", { only: [0.9] }))).entries;
     const { benchmarkId } = only(await portal.ctx.db.select().from(editions));
     await portal.ctx.db
       .insert(editions)
@@ -140,6 +186,12 @@ describe("computing", () => {
       `insert into edition_tasks select e.id, t.task_version_id, t.position
        from editions e, edition_tasks t where e.number = 2`,
     );
+    await ok(board());
+    // It is another entry, which is not scored again, that has the negative scores.
+    await portal.ctx.db
+      .update(outsideRuns)
+      .set({ status: "failed", results: {} })
+      .where(eq(outsideRuns.entryId, id));
     expect(await board()).toMatchObject(refused(409, /floor/));
   });
 
@@ -162,6 +214,9 @@ describe("loading", () => {
     await add(entry("b", [run("only", 4, 0.9)]));
     expect(await names(ctx)).toEqual(["b", "a"]);
     expect(pieces).toBe(3);
+    await add(thrice("c", 0.1));
+    expect(await names(ctx)).toEqual(["b", "a", "c"]);
+    expect(pieces).toBe(4);
   });
 
   test("an import that lands between the pieces is seen whole, however often that happens", async () => {

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import type { Db } from "@/lib/db";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
@@ -6,21 +7,29 @@ import type { KeptRubric } from "../rubrics/rubric";
 import type { OpenedSnapshot } from "../snapshots/get";
 import { Shelf } from "../workspaces/shelf";
 import { Memo } from "./memo";
+import { sharedTurns } from "./shared";
 import { versionReader } from "./versions";
 
 /** Each cache's bound, in characters of JSON. */
 const MAX_CHARS = 64 * 1024 * 1024;
 
-/** One that is over the bound is kept alone, as the largest boards are the dearest to make again. */
-const bounded = <Value extends { chars: number }>() =>
-  new Memo<Value>({ maxSize: MAX_CHARS, sizeOf: ({ chars }) => Math.min(chars, MAX_CHARS) });
+/** For what takes minutes to make again on a large board. It is about 500 million where Node has 4 GB. */
+const BOARD_CHARS = Math.max(MAX_CHARS, Math.floor(getHeapStatistics().heap_size_limit / 8));
 
-/** They hold only what is public, but for `archives` and `rubrics`, which are asked only once access has been checked. */
+/** One that is over the bound is kept alone, as the largest boards are the dearest to make again. */
+const bounded = <Value extends { chars: number }>(maxSize = MAX_CHARS) =>
+  new Memo<Value>({ maxSize, sizeOf: ({ chars }) => Math.min(chars, maxSize) });
+
+/** They hold only results that are public, but for `archives` and `rubrics`, which are asked only once access has been checked. */
 export function createCaches(db: Db) {
   return {
     versions: versionReader(db),
-    sources: bounded<BoardSource>(),
-    boards: bounded<ComputedBoard>(),
+    dispatches: sharedTurns<void>(),
+    sources: bounded<BoardSource>(BOARD_CHARS),
+    /** Each benchmark's usual view. The others are kept apart, so that no visitor can push it out. */
+    boards: bounded<ComputedBoard>(BOARD_CHARS),
+    views: bounded<ComputedBoard>(BOARD_CHARS),
+    pastSources: bounded<BoardSource>(),
     snapshots: bounded<OpenedSnapshot>(),
     outages: new Outages(),
     archives: new Shelf(),

@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { eq, inArray, sql } from "drizzle-orm";
 import { benchmarks, changes, type Db } from "@/lib/db";
+import { sharedTurns } from "./shared";
 
 /** Numbers that rise with every commit that could change what is shown. The database's triggers count them. */
 export interface Versions {
@@ -26,17 +26,7 @@ export async function readVersions(db: Db): Promise<Versions> {
   };
 }
 
-/** Callers share a query, but never one that has begun: it could miss a write that they have seen succeed. */
 export function versionReader(db: Db): () => Promise<Versions> {
-  let previous: Promise<unknown> = Promise.resolve();
-  let next: Promise<Versions> | null = null;
-  const read = async () => {
-    await previous;
-    await setImmediate();
-    next = null;
-    const reading = readVersions(db);
-    previous = reading.catch(() => undefined);
-    return reading;
-  };
-  return () => (next ??= read());
+  const inTurn = sharedTurns<Versions>();
+  return () => inTurn(() => readVersions(db));
 }

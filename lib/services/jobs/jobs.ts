@@ -1,9 +1,9 @@
-import { isRefusal, type RefusalCode } from "@/lib/contracts/errors";
-import { ScoringError } from "@/lib/scoring";
+import type { RefusalCode } from "@/lib/contracts/errors";
 import { compareOnText, computeBoardText } from "../boards/board-text";
 import { detect } from "../detectors/rules/detect";
 import { freezeBoard, unpackBoard } from "../snapshots/pack";
 import { diffForReading, writePatch } from "../workspaces/line-diff";
+import { refusalOf } from "./refusal";
 
 /**
  * The work that is too long for the thread that answers requests. A job is pure, and what it takes and gives is
@@ -35,10 +35,7 @@ export async function runJob({ name, input }: Job): Promise<JobOutcome> {
   try {
     return { output: await (JOBS[name] as (input: unknown) => unknown)(input) };
   } catch (error) {
-    if (isRefusal(error)) return { refusal: { code: error.code, message: error.message } };
-    if (!(error instanceof ScoringError)) throw error;
-    // Any other is a fault in the results or the rules, which no change to the request would mend.
-    const asked = error.setting !== null && error.setting !== "floor";
-    return { refusal: { code: asked ? "invalid" : "conflict", message: error.message } };
+    const { code, message } = refusalOf(error);
+    return { refusal: { code, message } };
   }
 }

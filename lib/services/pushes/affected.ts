@@ -7,11 +7,9 @@ import type { BoardRules } from "@/lib/scoring";
 import type { Benchmark } from "../benchmarks/load";
 import type { TaskVersion } from "../benchmarks/pin";
 import { computeBoardFrom } from "../boards/compute";
-import { dataHead, loadEntry } from "../boards/data";
 import { settingsFor } from "../boards/get";
-import { listEntries } from "../boards/listing";
+import { loadSource } from "../boards/source";
 import type { Context } from "../context";
-import { pacer } from "../jobs/pace";
 import { keyOf } from "./uploads";
 
 /** Scores this close tie on a board. */
@@ -19,13 +17,7 @@ const SAME = 1e-9;
 
 /** Of every entry, private ones too. */
 async function rowsOf(ctx: Context, benchmark: Benchmark): Promise<BoardEntry[]> {
-  const pause = pacer();
-  const entries: string[] = [];
-  for (const listed of await listEntries(ctx, benchmark, sql`true`)) {
-    const entry = await loadEntry(ctx, benchmark.edition, listed, pause);
-    if (entry) entries.push(JSON.stringify(entry));
-  }
-  const data = { head: JSON.stringify(dataHead(benchmark)), entries };
+  const { data } = await loadSource(ctx, benchmark.slug, sql`true`, { edition: benchmark.edition });
   const { board } = await computeBoardFrom(ctx, data, settingsFor(benchmark, {}), { lane: "pushes" });
   return board.entries;
 }

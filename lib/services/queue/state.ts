@@ -48,12 +48,13 @@ export async function readWaiting(ctx: Context): Promise<Waiting> {
   return waiting;
 }
 
-/** Differs once a run has joined, left, become due or been offered. Turns change only with an offer. */
+/** Differs once a run has joined, left, become due or been offered. Every write to a row gives it a new `xmin`. */
 async function stampOf({ db, clock }: Context): Promise<string> {
+  const each = sql`${runs.position} || ':' || xmin || ':' || (${isDue(clock)})`;
   const stamp = await db
     .select({
-      runs: sql`md5(string_agg(${runs.position} || ':' || (${isDue(clock)}), ',' order by ${runs.position}))`,
-      attempts: db.$count(attempts),
+      runs: sql`md5(string_agg(${each}, ',' order by ${runs.position}))`,
+      turns: sql`(select md5(string_agg(turn::text, ',' order by turn.lab_id)) from ${turns} turn)`,
     })
     .from(runs)
     .where(isNotNull(runs.dueAt));

@@ -1,0 +1,1 @@
+CREATE INDEX "runs_unusual" ON "runs" USING btree ("status") WHERE "runs"."status" not in ('graded', 'failed', 'cancelled');
