@@ -148,3 +148,44 @@ test.describe("with scripts off", () => {
     ).toBeVisible();
   });
 });
+
+test("a long board comes in pages, and its search, order and picks cover them all", async ({
+  page,
+  portal,
+}) => {
+  const entries = Array.from({ length: 260 }, (_, index) => {
+    const { runs, ...rest } = entry(`agent-${index + 1}`, index % 2 ? "even" : "odd", [1 - index / 1000]);
+    return { ...rest, runs: runs.slice(0, 1) };
+  });
+  await createApi({ url: portal.url, token: portal.adminToken })("POST /imports", {
+    body: { benchmark: "long", create: { defaultStat: "mean" }, results: { format: "table", entries } },
+  });
+  const long = `${portal.url}/benchmarks/long`;
+  const pages = page.getByRole("navigation", { name: "Pages" });
+  await page.goto(long);
+  await expect(link(page, "Sign in")).toBeVisible();
+  await expect(names(page)).toHaveCount(50);
+  await rowOf(page, "agent-2").getByRole("checkbox").check();
+  await link(pages, "Next").click();
+  await expect(pages).toContainText("Entries 51 to 100 of 260");
+  await expect(ranks(page).first()).toHaveText("51");
+  await expect(page.getByLabel("Search")).toBeInViewport();
+
+  await page.getByLabel("Search").pressSequentially("agent-259");
+  await expect(names(page)).toHaveText(["agent-259"]);
+  await expect(ranks(page)).toHaveText(["259"]);
+  await expect(page.getByLabel("Search")).toBeFocused();
+  await rowOf(page, "agent-259").getByRole("checkbox").check();
+  await expect(page.getByText("2 picked.")).toBeVisible();
+  await link(page, "Clear the filters").click();
+  await expect(pages).toContainText("Entries 1 to 50 of 260");
+  await link(page, "Sort by Mean").click();
+  await expect(names(page).first()).toHaveText("agent-260");
+
+  await page.goto(`${long}?model=odd&page=999`);
+  await expect(pages).toContainText("Entries 101 to 130 of 130");
+  await page.goto(`${long}/views/tasks?page=6`);
+  await expect(pages).toContainText("Entries 251 to 260 of 260");
+  await expect(link(page, "agent-260").first()).toBeVisible();
+  await expect(link(page, "agent-250")).toHaveCount(0);
+});

@@ -2,20 +2,18 @@
 
 import { usePathname, useSearchParams } from "next/navigation";
 import { useEffect, useEffectEvent, useRef } from "react";
-import { counted } from "@/lib/contracts/amounts";
-import type { BoardEntry } from "@/lib/contracts/api/boards";
+import { counted, formatCount } from "@/lib/contracts/amounts";
 import { StateLink } from "../ui/state-link";
+import { FILTERS_ID } from "./board-pager";
+import type { FilterChoices } from "./filter-choices";
 import { PROVENANCES } from "./provenances";
 import { FILTER_NAMES, readFilter } from "./query";
 import { useBoardFilter } from "./use-board-filter";
 
 interface Props {
-  /** Every row, before filtering: they give the choices. */
-  rows: readonly (Pick<BoardEntry, "provenance" | "model"> & {
-    categories: readonly { category: string }[];
-  })[];
-  /** How many of them the filters keep. */
-  shown?: number;
+  choices: FilterChoices;
+  /** How many entries the filters keep. */
+  shown: number;
 }
 
 const fieldOf = (form: HTMLFormElement, name: string) =>
@@ -33,6 +31,7 @@ function writeAddress(form: HTMLFormElement) {
     if (value) query.set(name, value);
     else query.delete(name);
   }
+  query.delete("page");
   // One search is one step back, however many keys it took.
   const typing = before.q !== undefined && changed.every(({ name, value }) => name === "q" && value);
   const address = query.size > 0 ? `?${query}` : location.pathname;
@@ -48,7 +47,7 @@ function readAddress(form: HTMLFormElement, except: Element | null = null) {
 }
 
 /** A GET form whose fields are mirrored in the address. With scripts, it asks the server nothing. */
-export function BoardFilters({ rows, shown }: Props) {
+export function BoardFilters({ choices, shown }: Props) {
   const search = useSearchParams();
   const filter = useBoardFilter();
   const form = useRef<HTMLFormElement>(null);
@@ -68,21 +67,20 @@ export function BoardFilters({ rows, shown }: Props) {
     return () => removeEventListener("popstate", follow);
   }, []);
 
-  const models = rows.flatMap(({ model }) => model ?? []).sort((a, b) => a.localeCompare(b, "en"));
-  const categories = rows.flatMap((row) => row.categories.map(({ category }) => category));
   const others = [...search].filter(
-    ([name, value]) => value !== "" && !FILTER_NAMES.some((own) => own === name),
+    ([name, value]) => value !== "" && name !== "page" && !FILTER_NAMES.some((own) => own === name),
   );
   const active = FILTER_NAMES.some((name) => filter[name] !== undefined);
 
   return (
     <form
       ref={form}
+      id={FILTERS_ID}
       role="search"
       aria-label="Filter the entries"
       action={usePathname()}
       autoComplete="off"
-      className="flex flex-wrap items-center gap-2 text-[0.8125rem]"
+      className="flex scroll-mt-3 flex-wrap items-center gap-2 text-[0.8125rem]"
       onChange={(event) => writeAddress(event.currentTarget)}
       onSubmit={(event) => event.preventDefault()}
     >
@@ -102,16 +100,16 @@ export function BoardFilters({ rows, shown }: Props) {
         name="provenance"
         label="Provenance"
         value={filter.provenance}
-        choices={rows.map(({ provenance }) => provenance)}
+        choices={choices.provenances}
         names={new Map(Object.entries(PROVENANCES).map(([key, { name }]) => [key, name]))}
       />
-      <Choice name="model" label="Model" value={filter.model} choices={models} />
-      <Choice name="category" label="Category" value={filter.category} choices={categories} />
+      <Choice name="model" label="Model" value={filter.model} choices={choices.models} />
+      <Choice name="category" label="Category" value={filter.category} choices={choices.categories} />
       <noscript>
         <button className="button button-small">Apply</button>
       </noscript>
       <p role="status" className={active ? "text-muted" : "sr-only"}>
-        {active && shown !== undefined && `${shown} of ${counted(rows.length, "entry", "entries")}`}
+        {active && `${formatCount(shown)} of ${counted(choices.entries, "entry", "entries")}`}
       </p>
       {active && <ClearFilters />}
     </form>
@@ -120,7 +118,11 @@ export function BoardFilters({ rows, shown }: Props) {
 
 function ClearFilters() {
   return (
-    <StateLink step change={Object.fromEntries(FILTER_NAMES.map((name) => [name, null]))} className="link">
+    <StateLink
+      step
+      change={Object.fromEntries([...FILTER_NAMES, "page"].map((name) => [name, null]))}
+      className="link"
+    >
       Clear the filters
     </StateLink>
   );

@@ -8,6 +8,14 @@ import { TIE } from "@/lib/scoring";
 import { rankedAgents } from "./headline";
 import { statWord } from "./view";
 
+/** As they are printed. Printing is slow, and thousands of rows may share a few. */
+export function budgetsOf(rows: readonly Pick<BoardEntry, "budget">[]): Set<string | null> {
+  const distinct = new Map(
+    rows.map(({ budget }) => [`${budget.hours} ${budget.usd} ${budget.hardware}`, budget]),
+  );
+  return new Set(Array.from(distinct.values(), formatBudget));
+}
+
 /** What would mislead a reader of the headline alone, a sentence each. */
 export function caveats(board: Board): string[] {
   const { entries, baselines, unit } = board;
@@ -15,9 +23,9 @@ export function caveats(board: Board): string[] {
   const best = ranked[0]?.score ?? null;
   const baseline = baselines.find(({ id }) => id === "baseline")?.score ?? null;
   const unranked = entries.filter(({ rank, people, pending }) => rank === null && !people && !pending).length;
-  const budgets = new Set(entries.flatMap(({ budget }) => formatBudget(budget) ?? []));
-  const tracks = new Set(entries.flatMap(({ track }) => track ?? []));
-  const undisclosed = entries.some(({ budget }) => formatBudget(budget) === null);
+  const budgets = budgetsOf(entries);
+  const tracks = new Set(entries.map(({ track }) => track).filter((track) => track !== null));
+  const undisclosed = budgets.delete(null);
   const late = entries.filter(({ cutoff }) => cutoff?.laterThan.length).length;
   return [
     ...gradingNotes(board),

@@ -12,18 +12,27 @@ function statsUpTo(runs: number): Stat[] {
   return [...AVERAGES, ...ks.map((k): Stat => `best@${k}`)];
 }
 
+const fewestRuns = (tasks: BoardEntry["tasks"]) =>
+  tasks.reduce((least, { runScores }) => Math.min(least, runScores.length), tasks[0]?.runScores.length ?? 0);
+
 /** The statistics under which a row has a rank. */
 export function statsRanking({ aggregates, tasks }: Pick<BoardEntry, "aggregates" | "tasks">): Stat[] {
   if (aggregates) {
     return aggregates.scores.flatMap(({ stat }) => (stat === "best@1" ? "mean" : (parseStat(stat) ?? [])));
   }
-  return tasks.length === 0 ? [] : statsUpTo(Math.min(...tasks.map(({ runScores }) => runScores.length)));
+  return statsUpTo(fewestRuns(tasks));
 }
 
 /** Offers every statistic, naming those that would rank nobody, and only the intervals that could change a figure. */
 export function choicesOf(benchmark: BenchmarkView, board: Board) {
   const stat = statOf(board);
-  const ranking = board.entries.flatMap(statsRanking);
+  let most = 0;
+  for (const { aggregates, tasks } of board.entries)
+    if (!aggregates) most = Math.max(most, fewestRuns(tasks));
+  const ranking = [
+    ...statsUpTo(most),
+    ...board.entries.filter((row) => row.aggregates).flatMap(statsRanking),
+  ];
   const useful = new Set(ranking.length > 0 ? ranking : statsUpTo(benchmark.runsPerTask));
   const offered = new Set([stat, benchmark.defaultStat as Stat, ...useful]);
   const hasRuns = board.entries.some(({ aggregates }) => !aggregates) || board.entries.length === 0;

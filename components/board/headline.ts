@@ -6,12 +6,21 @@ import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { Summariser } from "@/lib/scoring";
 import { statOf, statWord, targetOf } from "./view";
 
+const ranked = new WeakMap<BoardEntry[], readonly BoardEntry[]>();
+
 /** In the order of their ranks, with names that tell namesakes apart. People are a row, but no agent. */
-export function rankedAgents({ entries }: Board): BoardEntry[] {
-  const labels = labelsOf(entries);
-  return entries
-    .filter(({ rank, hasResult, people }) => rank !== null && hasResult && !people)
-    .map((row) => ({ ...row, entry: labels.get(row.id)! }));
+export function rankedAgents({ entries }: Board): readonly BoardEntry[] {
+  if (!ranked.has(entries)) {
+    const labels = labelsOf(entries);
+    const named = (row: BoardEntry, entry = labels.get(row.id)!) =>
+      entry === row.entry ? row : { ...row, entry };
+    const agents = entries.filter(({ rank, hasResult, people }) => rank !== null && hasResult && !people);
+    ranked.set(
+      entries,
+      agents.map((row) => named(row)),
+    );
+  }
+  return ranked.get(entries)!;
 }
 
 /** One sentence: who leads, how far the target is, and how sure the lead is. It begins with `leader`, if any. */

@@ -16,7 +16,11 @@ export interface Columns {
   against: string | null;
 }
 
-export function standingsOf({ tracks }: BenchmarkView, board: Board): { rows: Standing[]; columns: Columns } {
+export function standingsOf(
+  { tracks }: BenchmarkView,
+  board: Board,
+  shown: BoardEntry[],
+): { rows: Standing[]; columns: Columns } {
   const { entries, baselines } = board;
   const any = (field: keyof BoardEntry) => entries.some((row) => row[field] !== null);
   const versus = any("versusBaseline") ? "versusBaseline" : "versusReference";
@@ -26,7 +30,7 @@ export function standingsOf({ tracks }: BenchmarkView, board: Board): { rows: St
   const mixed = new Set(entries.map(({ track }) => track)).size > 1;
   const trackNames = new Map(mixed ? tracks.map(({ slug, name }) => [slug, name]) : []);
   return {
-    rows: entries.map((row) => standingOf(row, board, row[versus], trackNames.get(row.track ?? ""))),
+    rows: shown.map((row) => standingOf(row, board, row[versus], trackNames.get(row.track ?? ""))),
     columns: {
       mean: board.stat !== "mean" && any("mean"),
       completion: any("completion"),

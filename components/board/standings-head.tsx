@@ -70,7 +70,7 @@ function SortHead({ by, name, means, under, className = "figure" }: SortProps) {
       <span className="inline-flex items-center gap-0.5">
         <StateLink
           step
-          change={{ sort: by, order: sorted === "desc" ? "asc" : "desc" }}
+          change={{ sort: by, order: sorted === "desc" ? "asc" : "desc", page: null }}
           aria-label={`Sort by ${name}`}
           className={`quiet-link -my-1 max-w-32 truncate py-1 ${sorted ? "font-semibold text-ink" : ""}`}
         >

@@ -2,19 +2,25 @@
 
 import { useCallback, useState, type ReactNode } from "react";
 import { filterRows } from "@/lib/boards/filter";
-import type { Board } from "@/lib/contracts/api/boards";
+import type { Board, BoardFilter } from "@/lib/contracts/api/boards";
 import type { Scale } from "../charts/scale";
 import { BoardFilters } from "./board-filters";
+import { BoardPager } from "./board-pager";
 import { CompareBar } from "./compare-bar";
+import type { FilterChoices } from "./filter-choices";
+import type { Paging } from "./paging";
 import type { Columns, Standing } from "./standing";
 import { StandingRow } from "./standing-row";
 import { StandingsHead } from "./standings-head";
-import { useBoardFilter } from "./use-board-filter";
+import { useBoardFilter, useRedrawing } from "./use-board-filter";
 import type { Shown } from "./view";
 
 interface Props {
   board: Shown & Pick<Board, "benchmark">;
   rows: Standing[];
+  /** Set where `rows` is one page, which the server chose by this filter. Otherwise they are the whole board. */
+  paged: (Paging & { filter: BoardFilter }) | undefined;
+  choices: FilterChoices;
   scale: Scale;
   columns: Columns;
   mostCompared: number;
@@ -22,9 +28,10 @@ interface Props {
   children: ReactNode;
 }
 
-export function StandingsTable({ rows, mostCompared, children, ...shared }: Props) {
+export function StandingsTable({ rows, paged, choices, mostCompared, children, ...shared }: Props) {
   const filter = useBoardFilter();
-  const shown = filterRows(rows, filter);
+  const redrawing = useRedrawing(paged?.filter);
+  const shown = paged ? rows : filterRows(rows, filter);
   const [picked, setPicked] = useState<string[]>([]);
   const pick = useCallback(
     (id: string, on: boolean) =>
@@ -35,9 +42,12 @@ export function StandingsTable({ rows, mostCompared, children, ...shared }: Prop
 
   return (
     <>
-      <BoardFilters rows={rows} shown={shown.length} />
+      <BoardFilters choices={choices} shown={paged?.rows ?? shown.length} />
       <div className="card standings-card">
-        <div className="relative wide:overflow-x-auto">
+        <div
+          aria-busy={redrawing}
+          className="relative transition-opacity aria-busy:opacity-60 wide:overflow-x-auto"
+        >
           <table aria-label="Standings" className="standings">
             <StandingsHead {...shared} />
             <tbody>
@@ -58,6 +68,11 @@ export function StandingsTable({ rows, mostCompared, children, ...shared }: Prop
           <p className="border-t border-line px-4 py-7 text-center text-sm text-muted">
             No entry matches. Try fewer words, or clear the filters.
           </p>
+        )}
+        {paged && (
+          <div className="border-t border-line p-3 empty:hidden wide:px-4">
+            <BoardPager {...paged} />
+          </div>
         )}
         <CompareBar board={shared.board} picked={picked.length} hidden={hidden} most={mostCompared} />
         {children}

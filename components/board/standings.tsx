@@ -1,15 +1,30 @@
+import { filterRows } from "@/lib/boards/filter";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { MAX_COMPARED } from "@/lib/contracts/api/comparisons";
 import { scaleFor } from "../charts/scale";
+import { filterChoices } from "./filter-choices";
 import { IntervalLegend } from "./interval-legend";
+import { MOST_UNPAGED, pageOf } from "./paging";
+import { readFilter } from "./query";
 import { standingsOf } from "./standing";
 import { StandingsTable } from "./standings-table";
 
-export function Standings({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
+interface Props {
+  benchmark: BenchmarkView;
+  board: Board;
+  query: URLSearchParams;
+}
+
+export function Standings({ benchmark, board, query }: Props) {
   const { entries, baselines, stat, interval, unit } = board;
+  const filter = readFilter(query);
+  const page =
+    entries.length > MOST_UNPAGED ? pageOf(filterRows(entries, filter), query.get("page")) : undefined;
   return (
     <StandingsTable
-      {...standingsOf(benchmark, board)}
+      {...standingsOf(benchmark, board, page?.shown ?? entries)}
+      paged={page && { ...page.paging, filter }}
+      choices={filterChoices(entries)}
       board={{ benchmark: board.benchmark, stat, interval, unit }}
       scale={scaleFor(entries, baselines, unit)}
       mostCompared={MAX_COMPARED}

@@ -1,5 +1,5 @@
-import { useSearchParams } from "next/navigation";
-import { useMemo } from "react";
+import { useRouter, useSearchParams } from "next/navigation";
+import { useEffect, useMemo } from "react";
 import type { BoardFilter } from "@/lib/contracts/api/boards";
 import { readFilter } from "./query";
 
@@ -7,4 +7,19 @@ import { readFilter } from "./query";
 export function useBoardFilter(): BoardFilter {
   const search = useSearchParams();
   return useMemo(() => readFilter(search), [search]);
+}
+
+const TYPING_PAUSE_MS = 200;
+
+/** The filters change only the address. For what the server has `drawn`, this asks it again, and is true meanwhile. */
+export function useRedrawing(drawn: BoardFilter | undefined): boolean {
+  const router = useRouter();
+  const wanted = JSON.stringify(useBoardFilter());
+  const stale = drawn !== undefined && wanted !== JSON.stringify(drawn);
+  useEffect(() => {
+    if (!stale) return;
+    const timer = setTimeout(() => router.refresh(), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [router, stale, wanted]);
+  return stale;
 }

@@ -13,10 +13,10 @@ export interface Scale {
 }
 
 export function scaleFor(rows: Estimate[], lines: Line[], unit: Unit = "score"): Scale {
-  const drawn = rows.filter(({ score }) => score !== null);
-  const values = drawn.flatMap(({ score, low, high, mean }) => [score, low, high, mean]);
+  const values: (number | null)[] = lines.map(({ score }) => score);
+  for (const { score, low, high, mean } of rows) if (score !== null) values.push(score, low, high, mean);
   return {
-    axis: axisOver([...values, ...lines.map(({ score }) => score)]),
+    axis: axisOver(values),
     lines: lines.map(({ id, kind, label, score, human }) => ({ id, kind, label, score, human })),
     unit,
   };

@@ -27,7 +27,7 @@ export function TakeAway({ board, origin }: Props) {
           name={slug}
           address={(extension) => `/api/v1/benchmarks/${slug}/leaderboard${extension}?${filtered}`}
         />
-        <p className="text-sm text-muted">Download the rows shown above, in their order.</p>
+        <p className="text-sm text-muted">Download all the rows that match, in their order.</p>
         <Link href={`/benchmarks/${slug}/snapshots?${view}`} className="link text-sm sm:ml-auto">
           Cite a snapshot
         </Link>

@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
-import { formatBudget } from "@/lib/boards/format";
 import type { StandardView } from "@/lib/boards/views";
 import type { Panel } from "@/lib/contracts/published";
 import { BoardFilters } from "../board/board-filters";
+import { BoardPager } from "../board/board-pager";
+import { budgetsOf } from "../board/caveats";
+import { filterChoices } from "../board/filter-choices";
+import { MOST_UNPAGED, pageOf } from "../board/paging";
 import { readFilter } from "../board/query";
 import { CategoriesView } from "./categories-view";
 import { CompletionView } from "./completion-view";
@@ -29,33 +32,35 @@ const STANDARD: Record<StandardView, (scope: Scope) => ReactNode> = {
 const BY_CATEGORY: StandardView[] = ["tasks", "categories", "runs", "completion"];
 
 export function View({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
-  const choices = scope.board.entries.map(({ provenance, model, categories }) => ({
-    provenance,
-    model,
-    categories: categories.map(({ category }) => ({ category })),
-  }));
+  const { entries } = scope.board;
+  const byTask = BY_CATEGORY.some((slug) => slug === view);
+  // A chart's frontier or curve would be wrong for a part of the rows, so only tables are paged.
+  const page =
+    byTask && entries.length > MOST_UNPAGED ? pageOf(scope.rows, scope.query.get("page")) : undefined;
+  const drawn = page ? { ...scope, rows: page.shown } : scope;
   const filter = readFilter(scope.query);
-  const budgets = new Set(scope.rows.flatMap(({ budget }) => formatBudget(budget) ?? []));
+  const budgets = [...budgetsOf(scope.rows)].filter(Boolean);
   return (
     <>
-      {choices.length > 0 && <BoardFilters rows={choices} shown={scope.rows.length} />}
-      {budgets.size > 1 && (
+      {entries.length > 0 && <BoardFilters choices={filterChoices(entries)} shown={scope.rows.length} />}
+      {budgets.length > 1 && (
         <p data-credits className="text-[0.8125rem] text-muted">
           Budgets differ between these entries.
         </p>
       )}
-      {filter.category !== undefined && !BY_CATEGORY.some((slug) => slug === view) && (
+      {filter.category !== undefined && !byTask && (
         <p data-credits className="text-[0.8125rem] text-muted">
           These figures cover all tasks. Here a category only chooses the entries.
         </p>
       )}
       <FollowFilters drawn={filter}>
         {typeof view === "string" ? (
-          <Standard scope={scope} view={view} />
+          <Standard scope={drawn} view={view} />
         ) : (
           <PanelView scope={scope} panel={view} />
         )}
-        <Credits {...scope} />
+        {page && <BoardPager {...page.paging} />}
+        <Credits {...drawn} />
       </FollowFilters>
     </>
   );

@@ -24,7 +24,7 @@ export function filterRows<Row extends Filterable>(rows: readonly Row[], filter:
   const { q = "", provenance, model, category, sort = "score", order = "desc" } = filter;
   const words = fold(q).split(/\s+/).filter(Boolean);
   const kept = rows.filter((row) => {
-    const names = fold([row.entry, row.lab?.name, row.model].join("\n"));
+    const names = words.length > 0 ? fold([row.entry, row.lab?.name, row.model].join("\n")) : "";
     return (
       words.every((word) => names.includes(word)) &&
       (provenance === undefined || row.provenance === provenance) &&

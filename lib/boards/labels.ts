@@ -12,7 +12,7 @@ const DETAILS = [
 /** Each row's name, by id. Rows that share a name also get the first detail that tells them all apart. */
 export function labelsOf(rows: readonly Named[]): Map<string, string> {
   const namesakes = new Map<string, Named[]>();
-  for (const row of rows) namesakes.set(row.entry, [...(namesakes.get(row.entry) ?? []), row]);
+  for (const row of rows) if (!namesakes.get(row.entry)?.push(row)) namesakes.set(row.entry, [row]);
   const labels = new Map<string, string>();
   for (const group of namesakes.values()) {
     const detail = group.length > 1 && DETAILS.find((of) => new Set(group.map(of)).size === group.length);

@@ -15,6 +15,7 @@ import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
+import { searchOf } from "@/components/views/scope";
 import { boardQuerySchema } from "@/lib/contracts/api/boards";
 import { bySlug } from "@/lib/contracts/api/shared";
 import { orNotFound, publicPage } from "@/lib/http/page";
@@ -49,7 +50,7 @@ export default async function BoardPage(input: PageInput) {
       <BoardFrame {...both} current="standings" headline={headline}>
         {entries.length > 0 ? (
           <>
-            <Standings {...both} />
+            <Standings {...both} query={searchOf(await input.searchParams)} />
             <TakeAway board={view} origin={ctx.policy.publicUrl} />
           </>
         ) : benchmark.runnable ? (

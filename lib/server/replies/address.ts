@@ -15,6 +15,8 @@ const UNCHANGING_PATH = /^\/(method|(api\/v1\/)?snapshots\/\w+(\/leaderboard\.\w
 
 /** Pages take the same parameters as the API does. A request with any other is served, and never cached. */
 const PARAMETERS = new Set([
+  // Of a long board. The API gives every row.
+  "page",
   ...Object.keys(embedQuerySchema.shape),
   ...Object.values<Endpoint>(endpoints)
     .filter(({ method, path }) => method === "GET" && path.startsWith("/benchmarks/"))
