@@ -11,6 +11,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   rubric: () => import("./rubric"),
   detectors: () => import("./detectors"),
   statistics: () => import("./statistics"),
+  scale: () => import("./scale"),
 };
 
 const asked = process.argv.slice(2);

@@ -1,0 +1,4 @@
+export function startPostgres(options?: {
+  parent?: string;
+  settings?: Record<string, string>;
+}): Promise<{ url: string; remove(): void }>;
