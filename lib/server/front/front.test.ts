@@ -1,6 +1,7 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLIENT_HEADER } from "@/lib/contracts/address";
+import { RUNNER_HEADER } from "@/lib/contracts/protocol";
 import { portalSettings } from "@/lib/env";
 import { listenOnLoopback } from "@/lib/services/testing/http";
 import { openFront } from ".";
@@ -56,7 +57,8 @@ test("an address is held to its rate, but for cached pages, assets, probes and w
   vi.spyOn(performance, "now").mockReturnValue(1000);
   onTestFinished(() => vi.restoreAllMocks());
   const { front, ask } = await start({ ASSAY_REQUESTS_PER_MINUTE: "2" });
-  front.serve(null, ({ url, headers }, response) => {
+  front.serve(null, ({ url, method, headers }, response) => {
+    if (method === "OPTIONS") return response.writeHead(204).end();
     if (url === "/") response.setHeader("cache-status", "Assay; hit");
     response.writeHead(url.endsWith("hello") ? 401 : 200).end(headers[CLIENT_HEADER]);
   });
@@ -69,8 +71,11 @@ test("an address is held to its rate, but for cached pages, assets, probes and w
     expect(await thrice(path)).toEqual([200, 200, 200]);
   expect(await thrice("/account")).toEqual([200, 200, 429]);
   expect((await ask("/account", from("192.0.2.1"))).headers["retry-after"]).toBe("30");
-  expect(await thrice("/api/v1/runner/events", "POST")).toEqual([200, 200, 200]);
+  const runner = { ...from("192.0.2.1"), [RUNNER_HEADER]: "one" };
+  expect(await thrice("/api/v1/runner/events", "POST", runner)).toEqual([200, 200, 200]);
+  expect(await thrice("/api/v1/runner/hello", "OPTIONS")).toEqual([204, 204, 204]);
   expect(await thrice("/api/v1/runner/hello", "POST")).toEqual([401, 401, 429]);
+  expect(await thrice("/api/v1/runner/events", "POST", runner)).toEqual([200, 200, 200]);
   expect(await thrice("/account", "GET", {})).toEqual([200, 200, 200]);
   expect((await ask("/account", { ...from("192.0.2.2"), [CLIENT_HEADER]: "" })).text).toBe("192.0.2.2");
 });
@@ -90,6 +95,7 @@ test("a wrong method is told the right ones, with the headers of any other reply
   expect((await ask("/api/v1/submissions/check")).headers.allow).toBe("POST, OPTIONS");
   expect((await ask("/benchmarks/starter", {}, "POST")).headers.allow).toBe("GET, HEAD");
   expect((await ask("/nowhere", {}, "POST")).status).toBe(404);
+  expect((await ask("//api/v1/submissions", {}, "POST")).text).toContain("Assay is starting");
 });
 
 test("it is alive throughout, and ready only while it serves and has its database", async () => {
