@@ -3,7 +3,7 @@ import { z } from "zod";
 import { applyRequestSchema, type ApplyRequest, type CorrectionView } from "@/lib/contracts/api/corrections";
 import { parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
-import { FOLLOWING_PATIENCE_MIN, pollingPause, throughOutages } from "../portal/retry";
+import { pollingPause, whileFollowing } from "../portal/retry";
 import { examples, jsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { correctionTable, describeCorrection } from "./describe-correction";
@@ -23,9 +23,7 @@ export async function reportCorrection(portal: Portal, first: CorrectionView, { 
     const progress = `Regraded ${done} of ${total}`;
     if (progress !== told) notice((told = progress));
     await pause();
-    view = await throughOutages(FOLLOWING_PATIENCE_MIN, () =>
-      portal.api("GET /corrections/{id}", { params }),
-    );
+    view = await whileFollowing(() => portal.api("GET /corrections/{id}", { params }));
   }
   await printResult(json, view, describeCorrection(view, portal.url));
 }

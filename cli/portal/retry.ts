@@ -7,7 +7,7 @@ const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5000;
 
 /** Long enough for a portal to be upgraded under someone who is following a submission. */
-export const FOLLOWING_PATIENCE_MIN = 10;
+const FOLLOWING_PATIENCE_MIN = 10;
 
 export const isOutage = (error: unknown) =>
   error instanceof Unreachable || (error instanceof ApiError && error.status >= 500);
@@ -25,6 +25,19 @@ export async function throughOutages<Result>(patienceMin: number, request: () =>
       if (deadline === undefined) notice(`Lost the portal. Trying again for up to ${patienceMin} min.`);
       deadline ??= performance.now() + patienceMin * 60_000;
       if (performance.now() > deadline) throw error;
+      await sleep(pause);
+    }
+  }
+}
+
+/** For the reads of a command that waits. Many of those at one address can pass the portal's rate, and then take turns. */
+export async function whileFollowing<Result>(read: () => Promise<Result>): Promise<Result> {
+  const deadline = performance.now() + FOLLOWING_PATIENCE_MIN * 60_000;
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    try {
+      return await throughOutages(FOLLOWING_PATIENCE_MIN, read);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 429) || performance.now() > deadline) throw error;
       await sleep(pause);
     }
   }

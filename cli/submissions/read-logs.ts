@@ -1,6 +1,6 @@
 import type { LogPage } from "@/lib/contracts/api/runs";
 import type { Portal } from "../portal/connect";
-import { FOLLOWING_PATIENCE_MIN, pollingPause, throughOutages } from "../portal/retry";
+import { pollingPause, whileFollowing } from "../portal/retry";
 import type { Run } from "./wording";
 
 export interface RunLogPage extends Pick<LogPage, "chunks" | "complete"> {
@@ -14,8 +14,7 @@ export async function* readLogs(
   runs: Run[],
   follow: boolean,
 ): AsyncGenerator<RunLogPage> {
-  const ask = <Result>(request: () => Promise<Result>) =>
-    follow ? throughOutages(FOLLOWING_PATIENCE_MIN, request) : request();
+  const ask = <Result>(request: () => Promise<Result>) => (follow ? whileFollowing(request) : request());
   const cursors = new Map(runs.map(({ id }) => [id, 0]));
   const pause = pollingPause();
 

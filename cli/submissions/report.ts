@@ -4,7 +4,7 @@ import { counted } from "@/lib/contracts/amounts";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import type { Portal } from "../portal/connect";
-import { FOLLOWING_PATIENCE_MIN, throughOutages } from "../portal/retry";
+import { whileFollowing } from "../portal/retry";
 import { table } from "../terminal/table";
 import { pageOf } from "./locate";
 import { describeOutcome, describeWait, formatScore, nameOf, tally, type Run } from "./wording";
@@ -87,7 +87,7 @@ async function standing(portal: Portal, submission: SubmissionView): Promise<str
 
 async function readEntry({ api }: Portal, { entry, track }: SubmissionView): Promise<EntryView | null> {
   try {
-    return await throughOutages(FOLLOWING_PATIENCE_MIN, () =>
+    return await whileFollowing(() =>
       api("GET /entries/{id}", { params: { id: entry.id }, query: { track: track.slug } }),
     );
   } catch (error) {

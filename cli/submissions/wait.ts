@@ -1,7 +1,7 @@
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { onInterrupt } from "../interrupt";
 import type { Portal } from "../portal/connect";
-import { FOLLOWING_PATIENCE_MIN, pollingPause, throughOutages } from "../portal/retry";
+import { pollingPause, whileFollowing } from "../portal/retry";
 import { notice } from "../terminal/output";
 import { pageOf } from "./locate";
 
@@ -21,9 +21,7 @@ export async function waitForEnd(portal: Portal, submission: SubmissionView): Pr
     let latest = submission;
     while (latest.finishedAt === null) {
       await pause();
-      latest = await throughOutages(FOLLOWING_PATIENCE_MIN, () =>
-        portal.api("GET /submissions/{id}", { params: { id } }),
-      );
+      latest = await whileFollowing(() => portal.api("GET /submissions/{id}", { params: { id } }));
       progress.update(latest);
     }
     return latest;
