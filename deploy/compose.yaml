@@ -31,6 +31,7 @@ services:
       ASSAY_SECRET: ${ASSAY_SECRET:?Set it in .env}
       # That proxy's requests arrive from the network's gateway.
       ASSAY_TRUSTED_PROXIES: 172.29.77.1
+      ASSAY_REQUESTS_PER_MINUTE: ${ASSAY_REQUESTS_PER_MINUTE:-1200}
       DATABASE_URL: postgres://assay:${POSTGRES_PASSWORD:?Set it in .env}@database/assay
       ASSAY_S3_ENDPOINT: http://store:8333
       ASSAY_S3_BUCKET: assay

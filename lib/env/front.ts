@@ -7,7 +7,7 @@ const proxy = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
 
 export const frontVariables = {
   ASSAY_TRUSTED_PROXIES: list(proxy).default([]),
-  ASSAY_REQUESTS_PER_MINUTE: whole(0, 1_000_000).default(1200),
+  ASSAY_REQUESTS_PER_MINUTE: whole(0, 1_000_000).default(0),
   ASSAY_METRICS_TOKEN: z
     .string()
     .regex(/^[\x21-\x7e]{24,}$/, "must be at least 24 printable ASCII characters, with no spaces")
