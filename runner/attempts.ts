@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import type { Logger } from "pino";
-import { Refusal } from "@/lib/contracts/errors";
+import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { type PortalMessage, portalMessageSchema, type RunRequest } from "@/lib/contracts/protocol";
 import type { Interruption } from "./attempt/performance";
 import { settlesWithin } from "./clock";
@@ -175,8 +175,13 @@ export class Attempts {
 
 /** Null for a folder whose request was never written, and so never acknowledged. */
 async function readRequest(file: string): Promise<RunRequest | null> {
+  // Any other error may pass, as on a shared file system, and must not cost the attempt its folder.
+  const text = await readFile(file, "utf8").catch((error: unknown) => {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return "";
+    throw error;
+  });
   try {
-    const message = portalMessageSchema.parse(JSON.parse(await readFile(file, "utf8")));
+    const message = portalMessageSchema.parse(JSON.parse(text));
     return message.type === "run.requested" ? message.data : null;
   } catch {
     return null;

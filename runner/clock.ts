@@ -7,9 +7,14 @@ export interface Clock {
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export const systemClock: Clock = {
   now: () => new Date(),
-  sleep: (ms, signal) => delay(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => undefined),
+  async sleep(ms, signal) {
+    await delay(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal }).catch(() => undefined);
+    if (ms > LONGEST_TIMER_MS && !signal.aborted) await systemClock.sleep(ms - LONGEST_TIMER_MS, signal);
+  },
 };
 
 export function stopwatch(): () => number {

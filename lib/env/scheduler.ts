@@ -33,13 +33,14 @@ const OWN_OPTIONS = [
     "gpus",
   ],
   ...["gpus-per-node", "gpus-per-task", "gres", "job-name", "mem", "mem-per-cpu", "mem-per-gpu", "nodes"],
-  ...["ntasks", "output", "requeue", "signal", "test-only", "time", "wait", "wrap"],
+  ...["ntasks", "output", "requeue", "signal", "test-only", "time", "time-min", "wait", "wrap"],
   ...["account", "partition", "qos"],
 ];
 const sbatchOption = z
   .string()
   .regex(/^--[a-z][a-z-]+(=.+)?$/, "must be long options of sbatch, as in --constraint=nvme")
-  .refine((given) => !OWN_OPTIONS.includes(given.slice(2).split("=")[0]!), {
+  // sbatch takes the start of a name for the whole.
+  .refine((given) => !OWN_OPTIONS.some((own) => own.startsWith(given.slice(2).split("=")[0]!)), {
     error: ({ input }) => `must not hold ${String(input)}, which the runner sets itself or has a setting for`,
   });
 

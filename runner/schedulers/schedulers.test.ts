@@ -23,6 +23,7 @@ describe("settings", () => {
     [{ ASSAY_SANDBOX: "none" }, /need a sandbox/],
     [{ ASSAY_GPUS: "0,1" }, /Slurm chooses the devices/],
     [{ ASSAY_SLURM_OPTIONS: "--nice=5 --requeue" }, /must not hold --requeue/],
+    [{ ASSAY_SLURM_OPTIONS: "--arr=1-9" }, /must not hold --arr/],
     [{ ASSAY_SLURM_OPTIONS: "-C nvme" }, /long options/],
     [{ ASSAY_SLURM_GPUS: "a100:80GB" }, /memory in MB/],
     [{ ASSAY_JOB_DIR: "jobs" }, /full path/],
