@@ -2,7 +2,11 @@ import { defineConfig } from "vitest/config";
 
 const project = (name: string, include: string[], exclude: string[] = [], isolate = true) => ({
   extends: true as const,
-  test: { name, include, isolate, exclude: ["**/node_modules/**", ...exclude] },
+  test: {
+    ...{ name, include, isolate, exclude: ["**/node_modules/**", ...exclude] },
+    // Only the service tests move to PostgreSQL, so that the others always cover the embedded database.
+    env: Object.fromEntries(name === "services" ? [] : [["ASSAY_TEST_DATABASE_URL", ""] as const]),
+  },
 });
 
 /** These files take turns in one process, which then loads the code and compiles PGlite once. */

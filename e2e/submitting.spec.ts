@@ -196,21 +196,23 @@ test("a submission's page says why it waits, and carries on after the portal res
   }
 });
 
-test("with no sandbox, a bundled agent is marked, and any other is refused with what to install", async ({
-  page,
-}) => {
-  const portal = await startEmptyPortal({ ASSAY_SANDBOX: "none" });
-  try {
-    await startLab(page, portal, "bare");
-    await chooseAgent(page, zipOf(agentFiles("own", HAND_IN_BASELINE)));
-    await expect(alert(page)).toContainText(/only the bundled agents can run[^]*Install/);
+test(
+  "with no sandbox, a bundled agent is marked, and any other is refused with what to install",
+  { tag: "@long" },
+  async ({ page }) => {
+    const portal = await startEmptyPortal({ ASSAY_SANDBOX: "none" });
+    try {
+      await startLab(page, portal, "bare");
+      await chooseAgent(page, zipOf(agentFiles("own", HAND_IN_BASELINE)));
+      await expect(alert(page)).toContainText(/only the bundled agents can run[^]*Install/);
 
-    await drop(page, path.join(ROOT, "examples", "agents", "baseline"));
-    await confirmSubmission(page);
-    await expect(button(page, "unsandboxed")).toBeVisible();
-    await page.goto(`${portal.url}/benchmarks/starter`);
-    await expect(button(page.getByRole("table", { name: "Standings" }), "unsandboxed")).toBeVisible();
-  } finally {
-    await portal.stop();
-  }
-});
+      await drop(page, path.join(ROOT, "examples", "agents", "baseline"));
+      await confirmSubmission(page);
+      await expect(button(page, "unsandboxed")).toBeVisible();
+      await page.goto(`${portal.url}/benchmarks/starter`);
+      await expect(button(page.getByRole("table", { name: "Standings" }), "unsandboxed")).toBeVisible();
+    } finally {
+      await portal.stop();
+    }
+  },
+);
