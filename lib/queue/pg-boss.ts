@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
+import { hasCode } from "@/lib/contracts/errors";
 import type { DeliveryQueue, RunSql } from ".";
 import { Bell } from "./bell";
 
@@ -7,6 +8,7 @@ const QUEUE = "deliveries";
 const AT_ONCE = 50;
 const RETRIES = 8;
 const POLL_MS = 1000;
+const DEADLOCK = "40P01";
 
 interface Job {
   messageId: string;
@@ -26,6 +28,17 @@ export interface RunningQueue extends DeliveryQueue {
   stop(): Promise<void>;
 }
 
+/** Portals that create it at the same moment can deadlock. One goes on, and the others then find it made. */
+async function createQueue(boss: PgBoss, triesLeft = 5): Promise<void> {
+  try {
+    await boss.createQueue(QUEUE);
+  } catch (error) {
+    const deadlocked = error instanceof Error && hasCode(error.cause, DEADLOCK);
+    if (!deadlocked || triesLeft === 1) throw error;
+    await createQueue(boss, triesLeft - 1);
+  }
+}
+
 export async function startQueue({ runSql, script, retryDelaySec, onError }: Options): Promise<RunningQueue> {
   const boss = new PgBoss({
     db: {
@@ -39,7 +52,7 @@ export async function startQueue({ runSql, script, retryDelaySec, onError }: Opt
   });
   boss.on("error", onError);
   await boss.start();
-  await boss.createQueue(QUEUE);
+  await createQueue(boss);
 
   const bell = new Bell();
   const active = new Set<Promise<void>>();

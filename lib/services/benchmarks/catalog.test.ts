@@ -210,19 +210,15 @@ test("portals that start together on an empty database load it once", async ({ o
   const closers = new Closers();
   onTestFinished(closers.close);
   const databaseUrl = await testDatabaseUrl(closers);
-  const options = {
-    dataDir: path.join(root, ".data"),
-    databaseUrl,
-    deliveryRetrySec: 0,
-    log: portal.ctx.log,
-  };
-  const start = async () => {
+  const start = async (name) => {
+    // Each has its own folder, as opening one empties its scratch space.
+    const options = { dataDir: path.join(root, name), databaseUrl, deliveryRetrySec: 0, log: portal.ctx.log };
     // The embedded database has one portal by its lock, so there they share it.
     const ctx = databaseUrl ? { ...portal.ctx, ...(await openStores(options, closers)) } : portal.ctx;
     await loadCatalog(ctx, root);
     return ctx;
   };
-  const [ctx] = await Promise.all([start(), start(), start()]);
+  const [ctx] = await Promise.all([".a", ".b", ".c"].map(start));
   expect((await loadBenchmark(ctx, "sample")).edition.number).toBe(1);
   expect(await ctx.db.$count(outsideRuns)).toBe(3);
 });
