@@ -102,6 +102,7 @@ test("it is alive throughout, and ready only while it serves and has its databas
   const { front, ask } = await start();
   const statuses = () => Promise.all(["/healthz", "/readyz", "/"].map(async (at) => (await ask(at)).status));
   expect(await statuses()).toEqual([200, 503, 503]);
+  await expect(ask("/", { rsc: "1" })).rejects.toThrow("fetch failed");
   const db = { execute: () => Promise.resolve([]) };
   front.serve({ db }, (_, response) => response.end());
   expect(await statuses()).toEqual([200, 200, 200]);

@@ -31,7 +31,9 @@ export async function openFront(settings: PortalSettings, log: PortalLog, dev: b
   const clientOf = clientFinder(trustedProxies, log);
   const routeOf = routeFinder();
   const headers = commonHeaders(settings.publicUrl);
-  let app: RequestListener = (_, response) => unavailable(response, "Assay is starting.");
+  // A page that is refreshing itself waits out a dropped connection, but would be replaced by any reply.
+  let app: RequestListener = (request, response) =>
+    request.headers.rsc ? void response.destroy() : unavailable(response, "Assay is starting.");
 
   function record(exchange: Exchange, requestId: string, ms: number): void {
     const { request, response, path, route, client } = exchange;
