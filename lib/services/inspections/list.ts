@@ -16,6 +16,8 @@ const LISTED = 20;
 
 export async function listInspections(ctx: Context, actor: Actor, runId: string): Promise<Inspections> {
   const opened = await openRun(ctx, requireMaintainer(actor), runId);
+  // Read first, so that an inspection that ends meanwhile is never shown as waiting with none under way.
+  const whyNot = await whyNotInspect(ctx, opened);
   const rows = await ctx.db
     .select({ trial: runs, model: inspections.model, createdAt: inspections.createdAt })
     .from(inspections)
@@ -47,5 +49,5 @@ export async function listInspections(ctx: Context, actor: Actor, runId: string)
         : null,
     });
   }
-  return { inspections: views, whyNot: await whyNotInspect(ctx, opened) };
+  return { inspections: views, whyNot };
 }
