@@ -2,7 +2,7 @@ import { formatScore } from "@/lib/boards/format";
 import { listed } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { EntryView } from "@/lib/contracts/api/boards";
-import { formatUtc } from "@/lib/contracts/ledger";
+import { formatUtc } from "@/lib/contracts/format-time";
 import { table } from "../terminal/table";
 
 function stateOf({ visibility, embargoUntil, withdrawn }: EntryView): string {

@@ -1,6 +1,6 @@
 import type { RowGrading } from "@/lib/boards/grading";
 import type { BoardEntry, EntryView } from "@/lib/contracts/api/boards";
-import { formatUtc } from "@/lib/contracts/ledger";
+import { formatUtc } from "@/lib/contracts/format-time";
 import { ReviewMarks } from "../integrity/review-marks";
 import { Badge } from "../ui/badge";
 import { Term } from "../ui/term";

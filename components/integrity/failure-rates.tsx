@@ -1,6 +1,7 @@
 import { failureRates } from "@/lib/boards/review";
 import { counted, formatCount } from "@/lib/contracts/amounts";
-import { FAILURE_WORDS, type RowReview } from "@/lib/contracts/review";
+import { FAILURE_WORDS } from "@/lib/contracts/failure-modes";
+import type { RowReview } from "@/lib/contracts/review";
 import { formatShare } from "../ui/format";
 import { Meter } from "../ui/meter";
 import { Section } from "../ui/section";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { RunReviewView } from "@/lib/contracts/api/integrity";
 import type { RunView } from "@/lib/contracts/api/runs";
 import { DETECTOR_TITLES } from "@/lib/contracts/flags";
-import { FAILURE_WORDS } from "@/lib/contracts/review";
+import { FAILURE_WORDS } from "@/lib/contracts/failure-modes";
 import { isCounted, isFinal } from "@/lib/contracts/status";
 import { Decision } from "../rubric/decision";
 import { Badge } from "../ui/badge";

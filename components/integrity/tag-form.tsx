@@ -1,7 +1,7 @@
 "use client";
 
 import { useState } from "react";
-import { FAILURE_MODES, FAILURE_WORDS, type FailureMode } from "@/lib/contracts/review";
+import { FAILURE_MODES, FAILURE_WORDS, type FailureMode } from "@/lib/contracts/failure-modes";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
 import { CheckField } from "../ui/fields";

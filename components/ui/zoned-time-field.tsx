@@ -1,7 +1,8 @@
 "use client";
 
 import { useId, useState } from "react";
-import { formatOffset, formatZonedTime, splitZonedTime, zonedTimeSchema } from "@/lib/contracts/zoned-time";
+import { formatOffset, formatZonedTime, splitZonedTime } from "@/lib/contracts/format-time";
+import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 
 const HOURS = Array.from({ length: 27 }, (_, at) => at - 12);
 /** The zones that are not a whole number of hours from UTC. */

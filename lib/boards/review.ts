@@ -1,5 +1,6 @@
 import type { FailureRates } from "@/lib/contracts/api/integrity";
-import { FAILURE_MODES, type RowReview, type RunReview } from "@/lib/contracts/review";
+import { FAILURE_MODES } from "@/lib/contracts/failure-modes";
+import type { RowReview, RunReview } from "@/lib/contracts/review";
 
 interface ReviewedRun {
   results: object | null;

@@ -1,7 +1,7 @@
 import { listed } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
-import { formatUtc } from "@/lib/contracts/ledger";
+import { formatUtc } from "@/lib/contracts/format-time";
 
 /** What a checked submission's ledger will say, for the form and the command line alike. */
 export function describeStanding(check: SubmissionCheck): { name: string; text: string }[] {

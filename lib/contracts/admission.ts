@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { counted } from "./amounts";
 import { slugSchema } from "./common";
-import { formatZonedTime, zonedTimeSchema } from "./zoned-time";
+import { formatZonedTime } from "./format-time";
+import { zonedTimeSchema } from "./zoned-time";
 
 /** When a benchmark takes results, on which tracks, and how many from each lab. Null is no limit. */
 export const admissionSchema = z.object({

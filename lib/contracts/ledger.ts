@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { timeSchema } from "./common";
-import { formatZonedTime } from "./zoned-time";
 
 const DAY = z.iso.date();
 const NOT_A_CUTOFF = 'must be a month or a day, such as "2025-03" or "2025-03-31"';
@@ -48,6 +47,3 @@ export const markerSchema = withdrawalSchema.extend({
   track: z.string().nullable(),
 });
 export type Marker = z.infer<typeof markerSchema>;
-
-export const formatUtc = (time: Date | string) =>
-  formatZonedTime(`${new Date(time).toISOString().slice(0, 19)}Z`);

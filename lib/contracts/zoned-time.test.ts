@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { parseFields } from "@/lib/formats/fields";
 import { readToml } from "@/lib/formats/toml";
 import { admissionTableSchema } from "./admission";
-import { formatZonedTime, zonedTimeSchema } from "./zoned-time";
+import { formatZonedTime } from "./format-time";
+import { zonedTimeSchema } from "./zoned-time";
 
 test.each([
   ["2026-10-02T00:00-03:00", "2026-10-02T00:00:00-03:00"],

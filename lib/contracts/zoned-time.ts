@@ -25,19 +25,3 @@ export const zonedTimeSchema = z
     if (!timeSchema.safeParse(time).success) context.addIssue(`${text.trim()} is not on the calendar`);
     return time;
   });
-
-/** Takes what `zonedTimeSchema` gives. The clock's seconds are left out where they are zero. */
-export function splitZonedTime(time: string): { clock: string; offset: string } {
-  return { clock: time.slice(0, 19).replace(/:00$/, ""), offset: time.slice(19) };
-}
-
-export const formatOffset = (offset: string) => (offset === "Z" ? "UTC" : `UTC${offset.replace("-", "−")}`);
-
-/** "2026-10-02 00:00 UTC−03:00 (2026-10-02 03:00 UTC)" */
-export function formatZonedTime(time: string): string {
-  const { clock, offset } = splitZonedTime(time);
-  const own = `${clock.replace("T", " ")} ${formatOffset(offset)}`;
-  return offset === "Z"
-    ? own
-    : `${own} (${formatZonedTime(`${new Date(time).toISOString().slice(0, 19)}Z`)})`;
-}

@@ -1,5 +1,6 @@
 import { bigint, boolean, index, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
-import { FLAG_STATES, type FailureMode } from "@/lib/contracts/review";
+import type { FailureMode } from "@/lib/contracts/failure-modes";
+import { FLAG_STATES } from "@/lib/contracts/review";
 import { actOnRun } from "./act-on-run";
 import { tasks, taskVersionId } from "./benchmarks";
 import { flags } from "./flags";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formatBudget } from "@/lib/boards/format";
 import { formatQuota, type Admission } from "@/lib/contracts/admission";
 import { counted } from "@/lib/contracts/amounts";
-import { formatZonedTime } from "@/lib/contracts/zoned-time";
+import { formatZonedTime } from "@/lib/contracts/format-time";
 import { describeTrack, type Track } from "../benchmarks/load";
 
 const AND = new Intl.ListFormat("en");

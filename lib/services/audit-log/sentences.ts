@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import { formatZonedTime } from "@/lib/contracts/zoned-time";
+import { formatZonedTime } from "@/lib/contracts/format-time";
 import type { ActRow } from "./rows";
 import { describeRuleChange, describeTrackChange, trackBudget } from "./rule-sentences";
 

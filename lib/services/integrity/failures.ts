@@ -2,7 +2,7 @@ import { failureRates } from "@/lib/boards/review";
 import type { FailureRates } from "@/lib/contracts/api/integrity";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { FAILURE_MODES, type FailureMode } from "@/lib/contracts/review";
+import { FAILURE_MODES, type FailureMode } from "@/lib/contracts/failure-modes";
 import { isCounted } from "@/lib/contracts/status";
 import { runTags } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";

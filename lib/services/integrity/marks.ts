@@ -1,5 +1,6 @@
 import { desc, eq, sql, type SQL } from "drizzle-orm";
-import type { FailureMode, RunMarks, RunReview } from "@/lib/contracts/review";
+import type { FailureMode } from "@/lib/contracts/failure-modes";
+import type { RunMarks, RunReview } from "@/lib/contracts/review";
 import { isFinal } from "@/lib/contracts/status";
 import { runAudits, runTags } from "@/lib/db";
 import type { Context } from "../context";

@@ -1,7 +1,8 @@
 import { and, eq, lte, ne, not } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { formatUtc, MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
+import { formatUtc } from "@/lib/contracts/format-time";
+import { MAX_EMBARGO_DAYS } from "@/lib/contracts/ledger";
 import { entries, only } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { isEntered } from "../boards/listing";

@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { formatQuota, type Admission } from "@/lib/contracts/admission";
 import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
-import { formatZonedTime } from "@/lib/contracts/zoned-time";
+import { formatZonedTime } from "@/lib/contracts/format-time";
 import { labs, only, tracks } from "@/lib/db";
 import type { Benchmark, Track } from "../benchmarks/load";
 import { DAY_SEC, isTransaction, type Context } from "../context";

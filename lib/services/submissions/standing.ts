@@ -1,6 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
-import { formatUtc } from "@/lib/contracts/ledger";
+import { formatUtc } from "@/lib/contracts/format-time";
 import { entries } from "@/lib/db";
 import { isEntered } from "../boards/listing";
 import type { Context } from "../context";
