@@ -2,6 +2,7 @@ import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { MAX_PROPOSALS, PROPOSAL_LIMITS } from "@/lib/contracts/draft-limits";
+import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import { Empty } from "../ui/notice";
 import { Snippet } from "../ui/snippet";
@@ -41,6 +42,12 @@ export function NewTask({ benchmarks, wanted, lab }: Props) {
         <Snippet label="Commands">
           {`assay task init my-task\nassay task check my-task\nassay task ${send} my-task --benchmark ${first.slug}`}
         </Snippet>
+      </Topic>
+      <Topic title="In the manual">
+        <p>
+          <ManualLink page="tasks">Writing a task</ManualLink> has every key of <code>task.toml</code>, and{" "}
+          <ManualLink page="checks">Checking a task</ManualLink> says what it must pass.
+        </p>
       </Topic>
     </Guide>
   );

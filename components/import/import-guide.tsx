@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { formatCount } from "@/lib/contracts/amounts";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import { Snippet } from "../ui/snippet";
 import { NEW_BENCHMARK, slugIn, type Fields } from "./request";
@@ -41,6 +42,12 @@ export function ImportGuide({ fields, children }: { fields: Fields; children: Re
       <Topic title="The same from a terminal">
         <Snippet label="Command">{command.filter(Boolean).join(" ")}</Snippet>
         <p>It needs an API token, which your lab’s page gives.</p>
+      </Topic>
+      <Topic title="In the manual">
+        <p>
+          <ManualLink page="importing">Importing results</ManualLink> has the rules, and{" "}
+          <ManualLink page="formats">Results of other tools</ManualLink> says how each format is read.
+        </p>
       </Topic>
     </Guide>
   );

@@ -8,6 +8,9 @@ export function SiteFooter() {
         <Link href="/method" className="link">
           Method
         </Link>
+        <Link href="/manual" className="link">
+          Manual
+        </Link>
         <Link href="/import" className="link">
           Import results
         </Link>

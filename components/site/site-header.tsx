@@ -18,8 +18,11 @@ export function SiteHeader() {
         <Link href="/#benchmarks" className="quiet-link py-2 max-sm:hidden">
           Benchmarks
         </Link>
-        <Link href="/method" className="quiet-link py-2">
+        <Link href="/method" className="quiet-link py-2 max-sm:hidden">
           Method
+        </Link>
+        <Link href="/manual" className="quiet-link py-2">
+          Manual
         </Link>
         <Link href="/import" className="quiet-link py-2 max-sm:hidden">
           Import

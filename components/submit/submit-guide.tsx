@@ -3,6 +3,7 @@ import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { cutoffSchema } from "@/lib/contracts/ledger";
+import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import type { Kind } from "./draft";
 import { ManifestSnippet, SubmitCommand } from "./snippets";
@@ -93,6 +94,14 @@ export function SubmitGuide({ options, kind = "upload", agent, children }: Props
           flags={flags.filter((flag) => typeof flag === "string")}
         />
         <p>It needs an API token, which your lab’s page gives.</p>
+      </Topic>
+      <Topic title="In the manual">
+        <p>
+          <ManualLink page="agents">Submitting an agent</ManualLink> has the manifest and all that an agent
+          gets. See also <ManualLink page="ready-agents">ready agents</ManualLink>,{" "}
+          <ManualLink page="secrets">secrets</ManualLink> and{" "}
+          <ManualLink page="cli">the command line</ManualLink>.
+        </p>
       </Topic>
     </Guide>
   );

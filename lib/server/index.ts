@@ -67,6 +67,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
         retryDelaySec: 5,
         bundled,
         agentsDir: ownPath("agents"),
+        manualDir: ownPath("docs"),
         migrationsDir: ownPath("drizzle"),
       },
     };

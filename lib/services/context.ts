@@ -22,6 +22,7 @@ export interface Policy {
   bundled: ReadonlySet<string>;
   /** The folder that holds the ready agents. */
   agentsDir: string;
+  manualDir: string;
   migrationsDir: string;
 }
 

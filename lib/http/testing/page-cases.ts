@@ -44,6 +44,8 @@ const under = (root, parts, expected) => parts.map((part) => page(root + part, e
 /** Pages, and the other routes outside the API. */
 export const pageCases = [
   ...under("/", ["", "method", "embed/{slug}", "reviewers", "invitations/{token}"], ANYONE),
+  ["GET /manual/{...page}", () => ["/manual/graders/rubric"], ANYONE],
+  ["GET /manual/{...page}", () => ["/manual/..%2FAGENTS"], NOBODY],
   ...under("/sign-in", ["", "/sent"], ANYONE),
   ["GET /sign-in/confirm", () => ["/sign-in/confirm?token=t&email=a@a.test"], ANYONE],
   page("/reviewers/{token}", Array(6).fill(303)),

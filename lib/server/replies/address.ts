@@ -11,7 +11,7 @@ const SHARED_PATHS = [
 ];
 
 /** What shows no live result. */
-const UNCHANGING_PATH = /^\/(method|(api\/v1\/)?snapshots\/\w+(\/leaderboard\.\w+)?)$/;
+const UNCHANGING_PATH = /^\/(method|manual(\/[\w-]+)*|(api\/v1\/)?snapshots\/\w+(\/leaderboard\.\w+)?)$/;
 
 /** Pages take the same parameters as the API does. A request with any other is served, and never cached. */
 const PARAMETERS = new Set([

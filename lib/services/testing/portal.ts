@@ -113,6 +113,7 @@ export function usePortal(serve = serveRoutes) {
       retryDelaySec: 0,
       bundled: new Set(),
       agentsDir: ownPath("agents"),
+      manualDir: ownPath("docs"),
       migrationsDir: ownPath("drizzle"),
     };
     const token = newToken();

@@ -45,6 +45,7 @@ const ctx = {
     retryDelaySec: 5,
     bundled: new Set(),
     agentsDir: ownPath("agents"),
+    manualDir: ownPath("docs"),
   },
 };
 await setAdminToken(ctx, ASSAY_ADMIN_TOKEN);
