@@ -1,3 +1,4 @@
+import { gzippedScriptBytes } from "../bench/board-page-probes";
 import { HOSTILE } from "./support/filled-board";
 import { expect, test } from "./support/fixtures";
 import { alert, button, heading, link, signInAsMaintainer } from "./support/people";
@@ -87,6 +88,10 @@ test("a phone's first screen has the leader, its interval and the reference", as
   await page.goto(`${filled.url}/benchmarks/starter`);
   await expect(page.getByText(/leads with .* short of the reference solution/)).toBeInViewport({ ratio: 1 });
   await expect(standings(page).getByRole("img", { name: /^Axis.*Reference solution/ })).toBeInViewport();
+});
+
+test("a board needs under 180 kB of gzipped script", async ({ filled }) => {
+  expect(await gzippedScriptBytes(`${filled.url}/benchmarks/starter`)).toBeLessThan(180_000);
 });
 
 test("hostile names and logs stay text", async ({ page, filled }) => {

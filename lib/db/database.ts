@@ -1,3 +1,4 @@
+import { entityKind } from "drizzle-orm";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 
 /** The database, or a transaction on it. */
@@ -9,6 +10,9 @@ export interface Database {
   script(text: string): Promise<unknown[]>;
   close(): Promise<void>;
 }
+
+/** Whether it has one connection, and runs on this thread. Its class is not imported, as that would load PGlite. */
+export const isEmbedded = (db: Db) => String(Reflect.get(db.constructor, entityKind)).startsWith("Pglite");
 
 /** The one row of a statement that must give one. */
 export function only<Row>(rows: Row[]): Row {

@@ -1,2 +1,2 @@
-export { only, type Database, type Db } from "./database";
+export { isEmbedded, only, type Database, type Db } from "./database";
 export * from "./schema";

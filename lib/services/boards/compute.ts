@@ -35,16 +35,19 @@ export interface ComputedBoard {
   chars: number;
 }
 
-const without = (key: string, json: string) =>
-  JSON.stringify({ ...(JSON.parse(json) as object), [key]: null });
+const blanked = (json: string, blanks: object) =>
+  JSON.stringify({ ...(JSON.parse(json) as object), ...blanks });
 
-/** The part for `data`, if that differs from its own in no more than the ledger, which a row only repeats. */
+const differOnlyIn = (blanks: object, one: string, other: string) =>
+  blanked(one, blanks) === blanked(other, blanks);
+
+/** The part for `data`, if that differs from its own in no more than what a row only repeats. */
 function reuse(part: Part | undefined, data: string): Part | undefined {
   if (!part || part.data === data) return part;
-  if (without("ledger", part.data) !== without("ledger", data)) return undefined;
+  if (!differOnlyIn({ ledger: null, pending: null }, part.data, data)) return undefined;
   if (!part.row) return { data };
-  const { ledger } = JSON.parse(data) as DataEntry;
-  const row = { ...part.row, ledger: ledger ? tallySchema.parse(ledger) : null };
+  const { ledger, pending } = JSON.parse(data) as DataEntry;
+  const row = { ...part.row, pending, ledger: ledger ? tallySchema.parse(ledger) : null };
   return { ...part, data, row, text: JSON.stringify(row) };
 }
 
@@ -69,7 +72,22 @@ async function computeParts(
   return { parts, head: { ...head, baselines: head.baselines.filter(({ id }) => !parts.has(id)) } };
 }
 
-function join(head: Head, parts: ReadonlyMap<string, Part>): Board {
+const RANKED_BY = ["entry", "score", "low", "high"] as const;
+
+/** The earlier board's rows in their places, if nothing that ranks them has changed. Ranking copies every row. */
+function inOldPlaces(stale: ComputedBoard, parts: ReadonlyMap<string, Part>): BoardEntry[] | undefined {
+  const entries: BoardEntry[] = [];
+  for (const old of stale.board.entries) {
+    const row = parts.get(old.id)?.row;
+    if (row === stale.parts.get(old.id)!.row) entries.push(old);
+    else if (row && RANKED_BY.every((key) => row[key] === old[key]))
+      entries.push({ ...row, rank: old.rank, rankRange: old.rankRange });
+    else return undefined;
+  }
+  return entries;
+}
+
+function join(head: Head, parts: ReadonlyMap<string, Part>, stale: ComputedBoard | undefined): Board {
   const guard = floorGuard();
   const rows: BoardEntry[] = [];
   const lines = new Map<string, Board["baselines"][number]>();
@@ -78,7 +96,8 @@ function join(head: Head, parts: ReadonlyMap<string, Part>): Board {
     if (row) rows.push(row);
     if (line) lines.set(line.id, line);
   }
-  const entries = rankRows(rows);
+  const entries =
+    (stale?.board.entries.length === rows.length && inOldPlaces(stale, parts)) || rankRows(rows);
   const people = entries.filter(({ id }) => lines.has(id)).map(({ id }) => lines.get(id)!);
   return { ...head, baselines: [...head.baselines, ...people], entries };
 }
@@ -91,8 +110,7 @@ export async function computeBoardFrom(
   { stale, lane }: { stale?: ComputedBoard | undefined; lane?: string | undefined } = {},
 ): Promise<ComputedBoard> {
   const sameHead = stale?.data.head === data.head;
-  const sameRules =
-    stale && (sameHead || without("withdrawn", stale.data.head) === without("withdrawn", data.head));
+  const sameRules = stale && (sameHead || differOnlyIn({ withdrawn: null }, stale.data.head, data.head));
   const earlier = sameRules ? stale.parts : undefined;
   // Many changes, such as a run starting or a private result, leave the data as it was.
   const unchanged = (text: string, index: number) => text === stale?.data.entries[index];
@@ -119,7 +137,7 @@ export async function computeBoardFrom(
   let chars = charsOf(data);
   for (const { text = "" } of parts.values()) chars += text.length;
   try {
-    return { board: join(head, parts), data, head, parts, chars };
+    return { board: join(head, parts, stale), data, head, parts, chars };
   } catch (error) {
     throw refusalOf(error);
   }

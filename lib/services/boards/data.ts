@@ -83,7 +83,7 @@ async function loadOwnRuns(
   pause: Pause,
 ): Promise<Results> {
   const own = and(eq(submissions.entryId, entryId), submittedBy(ctx, edition));
-  const found = await inPieces((last) => runsOn(ctx, edition, and(own, gt(runs.position, last))), pause);
+  const found = await inPieces(ctx, (last) => runsOn(ctx, edition, and(own, gt(runs.position, last))), pause);
   const counted = found.filter(entersStatistics);
   const pending = found.filter((run) => run.submissionFinishedAt === null);
   const costs = await costsOf(
@@ -125,6 +125,7 @@ async function loadOutsideRuns(
 ): Promise<Results> {
   const pinned = new Set(edition.tasks.map((task) => task.slug));
   const found = await inPieces(
+    ctx,
     (last) => outsideRunsOf(ctx, entryId, and(gt(outsideRuns.id, last), importedBy(edition))),
     pause,
   );

@@ -10,7 +10,7 @@ import {
 } from "@/lib/contracts/api/boards";
 import { Refusal } from "@/lib/contracts/errors";
 import { checkView } from "@/lib/scoring";
-import { chooseTrack, type Benchmark, type Edition } from "../benchmarks/load";
+import { chooseTrack, loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { joinPieces } from "./board-text";
 import { computeBoardFrom, textOf } from "./compute";
@@ -38,22 +38,21 @@ export async function computeUncached(ctx: Context, slug: string, which: SQL, qu
 
 async function currentSource(ctx: Context, slug: string) {
   const version = (await ctx.caches.versions()).of(slug);
-  const source = await ctx.caches.sources.get(slug, version, (stale) =>
-    loadSource(ctx, slug, isListed(ctx), { stale }),
-  );
-  return { ...source, version };
+  return ctx.caches.sources.get(slug, version, (stale) => loadSource(ctx, slug, isListed(ctx), { stale }));
 }
 
 export async function currentBoard(ctx: Context, slug: string, query: BoardQuery) {
   // What a transaction sees may never be committed.
   if (isTransaction(ctx)) return computeUncached(ctx, slug, isListed(ctx), query);
-  const { benchmark, version } = await currentSource(ctx, slug);
+  const versions = await ctx.caches.versions();
+  // Not the source's: while results pour in, one loaded here would be out of date before the board's turn came.
+  const benchmark = await ctx.caches.benchmarks.get(slug, versions.portal, () => loadBenchmark(ctx, slug));
   const settings = settingsFor(benchmark, query);
   // Visitors can ask for hundreds of other views, and those must not keep the board that most people read waiting.
   const isUsual = isDeepStrictEqual(settings, settingsFor(benchmark, {}));
   const lane = isUsual ? undefined : `views of ${slug}`;
   const memo = isUsual ? ctx.caches.boards : ctx.caches.views;
-  const computed = await memo.get(JSON.stringify([slug, settings]), version, async (stale) =>
+  const computed = await memo.get(JSON.stringify([slug, settings]), versions.of(slug), async (stale) =>
     computeBoardFrom(ctx, (await currentSource(ctx, slug)).data, settings, { stale, lane }),
   );
   return { ...computed, settings };

@@ -1,5 +1,6 @@
 import type { SQL } from "drizzle-orm";
 import type { DataEntry } from "@/lib/contracts/board-data";
+import { isEmbedded } from "@/lib/db";
 import { loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { pacer } from "../jobs/pace";
@@ -11,6 +12,9 @@ import { callRoll, standStill, type ListedEntry, type Roll } from "./roll";
 
 /** How often a load lets writes overtake it before it takes a transaction to finish in. */
 const OPEN_ROUNDS = 2;
+
+/** On PostgreSQL, so few are read in the roll's own transaction, where no write can overtake them. */
+const FEW = 8;
 
 /** Several readers keep the database and this thread busy at once, and still leave connections for requests. */
 const MOST_READERS = 3;
@@ -47,7 +51,7 @@ function recounted(loaded: Loaded, { otherEntries }: ListedEntry): Loaded {
 }
 
 /**
- * Entries are read outside any transaction, as one would hold the embedded database's only connection throughout.
+ * Most entries are read outside any transaction, as one would hold the embedded database's only connection throughout.
  * If none has changed by the end, all are as they were when the roll was called. Otherwise it is called again.
  */
 export async function loadSource(
@@ -59,8 +63,7 @@ export async function loadSource(
   const fresh = new Map<string, Loaded>();
   const known = ({ stamp }: ListedEntry) => stale?.stamped.get(stamp) ?? fresh.get(stamp);
   const pause = pacer();
-  const readUnknown = async (ctx: Context, { edition }: Benchmark, { listed }: Roll) => {
-    const unknown = listed.filter((entry) => !known(entry));
+  const read = async (ctx: Context, { edition }: Benchmark, unknown: ListedEntry[]) => {
     const waiting = unknown.values();
     const reader = async () => {
       for (const entry of waiting) {
@@ -70,20 +73,22 @@ export async function loadSource(
     };
     const length = Math.min(Math.ceil(unknown.length / ENTRIES_A_READER), MOST_READERS);
     await Promise.all(Array.from({ length }, reader));
-    return unknown;
   };
 
   for (let round = 0, earlier = stale?.roll; ; round++) {
-    const { benchmark, roll, withdrawn } = await atOneMoment(ctx, async (ctx) => {
+    const { benchmark, roll, withdrawn, unread } = await atOneMoment(ctx, async (ctx) => {
       const benchmark = { ...(await loadBenchmark(ctx, slug)), ...(edition && { edition }) };
       const roll = await callRoll(ctx, benchmark, which, earlier);
-      if (round >= OPEN_ROUNDS) await readUnknown(ctx, benchmark, roll);
+      const unknown = roll.listed.filter((entry) => !known(entry));
+      const readsNow = round >= OPEN_ROUNDS || (stale && unknown.length <= FEW && !isEmbedded(ctx.db));
+      if (readsNow) await read(ctx, benchmark, unknown);
       const withdrawn = await markersOf(ctx, benchmark.id, enteredBy(ctx, benchmark.edition));
-      return { benchmark, roll, withdrawn };
+      return { benchmark, roll, withdrawn, unread: readsNow ? [] : unknown };
     });
     earlier = roll;
     await pause();
-    if (!(await standStill(ctx, roll, await readUnknown(ctx, benchmark, roll)))) continue;
+    await read(ctx, benchmark, unread);
+    if (!(await standStill(ctx, roll, unread))) continue;
 
     const stamped = new Map(roll.listed.map((entry) => [entry.stamp, recounted(known(entry)!, entry)]));
     const data = {

@@ -47,19 +47,21 @@ const board = (query = "") => portal.visitor.get(`/benchmarks/bench/leaderboard$
 const names = async (ctx = portal.ctx) => (await getBoard(ctx, "bench", {})).entries.map((row) => row.entry);
 const version = async () => (await portal.ctx.caches.versions()).of("bench");
 
-/** A context that calls `before` ahead of each piece of results that it reads outside a transaction. */
-function watchingLoads(before) {
-  const { db } = portal.ctx;
+/** A database that calls `before` ahead of each piece of results that it reads, and says if that is in a transaction. */
+function watched(db, before, inTransaction = false) {
   const select = (...fields) => ({
     from(source) {
       const query = db.select(...fields).from(source);
       const { execute } = query;
-      if (source === outsideRuns) query.execute = async () => (await before(), execute());
+      if (source === outsideRuns) query.execute = async () => (await before(inTransaction), execute());
       return query;
     },
   });
-  return { ...portal.ctx, db: Object.create(db, { select: { value: select } }) };
+  const transaction = (work, options) => db.transaction((db) => work(watched(db, before, true)), options);
+  return Object.create(db, { select: { value: select }, transaction: { value: transaction } });
 }
+
+const watchingLoads = (before) => ({ ...portal.ctx, db: watched(portal.ctx.db, before) });
 
 beforeEach(async () => {
   await addBenchmark(portal.ctx);
@@ -113,7 +115,10 @@ describe("computing", () => {
 
     const runner = await scriptedRunner(portal);
     expect(await scoredAfter(ok((await portal.lab("north")).submit()))).toEqual(["probe"]);
-    expect(await scoredAfter(runner.complete(0.1, 0.2, 0.95))).toEqual(["probe"]);
+    // Until a submission ends, its results only move its count of runs.
+    expect(await scoredAfter(runner.complete(0.1))).toEqual([]);
+    expect((await ok(board())).entries.at(-1).pending).toEqual({ runs: 3, final: 1 });
+    expect(await scoredAfter(runner.complete(0.2, 0.95))).toEqual(["probe"]);
     expect(await names()).toEqual(["probe", "masters", "experts", awkward, "a"]);
   });
 
@@ -207,23 +212,26 @@ describe("computing", () => {
 
 describe("loading", () => {
   test("only an entry that changed is read again", async () => {
-    let pieces = 0;
-    const ctx = watchingLoads(() => pieces++);
+    const pieces = [];
+    const ctx = watchingLoads((inTransaction) => pieces.push(inTransaction));
     await names(ctx);
-    expect(pieces).toBe(2);
+    expect(pieces).toEqual([false, false]);
     await add(entry("b", [run("only", 4, 0.9)]));
     expect(await names(ctx)).toEqual(["b", "a"]);
-    expect(pieces).toBe(3);
+    expect(pieces).toHaveLength(3);
     await add(thrice("c", 0.1));
     expect(await names(ctx)).toEqual(["b", "a", "c"]);
-    expect(pieces).toBe(4);
+    // A transaction would hold the embedded database's only connection.
+    const onServer = Boolean(portal.databaseUrl);
+    expect(pieces).toEqual([false, false, onServer, onServer]);
   });
 
   test("an import that lands between the pieces is seen whole, however often that happens", async () => {
     const many = Array.from({ length: 600 }, (_, index) => run("only", `early-${index}`, 0.1));
     await add([entry("a", many), entry("b", many)]);
     let imports = 0;
-    const ctx = watchingLoads(() => {
+    const ctx = watchingLoads((inTransaction) => {
+      if (inTransaction) return;
       const late = [run("only", `late-${imports++}`, 0.1)];
       return add([entry("a", late), entry("b", late)]);
     });

@@ -5,6 +5,8 @@ import { sharedTurns } from "./shared";
 /** Numbers that rise with every commit that could change what is shown. The database's triggers count them. */
 export interface Versions {
   all: number;
+  /** Of the benchmarks themselves. No result changes it. */
+  portal: number;
   /** Other benchmarks' results leave it as it is. */
   of(benchmarkSlug: string): number;
 }
@@ -20,9 +22,11 @@ export async function readVersions(db: Db): Promise<Versions> {
     .where(inArray(changes.scope, ["portal", "benchmark"]))
     .groupBy(benchmarks.slug);
   const counts = new Map(rows.map(({ slug, count }) => [slug, count]));
+  const portal = counts.get(null) ?? 0;
   return {
+    portal,
     all: rows.reduce((sum, { count }) => sum + count, 0),
-    of: (slug) => (counts.get(null) ?? 0) + (counts.get(slug) ?? 0),
+    of: (slug) => portal + (counts.get(slug) ?? 0),
   };
 }
 

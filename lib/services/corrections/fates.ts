@@ -33,7 +33,7 @@ export const toStop = (affected: Affected[]) =>
 /** The runs on an edition's versions of some tasks. */
 export function runsOnTasks(ctx: Context, edition: Edition, slugs: ReadonlySet<string>) {
   const part = { ...edition, tasks: edition.tasks.filter(({ slug }) => slugs.has(slug)) };
-  return inPieces((last) => runsOn(ctx, part, gt(runs.position, last)), pacer());
+  return inPieces(ctx, (last) => runsOn(ctx, part, gt(runs.position, last)), pacer());
 }
 
 function fateOf(ctx: Context, kind: ChangeKind, facts: Facts, to: PinnedTask): Fate {

@@ -89,7 +89,7 @@ async function describeOwnRuns(ctx: Context, entryId: string, current: Edition) 
 async function describeOutsideRuns(ctx: Context, entryId: string, { tasks, rules }: Edition) {
   const pinned = new Map(tasks.map((task) => [task.slug, task]));
   const pause = pacer();
-  const found = await inPieces((last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
+  const found = await inPieces(ctx, (last) => outsideRunsOf(ctx, entryId, gt(outsideRuns.id, last)), pause);
   const described = [];
   for (const { task, run, status, results, costUsd, hours } of found) {
     const rule = pinned.get(task);

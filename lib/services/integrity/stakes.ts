@@ -33,7 +33,7 @@ export async function stakesOf(
 ) {
   const asked = { ...edition, tasks: edition.tasks.filter(({ slug }) => slugs.has(slug)) };
   const own = eq(submissions.entryId, entryId);
-  const found = await inPieces((last) => runsOn(ctx, asked, and(own, gt(runs.position, last))), pause);
+  const found = await inPieces(ctx, (last) => runsOn(ctx, asked, and(own, gt(runs.position, last))), pause);
   const stakes = new Map<
     string,
     Pick<RunWithResults, "status" | "gradedAs"> & Pick<ReviewItem, "score" | "stake">

@@ -1,7 +1,9 @@
 import { setImmediate } from "node:timers/promises";
+import { isEmbedded, type Db } from "@/lib/db";
 
 const SLICE_MS = 5;
-const ROWS_A_QUERY = 500;
+/** Another request needs several turns of the event loop, and in each waits for one piece from the embedded database. */
+const ROWS_A_QUERY = { embedded: 125, server: 500 };
 
 export type Pause = () => Promise<void>;
 
@@ -20,15 +22,17 @@ export function pacer(): Pause {
 
 /** All the rows of a query that is ordered by `position`. A write can fall between its pieces. */
 export async function inPieces<Row extends { position: number }>(
+  { db }: { db: Db },
   after: (position: number) => { limit(rows: number): PromiseLike<Row[]> },
   pause: Pause,
 ): Promise<Row[]> {
+  const most = isEmbedded(db) ? ROWS_A_QUERY.embedded : ROWS_A_QUERY.server;
   const rows: Row[] = [];
   for (;;) {
-    const piece = await after(rows.at(-1)?.position ?? 0).limit(ROWS_A_QUERY);
+    const piece = await after(rows.at(-1)?.position ?? 0).limit(most);
     rows.push(...piece);
     await pause();
-    if (piece.length < ROWS_A_QUERY) return rows;
+    if (piece.length < most) return rows;
   }
 }
 
