@@ -1,38 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { Webhook } from "standardwebhooks";
-import { beforeEach, describe, expect, test } from "vitest";
-import { MAX_ATTEMPTS } from "@/lib/contracts/protocol";
+import { describe, expect, test } from "vitest";
 import { grades } from "@/lib/db";
 import { newSigningSecret, sha256, sign } from "@/lib/formats/signature";
-import { NO_TOKENS } from "@/runner/gateway/testing/provider";
-import { transact } from "../context";
-import { spendingOf } from "../spending";
 import { ok, refused } from "../testing/caller";
-import { addBenchmark, agentArchive } from "../testing/fixtures";
+import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
 import { prune } from "../upkeep/prune";
-import { artifactOf } from "./artifacts";
-import { putBlob, releaseDoubtedBlobs } from "./shared-blobs";
+import { useAttempts } from "./testing/scene";
 
 const portal = usePortal();
-let lab;
-
-beforeEach(async () => {
-  await addBenchmark(portal.ctx, { runs_per_task: 1, default_stat: "mean" });
-  lab = await portal.lab("a");
-});
-
-const runOf = ({ run }) => lab.read(`/runs/${run}`);
-
-async function offered(options) {
-  const runner = await scriptedRunner(portal, options);
-  await ok(lab.submit());
-  const request = await runner.nextRequest();
-  await until(async () => (await runOf(request)).attempts[0].state === "accepted");
-  return { runner, request };
-}
+const { lab, runOf, offered } = useAttempts(portal);
 
 describe("portal to runner", () => {
   test("a request names its run, attempt and task version, and verifies in the standard library", async () => {
@@ -303,122 +282,5 @@ describe("a runner's secret", () => {
     await ok(portal.maintainer.delete(`/runners/${runner.id}`));
     expect(await runner.grade(request, 1)).toMatchObject(refused(401));
     expect((await portal.maintainer.read("/runners")).items).toEqual([]);
-  });
-});
-
-describe("checkpoints", () => {
-  /** The portal does not open them, so any bytes will do. */
-  const put = (runner, { attempt }, kind, content, more = "") =>
-    runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(content)}${more}`, content);
-  const offer = (runner, { attempt }, kind, label) =>
-    ok(runner.request("POST", `/runner/attempts/${attempt}/${kind}`, JSON.stringify(label)));
-  const kept = (...contents) => Promise.all(contents.map((content) => portal.ctx.blobs.has(sha256(content))));
-
-  async function twoRuns() {
-    const runner = await scriptedRunner(portal);
-    await ok(runner.hello({ protocol: 2, slots: 2 }));
-    for (const name of ["one", "two"]) await ok(lab.submit(agentArchive(name)));
-    return { runner, first: await runner.nextRequest(), second: await runner.nextRequest() };
-  }
-
-  test("the next attempt goes on from the last whole one, and older ones are deleted unless another run has them", async () => {
-    const { runner, first, second } = await twoRuns();
-    await ok(put(runner, second, "logs", "state 1"));
-    for (const [n, usedSec] of [
-      [1, 100],
-      [2, 200.5],
-    ]) {
-      await ok(put(runner, first, "logs", `state ${n}`));
-      await ok(
-        put(runner, first, "checkpoint", `files ${n}`, `&logs=${sha256(`state ${n}`)}&usedSec=${usedSec}`),
-      );
-    }
-    await ok(put(runner, first, "checkpoint", "late", "&usedSec=150"));
-    await ok(put(runner, first, "logs", "state 3"));
-    expect(
-      await put(runner, first, "checkpoint", "torn", `&logs=${sha256("unsent")}&usedSec=300`),
-    ).toMatchObject(refused(400, /have not been sent/));
-    expect(await kept("files 1", "state 1", "files 2", "late", "torn")).toEqual([
-      false,
-      true,
-      true,
-      false,
-      false,
-    ]);
-
-    await ok(runner.finish(first, "infrastructure"));
-    const next = await until(() =>
-      runner
-        .ofType("run.requested")
-        .findLast(({ run, attempt }) => run === first.run && attempt !== first.attempt),
-    );
-    expect(next).toMatchObject({
-      seed: first.seed,
-      resume: { cause: "fault", checkpoint: sha256("files 2"), logs: sha256("state 2"), usedSec: 200.5 },
-    });
-    const fetched = (kind) =>
-      ok(runner.request("GET", `/runner/attempts/${next.attempt}/${kind}`)).then(String);
-    expect([await fetched("checkpoint"), await fetched("logs")]).toEqual(["files 2", "state 2"]);
-    expect(await put(runner, first, "checkpoint", "stale", "&usedSec=900")).toMatchObject(refused(409));
-
-    await ok(put(runner, next, "workspace", "final", `&logs=${sha256("state 3")}`));
-    expect(await kept("files 2", "state 2", "state 3", "final")).toEqual([false, false, true, true]);
-  });
-
-  test("upkeep deletes the files of a save that never committed, and no others", async () => {
-    const { runner, first } = await twoRuns();
-    await ok(put(runner, first, "checkpoint", "named"));
-    for (const content of ["named", "orphan"]) {
-      const file = `${portal.ctx.blobs.scratchDir}/${content}`;
-      writeFileSync(file, content);
-      await transact(portal.ctx, (ctx) => putBlob(ctx, file, sha256(content)));
-    }
-    await releaseDoubtedBlobs(portal.ctx);
-    expect(await kept("named", "orphan")).toEqual([true, false]);
-    expect(await portal.ctx.blobs.doubted()).toEqual([]);
-  });
-
-  test("starting files are sent once for a task, and no other kind is shared between runs", async () => {
-    const { runner, first, second } = await twoRuns();
-    const label = { hash: sha256("same") };
-    expect(await offer(runner, first, "start", label)).toEqual({ known: false });
-    for (const kind of ["start", "checkpoint"]) await ok(put(runner, first, kind, "same"));
-    expect(await offer(runner, second, "start", label)).toEqual({ known: true });
-    expect(await artifactOf(portal.ctx, second.run, "start")).toMatchObject(label);
-    expect(await offer(runner, second, "checkpoint", label)).toEqual({ known: false });
-    expect(await offer(runner, first, "checkpoint", { ...label, usedSec: 60 })).toEqual({ known: true });
-    expect(await artifactOf(portal.ctx, first.run, "checkpoint")).toMatchObject({ usedSec: 60 });
-  });
-});
-
-describe("a pause", () => {
-  test("is no fault, and only once the run is handed back can its lab resume it", async () => {
-    const { runner, request } = await offered();
-    const resume = (caller = lab) => caller.post(`/runs/${request.run}/resume`);
-    await ok(runner.start(request));
-    await ok(runner.send("run.paused", request, { reason: "No credit.", needsLab: true }));
-    expect(await runOf(request)).toMatchObject({ status: "paused", detail: "No credit." });
-    expect(await resume()).toMatchObject(refused(409, /goes on by itself/));
-    await ok(runner.send("run.resumed", request, { after: "pause" }));
-    expect(await runOf(request)).toMatchObject({ status: "running", detail: null });
-
-    let attempt = request;
-    for (let pauses = 0; pauses <= MAX_ATTEMPTS; pauses++) {
-      const ending = { status: "infrastructure", detail: "No credit.", timings: {}, needsLab: true };
-      await ok(runner.send("run.finished", attempt, ending));
-      expect((await runOf(request)).status).toBe("paused");
-      await ok(resume());
-      attempt = await runner.nextRequest();
-      expect(attempt).toMatchObject({ run: request.run, seed: request.seed });
-    }
-  });
-
-  test("calls reported after their attempt was lost are refused, and are still on the bill", async () => {
-    const { runner, request } = await offered();
-    await ok(runner.finish(request, "infrastructure"));
-    const calls = [{ sequence: 0, model: "openai/m", tokens: NO_TOKENS, costNanoUsd: 7, estimated: false }];
-    const usage = { cpuSec: null, peakMemoryMb: null, diskMb: null };
-    expect(await runner.send("run.usage", request, { usage, calls })).toMatchObject(refused(409));
-    expect(await spendingOf(portal.ctx, request.run)).toMatchObject({ calls: 1, costNanoUsd: 7 });
   });
 });
