@@ -1,9 +1,5 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { openBlobs } from "@/lib/blobs/open";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
-import { openPglite } from "@/lib/db/pglite";
-import { openPostgres } from "@/lib/db/postgres";
 import { readMigrations } from "@/lib/db/transfer/migrations";
 import type { PortalSettings } from "@/lib/env";
 import { readBackup } from "@/lib/formats/backup/read";
@@ -13,8 +9,10 @@ import type { Installation } from "@/lib/services/backups/installation";
 import { checkKeys } from "@/lib/services/backups/keys";
 import { restoreBackup, splitMigrations, type RestoreOptions } from "@/lib/services/backups/restore";
 import { streamBackup } from "@/lib/services/backups/stream";
+import { clock } from "./clock";
 import { Closers } from "./closers";
 import { lockDataFolder, storedSecret } from "./data-folder";
+import { openDatabase } from "./database";
 import { ownPath } from "./root";
 
 const migrations = () => readMigrations(ownPath("drizzle"));
@@ -29,10 +27,9 @@ async function whileStopped<Result>(
   settings: PortalSettings,
   work: (stores: Installation) => Promise<Result>,
 ) {
-  const { dataDir, databaseUrl } = settings;
   const closers = new Closers();
   try {
-    closers.add(lockDataFolder(dataDir));
+    closers.add(lockDataFolder(settings.dataDir));
   } catch (error) {
     if (isRefusal(error) && error.code === "conflict") return null;
     throw error;
@@ -40,19 +37,15 @@ async function whileStopped<Result>(
   try {
     const blobs = await openBlobs(settings);
     closers.add(() => blobs.close());
-    const database = await (databaseUrl
-      ? openPostgres(databaseUrl, null)
-      : openPglite(path.join(dataDir, "db"), null));
+    const database = await openDatabase(settings, { migrate: false });
     closers.add(() => database.close());
-    return await work({ db: database.db, blobs, clock: { now: () => new Date() }, migrations: migrations() });
+    return await work({ db: database.db, blobs, clock, migrations: migrations() });
   } finally {
     await closers.close();
   }
 }
 
-/** Whether these settings lead to a database, without making one. */
-export const hasDatabase = ({ dataDir, databaseUrl }: PortalSettings) =>
-  databaseUrl !== null || existsSync(path.join(dataDir, "db"));
+export { hasDatabase } from "./database";
 
 /** Gives `save` a backup of a portal that is stopped. Null if it is running. */
 export function backUpStopped<Result>(settings: PortalSettings, save: (bytes: Chunks) => Promise<Result>) {

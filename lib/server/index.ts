@@ -11,6 +11,7 @@ import { resealSecrets } from "@/lib/services/secrets/reseal";
 import { submitExamples } from "@/lib/services/submissions/submit-examples";
 import { setAdminToken } from "@/lib/services/tokens/set-admin-token";
 import { freezeExampleAgents, loadCatalog } from "./catalog";
+import { clock } from "./clock";
 import { Closers } from "./closers";
 import { openDataFolder } from "./data-folder";
 import { createInstance } from "./instance";
@@ -56,7 +57,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       caches: createCaches(stores.db),
       log,
       fetch,
-      clock: { now: () => new Date() },
+      clock,
       mailer: settings.smtp ? smtpMailer(settings.smtp) : consoleMailer(print),
       secret,
       masterKeys: settings.masterKeys,

@@ -11,6 +11,7 @@ import { redeliverAll } from "@/lib/services/attempts/leases";
 import type { Context } from "@/lib/services/context";
 import { Presence } from "@/lib/services/instances/presence";
 import { logFailure } from "@/lib/services/outages";
+import { clock } from "./clock";
 import type { Closers } from "./closers";
 import { ownPath } from "./root";
 
@@ -30,7 +31,7 @@ export function createInstance({ databaseUrl, port, terms, log }: Options, close
   const self = { id: randomUUID(), name: `${hostname()}:${port}`, terms };
   const name = connectionName(self.id);
   const { client, db } = connectPostgres(databaseUrl, { name, max: 1 });
-  const presence = new Presence({ db, log, clock: { now: () => new Date() } }, self, ownPath("drizzle"));
+  const presence = new Presence({ db, log, clock }, self, ownPath("drizzle"));
   const stop = new AbortController();
   let portal: Context | undefined;
   let beating: Promise<void> | undefined;
