@@ -62,31 +62,33 @@ export function addCorrection(benchmark: Command): void {
       "after",
       examples(
         "assay benchmark push ./my-benchmark --propose --wait",
-        'assay benchmark correction apply ID --preview TOKEN --note "The grader counted ties as wins."',
+        'assay benchmark correction apply "$ID" --preview "$TOKEN" --note "The grader counted ties as wins."',
       ),
     );
-  const onOne = (name: string, description: string) =>
+  const onOne = (name: string, description: string, exampleTail = "") =>
     correction
       .command(name)
       .description(description)
       .argument("<id>", "the correction", parseBy(z.uuid("must be an id that `correction list` shows")))
-      .addOption(jsonOption());
+      .addOption(jsonOption())
+      .addHelpText("after", examples(`assay benchmark correction ${name} "$ID" ${exampleTail}`.trim()));
 
   correction
     .command("list")
     .description("List the open corrections")
     .option("--benchmark <slug>", "only this benchmark's", parseSlug)
     .option("--all", "the applied and discarded ones too")
+    .addHelpText("after", examples("assay benchmark correction list --benchmark starter"))
     .addOption(jsonOption())
     .action(list);
   onOne("show", "Show the runs affected, the cost, and how ranks move")
     .option("--wait", WAIT_HELP)
     .action(asking("GET /corrections/{id}"));
-  onOne("regrade", "Start a regrade that takes GPUs or pays judges")
+  onOne("regrade", "Start a regrade that takes GPUs or pays judges", "--wait")
     .option("--wait", WAIT_HELP)
     .action(asking("POST /corrections/{id}/regrade"));
   const { token, note } = applyRequestSchema.shape;
-  onOne("apply", "Apply it to all entries at once")
+  onOne("apply", "Apply it to all entries at once", '--preview "$TOKEN" --note "Ties were counted as wins."')
     .requiredOption("--preview <token>", "the token of the preview that you saw", parseBy(token))
     .requiredOption("--note <text>", "what changed and why, shown with the board", parseBy(note))
     .action(apply);

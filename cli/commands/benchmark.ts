@@ -3,7 +3,6 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Option, type Command } from "commander";
-import { z } from "zod";
 import type { Api } from "@/lib/client/api";
 import { proposeCheckout } from "@/lib/client/propose";
 import { pushCheckout, type PushOptions } from "@/lib/client/push";
@@ -11,9 +10,8 @@ import { noteSchema, REMEDIES, type Remedy } from "@/lib/contracts/api/correctio
 import { pushRequestSchema } from "@/lib/contracts/api/pushes";
 import { Refusal } from "@/lib/contracts/errors";
 import { judgingFields } from "@/lib/contracts/graders/judges";
-import { modelIdSchema } from "@/lib/contracts/models";
 import { ownPath } from "@/lib/server/root";
-import { parseBy, parseSlug } from "../arguments";
+import { each, numberText, parseBy, parseModel, parseSlug } from "../arguments";
 import { addCorrection, reportCorrection, WAIT_HELP } from "../benchmarks/correction";
 import { describePush } from "../benchmarks/describe";
 import { onInterrupt } from "../interrupt";
@@ -64,12 +62,10 @@ async function push(
   await printResult(json, pushed, describePush(pushed, portal.url));
 }
 
-const repeated =
-  (parse: (text: string) => string[]) =>
-  (text: string, earlier: string[] = []) => [...earlier, ...parse(text)];
-const parseSlugs = repeated((text) => text.split(",").map((slug) => parseSlug(slug.trim())));
-const parseModel = parseBy(modelIdSchema);
-const dollars = z.string().trim().min(1).transform(Number).pipe(z.number("must be a number of dollars"));
+const parseSlugs = (text: string, earlier: string[] = []) => [
+  ...earlier,
+  ...text.split(",").map((slug) => parseSlug(slug.trim())),
+];
 
 const ABOUT = `
 DIR is a benchmark folder (benchmark.toml and tasks/), a folder of Harbor tasks, or
@@ -78,7 +74,10 @@ are sent. The push is stored whole or not at all, and repeating it changes nothi
 A benchmark folder's prepare.mjs is run here, as you.`;
 
 export function addBenchmark(program: Command): void {
-  const benchmark = program.command("benchmark").description("Host a benchmark's tasks, and correct them");
+  const benchmark = program
+    .command("benchmark")
+    .description("Host a benchmark's tasks, and correct them")
+    .addHelpText("after", examples("assay benchmark push ./my-benchmark", "assay benchmark correction list"));
   benchmark
     .command("push")
     .description("Make a benchmark runnable here, or give it a new edition")
@@ -114,20 +113,20 @@ export function addBenchmark(program: Command): void {
     .option(
       "--judge <provider/model>",
       "a rubric's judge, or one of a paper's reviewers (repeatable)",
-      repeated((text) => [parseModel(text)]),
+      each(parseModel),
     )
     .option("--manuscript-reviewer <provider/model>", "a reviewer that reads only the paper", parseModel)
     .option(
       "--judge-budget <usd>",
       "the most that judging one run may cost",
-      parseBy(dollars.pipe(judgingFields.budget_usd)),
+      parseBy(numberText("must be a number of dollars").pipe(judgingFields.budget_usd)),
     )
     .option("--lab <slug>", "the lab whose keys pay for judging (default: the token's)", parseSlug)
     .addHelpText("after", ABOUT)
     .addHelpText(
       "after",
       examples(
-        "assay benchmark push examples/benchmarks/report",
+        "assay benchmark push ./my-benchmark",
         "assay benchmark push ./checkout --judge openai/gpt-5.4-mini --dry-run",
         "assay benchmark push ./checkout --tasks one,two --as trial",
         "assay benchmark push ./my-benchmark --propose --wait",

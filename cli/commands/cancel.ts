@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { connectWithToken } from "../portal/connect";
-import { submissionArgument, type SubmissionRef } from "../submissions/locate";
+import { submissionArgument, type Located } from "../submissions/locate";
 import { describeSubmission } from "../submissions/report";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, print, printJson } from "../terminal/output";
@@ -13,7 +13,7 @@ export function addCancel(program: Command): void {
     .addArgument(submissionArgument())
     .addOption(jsonOption())
     .addHelpText("after", examples('assay cancel "$ID"'))
-    .action(async ({ id, portalUrl }: SubmissionRef, { json }: JsonOption) => {
+    .action(async ({ id, portalUrl }: Located, { json }: JsonOption) => {
       const portal = await connectWithToken(portalUrl);
       const submission = await portal.api("POST /submissions/{id}/cancel", { params: { id } });
       if (submission.status === "finished") notice("It had already finished, so nothing was cancelled.");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { counted } from "@/lib/contracts/amounts";
 import { parseSlug } from "../arguments";
 import { connectWithToken } from "../portal/connect";
-import { pageOf, submissionArgument, type SubmissionRef } from "../submissions/locate";
+import { pageOf, submissionArgument, type Located } from "../submissions/locate";
 import { describeSubmission } from "../submissions/report";
 import { waitForEnd } from "../submissions/wait";
 import { describeWait } from "../submissions/wording";
@@ -30,7 +30,7 @@ export function addExtend(program: Command): void {
     .action(extend);
 }
 
-async function extend({ id, portalUrl }: SubmissionRef, { track, wait, json }: Options) {
+async function extend({ id, portalUrl }: Located, { track, wait, json }: Options) {
   const portal = await connectWithToken(portalUrl);
   const made = await portal.api("POST /submissions/{id}/extend", { params: { id }, query: { track } });
   const receipt = [

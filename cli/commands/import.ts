@@ -1,18 +1,11 @@
 import { Option, type Command } from "commander";
-import { z } from "zod";
 import { importRequestSchema } from "@/lib/contracts/api/imports";
-import { parseBy, parseSlug } from "../arguments";
+import { numberText, parseBy, parseSlug } from "../arguments";
 import { importFiles } from "../import/import-files";
 import { examples, jsonOption } from "../terminal/help";
 
 const { source, create } = importRequestSchema.shape;
 const settings = create.unwrap().shape;
-const floorSchema = z
-  .string()
-  .trim()
-  .min(1)
-  .transform(Number)
-  .pipe(z.number("must be a number, such as 0 or -1"));
 
 const ABOUT = `
 The files are read here. Only names and numbers are sent, and the texts of
@@ -49,7 +42,7 @@ export function addImport(program: Command): void {
     .option(
       "--floor <score>",
       "the least that a result counts for, and what a missing one gets",
-      parseBy(floorSchema),
+      parseBy(numberText("must be a number, such as 0 or -1")),
     )
     .option("--stat <name>", "what it ranks by: best@K, mean, median or iqm", parseBy(settings.defaultStat))
     .addHelpText("after", ABOUT)

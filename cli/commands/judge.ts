@@ -1,11 +1,9 @@
 import { type Command, Option } from "commander";
-import { z } from "zod";
 import { Refusal } from "@/lib/contracts/errors";
 import { judgingFields } from "@/lib/contracts/graders/judges";
-import { modelIdSchema } from "@/lib/contracts/models";
 import { quoteAll } from "@/lib/formats/wording";
 import { reportAgreement } from "@/lib/scoring/agreement";
-import { parseBy } from "../arguments";
+import { numberText, parseBy, parseModel } from "../arguments";
 import { untilInterrupted } from "../interrupt";
 import { describeAgreement } from "../judge/describe";
 import { pairLeaves, type Tree, treesAt } from "../judge/trees";
@@ -84,7 +82,7 @@ async function evaluate(target: string, flags: Flags): Promise<void> {
     );
 }
 
-const number = z.string().trim().min(1).transform(Number).pipe(z.number("must be a number"));
+const number = numberText("must be a number");
 
 const ABOUT = `
 EXPECTED is a graded tree, a folder of them, PaperBench's data/judge_eval, or its
@@ -95,6 +93,7 @@ export function addJudge(program: Command): void {
   program
     .command("judge")
     .description("Measure a rubric's judge")
+    .addHelpText("after", examples("assay judge eval expected.json --predictions graded.json"))
     .command("eval")
     .description("Give a judge's precision, recall and F1 against graded trees. It needs no portal")
     .argument("<expected>", "the true grades")
@@ -110,7 +109,7 @@ export function addJudge(program: Command): void {
     .option("--code-dev", 'count only the "Code Development" leaves')
     .addOption(jsonOption())
     .optionsGroup("To have a model grade the submissions:")
-    .option("--judge <provider/model>", "the model", parseBy(modelIdSchema))
+    .option("--judge <provider/model>", "the model", parseModel)
     .option(
       "--budget <usd>",
       "the most that this run of the command may spend",

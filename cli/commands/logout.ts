@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { clientSettings } from "@/lib/env";
 import { removeLogin } from "../portal/saved-login";
-import { jsonOption, type JsonOption } from "../terminal/help";
+import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 
 export function addLogout(program: Command): void {
@@ -9,6 +9,7 @@ export function addLogout(program: Command): void {
     .command("logout")
     .description("Remove the saved login")
     .addOption(jsonOption())
+    .addHelpText("after", examples("assay logout"))
     .action(async ({ json }: JsonOption) => {
       const { loginFile, token } = clientSettings();
       const removed = await removeLogin(loginFile);

@@ -4,7 +4,7 @@ import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import { connectWithToken } from "../portal/connect";
-import { submissionArgument, type SubmissionRef } from "../submissions/locate";
+import { submissionArgument, type Located } from "../submissions/locate";
 import { LogLines } from "../submissions/log-lines";
 import { readLogs, type RunLogPage } from "../submissions/read-logs";
 import { nameOf, type Run } from "../submissions/wording";
@@ -30,7 +30,7 @@ export function addLogs(program: Command): void {
       "after",
       examples('assay logs "$ID" --follow', 'assay logs "$ID" --task forecasting --run 2'),
     )
-    .action(async ({ id, portalUrl }: SubmissionRef, options: Options) => {
+    .action(async ({ id, portalUrl }: Located, options: Options) => {
       const portal = await connectWithToken(portalUrl);
       const submission = await portal.api("GET /submissions/{id}", { params: { id } });
       if (!submission.canManage) {

@@ -1,17 +1,17 @@
 import { type Command, Option } from "commander";
 import { z } from "zod";
 import { Refusal } from "@/lib/contracts/errors";
-import { modelIdSchema, type Price } from "@/lib/contracts/models";
+import type { Price } from "@/lib/contracts/models";
 import type { ListedPrice } from "@/lib/contracts/prices";
-import { parseBy } from "../arguments";
+import { parseBy, parseModel } from "../arguments";
 import { connect, connectWithToken, type Portal } from "../portal/connect";
+import { everyItem } from "../portal/pages";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { table } from "../terminal/table";
 
 type SetOptions = JsonOption & Partial<Omit<Price, "longContext">> & { note?: string };
 
-const parseModel = parseBy(modelIdSchema);
 const parseDollars = parseBy(
   z
     .string()
@@ -26,12 +26,16 @@ const parseTokens = parseBy(
 );
 
 export function addPrice(program: Command): void {
-  const price = program.command("price").description("List the models' prices. A maintainer can set them");
+  const price = program
+    .command("price")
+    .description("List the models' prices. A maintainer can set them")
+    .addHelpText("after", examples("assay price list", "assay price set --help"));
 
   price
     .command("list")
     .description("List the models that can be metered, in dollars for a million tokens")
     .argument("[text]", "only those whose names hold this")
+    .addHelpText("after", examples("assay price list openai/"))
     .addOption(jsonOption())
     .action(async (text: string | undefined, { json }: JsonOption) => {
       const all = await listPrices(await connect());
@@ -83,6 +87,7 @@ export function addPrice(program: Command): void {
   price
     .command("delete")
     .description("Take back a maintainer's price. The list's applies again, if it has one")
+    .addHelpText("after", examples("assay price delete local/qwen3"))
     .argument("<model>", "as provider/model", parseModel)
     .addOption(jsonOption())
     .action(async (id: string, { json }: JsonOption) => {
@@ -91,17 +96,7 @@ export function addPrice(program: Command): void {
     });
 }
 
-async function listPrices({ api }: Portal): Promise<ListedPrice[]> {
-  const prices: ListedPrice[] = [];
-  let offset: number | null = 0;
-  while (offset !== null) {
-    const query: { offset: number; limit: number } = { offset, limit: 200 };
-    const page = await api("GET /prices", { query });
-    prices.push(...page.items);
-    offset = page.nextOffset;
-  }
-  return prices;
-}
+const listPrices = ({ api }: Portal) => everyItem((query) => api("GET /prices", { query }));
 
 function describe(prices: ListedPrice[]): string[] {
   const cells = ({ input, cacheRead, cacheWrite, output }: Price | NonNullable<Price["longContext"]>) =>

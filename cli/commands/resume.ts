@@ -1,17 +1,11 @@
-import { Argument, InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { ApiError } from "@/lib/client/api";
-import { idSchema, webUrlSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
-import { portalAt } from "../portal/address";
 import { connectWithToken, type Portal } from "../portal/connect";
+import { runOrSubmissionArgument, type Located } from "../submissions/locate";
 import { nameOf } from "../submissions/wording";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, print, printJson } from "../terminal/output";
-
-interface Target {
-  id: string;
-  portalUrl: string | null;
-}
 
 export function addResume(program: Command): void {
   program
@@ -20,12 +14,10 @@ export function addResume(program: Command): void {
     .description(
       "Go on with a paused run, or with all of a submission's, once the model's key or credit is put right.",
     )
-    .addArgument(
-      new Argument("<id>", "a run's or a submission's id, or the address of its page").argParser(locate),
-    )
+    .addArgument(runOrSubmissionArgument())
     .addOption(jsonOption())
     .addHelpText("after", examples('assay resume "$ID"'))
-    .action(async ({ id, portalUrl }: Target, { json }: JsonOption) => {
+    .action(async ({ id, portalUrl }: Located, { json }: JsonOption) => {
       const portal = await connectWithToken(portalUrl);
       const resumed = [];
       const runs = await runsAt(portal, id);
@@ -58,15 +50,4 @@ async function runsAt({ api }: Portal, id: string) {
     if (!hasStatus(error, 404)) throw error;
     return [await api("GET /runs/{id}", { params: { id } })];
   }
-}
-
-function locate(text: string): Target {
-  const given = text.trim();
-  const isPage = webUrlSchema.safeParse(given).success;
-  const id = idSchema.safeParse(
-    isPage ? /\/(?:runs|submissions)\/([^/]+)/.exec(new URL(given).pathname)?.[1] : given,
-  );
-  if (!id.success)
-    throw new InvalidArgumentError("Give a run's or a submission's whole id, or the address of its page.");
-  return { id: id.data.toLowerCase(), portalUrl: isPage ? portalAt(given) : null };
 }

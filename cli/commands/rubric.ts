@@ -18,6 +18,7 @@ export function addRubric(program: Command): void {
   program
     .command("rubric")
     .description("Work with rubric trees, such as PaperBench's")
+    .addHelpText("after", examples("assay rubric score graded.json"))
     .command("score")
     .description("Recompute a graded rubric tree from its leaves. It needs no portal")
     .argument("<file>", "a graded tree, as JSON (- for stdin)")

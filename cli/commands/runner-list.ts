@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { stateOf, summarizeGpus } from "@/lib/contracts/runner-state";
 import { connectWithToken } from "../portal/connect";
 import { listRunners } from "../runners/find";
-import { jsonOption, type JsonOption } from "../terminal/help";
+import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { table } from "../terminal/table";
 
@@ -11,6 +11,7 @@ export function addRunnerList(program: Command): void {
     .command("runner-list")
     .description("List the registered runners")
     .addOption(jsonOption())
+    .addHelpText("after", examples("assay runner-list"))
     .action(async ({ json }: JsonOption) => {
       const runners = await listRunners(await connectWithToken());
       const rows = runners.map((runner) => [

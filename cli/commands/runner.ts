@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { runnerSettings } from "@/lib/env";
 import { unknownSettings } from "@/lib/env/unknown";
+import { examples } from "../terminal/help";
 import { notice } from "../terminal/output";
 import { runUntilStopped } from "../until-stopped";
 
@@ -14,6 +15,7 @@ export function addRunner(program: Command): void {
       "\nSIGUSR2 lets its runs end and then stops it. SIGTERM saves them and hands them back.\n" +
         "With ASSAY_SCHEDULER=slurm it gives each run to a Slurm job, which outlasts SIGTERM.",
     )
+    .addHelpText("after", examples("(set -a; . ./gpu-1.env; assay runner)"))
     .action(async ({ job }: { job?: string }) => {
       if (job !== undefined) return beJob(job);
       for (const line of unknownSettings()) notice(line);

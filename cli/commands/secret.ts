@@ -16,7 +16,10 @@ type Options = JsonOption & { lab?: string };
 const MAX_INPUT_BYTES = MAX_SECRET_BYTES * 4;
 
 export function addSecret(program: Command): void {
-  const secret = program.command("secret").description("Store, list and delete your lab's keys");
+  const secret = program
+    .command("secret")
+    .description("Store, list and delete your lab's keys")
+    .addHelpText("after", examples("assay secret set OPENAI_API_KEY", "assay secret list"));
   const add = (name: string) =>
     secret
       .command(name)
@@ -52,6 +55,7 @@ export function addSecret(program: Command): void {
 
   add("list")
     .description("List the names of the lab's keys")
+    .addHelpText("after", examples("assay secret list"))
     .action(async ({ lab, json }: Options) => {
       const portal = await connectWithToken();
       const slug = lab ?? (await ownLab(portal));
@@ -75,7 +79,8 @@ export function addSecret(program: Command): void {
 
   add("delete")
     .description("Delete a key. A run that has started keeps it")
-    .argument("<name>")
+    .argument("<name>", "the name that it was stored under")
+    .addHelpText("after", examples("assay secret delete OPENAI_API_KEY"))
     .action(async (name: string, { lab, json }: Options) => {
       checkName(name);
       const portal = await connectWithToken();

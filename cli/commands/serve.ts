@@ -2,20 +2,31 @@ import type { Command } from "commander";
 import { isLoopback } from "@/lib/contracts/address";
 import { portalSettings } from "@/lib/env";
 import { unknownSettings } from "@/lib/env/unknown";
-import { notice } from "../terminal/output";
+import { examples } from "../terminal/help";
+import { isInteractive, notice } from "../terminal/output";
+import { stillWorking } from "../terminal/progress";
 import { runUntilStopped } from "../until-stopped";
+
+const SETTINGS = `
+Settings:
+  PORT, HOST         where it listens (default: 3000 and 127.0.0.1)
+  ASSAY_DATA_DIR     where everything is kept (default: ./data)
+  DATABASE_URL       PostgreSQL, in place of the embedded database
+  ASSAY_ADMIN_TOKEN  a maintainer's API token, for a set-up with no browser`;
 
 export function addServe(program: Command): void {
   program
     .command("serve")
     .description("Run the portal, with one local runner")
     .option("--dev", "compile pages on demand, for working on Assay itself")
+    .addHelpText("after", SETTINGS)
+    .addHelpText("after", examples("assay serve", "PORT=8080 ASSAY_DATA_DIR=~/assay-data assay serve"))
     .action(async ({ dev = false }: { dev?: boolean }) => {
       for (const line of unknownSettings()) notice(line);
       const settings = portalSettings();
-      if (process.stderr.isTTY) console.error("Starting Assay...");
+      if (isInteractive()) notice("Starting Assay...");
       const { startServer } = await import("@/lib/server");
-      const server = await startServer(settings, { dev, print: console.log });
+      const server = await stillWorking("Starting", startServer(settings, { dev, print: console.log }));
       // A lost connection can fail a promise that a library does not await. That must not end the portal.
       process.on("unhandledRejection", (err) => server.log.error({ err }, "An unawaited step failed"));
 

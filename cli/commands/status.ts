@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { connect } from "../portal/connect";
-import { submissionArgument, type SubmissionRef } from "../submissions/locate";
+import { submissionArgument, type Located } from "../submissions/locate";
 import { describeSubmission } from "../submissions/report";
 import { waitForEnd } from "../submissions/wait";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
@@ -17,7 +17,7 @@ export function addStatus(program: Command): void {
       "after",
       examples('assay status "$ID" --wait', `assay status "$ID" --json | jq '.runs[].score'`),
     )
-    .action(async ({ id, portalUrl }: SubmissionRef, { wait, json }: JsonOption & { wait?: boolean }) => {
+    .action(async ({ id, portalUrl }: Located, { wait, json }: JsonOption & { wait?: boolean }) => {
       const portal = await connect(portalUrl);
       const found = await portal.api("GET /submissions/{id}", { params: { id } });
       const submission = wait ? await waitForEnd(portal, found) : found;

@@ -8,12 +8,12 @@ import { portalSettings } from "@/lib/env";
 import { parseBy } from "../arguments";
 import { connectWithToken } from "../portal/connect";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
-import { notice, printResult } from "../terminal/output";
+import { printResult } from "../terminal/output";
+import { pacedNotice } from "../terminal/progress";
 import { table } from "../terminal/table";
 
 const AMOUNTS = ["expired", "removed", "recent", "inherited"] as const;
 const SHOWN_MISSING = 10;
-const PROGRESS_EVERY = 1000;
 
 const readDays = parseBy(z.string().transform(Number).pipe(retentionDaysSchema));
 const parseDays = (text: string) => (text === "forever" ? text : readDays(text));
@@ -23,11 +23,13 @@ type CollectOptions = JsonOption & { dryRun?: boolean; inherited?: boolean };
 export function addStorage(program: Command): void {
   const storage = program
     .command("storage")
-    .description("See what files a portal keeps, and clear out the rest");
+    .description("See what files a portal keeps, and clear out the rest")
+    .addHelpText("after", examples("assay storage status", "assay storage collect --dry-run"));
 
   storage
     .command("status")
     .description("Show the store, how much of each kind it holds, and the retention rules")
+    .addHelpText("after", examples("assay storage status"))
     .addOption(jsonOption())
     .action(async ({ json }: JsonOption) => {
       const view = await (await connectWithToken()).api("GET /storage", {});
@@ -37,7 +39,7 @@ export function addStorage(program: Command): void {
   storage
     .command("keep")
     .description("Set how long a kind of file outlives its run, if no board, regrade or review needs it")
-    .addArgument(new Argument("<kind>").choices(EXPIRING_KINDS))
+    .addArgument(new Argument("<kind>", "the kind of file").choices(EXPIRING_KINDS))
     .argument("<days>", 'a number of days, or "forever"', parseDays)
     .addOption(jsonOption())
     .addHelpText(
@@ -55,6 +57,7 @@ export function addStorage(program: Command): void {
     .description("Remove expired files and those that nothing names, and look for missing ones")
     .option("--dry-run", "say what would go, and remove nothing")
     .option("--inherited", "also remove unnamed files from before this database had the store")
+    .addHelpText("after", examples("assay storage collect --dry-run", "assay storage collect"))
     .addOption(jsonOption())
     .action(async ({ json, dryRun = false, inherited = false }: CollectOptions) => {
       const total = await collect(dryRun, inherited);
@@ -74,12 +77,12 @@ export function addStorage(program: Command): void {
       "With every portal stopped, and with their settings: copy what the store lacks from the data folder, and mark the store as this database's.",
     )
     .option("--force", "go on though the store is another installation's, or files are missing")
+    .addHelpText("after", examples("ASSAY_S3_BUCKET=assay-files assay storage adopt"))
     .addOption(jsonOption())
     .action(async ({ json, force = false }: JsonOption & { force?: boolean }) => {
       const { adoptConfiguredStore } = await import("@/lib/server/adopt-store");
-      function onProgress(files: number): void {
-        if (files % PROGRESS_EVERY === 0) notice(`${formatCount(files)} files so far...`);
-      }
+      const tell = pacedNotice();
+      const onProgress = (files: number) => tell(`Looked at ${counted(files, "file")} so far.`);
       const result = await adoptConfiguredStore(portalSettings(), { force, onProgress });
       const { place, files, copied, missing } = result;
       await printResult(json, result, [
@@ -93,7 +96,9 @@ async function collect(dryRun: boolean, inherited: boolean): Promise<Collection>
   const { api } = await connectWithToken();
   const step = (after: string) => api("POST /storage/collect", { body: { dryRun, inherited, after } });
   const total = await step("");
-  while (total.next !== null) {
+  const tell = pacedNotice();
+  for (let steps = 1; total.next !== null; steps++) {
+    tell(`Looked through ${counted(steps, "batch", "batches")} of files so far.`);
     const more = await step(total.next);
     for (const name of AMOUNTS) {
       total[name].files += more[name].files;

@@ -6,7 +6,7 @@ import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { formatUtc } from "@/lib/contracts/format-time";
 import { cutoffSchema } from "@/lib/contracts/ledger";
 import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
-import { parseBy, parseSlug } from "../arguments";
+import { each, parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { describeCheck } from "../submissions/describe-check";
 import { pageOf } from "../submissions/locate";
@@ -66,8 +66,8 @@ export function addSubmit(program: Command): void {
     .option("--model <provider/model>", "its model. The default track is then the first with a budget")
     .option("--key <secret>", "the stored secret with the model's key (default: PROVIDER_API_KEY)")
     .option("--no-key", "the model's provider needs none")
-    .option("--also-model <provider/model>", "another model that it may call; may be repeated", collect)
-    .option("--secret <name>", "another stored secret that it needs; may be repeated", collect)
+    .option("--also-model <provider/model>", "another model that it may call; may be repeated", each(String))
+    .option("--secret <name>", "another stored secret that it needs; may be repeated", each(String))
     .option("--private-source", "for maintainers: allow a private git address or image")
     .addHelpText(
       "after",
@@ -82,27 +82,16 @@ export function addSubmit(program: Command): void {
     .action(submit);
 }
 
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
 async function submit(place: string | undefined, options: Options) {
   const { wait, dryRun, idempotencyKey, json, ...rest } = options;
-  const {
-    benchmark,
-    lab,
-    track,
-    private: hidden,
-    smoke,
-    privateSource,
-    embargoUntil,
-    trainingCutoff,
-    ...flags
-  } = rest;
+  const { benchmark, lab, track, smoke, ...others } = rest;
+  const { private: hidden, privateSource, embargoUntil, trainingCutoff, ...flags } = others;
   const query = {
     benchmark,
     lab,
     track,
-    private: hidden,
     smoke,
+    private: hidden,
     privateSource,
     embargoUntil,
     trainingCutoff,

@@ -31,7 +31,7 @@ export function addVerify(program: Command): void {
       "after",
       examples(
         "assay verify snapshot.json",
-        "assay verify snapshot.json --id https://assay.example.org/snapshots/ID",
+        'assay verify snapshot.json --id "https://assay.example.org/snapshots/$SNAPSHOT"',
       ),
     )
     .action(async (file: string, { id, json }: JsonOption & { id?: string }) => {

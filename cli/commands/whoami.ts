@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { connectWithToken } from "../portal/connect";
 import { describeIdentity, identify } from "../portal/identity";
-import { jsonOption, type JsonOption } from "../terminal/help";
+import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { printResult } from "../terminal/output";
 
 export function addWhoami(program: Command): void {
@@ -9,6 +9,7 @@ export function addWhoami(program: Command): void {
     .command("whoami")
     .description("Show which portal commands talk to, and as whom")
     .addOption(jsonOption())
+    .addHelpText("after", examples("assay whoami", "assay whoami --json | jq '.labs[].slug'"))
     .action(async ({ json }: JsonOption) => {
       const portal = await connectWithToken();
       const identity = await identify(portal);

@@ -15,6 +15,7 @@ import { judgeOf } from "@/runner/graders/rubric/judge";
 import { judgeTree } from "@/runner/graders/rubric/judge-tree";
 import { findIn } from "@/runner/graders/rubric/submission";
 import { notice } from "../terminal/output";
+import { pacedNotice } from "../terminal/progress";
 import { openJournal } from "./journal";
 import type { Tree } from "./trees";
 
@@ -98,11 +99,16 @@ async function judge(desk: Desk, { name, ...example }: Example, { model, out }: 
   );
   notice(`${name}: ${counted(left.length, "leaf", "leaves")} to judge.`);
 
+  const tell = pacedNotice();
+  let judged = 0;
   const { tree, problems } = await judgeTree(desk, {
     ...example,
     model,
     earlier: new Map(journal.findings),
-    store: (finding) => Promise.resolve(journal.add(finding)),
+    store: (finding) => {
+      tell(`${name}: judged ${++judged} of ${left.length}.`);
+      return Promise.resolve(journal.add(finding));
+    },
   });
   for (const [problem, count] of problems) {
     const first = [...journal.findings.values()].find((finding) => finding.problem === problem);

@@ -1,5 +1,7 @@
 import { ApiError, createApi, type Api } from "@/lib/client/api";
+import { formatBytes } from "@/lib/contracts/amounts";
 import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
+import { stillWorking } from "../terminal/progress";
 import type { Credential } from "./connect";
 
 const TIMEOUT_SEC = 30;
@@ -27,12 +29,18 @@ export function createClient(url: string, credential: Credential | null): Api {
     const signal =
       isUpload || route === "POST /backups" ? undefined : AbortSignal.timeout(TIMEOUT_SEC * 1000);
     try {
-      return await api(route, { ...input, signal });
+      const reply = api(route, { ...input, signal });
+      return await (signal ? reply : stillWorking(doing(input), reply));
     } catch (error) {
       throw error instanceof ApiError ? explainAnswer(error, url, credential) : explainSilence(error, url);
     }
   };
 }
+
+const doing = (input: object) =>
+  "archive" in input && input.archive instanceof Blob
+    ? `Sending ${formatBytes(input.archive.size)}`
+    : "Waiting for the portal";
 
 function explainAnswer(error: ApiError, url: string, credential: Credential | null): ApiError {
   const { status, code, message } = error;

@@ -2,18 +2,9 @@ import type { RunnerView } from "@/lib/contracts/api/runners";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import type { Portal } from "../portal/connect";
+import { everyItem } from "../portal/pages";
 
-export async function listRunners({ api }: Portal): Promise<RunnerView[]> {
-  const runners: RunnerView[] = [];
-  let offset: number | null = 0;
-  while (offset !== null) {
-    const query: { offset: number } = { offset };
-    const page = await api("GET /runners", { query });
-    runners.push(...page.items);
-    offset = page.nextOffset;
-  }
-  return runners;
-}
+export const listRunners = ({ api }: Portal) => everyItem((query) => api("GET /runners", { query }));
 
 export async function findRunner(portal: Portal, nameOrId: string): Promise<RunnerView> {
   const runners = await listRunners(portal);

@@ -10,6 +10,7 @@ import { freezeFolder, type FrozenBundle } from "@/lib/formats/bundle";
 import { formatBytes, quote } from "@/lib/formats/wording";
 import { onInterrupt } from "../interrupt";
 import { notice } from "../terminal/output";
+import { stillWorking } from "../terminal/progress";
 
 export interface Sent {
   /** Such as "an agent". */
@@ -58,7 +59,10 @@ async function withFrozenFolder<Result>(folder: string, use: (archive: Blob) => 
   const scratchDir = await mkdtemp(join(tmpdir(), "assay-"));
   const tidy = () => rmSync(scratchDir, { recursive: true, force: true, maxRetries: 3 });
   return onInterrupt(tidy, async () => {
-    const bundle = await freezeFolder(folder, { scratchDir, limits: sent.limits, manifest: sent.manifest });
+    const bundle = await stillWorking(
+      `Packing ${quote(folder)}`,
+      freezeFolder(folder, { scratchDir, limits: sent.limits, manifest: sent.manifest }),
+    );
     await sent.read(bundle);
     bundle.notices.forEach(notice);
     return use(await openAsBlob(bundle.archivePath));

@@ -3,7 +3,8 @@ import { idSchema, webUrlSchema } from "@/lib/contracts/common";
 import { portalAt } from "../portal/address";
 import type { Portal } from "../portal/connect";
 
-export interface SubmissionRef {
+/** What an argument names: a submission, an entry or a run. */
+export interface Located {
   id: string;
   /** Known only if it was named by its page. */
   portalUrl: string | null;
@@ -11,21 +12,21 @@ export interface SubmissionRef {
 
 export const pageOf = (portal: Portal, id: string) => `${portal.url}/submissions/${id}`;
 
-export const submissionArgument = () =>
-  new Argument("<id>", "a submission's id, or the address of its page").argParser((text) =>
-    locate(text, "submissions", "a submission's"),
-  );
+/** An id, or the address of a page in one of `folders`. */
+function idArgument(whose: string, ...folders: string[]) {
+  const argument = new Argument("<id>", `${whose} id, or the address of its page`);
+  return argument.argParser((text) => locate(text, folders, whose));
+}
 
-export const entryArgument = () =>
-  new Argument("<id>", "an entry's id, or the address of its page").argParser((text) =>
-    locate(text, "entries", "an entry's"),
-  );
+export const submissionArgument = () => idArgument("a submission's", "submissions");
+export const entryArgument = () => idArgument("an entry's", "entries");
+export const runOrSubmissionArgument = () => idArgument("a run's or a submission's", "runs", "submissions");
 
-function locate(text: string, folder: string, whose: string): SubmissionRef {
+function locate(text: string, folders: string[], whose: string): Located {
   const given = text.trim();
   const isPage = webUrlSchema.safeParse(given).success;
   const id = idSchema.safeParse(
-    isPage ? new RegExp(`/${folder}/([^/]+)`).exec(new URL(given).pathname)?.[1] : given,
+    isPage ? new RegExp(`/(?:${folders.join("|")})/([^/]+)`).exec(new URL(given).pathname)?.[1] : given,
   );
   if (!id.success) throw new InvalidArgumentError(`Give ${whose} whole id, or the address of its page.`);
   return { id: id.data.toLowerCase(), portalUrl: isPage ? portalAt(given) : null };

@@ -26,7 +26,7 @@ export function addTaskCheck(task: Command): void {
       "\nIt exits 0 if no check failed, 1 if one failed or could not be run, and 2 if the task cannot be read.\n" +
         examples(
           "assay task check ./my-task",
-          'assay task check catalog/starter/tasks/forecasting --baseline "node kit/run.mjs"',
+          'assay task check ./my-task --baseline "node baseline.mjs" --verbose',
         ),
     )
     .action(check);

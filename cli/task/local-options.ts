@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
-import { modelIdSchema, type Price, priceSchema } from "@/lib/contracts/models";
+import { type Price, priceSchema } from "@/lib/contracts/models";
 import { ownPath } from "@/lib/server/root";
-import { parseBy, parseSlug } from "../arguments";
+import { each, parseBy, parseModel, parseSlug } from "../arguments";
 import { jsonOption, type JsonOption } from "../terminal/help";
 import { notice } from "../terminal/output";
 
@@ -29,7 +29,6 @@ export const parseSeed = number(/^\d{1,10}$/, "must be a whole number, such as 4
 const parseSeconds = number(/^[1-9]\d{0,5}$/, "must be a number of seconds, from 1 to 999999");
 export const parseDollars = number(/^\d{1,5}(\.\d+)?$/, "must be dollars, such as 2.50");
 const parseGpus = number(/^\d{1,2}$/, "must be a number of GPUs, such as 0");
-const parseModel = parseBy(modelIdSchema);
 
 function parsePrice(text: string): [string, Price] {
   const [model = "", figures = ""] = text.split("=");
@@ -42,10 +41,6 @@ function parsePrice(text: string): [string, Price] {
     "It must be a model, its dollars for a million tokens in and out, and its most tokens in and out, as in local/qwen3=0,0,32768,8192.",
   );
 }
-
-export const each =
-  <Value>(parse: (text: string) => Value) =>
-  (text: string, earlier: Value[] = []) => [...earlier, parse(text)];
 
 /** What every command takes that runs a task on this machine. */
 export const addLocalOptions = (command: Command) =>

@@ -1,19 +1,12 @@
 import type { Command } from "commander";
 import { secretNameSchema } from "@/lib/contracts/secrets";
-import { parseBy } from "../arguments";
+import { each, parseBy } from "../arguments";
 import { untilInterrupted } from "../interrupt";
 import { LogLines } from "../submissions/log-lines";
 import { examples } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { describePlan, describeReport } from "./describe";
-import {
-  addLocalOptions,
-  each,
-  localChoice,
-  type LocalOptions,
-  parseDollars,
-  parseSeed,
-} from "./local-options";
+import { addLocalOptions, localChoice, type LocalOptions, parseDollars, parseSeed } from "./local-options";
 
 interface RunOptions extends LocalOptions {
   agent: string;
@@ -37,7 +30,7 @@ export function addTaskRun(task: Command): void {
       "\nModels' keys come from the environment, and their addresses from ASSAY_UPSTREAMS." +
         "\nIt exits 0 if the run was graded or the agent failed, and 1 if the fault was not the agent's.\n" +
         examples(
-          "assay task run catalog/starter/tasks/forecasting --agent oracle",
+          "assay task run ./my-task --agent oracle",
           "assay task run ./my-task --agent ./my-agent --out run-1",
         ),
     )

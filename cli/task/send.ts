@@ -2,7 +2,6 @@ import path from "node:path";
 import type { Command } from "commander";
 import type { Api } from "@/lib/client/api";
 import type { DraftView, SavedDraft } from "@/lib/contracts/api/drafts";
-import type { Page } from "@/lib/contracts/api/shared";
 import { TASK_LIMITS, type BundleLimits } from "@/lib/contracts/bundle-limits";
 import { slugSchema } from "@/lib/contracts/common";
 import { PROPOSAL_LIMITS } from "@/lib/contracts/draft-limits";
@@ -11,6 +10,7 @@ import { TASK_MANIFEST } from "@/lib/contracts/task";
 import { quote } from "@/lib/formats/wording";
 import { parseSlug } from "../arguments";
 import { connectWithToken } from "../portal/connect";
+import { everyItem } from "../portal/pages";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 
@@ -24,16 +24,6 @@ function slugFor(place: string, { task }: Options): string {
   const name = task ?? path.basename(path.resolve(place)).replace(/\.(zip|tar|tgz|tar\.gz)$/i, "");
   if (slugSchema.safeParse(name).success) return name;
   throw new Refusal("invalid", `The name ${quote(name)} cannot be a task's slug. Give one with --task.`);
-}
-
-async function findIn<Item>(page: (offset: number) => Promise<Page<Item>>, wanted: (item: Item) => boolean) {
-  for (let offset: number | null = 0; offset !== null;) {
-    const { items, nextOffset }: Page<Item> = await page(offset);
-    const found = items.find(wanted);
-    if (found) return found;
-    offset = nextOffset;
-  }
-  return undefined;
 }
 
 interface Sending {
@@ -78,8 +68,8 @@ function report(draft: DraftView, url: string, { json }: Options): Promise<void>
 async function upload(place: string, options: Options & { check?: boolean }): Promise<void> {
   const [{ benchmark }, task] = [options, slugFor(place, options)];
   const { api, url } = await connectWithToken();
-  const existing = await findIn(
-    (offset) => api("GET /tasks", { query: { benchmark, offset, limit: 200 } }),
+  const tasks = await everyItem((paging) => api("GET /tasks", { query: { benchmark, ...paging } }));
+  const existing = tasks.find(
     (row) => row.task === task && (row.state === "draft" || row.state === "checked"),
   );
   const saved = await send(api, place, options, {
@@ -104,8 +94,10 @@ async function propose(place: string, options: Options & { lab?: string; note?: 
   const { labs } = await api("GET /me", {});
   const lab = options.lab ?? (labs.length === 1 ? labs[0]!.slug : undefined);
   if (!lab) throw new Refusal("invalid", "Tasks are proposed by labs. Name yours with --lab.");
-  const existing = await findIn(
-    (offset) => api("GET /labs/{slug}/task-proposals", { params: { slug: lab }, query: { offset } }),
+  const proposals = await everyItem((query) =>
+    api("GET /labs/{slug}/task-proposals", { params: { slug: lab }, query }),
+  );
+  const existing = proposals.find(
     (row) =>
       row.benchmark.slug === benchmark && row.task === task && ["proposed", "declined"].includes(row.state),
   );
