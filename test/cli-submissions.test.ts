@@ -7,7 +7,7 @@ import { buffer, text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { tarGz, zip } from "@/lib/formats/bundle/testing/archives";
-import { assay, ROOT, spawnAssay } from "./support/portal";
+import { assay, ROOT, spawnAssay, spawnProgram } from "./support/portal";
 import {
   admin,
   agent,
@@ -71,6 +71,21 @@ describe("a ranked submission", () => {
     expect((await json(["logs", id, "--run", runs[0].id])).runs).toEqual(runs);
     expectError(await run(["logs", id, "--task", "forcasting"]), 2, /Choose from: .*forecasting/);
     expectError(await run(["logs", id, "--run", "4"]), 2, /Choose from: 1, 2, 3/);
+  });
+
+  test("the Python example submits an agent, prints its run and the board, and passes on a refusal", async () => {
+    const python = (...args) =>
+      spawnProgram("python3", ["examples/api/submit.py", BASELINE, ...args], { env: admin }).done;
+    const { status, stdout, stderr } = await python("starter", "--smoke");
+    expect(status, stderr).toBe(0);
+    const { row } = await api("GET /entries/{id}", { params: { id: submission.entry.id } });
+    const [{ task, baselineScore }] = submission.tasks;
+    expect(stdout).toContain(`${task} #1: graded, ${baselineScore.toFixed(3)}\n`);
+    expect(stdout).toContain(`1. hand-in-baseline: ${row.score.toFixed(3)} (${row.low.toFixed(3)} to `);
+    expect(await python("nope")).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^.*"nope".*\n$/),
+    });
   });
 
   test("cancelling it changes nothing, and says so", async () => {
