@@ -3,7 +3,9 @@ import { existsSync } from "node:fs";
 
 const bundle = new URL("../dist/assay.mjs", import.meta.url);
 if (!existsSync(bundle)) {
-  console.error("assay: this checkout has not been built. Run `npm run build` in it.");
+  console.error(
+    "assay: this copy has not been built. In a checkout, run `npm run build`. From a git address, install it again with its scripts allowed.",
+  );
   process.exit(1);
 }
 await import(bundle.href);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fail, root, run, tool, unlessCurrent } from "./steps.mjs";
 
@@ -12,8 +12,10 @@ export function install() {
   const current = changed("node_modules/.package-lock.json") >= changed("package-lock.json");
   // An install that left out the development packages cannot build.
   if (current && existsSync(tool("esbuild")) && existsSync(tool("playwright"))) return;
-  console.error("Installing packages...");
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  console.error("Installing packages. This and the build can take a few minutes, the first time...");
+  // An npm that runs this hands its own flags down.
+  const here = ["--global=false", "--dry-run=false"];
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error", ...here]);
 }
 
 export function buildCommand() {
@@ -25,7 +27,7 @@ export function buildCommand() {
       rmSync(path.join(root, "dist"), { recursive: true, force: true });
       await build({
         absWorkingDir: root,
-        entryPoints: { assay: "cli/main.ts", worker: "lib/server/worker.ts" },
+        entryPoints: { assay: "cli/main.ts", worker: "lib/server/worker.ts", client: "lib/client/api.ts" },
         outdir: "dist",
         outExtension: { ".js": ".mjs" },
         bundle: true,
@@ -55,6 +57,22 @@ export function buildPages() {
   ];
   return unlessCurrent(".next/.stamp", inputs, () => {
     console.error("Building the portal...");
-    run(tool("next"), ["build"], { env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" } });
+    // Its list of every route is shown only if it fails.
+    const stdio = ["ignore", "pipe", 2];
+    run(tool("next"), ["build"], { stdio, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" } });
+    forgetBuildFolder();
   });
+}
+
+/** Next records where it built. A server finds its folder anew, and a package should not tell of this machine. */
+function forgetBuildFolder() {
+  const file = path.join(root, ".next", "required-server-files.json");
+  const manifest = JSON.parse(readFileSync(file, "utf8"), (_, value) => (value === root ? "." : value));
+  writeFileSync(file, JSON.stringify(manifest));
+}
+
+export function buildTypes() {
+  return unlessCurrent("dist/types/.stamp", ["lib", "tsconfig.json", "package-lock.json"], () =>
+    run(process.execPath, ["scripts/client-types.mjs"]),
+  );
 }

@@ -12,9 +12,14 @@ export function fail(message, status = 1) {
 
 /** Runs a program in the project's folder, and ends this one if it fails. Its output is progress, so it goes to stderr. */
 export function run(program, args, options = {}) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
-  if (status !== 0)
-    fail(`\`${[program, ...args].join(" ")}\` failed${error ? `: ${error.message}` : "."}`, status || 1);
+  const { status, error, stdout } = spawnSync(program, args, {
+    cwd: root,
+    stdio: ["ignore", 2, 2],
+    ...options,
+  });
+  if (status === 0) return;
+  if (stdout) console.error(String(stdout));
+  fail(`\`${[program, ...args].join(" ")}\` failed${error ? `: ${error.message}` : "."}`, status || 1);
 }
 
 export const tool = (name) => path.join(root, "node_modules", ".bin", name);

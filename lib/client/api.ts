@@ -53,6 +53,7 @@ export type Api = <R extends Route>(route: R, input: Input<R>) => Promise<Output
 
 /** With no address and no token, it calls the portal that served the page, as whoever is signed in. */
 export function createApi({ url = "", token }: { url?: string; token?: string | null } = {}): Api {
+  const base = `${url.replace(/\/+$/, "")}/api/v1`;
   return async <R extends Route>(route: R, input: Input<R>) => {
     const { params = {}, query = {}, body, archive, idempotencyKey, signal } = input as AnyInput;
     const [method = "", template = ""] = route.split(" ");
@@ -61,7 +62,7 @@ export function createApi({ url = "", token }: { url?: string; token?: string | 
     const search =
       given.length > 0 ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
 
-    const response = await fetch(`${url}/api/v1${path}${search}`, {
+    const response = await fetch(`${base}${path}${search}`, {
       method,
       signal,
       redirect: "error",
