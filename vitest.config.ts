@@ -17,6 +17,7 @@ const upstream = "**/*.upstream.test.ts";
 const agents = "test/agents/**/*.test.ts";
 const hosted = "test/hosted/**/*.test.ts";
 const cluster = "test/cluster/**/*.test.ts";
+const install = "test/install/**/*.test.ts";
 const services = "lib/{services,db,queue,http}/**/*.test.ts";
 
 export default defineConfig({
@@ -32,10 +33,11 @@ export default defineConfig({
       // Some of these replace modules or the process's variables.
       project("unit-runner", ["runner/**/*.test.ts"], [upstream]),
       sharing("services", [services], [upstream]),
-      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster]),
+      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster, install]),
       project("agents", [agents]),
       project("hosted", [hosted]),
       project("cluster", [cluster]),
+      project("install", [install]),
       sharing("upstream", [upstream]),
     ],
   },
