@@ -4,7 +4,7 @@ import { portalSettings, runnerSettings } from "@/lib/env";
 import { isRunnerShell, unknownSettings } from "@/lib/env/unknown";
 import { lookAtListener, lookAtPortal, lookAtPublicAddress } from "../doctor/addresses";
 import { lookAtFolder } from "../doctor/folder";
-import { describeFindings } from "../doctor/report";
+import { describeDiagnoses } from "../doctor/report";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { printResult } from "../terminal/output";
 
@@ -59,7 +59,7 @@ export function addDoctor(program: Command): void {
       const role = asked ?? (isRunnerShell() ? "runner" : "portal");
       const findings = await examine(role);
       const problems = findings.filter(({ level }) => level === "problem").length;
-      await printResult(json, { role, healthy: problems === 0, findings }, describeFindings(findings));
+      await printResult(json, { role, healthy: problems === 0, findings }, describeDiagnoses(findings));
       if (problems > 0)
         throw new Error(`The ${role} has ${problems === 1 ? "a problem" : `${problems} problems`}.`);
     });

@@ -8,7 +8,7 @@ import { cutoffSchema } from "@/lib/contracts/ledger";
 import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 import { each, parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
-import { describeCheck } from "../submissions/describe-check";
+import { describeDryRun } from "../submissions/describe-dry-run";
 import { pageOf } from "../submissions/locate";
 import { referenceOf, type AgentFlags } from "../submissions/reference";
 import { describeSubmission } from "../submissions/report";
@@ -105,7 +105,7 @@ async function submit(place: string | undefined, options: Options) {
 
     const check = await portal.api("POST /submissions/check", { ...agent, query });
     check.notices.forEach(notice);
-    await printResult(json, check, describeCheck(check, query.smoke ?? false));
+    await printResult(json, check, describeDryRun(check, query.smoke ?? false));
     notice("This was a dry run: nothing was submitted.");
     return null;
   });

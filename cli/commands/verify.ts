@@ -4,7 +4,7 @@ import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { printResult } from "../terminal/output";
 import { checkSnapshot } from "../verify/check";
 import { readSnapshotFile } from "../verify/read";
-import { describeCheck } from "../verify/report";
+import { describeVerification } from "../verify/report";
 
 const CITED = new RegExp(`(?:^|/snapshots/)([0-9a-f]{${SNAPSHOT_ID_LENGTH}})(?:$|[/?#])`);
 
@@ -37,7 +37,7 @@ export function addVerify(program: Command): void {
     .action(async (file: string, { id, json }: JsonOption & { id?: string }) => {
       const name = file === "-" ? "the standard input" : file;
       const check = checkSnapshot(await readSnapshotFile(file, name), name, id);
-      await printResult(json, check, describeCheck(check));
+      await printResult(json, check, describeVerification(check));
       if (!check.ok) throw new Error(`${name} does not verify.`);
     });
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { identify } from "@/lib/formats/snapshot";
 import { FIRST_SNAPSHOT, firstSnapshot } from "@/lib/formats/testing/first-snapshot";
 import { checkSnapshot } from "./check";
-import { describeCheck } from "./report";
+import { describeVerification } from "./report";
 
 const checkText = (text, cited) => checkSnapshot(Buffer.from(text), "it.json", cited);
 const check = (snapshot, cited) => checkText(JSON.stringify(snapshot), cited);
@@ -19,7 +19,7 @@ function forged(change) {
 test("a snapshot of format 1 verifies, and the report says what that leaves open", () => {
   const result = check(firstSnapshot());
   expect(result).toMatchObject({ ok: true, id: FIRST_SNAPSHOT.id, entries: 8, differences: [] });
-  expect(describeCheck(result).join("\n")).toMatch(
+  expect(describeVerification(result).join("\n")).toMatch(
     /^Verified: snapshot \w{32}\n[^]*For 3 entries.*aggregates[^]*Compare this id[^]*does not show that the runs took place/,
   );
 });
@@ -99,7 +99,9 @@ test("another machine's last bits, and fields that boards have gained since, do 
 test("an explanation in other words is shown, but one that was dropped is a difference", () => {
   const noted = (note) => check(forged(({ board }) => (board.entries[0].intervalNote = note)));
   expect(noted("Few tasks.").ok).toBe(true);
-  expect(describeCheck(noted("Few tasks.")).join()).toContain('"Zoë", intervalNote: stated "Few tasks."');
+  expect(describeVerification(noted("Few tasks.")).join()).toContain(
+    '"Zoë", intervalNote: stated "Few tasks."',
+  );
   expect(noted(null).ok).toBe(false);
 });
 

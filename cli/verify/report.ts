@@ -34,7 +34,7 @@ function whyNot({ problems, differences, differenceCount, id }: Check): string[]
   ];
 }
 
-export function describeCheck(check: Check): string[] {
+export function describeVerification(check: Check): string[] {
   const { ok, id, cited, benchmark, stat, entries, entriesWithoutRuns, valuesCompared, unstated } = check;
   if (!ok) return whyNot(check);
   return [

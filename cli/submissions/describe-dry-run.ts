@@ -5,7 +5,7 @@ import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { formatBytes } from "@/lib/formats/wording";
 import { table } from "../terminal/table";
 
-export function describeCheck(check: SubmissionCheck, smoke: boolean): string[] {
+export function describeDryRun(check: SubmissionCheck, smoke: boolean): string[] {
   const { manifest, benchmark, track } = check;
   return table([
     ["Agent", manifest.name],
