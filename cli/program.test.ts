@@ -15,7 +15,7 @@ function helpOf(command) {
 
 /** The arguments that a shell would give `assay`. */
 function argumentsIn(example) {
-  const call = /\bassay ((?:"[^"]*"|\$\([^)]*\)|[^|<>;)])*)/.exec(example)[1].replace(/\$\(.*\)/, "x");
+  const call = /(?<!\/)\bassay ((?:"[^"]*"|\$\([^)]*\)|[^|<>;)])*)/.exec(example)[1].replace(/\$\(.*\)/, "x");
   const id = "6f1c2c1e-8f0a-4b0e-9d57-0c3c1f6a2b11";
   const env = { PATH: "", ID: id, ENTRY: id, TOKEN: "a".repeat(64), SNAPSHOT: "a".repeat(32) };
   return execFileSync("/bin/sh", ["-fc", `printf '%s\\n' ${call}`], { env, encoding: "utf8" })

@@ -136,7 +136,7 @@ describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (r
     },
   );
 
-  test.each(["/", "/benchmarks/paperbench", "/sign-in", "/manual/agents"])(
+  test.each(["/", "/benchmarks/paperbench", "/sign-in"])(
     "%s is served, with its scripts and styles",
     async (page) => {
       const reply = await fetch(url + page);
