@@ -9,6 +9,10 @@ export default {
     useOffline: true,
     // A built server never reads them, and they are five times the size of its code.
     turbopackSourceMaps: process.env.NODE_ENV !== "production",
+    // The cache is large, and only a second build in the same folder gains by it.
+    turbopackFileSystemCacheForBuild: !process.env.CI && process.env.npm_lifecycle_event !== "prepare",
+    // Loading every route ahead would hold up a server's first requests.
+    preloadEntriesOnStart: false,
   },
   images: { unoptimized: true },
 };

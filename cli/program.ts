@@ -72,7 +72,8 @@ export async function createProgram(asked = ""): Promise<Command> {
       ),
     );
 
-  const known = Object.values(GROUPS).some((commands) => Object.hasOwn(commands, asked));
+  const known =
+    asked === "--version" || Object.values(GROUPS).some((commands) => Object.hasOwn(commands, asked));
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
     for (const [name, load] of Object.entries(commands)) {

@@ -8,6 +8,7 @@ import { available } from "@/runner/testing/available";
 import { ROOT, scratchFolder, spawnProgram } from "../support/portal";
 
 const SLOW_MS = 15 * 60_000;
+const TARBALL = `${name}-${version}.tgz`;
 const TOKEN = "a-token-for-an-installed-portal";
 const scratch = scratchFolder();
 afterAll(() => rmSync(scratch, { recursive: true, force: true }), SLOW_MS);
@@ -40,31 +41,56 @@ const filesIn = (dir) =>
     .filter((item) => item.isFile())
     .map((item) => path.relative(dir, path.join(item.parentPath, item.name)));
 
-/** One is global, with the dependencies inside the package; the other is local, with them beside it. */
-const ROUTES = {
-  async "npm pack's tarball"() {
-    const prefix = newFolder("global");
-    await succeed(ROOT, "npm", ["pack", "--pack-destination", prefix]);
-    await npmInstall(prefix, "--global", "--prefix", prefix, `./${name}-${version}.tgz`);
-    return { assay: path.join(prefix, "bin/assay"), project: path.join(prefix, "lib") };
-  },
-  async "a local git address"() {
-    // The files as they are now, committed or not.
-    const repository = newFolder("repository.git");
-    const git = (...args) =>
-      succeed(ROOT, "git", ["--git-dir", repository, "-c", "core.compression=0", ...args]);
-    await git("init", "--bare");
-    await git("--work-tree", ROOT, "add", "--all");
-    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"];
-    await git("--work-tree", ROOT, ...author, "commit", "--no-gpg-sign", "--no-verify", "-m", "As it is");
-    const project = newFolder("project", { "package.json": "{}" });
-    await npmInstall(project, `git+file://${repository}`);
-    return { assay: path.join(project, "node_modules/.bin/assay"), project };
-  },
-};
+async function packed(name) {
+  const dir = newFolder(name);
+  await succeed(ROOT, "npm", ["pack", "--pack-destination", dir]);
+  return path.join(dir, TARBALL);
+}
 
-describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (route) => {
-  let assay, project, installed, installedAt, work, portal, url;
+/** The files as they are now, committed or not. */
+async function committed() {
+  const repository = newFolder("repository.git");
+  const git = (...args) => succeed(ROOT, "git", ["--git-dir", repository, ...args]);
+  await git("init", "--bare");
+  await git("--work-tree", ROOT, "add", "--all");
+  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"];
+  await git("--work-tree", ROOT, ...author, "commit", "--no-gpg-sign", "--no-verify", "-m", "As it is");
+  return `git+file://${repository}`;
+}
+
+// Given our lock file, npm looks up no versions, and still installs only what the package asks for.
+const project = newFolder("project", {
+  "package.json": "{}",
+  "package-lock.json": readFileSync(path.join(ROOT, "package-lock.json")),
+});
+
+/** The second install replaces the first, and finds its dependencies unpacked. */
+async function locally(source) {
+  await npmInstall(project, source);
+  const { packages } = JSON.parse(readFileSync(path.join(project, "package-lock.json"), "utf8"));
+  expect(packages[`node_modules/${name}`].resolved).toContain(path.basename(source));
+  expect(readdirSync(path.join(project, "node_modules"))).not.toContain("esbuild");
+  return { assay: path.join(project, "node_modules/.bin/assay"), home: project };
+}
+
+/** With no lock file, as a stranger would. The dependencies then lie inside the package. */
+async function globally(source) {
+  const prefix = newFolder("global");
+  await npmInstall(prefix, "--global", "--prefix", prefix, source);
+  return { assay: path.join(prefix, "bin/assay"), home: path.join(prefix, "lib") };
+}
+
+const ROUTES = [
+  { route: "from a tarball", install: async () => locally(await packed("first")) },
+  { route: "from a git address", install: async () => locally(await committed()) },
+  { route: "globally", install: async () => globally(await packed("second")), tags: ["long"] },
+];
+
+for (const { route, install, tags = [] } of ROUTES)
+  describe(`installed ${route}`, { timeout: SLOW_MS, tags }, () => testInstalled(route, install));
+
+function testInstalled(route, install) {
+  let assay, home, installed, installedAt, work, portal, url;
   const run = (...args) => succeed(work, assay, args, { ASSAY_URL: url, ASSAY_TOKEN: TOKEN });
   const read = (file) => readFileSync(path.join(installed, file), "utf8");
   const ownFiles = () =>
@@ -73,8 +99,8 @@ describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (r
       .flatMap(({ name }) => filesIn(path.join(installed, name)).map((file) => path.join(name, file)));
 
   beforeAll(async () => {
-    ({ assay, project } = await ROUTES[route]());
-    installed = path.join(project, "node_modules", name);
+    ({ assay, home } = await install());
+    installed = path.join(home, "node_modules", name);
     installedAt = Date.now();
     work = newFolder(`work ${route}`, {
       "runs.csv": "entry,task,run,score\na,x,1,0.25\na,y,1,0.75\nb,x,1,0.5\nb,y,1,1\n",
@@ -136,7 +162,7 @@ describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (r
     },
   );
 
-  test.each(["/", "/benchmarks/paperbench", "/sign-in"])(
+  test.each(["/", "/benchmarks/paperbench", "/sign-in", "/manual/agents"])(
     "%s is served, with its scripts and styles",
     async (page) => {
       const reply = await fetch(url + page);
@@ -151,11 +177,19 @@ describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (r
   );
 
   test("a strict program compiles against the client, and runs; its wrong calls do not compile", async () => {
-    const program = path.join(project, "consumer.mts");
+    const program = path.join(home, "consumer.mts");
     writeFileSync(program, readFileSync(path.join(import.meta.dirname, "consumer.mts")));
     const tsc = path.join(ROOT, "node_modules/.bin/tsc");
-    await succeed(project, tsc, ["--strict", "--module", "nodenext", "--target", "es2022", program]);
-    const printed = await succeed(project, process.execPath, ["consumer.mjs", `${url}/`]);
+    await succeed(home, tsc, [
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "--skipDefaultLibCheck",
+      program,
+    ]);
+    const printed = await succeed(home, process.execPath, ["consumer.mjs", `${url}/`]);
     expect(JSON.parse(printed)).toEqual({ stat: "mean", refusal: [404, "not-found"] });
   });
 
@@ -167,4 +201,4 @@ describe.each(Object.keys(ROUTES))("installed from %s", { timeout: SLOW_MS }, (r
     );
     expect(written).toEqual([]);
   });
-});
+}
