@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
@@ -19,6 +20,8 @@ function hasRoom(dir: string): boolean {
 
 /** PGlite takes no lock of its own: the caller must hold one on a folder that contains `dir`. */
 export async function openPglite(dir: string, migrationsFolder: string | null): Promise<Database> {
+  // Left alone, V8 spends seconds optimizing parts of PostgreSQL that run only as it starts.
+  setFlagsFromString("--wasm-tiering-budget=100000000");
   if (!fs.existsSync(dir)) await create(dir);
   const { client, close } = reopening(dir, await start(dir));
   try {
