@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { seedEmptyDatabase } from "@/lib/db/testing/empty-database";
 import { Closers } from "@/lib/server/closers";
+import { seedMigratedDatabase } from "@/lib/services/testing/database";
 import { startProvider } from "@/runner/gateway/testing/provider";
 import { BENCHMARK, KEY, PRICE, TOKENS_A_CALL } from "./agents";
 import { buildPrograms, Killed, Program } from "./program";
@@ -65,7 +65,7 @@ export class World {
     this.#closers.add(webhook.close);
     this.portal.variables.WEBHOOK_RELAY = webhook.url;
 
-    await seedEmptyDatabase(this.portal.dataDir);
+    await seedMigratedDatabase(this.portal.dataDir);
     await this.portal.start(this.now);
     await this.#furnish();
     await Promise.all(this.runners.map((runner) => runner.start(this.now)));

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { keptFolder } from "../../lib/db/testing/empty-database";
+import { keptFolder } from "../../lib/db/testing/kept-folder";
 
 const ROOT = path.join(import.meta.dirname, "..", "..");
 

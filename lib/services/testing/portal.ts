@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
-import { seedEmptyDatabase } from "@/lib/db/testing/empty-database";
 import { consoleMailer } from "@/lib/mail/mailers";
 import { Closers } from "@/lib/server/closers";
 import { ownPath } from "@/lib/server/root";
@@ -18,7 +17,7 @@ import { deliverMessage } from "../messages/deliver";
 import { setPortal } from "../portal";
 import { setAdminToken } from "../tokens/set-admin-token";
 import { caller, ok } from "./caller";
-import { dumpTables, emptyTables, testDatabaseUrl } from "./database";
+import { dumpTables, emptyTables, migratedDatabaseUrl } from "./database";
 import { serveApi } from "./http";
 
 async function serveRoutes(closers) {
@@ -75,8 +74,7 @@ export function usePortal(serve = serveRoutes) {
     dataDir = mkdtempSync(path.join(tmpdir(), "assay-services-"));
     closers.add(() => rmSync(dataDir, { recursive: true, force: true }));
     const log = pino({ level: "warn" }, { write: (line) => portal.logged.push(JSON.parse(line)) });
-    const databaseUrl = await testDatabaseUrl(closers);
-    if (!databaseUrl) await seedEmptyDatabase(dataDir);
+    const databaseUrl = await migratedDatabaseUrl(dataDir, closers);
     const stores = await openStores({ dataDir, databaseUrl, deliveryRetrySec: 0, log }, closers);
     portal.databaseUrl = databaseUrl;
     portal.url = await serve(closers);
