@@ -11,6 +11,8 @@ const all = process.argv.includes("--all");
 const unlessAll = (...args) => (all ? [] : args);
 
 installTestPrograms();
+// From here on nothing leaves this machine, and reading these triples the time that each Node takes to start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 // Both suites spend much of their time waiting, so they run together. The browser's report is shown last.
 const vitest = start(
   "vitest",

@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
-import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { freezeFolder } from "@/lib/formats/bundle";
 import { folderOf, optionsWith, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { caller, ok, refused } from "@/lib/services/testing/caller";
 import { agentArchive } from "@/lib/services/testing/fixtures";
+import { until } from "@/lib/services/testing/scripted-runner";
 import { available } from "@/runner/testing/available";
 import { assay, ROOT, scratchFolder, spawnProgram, startPortal } from "./support/portal";
 
 const MINUTES = 60_000;
-const until = (condition) => vi.waitUntil(condition, { timeout: 10 * MINUTES, interval: 250 });
 const adminOf = (portal) => caller(portal.url, { authorization: `Bearer ${portal.adminToken}` });
 const boardOf = (portal) => caller(portal.url).read("/benchmarks/starter/leaderboard");
 
@@ -19,7 +19,7 @@ async function example(name) {
 }
 
 async function finished(api, { id }) {
-  await until(async () => (await api.read(`/submissions/${id}`)).status === "finished");
+  await until(async () => (await api.read(`/submissions/${id}`)).status === "finished", 5 * MINUTES);
   return api.read(`/submissions/${id}`);
 }
 
@@ -35,15 +35,14 @@ describe.runIf(available("bubblewrap"))("on an empty data folder", { timeout: 12
 
   test("the examples fill the board with 15 real runs each, though the server is killed on the way", async () => {
     portal = await startPortal({ dataDir });
-    await until(async () =>
-      (await boardOf(portal)).entries.some((entry) => entry.runs > 0 || entry.pending?.final >= 4),
-    );
+    const hasBegun = (entry) => entry.runs > 0 || entry.pending?.final >= 4;
+    await until(async () => (await boardOf(portal)).entries.some(hasBegun), 5 * MINUTES);
     await portal.kill("SIGKILL");
     portal = await startPortal({ dataDir });
     board = await until(async () => {
       const board = await boardOf(portal);
       return board.entries.every((entry) => entry.pending === null) && board;
-    });
+    }, 10 * MINUTES);
 
     expect(board.entries).toMatchObject(
       [1, 2, 3].map((rank) => ({ rank, runs: 15, sandboxed: true, provenance: "runner" })),

@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
-import { onTestFinished, vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { onTestFinished } from "vitest";
 import { portalMessageSchema, RUNNER_HEADER } from "@/lib/contracts/protocol";
 import {
   BODY_DIGEST_HEADER,
@@ -12,7 +13,17 @@ import {
 import { ok } from "./caller";
 import { listenOnLoopback } from "./http";
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 10 });
+/** Gives the condition's first truthy value. It asks less and less often, as asking takes CPU from what it awaits. */
+export async function until(condition, timeoutMs = 120_000) {
+  const start = performance.now();
+  for (;;) {
+    const found = await condition();
+    if (found) return found;
+    const waitedMs = performance.now() - start;
+    if (waitedMs > timeoutMs) throw new Error(`This never came true: ${condition}`);
+    await sleep(Math.min(10 + waitedMs / 6, 2000));
+  }
+}
 
 /**
  * A runner that says only what a test tells it to, for the orders of events that a real one never sends.
