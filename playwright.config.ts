@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./scripts/programs.mjs";
 
+const STEP_MS = 120_000;
+
 export default defineConfig({
   testDir: "e2e",
   workers: 1,
@@ -8,10 +10,14 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   // These only end a test that hangs; no test asserts a speed.
-  timeout: 600_000,
-  expect: { timeout: 120_000 },
+  timeout: 360_000,
+  expect: { timeout: STEP_MS },
   use: {
+    actionTimeout: STEP_MS,
+    navigationTimeout: STEP_MS,
     screenshot: "only-on-failure",
+    // With no GPU, a pulsing mark keeps a core busy.
+    reducedMotion: "reduce",
     launchOptions: {
       // With none on the PATH, Playwright uses its own.
       executablePath: findBrowser(),

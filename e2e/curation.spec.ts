@@ -1,7 +1,7 @@
 import { createApi } from "../lib/client/api";
 import { expectAccessible } from "./support/accessible";
 import { agentFiles, chooseAgent, confirmSubmission, zipOf } from "./support/agents";
-import { NUMBER_TASK, pushCurated } from "./support/curated-benchmark";
+import { NUMBER_TASK, pushSmallBenchmark } from "./support/small-benchmark";
 import { expect, test } from "./support/fixtures";
 import { alert, button, heading, link, signInAsMaintainer, startLab } from "./support/people";
 
@@ -54,7 +54,7 @@ test("a new task is checked, published and entered, its grader is fixed, and ran
   other,
   sandboxed: portal,
 }) => {
-  await pushCurated(portal);
+  await pushSmallBenchmark(portal, "curated");
   await signInAsMaintainer(page, portal);
   const api = createApi({ url: portal.url, token: portal.adminToken });
   const publicly = async (path) =>

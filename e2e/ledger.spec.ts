@@ -2,6 +2,7 @@ import { expectAccessible } from "./support/accessible";
 import { agentFiles, chooseAgent, confirmSubmission, zipOf } from "./support/agents";
 import { expect, test } from "./support/fixtures";
 import { button, confirm, heading, link, startLab } from "./support/people";
+import { pushSmallBenchmark } from "./support/small-benchmark";
 
 test("field case 26: an embargoed entry is read by a reviewer alone, and leaves a marker once it is published and withdrawn", async ({
   page,
@@ -9,8 +10,9 @@ test("field case 26: an embargoed entry is read by a reviewer alone, and leaves 
   sandboxed: portal,
 }) => {
   const day = new Date(Date.now() + 30 * 86_400_000).toISOString().slice(0, 10);
-  const board = `${portal.url}/benchmarks/starter`;
-  await startLab(page, portal, "patient");
+  const board = `${portal.url}/benchmarks/embargoed`;
+  await pushSmallBenchmark(portal, "embargoed");
+  await startLab(page, portal, "patient", "embargoed");
   await expect(page.getByText("Only the count is shown.")).toBeVisible();
   await page.getByLabel("Private").check();
   await page.getByLabel("Embargo until (optional)", { exact: true }).fill(`${day}T09:00`);
@@ -38,7 +40,7 @@ test("field case 26: an embargoed entry is read by a reviewer alone, and leaves 
   // These are cached, and are asked for with the reviewer's cookie.
   const shared = ["", "/changes", "/editions/1"]
     .map((page) => board + page)
-    .concat(`${portal.url}/embed/starter`);
+    .concat(`${portal.url}/embed/embargoed`);
   const showing = () =>
     Promise.all(
       shared.map(async (page) => (await (await other.request.get(page)).text()).includes("sealed")),

@@ -5,6 +5,7 @@ import { lacksSandbox, ROOT, scratchFolder } from "../test/support/portal";
 import { agentFiles, chooseAgent, confirmSubmission, HAND_IN_BASELINE, zipOf } from "./support/agents";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
 import { alert, button, confirm, heading, link, startLab } from "./support/people";
+import { pushSmallBenchmark } from "./support/small-benchmark";
 
 function folderOf(files) {
   const folder = test.info().outputPath("my-agent");
@@ -133,7 +134,8 @@ test("a private entry is hidden from a visitor until its lab publishes it", asyn
   other,
   sandboxed: portal,
 }) => {
-  await startLab(page, portal, "discreet");
+  await pushSmallBenchmark(portal, "small");
+  await startLab(page, portal, "discreet", "small");
   await page.getByLabel("Private").check();
   await chooseAgent(page, zipOf(agentFiles("under-wraps", "true")));
   await confirmSubmission(page);
@@ -142,7 +144,7 @@ test("a private entry is hidden from a visitor until its lab publishes it", asyn
   await expect(heading(page)).toHaveText("under-wraps");
 
   for (const address of [submission, page.url()]) expect((await other.goto(address)).status()).toBe(404);
-  const board = `${portal.url}/benchmarks/starter`;
+  const board = `${portal.url}/benchmarks/small`;
   expect(await (await other.goto(board)).text()).not.toContain("under-wraps");
 
   await confirm(page, "Publish", "Publish for good");

@@ -28,8 +28,8 @@ export async function createLab(page, name) {
 }
 
 /** Leaves the page on the submission form. */
-export async function startLab(page, portal, slug) {
-  await page.goto(`${portal.url}/submit`);
+export async function startLab(page, portal, slug, benchmark = undefined) {
+  await page.goto(`${portal.url}/submit${benchmark ? `?benchmark=${benchmark}` : ""}`);
   await signInByConsole(page, portal, `owner@${slug}.test`);
   await createLab(page, slug);
   await expect(page.getByLabel("Lab", { exact: true })).toHaveValue(slug);

@@ -6,7 +6,7 @@ import { HELLO_INTERVAL_SEC, RUNNER_HEADER, runnerPaths } from "../../lib/contra
 import { BODY_DIGEST_HEADER, newMessageId, requestPayload, sha256, sign } from "../../lib/formats/signature";
 
 /** A runner that says only what a test tells it to, so that a page can be seen at each moment of a run. */
-export async function startScriptedRunner(portalUrl, { id, secret }, offers = {}) {
+export async function startScriptedRunner(portalUrl, { id, secret }, offers = {}, onRequest = () => {}) {
   async function request(method, path, body) {
     const digest = sha256(body);
     const signed = path === runnerPaths.events ? body : requestPayload(method, path, digest);
@@ -23,8 +23,10 @@ export async function startScriptedRunner(portalUrl, { id, secret }, offers = {}
   let held = null;
   const server = createServer(async (request, response) => {
     const { type, data } = await json(request);
-    if (type === "run.requested") requests.set(data.attempt, data);
     response.writeHead(202).end();
+    if (type !== "run.requested") return;
+    requests.set(data.attempt, data);
+    await onRequest(data, send);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 

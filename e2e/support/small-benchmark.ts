@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect } from "@playwright/test";
 import { assay, scratchFolder } from "../../test/support/portal";
 
-const MANIFEST = `name = "Curated"
+const manifestOf = (slug) => `name = "${slug[0].toUpperCase()}${slug.slice(1)}"
 summary = "Small tasks."
 normalization = "ratio"
 default_stat = "mean"
@@ -27,16 +27,16 @@ export const NUMBER_TASK = {
   "tests/test.sh": 'cat "$ASSAY_WORKSPACE/answer" > "$ASSAY_VERIFIER_LOGS/reward.txt"',
 };
 
-/** The benchmark `curated`, with one task and one run of it for each entry. */
-export async function pushCurated({ url, adminToken }) {
+/** A benchmark with one task and one run of it for each entry. */
+export async function pushSmallBenchmark({ url, adminToken }, slug) {
   const scratch = scratchFolder();
-  const dir = path.join(scratch, "curated");
+  const dir = path.join(scratch, slug);
   for (const [name, text] of Object.entries(NUMBER_TASK)) {
     const file = path.join(dir, "tasks", "number", name);
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
-  writeFileSync(path.join(dir, "benchmark.toml"), MANIFEST);
+  writeFileSync(path.join(dir, "benchmark.toml"), manifestOf(slug));
   const pushed = await assay(["benchmark", "push", dir], {
     env: { ASSAY_URL: url, ASSAY_TOKEN: adminToken },
   });
