@@ -8,6 +8,9 @@ import ts from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "**/testing/**", "e2e/**", "test/**"];
 
+/** The files that are linted with their types. */
+export const TYPED = { files: ["**/*.{ts,tsx}"], ignores: TESTS };
+
 const PURE = ["lib/exports", "lib/boards", "lib/contracts", "lib/scoring"];
 const STORES = ["lib/db", "lib/blobs", "lib/queue", "lib/mail"];
 const OUTSIDE = ["lib/checks", "lib/client", "lib/formats", "lib/env", ...PURE];
@@ -64,8 +67,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ["**/*.{ts,tsx}"], extends: [ts.configs.recommended] },
   {
-    files: ["**/*.{ts,tsx}"],
-    ignores: TESTS,
+    ...TYPED,
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -5,7 +5,6 @@ import { put, saveAndGrade, start, useQueue } from "../queue/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
 
 const portal = usePortal();
 const { lab, bench, usedHours, board, runnerWith } = useQueue(portal);
