@@ -43,8 +43,9 @@ describe.runIf(available("bubblewrap"))("grade_checkpoints", () => {
       await until(() => moments().filter((name) => !before.has(name)).length >= 2);
     };
     await twoMore();
-    writeFileSync(path.join(run.workspace, "answer"), "0.9\n");
     const before = states().size;
+    // In place, as a checkpoint of the emptied file would count as the new state.
+    writeFileSync(path.join(run.workspace, "answer"), "0.9000\n", { flag: "r+" });
     await until(() => states().size > before);
     expect(run.log("grader")).toBe("");
     run.release();

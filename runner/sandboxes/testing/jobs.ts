@@ -64,6 +64,7 @@ export function useSandbox(name) {
   afterAll(async () => {
     await shared.sandbox?.close();
     image?.remove();
+    vi.unstubAllEnvs();
     await removeTree(dir);
   });
   return shared;
