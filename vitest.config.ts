@@ -18,7 +18,12 @@ const agents = "test/agents/**/*.test.ts";
 const hosted = "test/hosted/**/*.test.ts";
 const cluster = "test/cluster/**/*.test.ts";
 const install = "test/install/**/*.test.ts";
-const services = "lib/{services,db,queue,http}/**/*.test.ts";
+const services = [
+  "lib/{services,db,queue,http}/**/*.test.ts",
+  "examples/benchmarks/*.test.ts",
+  "cli/task/send.test.ts",
+];
+const mocking = "runner/agents/prepare.test.ts";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -29,10 +34,10 @@ export default defineConfig({
     maxWorkers: 2,
     tags: [{ name: "long", description: "Left out of `npm test`, unless it is given --all." }],
     projects: [
-      sharing("unit", ["{lib,cli,components,catalog,examples,agents}/**/*.test.ts"], [upstream, services]),
-      // Some of these replace modules or the process's variables.
-      project("unit-runner", ["runner/**/*.test.ts"], [upstream]),
-      sharing("services", [services], [upstream]),
+      sharing("unit", ["{lib,cli,components,catalog,examples,agents}/**/*.test.ts"], [upstream, ...services]),
+      sharing("unit-runner", ["runner/**/*.test.ts"], [upstream, mocking]),
+      project("unit-runner-mocking", [mocking]),
+      sharing("services", services, [upstream]),
       project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster, install]),
       project("agents", [agents]),
       project("hosted", [hosted]),
