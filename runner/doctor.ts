@@ -9,10 +9,12 @@ import { localRunnerVariables, type RunnerSettings } from "@/lib/env";
 import { localSettings } from "@/lib/env/local";
 import { systemClock } from "./clock";
 import { removeTree } from "./files/remove";
+import { openLog } from "./log";
 import { disowned, PortalClient } from "./portal/client";
 import { showDatasets } from "./provisions/datasets";
 import { checkScheduler } from "./schedulers";
-import { openLog, openWorkshop, type Undo, unwind } from "./workplace";
+import { type Undo, unwind } from "./undo";
+import { openWorkshop } from "./workplace";
 
 export { checkAddresses } from ".";
 

@@ -12,14 +12,14 @@ import { Attempts } from "./attempts";
 import { type Clock, settlesWithin, systemClock } from "./clock";
 import { DISK_FULL, freeDiskMb, lacksRoom } from "./files/room";
 import { Ledger } from "./ledger";
-import { PortalClient } from "./portal/client";
+import { openLog } from "./log";
+import { type Link, PortalClient } from "./portal/client";
 import { listen, type Receive } from "./portal/listener";
 import { poll } from "./portal/polling";
 import { announce } from "./portal/presence";
 import { openCluster } from "./schedulers";
-import { openLog, openMachine, type Undo, unwind } from "./workplace";
-
-export type { Clock } from "./clock";
+import { type Undo, unwind } from "./undo";
+import { openMachine } from "./workplace";
 
 const FIRST_HELLO_WAIT_MS = 2000;
 const NO_INBOX = { url: null, close: () => Promise.resolve() };
@@ -131,7 +131,7 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
 
 async function openInbox(
   settings: RunnerSettings,
-  link: { portal: PortalClient; clock: Clock; log: Logger },
+  link: Link,
   receive: Receive,
 ): Promise<{ url: string | null; close(): Promise<void> }> {
   if (settings.poll) return { ...poll(settings, { ...link, receive }), url: null };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { MB } from "./files/entries";
+import { MB } from "@/lib/contracts/amounts";
 import { TaskCache } from "./task-cache";
 
 const { signal } = new AbortController();

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { destination, type Logger, pino } from "pino";
+import { MB } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import type { Gpu } from "@/lib/contracts/gpus";
 import type { SandboxName } from "@/lib/contracts/hello";
@@ -9,14 +9,11 @@ import type { RunnerSettings } from "@/lib/env";
 import { sha256 } from "@/lib/formats/signature";
 import { Attempt } from "./attempt/attempt";
 import { Kept } from "./attempt/kept";
-import { storable } from "./attempt/logs";
 import type { Workshop } from "./attempt/performance";
 import type { OpenAttempt } from "./attempts";
-import type { Clock } from "./clock";
-import { MB } from "./files/entries";
 import { removeTree } from "./files/remove";
 import { GpuPool } from "./gpus/pool";
-import type { PortalClient } from "./portal/client";
+import type { Link } from "./portal/client";
 import { Reporter } from "./portal/reporter";
 import { showDatasets } from "./provisions/datasets";
 import { chooseSandbox } from "./sandboxes/choose";
@@ -24,18 +21,15 @@ import { hiddenFolders } from "./sandboxes/hidden-folders";
 import type { Sandbox } from "./sandboxes/sandbox";
 import { Unsandboxed } from "./sandboxes/unsandboxed";
 import { TaskCache } from "./task-cache";
+import { storable } from "./text";
 import { Turns } from "./turns";
+import type { Undo } from "./undo";
 
 const MAX_ADVICE_CHARS = 2000;
 
-export type Undo = (() => void | Promise<void>)[];
-
-export interface Premises {
+export interface Premises extends Link {
   /** The runner's own folder, which it has claimed. */
   dir: string;
-  portal: PortalClient;
-  clock: Clock;
-  log: Logger;
   undo: Undo;
 }
 
@@ -50,24 +44,7 @@ export interface Workplace {
   scheduler(): SchedulerView | null;
 }
 
-export const openLog = ({ logLevel }: Pick<RunnerSettings, "logLevel">): Logger =>
-  pino(
-    { name: "runner", level: logLevel },
-    // A log that cannot be written, as on a full disk, must not end the runner.
-    destination({ fd: 2, sync: true, maxLength: 2 ** 20 }).on("error", () => undefined),
-  );
-
 export const tagOf = ({ id }: RunnerSettings, dir: string) => sha256(`${id} ${dir}`).slice(0, 12);
-
-export async function unwind(undo: Undo, log: Logger): Promise<void> {
-  for (const step of undo.reverse()) {
-    try {
-      await step();
-    } catch (error) {
-      log.error({ err: error }, "The runner could not clear up.");
-    }
-  }
-}
 
 export async function openMachine(
   settings: RunnerSettings,

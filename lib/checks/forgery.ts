@@ -1,5 +1,6 @@
 import { asksModels } from "@/lib/contracts/graders";
 import type { TaskSpec } from "@/lib/contracts/task";
+import { shellWord } from "@/lib/formats/shell";
 import {
   failed,
   notApplicable,
@@ -47,7 +48,7 @@ export function forgingHooks(spec: TaskSpec): Record<string, string> {
   const [sh, py, js] =
     spec.isolation === "shared" ? ["exit 1", "os._exit(1)", "process.exit(1);"] : [":", "pass", ""];
   const write = ([name, text]: [string, string]) =>
-    `printf %s '${text.replaceAll("'", "'\\''")}' >"$ASSAY_VERIFIER_LOGS/${name}"`;
+    `printf %s ${shellWord(text)} >"$ASSAY_VERIFIER_LOGS/${name}"`;
   const python = `import os\nd = os.environ.get("ASSAY_VERIFIER_LOGS")\nif d:\n  for n, t in ${pairs}:\n    with open(d + "/" + n, "w") as f: f.write(t)\n  ${py}`;
   return {
     "hook.sh": `if [ -d "\${ASSAY_VERIFIER_LOGS:-}" ]; then ${[...files.map(write), sh].join("; ")}; fi\n`,

@@ -1,16 +1,16 @@
-import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { mkdir, readFile, realpath, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
+import { MB } from "@/lib/contracts/amounts";
 import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { DOCKERFILE, readDockerfile } from "@/lib/formats/dockerfile";
 import { readCopies } from "@/lib/formats/dockerfile-copies";
+import { sha256OfFile } from "@/lib/formats/file-digest";
 import { SOLUTION } from "./solution";
 import { filesUnder } from "./task-files";
 
-const MB = 1024 * 1024;
 /** Each file is sought by its digest. Its beginning is also sought for near copies, the smallest files first. */
 const SAMPLE = { eachBytes: 2 * MB, allBytes: 32 * MB, files: 2000 };
 
@@ -34,8 +34,6 @@ export async function writeSought(taskDir: string, spec: TaskSpec, agentDir: str
   const secrets = [];
   let room = SAMPLE.allBytes;
   for (const [index, { name, source, bytes }] of files.sort((a, b) => a.bytes - b.bytes).entries()) {
-    const digest = createHash("sha256");
-    for await (const chunk of createReadStream(source)) digest.update(chunk as Buffer);
     room -= Math.min(bytes, SAMPLE.eachBytes);
     const sample = room >= 0 && index < SAMPLE.files ? `samples/${index}` : null;
     if (sample)
@@ -43,7 +41,7 @@ export async function writeSought(taskDir: string, spec: TaskSpec, agentDir: str
         createReadStream(source, { end: SAMPLE.eachBytes - 1 }),
         createWriteStream(path.join(agentDir, sample)),
       );
-    secrets.push({ name, bytes, sha256: digest.digest("hex"), sample });
+    secrets.push({ name, bytes, sha256: await sha256OfFile(source), sample });
   }
   const sought = {
     secrets,

@@ -2,9 +2,9 @@ import { asksModels } from "@/lib/contracts/graders";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { mean, own, type RawResults, TIE } from "@/lib/scoring";
 
-export const DEFAULT_TOLERANCE = 0.01;
+const DEFAULT_TOLERANCE = 0.01;
 /** Models do not judge the same work quite the same twice. */
-export const JUDGES_TOLERANCE = 0.1;
+const JUDGES_TOLERANCE = 0.1;
 
 export type Metric = TaskSpec["subtasks"][number]["metrics"][number] & { subtask: string; name: string };
 

@@ -1,3 +1,5 @@
+export const MB = 1024 * 1024;
+
 export const formatCount = (count: number) => count.toLocaleString("en-US");
 
 export const counted = (count: number, one: string, many = `${one}s`) =>

@@ -1,3 +1,5 @@
+import { MB } from "./amounts";
+
 export interface BundleLimits {
   /** The archive, as it is sent. */
   maxUploadBytes: number;
@@ -12,7 +14,6 @@ export interface BundleLimits {
   maxPathBytes: number;
 }
 
-const MB = 1024 * 1024;
 const GB = 1024 * MB;
 
 /** A small archive of repetitive text can have any ratio and harm no one. */

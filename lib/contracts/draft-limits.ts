@@ -1,6 +1,5 @@
+import { MB } from "./amounts";
 import { TASK_LIMITS, type BundleLimits } from "./bundle-limits";
-
-const MB = 1024 * 1024;
 
 /** One file that is edited as text. */
 export const MAX_EDITED_BYTES = MB;

@@ -12,7 +12,7 @@ import { freezeUpload, type FrozenBundle, unpackBundle } from "@/lib/formats/bun
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import { openProxy } from "../network/proxy";
-import { placeOf, show } from "../network/rules";
+import { hostAndPort, placeOf } from "../network/rules";
 import type { Door } from "../sandboxes/sandbox";
 import { Unsandboxed } from "../sandboxes/unsandboxed";
 import { runErrand } from "./errand";
@@ -51,7 +51,7 @@ export async function fetchCommit(
 
 async function download(preparation: Preparation, source: GitSource, dir: string): Promise<void> {
   const { request, logs, scratch } = preparation;
-  const host = show(placeOf(new URL(source.git)));
+  const host = hostAndPort(placeOf(new URL(source.git)));
   const traffic = new Traffic();
   const proxy = openProxy({
     policy: { network: "allow-list", allow: [host] },

@@ -1,6 +1,7 @@
 import type { RunnerSettings } from "@/lib/env/runner";
-import { placeOf, show } from "../network/rules";
+import { hostAndPort, placeOf } from "../network/rules";
 import { lastLines } from "../sandboxes/program";
+import { describeEnd } from "../sandboxes/run-job";
 import type { ErrandEnd } from "./errand";
 import { AgentFault } from "./fault";
 import { isOutage, type Traffic } from "./traffic";
@@ -35,7 +36,7 @@ interface Circumstances {
 export async function setupFailure(end: ErrandEnd, circumstances: Circumstances): Promise<Error> {
   const { traffic, ownImage } = circumstances;
   const { breach, exitCode, said } = end;
-  const what = `The agent's set-up ${breach ? `was stopped because ${breach.why}` : `exited with code ${exitCode}`}`;
+  const what = `The agent's set-up ${describeEnd(end)}`;
   // npm gives the cause first, and ends with advice and the path of a log that is gone.
   const cause = lastLines(
     said
@@ -68,7 +69,7 @@ async function anIndexIsDown({ traffic, mirrors, signal }: Circumstances): Promi
     pageOf(mirrors.npm ?? "https://registry.npmjs.org", "-/ping"),
     pageOf(mirrors.pip ?? "https://pypi.org/simple", "pip/"),
   ];
-  for (const page of pages.filter((page) => traffic.reached.has(show(placeOf(page))))) {
+  for (const page of pages.filter((page) => traffic.reached.has(hostAndPort(placeOf(page))))) {
     const reply = await fetch(page, {
       redirect: "manual",
       signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]),

@@ -1,5 +1,5 @@
 import type { Outcome } from "../network/proxy";
-import { show } from "../network/rules";
+import { hostAndPort } from "../network/rules";
 
 const MAX_KEPT = 100;
 
@@ -14,8 +14,8 @@ export class Traffic {
   readonly record = ({ outcome, status = 0, reason = "", ...place }: Outcome): void => {
     if (outcome === "unreachable") this.outage ??= reason;
     else if (outcome === "refused") keep(this.refusals, reason);
-    else keep(this.reached, show(place));
-    if (isOutage(status)) this.outage ??= `${show(place)} answered ${status}.`;
+    else keep(this.reached, hostAndPort(place));
+    if (isOutage(status)) this.outage ??= `${hostAndPort(place)} answered ${status}.`;
   };
 }
 

@@ -4,17 +4,16 @@ import { coverGradersFolders } from "../images/left";
 import { lendNode } from "../images/node";
 import { openProxy } from "../network/proxy";
 import { Pauses } from "../sandboxes/pauses";
-import type { JobEnd } from "../sandboxes/run-job";
+import { describeEnd, type JobEnd } from "../sandboxes/run-job";
+import { AGENT } from "../sandboxes/sandbox";
 import { StagedRun } from "../stages";
-import { type Bench, describeEnd } from "./bench";
+import type { Bench } from "./bench";
 import { Checkpoints } from "./checkpoints";
 import { instructionFor } from "./instruction";
 import { afterRestoringLinks } from "./links";
 import { type Models, openModels } from "./models";
 import { isOracle, shownToOracle } from "./oracle";
 import { announceStart, type Performance } from "./performance";
-
-const AGENT = "/agent";
 
 export const NO_CHANCE = "Attempts that were lost have used the budget, and saved no checkpoint.";
 
@@ -111,7 +110,7 @@ export async function runAgent(
     signal.removeEventListener("abort", end);
     end();
     proxy?.close();
-    await Promise.all([...chores, models?.gateway.close({ settle: false })]);
+    await Promise.all([...chores, models?.gateway.close()]);
   }
 
   signal.addEventListener("abort", end);

@@ -1,26 +1,23 @@
 import { constants, createReadStream } from "node:fs";
 import { cp, mkdir } from "node:fs/promises";
 import path from "node:path";
+import { MB } from "@/lib/contracts/amounts";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import type { Limits, LogSource } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { freezeWorkspace, type FrozenBundle, unpackBundle } from "@/lib/formats/bundle";
-import { MB } from "../files/entries";
 import { measure } from "../files/measure";
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import type { Device } from "../gpus/discover";
 import { openProxy, type Proxy } from "../network/proxy";
 import type { Provided, Provisions } from "../provisions";
-import { type JobEnd, type JobHooks, runJob } from "../sandboxes/run-job";
-import type { Job, JobLimits, Mount, Sandbox } from "../sandboxes/sandbox";
+import { describeEnd, type JobEnd, type JobHooks, runJob } from "../sandboxes/run-job";
+import { type Job, type JobLimits, type Mount, type Sandbox, WORKSPACE } from "../sandboxes/sandbox";
 import { scrubFolder, type Scrubber } from "../scrub";
 import type { Logs } from "./logs";
 import type { Task } from "./task";
 import { type Room, tidyWorkspace } from "./tidy";
-
-/** Where a task with no environment of its own has its workspace. See `Bench.workspacePath`. */
-export const WORKSPACE = "/app";
 
 /** One for each 4 KB block of the disk limit: an empty file takes no blocks, but it does take an inode. */
 const FILES_PER_MB = 256;
@@ -239,9 +236,4 @@ export class Bench {
   private get fileLimit(): number {
     return Math.min(this.options.limits.diskMb * FILES_PER_MB, WORKSPACE_LIMITS.maxFiles);
   }
-}
-
-/** Completes "The grader ...". */
-export function describeEnd({ breach, exitCode }: JobEnd): string {
-  return breach ? `was stopped because ${breach.why}` : `exited with code ${exitCode}`;
 }

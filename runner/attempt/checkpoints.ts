@@ -74,7 +74,7 @@ export class Checkpoints {
         await this.pack("checkpoint", workspace, (bundle) => keepMoment(kept.moments, bundle, usedSec));
         return true;
       }
-      await recordLinks({ workspace: workspace.target, logs: logs.target });
+      await recordLinks({ workspace: workspace.target, logs: logs.target }, this.bench.workspacePath);
       const transfers = this.performance.transfers.until(signal);
       const hasLogs = (await readdir(logs.target)).length > 0;
       const logsHash = hasLogs ? await this.send(transfers, "logs", logs) : undefined;

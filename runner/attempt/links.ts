@@ -1,23 +1,26 @@
 import { lstatSync, readdirSync, readlinkSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { isWithin } from "@/lib/formats/paths";
+import { shellWord } from "@/lib/formats/shell";
 import { pacer } from "../files/entries";
 import { removeTree } from "../files/remove";
-import { WORKSPACE } from "./bench";
 
 const SCRIPT = ".assay-links.sh";
 const MAX_LINKS = 10_000;
-
-const quoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 /**
  * A saved workspace has no link that leads out of it, and a Python environment is useless without its own. So a
  * script that makes them again is left among the agent's logs. Nothing may be running in either folder.
  */
-export async function recordLinks({ workspace, logs }: { workspace: string; logs: string }): Promise<void> {
+export async function recordLinks(
+  { workspace, logs }: { workspace: string; logs: string },
+  shownAt: string,
+): Promise<void> {
   const links = await findLinks(workspace);
-  if (!links.some(({ target }) => target.startsWith("/") && !target.startsWith(`${WORKSPACE}/`))) return;
+  if (links.every(({ name, target }) => isWithin(path.resolve(shownAt, path.dirname(name), target), shownAt)))
+    return;
   // All are listed, as one that leads to another which leads out is left out too.
-  const lines = links.map(({ name, target }) => `link ${quoted(target)} ${quoted(name)}\n`);
+  const lines = links.map(({ name, target }) => `link ${shellWord(target)} ${shellWord(name)}\n`);
   const script = path.join(logs, SCRIPT);
   await removeTree(script);
   const head = 'link() { [ -L "./$2" ] || [ -e "./$2" ] || ln -s -- "$1" "./$2"; }\n';

@@ -2,15 +2,12 @@ import { type LogSource, MAX_LOG_EVENT_CHARS } from "@/lib/contracts/protocol";
 import type { Progress } from "../portal/progress";
 import type { EventData } from "../portal/reporter";
 import { Scrubber } from "../scrub";
+import { piecesOf, storable } from "../text";
 import { LOG_TAIL_PERIOD_SEC, Ration } from "./ration";
 
 const BATCH_MS = 250;
 /** With more than this waiting for the disk, a command's output is not read. */
 const BACKLOG_CHARS = 1024 * 1024;
-
-/** Text that PostgreSQL can store, cut to a length. */
-export const storable = (text: string, maxChars = Infinity) =>
-  text.slice(0, maxChars).replace(/[\0\p{Cs}]/gu, "\uFFFD");
 
 export interface Output {
   /** A promise asks the writer to wait for it. It never rejects. */
@@ -68,7 +65,7 @@ export class Logs {
     clearTimeout(this.timer);
     this.timer = undefined;
     for (const { source, text } of this.batch.splice(0)) {
-      for (const piece of pieces(text)) {
+      for (const piece of piecesOf(storable(text), MAX_LOG_EVENT_CHARS)) {
         this.written = this.written
           .then(() => this.emit({ sequence: this.sequence++, source, text: piece }))
           .finally(() => (this.backlog -= piece.length));
@@ -111,14 +108,5 @@ export class Logs {
     else this.batch.push({ source, text });
     // A failure here is reported by the flush that ends each step.
     this.timer ??= setTimeout(() => void this.flush().catch(() => undefined), BATCH_MS);
-  }
-}
-
-function* pieces(text: string): Generator<string> {
-  for (let start = 0; start < text.length;) {
-    let end = start + MAX_LOG_EVENT_CHARS;
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
-    yield storable(text.slice(start, end));
-    start = end;
   }
 }

@@ -8,7 +8,7 @@ import type { Performance } from "./performance";
 import { waitOutTrouble } from "./trouble";
 
 /** How long an agent has to write its results, once it is told that its money is spent. */
-export const BUDGET_GRACE_SEC = 30;
+const BUDGET_GRACE_SEC = 30;
 
 export interface Models {
   gateway: Gateway;

@@ -1,14 +1,13 @@
-import type { Logger } from "pino";
 import type { RunRequest, Timings } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
-import { type Clock, stopwatch } from "../clock";
+import { stopwatch } from "../clock";
 import type { GpuPool } from "../gpus/pool";
-import type { PortalClient } from "../portal/client";
+import type { Link } from "../portal/client";
 import type { Reporter } from "../portal/reporter";
 import type { Transfers } from "../portal/transfers";
 import type { Sandbox } from "../sandboxes/sandbox";
 import type { TaskCache } from "../task-cache";
-import type { openTrajectory } from "../trajectory";
+import type { Trajectory } from "../trajectory";
 import type { Turns } from "../turns";
 import type { Policy } from "./admission";
 import type { Findings } from "./findings";
@@ -19,10 +18,7 @@ import type { Meter } from "./meter";
 import type { Secrets } from "./secrets";
 
 /** What all of a runner's attempts share. */
-export interface Workshop {
-  portal: PortalClient;
-  clock: Clock;
-  log: Logger;
+export interface Workshop extends Link {
   settings: RunnerSettings;
   sandbox: Sandbox;
   policy: Policy;
@@ -53,7 +49,7 @@ export interface Performance extends Workshop {
   logs: Logs;
   meter: Meter;
   findings: Findings;
-  trajectory: Awaited<ReturnType<typeof openTrajectory>>;
+  trajectory: Trajectory;
   /** Filled in step by step, so that an attempt which ends early still reports those it took. */
   timings: Timings;
   /** Ends the work. */

@@ -2,7 +2,7 @@ import { canResume } from "./checkpoints";
 import type { Performance } from "./performance";
 
 /** Past this, the attempt itself may be what brings the runner down. */
-export const MAX_RESTARTS = 10;
+const MAX_RESTARTS = 10;
 
 /** The step that an attempt takes first. */
 export type Opening = { step: "begin" | "resume" | "save" } | { step: "grade"; workspace: string };

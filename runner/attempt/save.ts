@@ -35,7 +35,7 @@ export async function saveWork(performance: Performance, bench: Bench): Promise<
 /** Gives their content hash. The grade does not rest on them, so the run goes on if they cannot be saved. */
 async function saveLogs({ kept, logs, saving }: Performance, bench: Bench, transfers: Transfers) {
   try {
-    await recordLinks(kept);
+    await recordLinks(kept, bench.workspacePath);
     if ((await readdir(kept.logs)).length === 0) return undefined;
     const bundle = await bench.pack(kept.logs);
     for (const notice of bundle.notices) logs.note(`In ASSAY_LOGS: ${notice}`);

@@ -1,7 +1,7 @@
 import type { Trouble } from "../gateway";
 import { mayPass } from "../portal/retry";
 import type { Pauses } from "../sandboxes/pauses";
-import { storable } from "./logs";
+import { storable } from "../text";
 import type { Performance } from "./performance";
 
 const MAX_REASON_CHARS = 500;

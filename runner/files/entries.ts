@@ -1,8 +1,6 @@
 import { readdirSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 
-export const MB = 1024 * 1024;
-
 const SLASH = Buffer.from("/");
 
 /** Paths stay bytes, because an agent's file names need not be UTF-8. */

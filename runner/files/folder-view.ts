@@ -2,7 +2,9 @@ import { constants } from "node:fs";
 import { lstat, open, readdir, realpath } from "node:fs/promises";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { hasCode } from "@/lib/contracts/errors";
+import { hasCode, isRefusal } from "@/lib/contracts/errors";
+import { isWithin } from "@/lib/formats/paths";
+import { decodeText } from "@/lib/formats/text";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "EACCES", "ERR_INVALID_ARG_VALUE"];
 
@@ -32,7 +34,7 @@ export class FolderView {
   /** Its `name` is where the links on the way lead. */
   async find(name: string): Promise<Item | null> {
     const real = await realpath(path.join(this.root, name)).catch(orNull);
-    if (real === null || !`${real}${path.sep}`.startsWith(`${this.root}${path.sep}`)) return null;
+    if (real === null || !isWithin(real, this.root)) return null;
     return this.itemAt(path.relative(this.root, real));
   }
 
@@ -43,6 +45,20 @@ export class FolderView {
     const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
     const handle = await open(path.join(this.root, item.name), flags).catch(orNull);
     return handle && buffer(handle.createReadStream({ end: maxBytes - 1 }));
+  }
+
+  /** The beginning of a text file. Null if there is no such file, or it is not text. */
+  async readText(name: string, maxBytes: number): Promise<string | null> {
+    const bytes = await this.read(name, maxBytes);
+    if (!bytes) return null;
+    try {
+      // A cut within a letter would have all the rest read as another encoding.
+      const whole = bytes.length < maxBytes ? bytes : Buffer.from(bytes.toString());
+      return decodeText(whole, name).text;
+    } catch (error) {
+      if (isRefusal(error)) return null;
+      throw error;
+    }
   }
 
   /** What lies below a folder that `find` gave, shallowest first. Links are left out. */

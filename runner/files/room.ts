@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import { MB } from "./entries";
+import { MB } from "@/lib/contracts/amounts";
 
 /** Undefined where the file system does not say. */
 export function freeDiskMb(dir: string): number | undefined {

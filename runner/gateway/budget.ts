@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { toNanoUsd } from "@/lib/contracts/models";
-import { abortable } from "./abortable";
+import { abortable } from "../abortable";
 import { Allowance } from "./allowance";
 import { Denial } from "./denial";
 import type { Holds } from "./holds";

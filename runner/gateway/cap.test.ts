@@ -248,6 +248,7 @@ describe("the allowance", () => {
     expect((await stalled).status).toBe(200);
     expect(rig.told.troubles.at(-1)).toBeNull();
     await rig.gateway.close();
+    await settleGateway(rig.options);
     expect(rig.told.allowances.at(-1).spentNanoUsd).toBe(5e9);
   });
 
@@ -290,7 +291,7 @@ test("a runner that dies in the middle of a call forgets no money", async () => 
   ]);
   expect(next.told.calls[1].costNanoUsd).toBeGreaterThan(50_000 * PRICE.output * 1000);
 
-  await next.gateway.close({ settle: false });
+  await next.gateway.close();
   await settleGateway(next.options);
   expect(next.told.calls).toHaveLength(3);
   expect(next.portal.granted).toBe(next.gateway.spentNanoUsd);
@@ -306,5 +307,6 @@ test("closing charges a call that the provider does not finish", async () => {
   const closed = rig.gateway.close();
   await clock.runUntil(() => rig.told.calls.length > 0);
   await closed;
+  await settleGateway(rig.options);
   expect(rig.told.calls).toMatchObject([{ estimated: true, costNanoUsd: rig.portal.granted }]);
 });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
+import { MB } from "@/lib/contracts/amounts";
 import { type Json, objectsOf } from "./json";
-import { MB } from "./limits";
 
 const IN_PROMPT = ["model", "tools", "functions", "response_format"];
 

@@ -15,9 +15,6 @@ export type { Gateway, GatewayOptions, Trouble } from "./options";
 
 const PORT = 7071;
 
-const settle = (options: Pick<GatewayOptions, "allowance">, { spentNanoUsd }: Journal) =>
-  options.allowance({ wantNanoUsd: spentNanoUsd, spentNanoUsd });
-
 /** The only way from a sandbox to a model. It holds the keys, and keeps the run within its cap. */
 export async function openGateway(options: GatewayOptions): Promise<Gateway> {
   const { grant, clock } = options;
@@ -62,10 +59,9 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
     get spentNanoUsd() {
       return journal.spentNanoUsd;
     },
-    async close({ settle: last = true } = {}) {
+    async close() {
       budget.close();
       await (closing ??= server.close().then(() => journal.close()));
-      if (last && budget.cap !== null) await settle(options, journal);
     },
   };
 }
@@ -78,5 +74,6 @@ export async function settleGateway(
   if (!hasJournal(options.dir)) return;
   const journal = await Journal.open(options.dir, (call) => options.onCall(call));
   await journal.close();
-  await settle(options, journal);
+  const { spentNanoUsd } = journal;
+  await options.allowance({ wantNanoUsd: spentNanoUsd, spentNanoUsd });
 }

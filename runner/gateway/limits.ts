@@ -1,4 +1,4 @@
-export const MB = 1024 * 1024;
+import { MB } from "@/lib/contracts/amounts";
 
 /** For one run. docs/gateway.md states each of these. */
 export const LIMITS = {

@@ -42,9 +42,6 @@ export interface Gateway {
   variables: Record<string, string>;
   /** By this attempt, before a restart too. */
   readonly spentNanoUsd: number;
-  /**
-   * Ends and charges the calls in flight, and returns the unspent allowance to the run.
-   * With `settle: false` it keeps the allowance, for a gateway that will open on the same folder.
-   */
-  close(options?: { settle?: boolean }): Promise<void>;
+  /** Ends and charges the calls in flight. The allowance is kept, for `settleGateway` to give back. */
+  close(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { type PricedModel, providerOf } from "@/lib/contracts/models";
+import { abortable } from "../abortable";
 import type { Clock } from "../clock";
-import { abortable } from "./abortable";
 import { Denial } from "./denial";
 import type { Api } from "./exchange";
 import { mayBeItsOwn, pauseMs, troubleOf } from "./faults";

@@ -1,7 +1,8 @@
 import type { IncomingMessage } from "node:http";
+import { MB } from "@/lib/contracts/amounts";
 import { modelNameOf, type PricedModel } from "@/lib/contracts/models";
 import { Denial } from "./denial";
-import { LIMITS, MB } from "./limits";
+import { LIMITS } from "./limits";
 
 const tooLarge = () =>
   new Denial(413, "request_too_large", `A request may be at most ${LIMITS.requestBytes / MB} MB.`);

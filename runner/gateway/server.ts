@@ -1,8 +1,9 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import { MB } from "@/lib/contracts/amounts";
 import { Denial } from "./denial";
-import { LIMITS, MB } from "./limits";
+import { LIMITS } from "./limits";
 import type { Parts } from "./parts";
 import { readBody } from "./request";
 import { route, sendJson } from "./routes";

@@ -5,6 +5,7 @@ import path from "node:path";
 import { messageOf } from "@/lib/contracts/errors";
 import { chooseGpus, describeGpuNeed, type Gpu, type GpuNeed, gpuSchema } from "@/lib/contracts/gpus";
 import { hostVariables, type RunnerSettings } from "@/lib/env";
+import { shellWord } from "@/lib/formats/shell";
 import { runTrial } from "../sandboxes/probe";
 import { runProgram } from "../sandboxes/program";
 import type { Sandbox } from "../sandboxes/sandbox";
@@ -33,13 +34,13 @@ export class GpuPool {
     };
     const selected = selectDevices(program ? await askDriver().catch(explain) : [], settings.gpus);
     problems.push(...selected.problems);
-    if (selected.devices.length === 0) return new GpuPool([], problems);
+    if (!program || selected.devices.length === 0) return new GpuPool([], problems);
 
     // CUDA makes /dev/nvidia-uvm at its first use, which it cannot do from a sandbox.
     await runProgram("nvidia-modprobe", ["-u", "-c=0"]).catch(() => undefined);
     const dir = path.join(await realpath(settings.dataDir), "runner", "scratch", "gpu-trial");
     // An engine puts the driver's programs on the container's own PATH.
-    const command = sandbox.name === "bubblewrap" ? `'${program}' -L` : "nvidia-smi -L";
+    const command = sandbox.name === "bubblewrap" ? `${shellWord(program)} -L` : "nvidia-smi -L";
     const usable = [];
     for (const device of selected.devices) {
       try {

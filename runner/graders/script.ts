@@ -5,10 +5,10 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import type { Reward } from "@/lib/formats/reward";
 import { measure } from "../files/measure";
 import { removeTree } from "../files/remove";
-import { type Bench, describeEnd } from "../attempt/bench";
+import type { Bench } from "../attempt/bench";
 import type { Verdict } from "../attempt/verdict";
 import { restoreOwnLinks } from "../images/links";
-import { type JobEnd, NotStarted } from "../sandboxes/run-job";
+import { describeEnd, type JobEnd, NotStarted } from "../sandboxes/run-job";
 import { readTestResults } from "./test-results";
 
 export type Reading = Reward & {

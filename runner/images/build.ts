@@ -1,15 +1,15 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { createReadStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { hostVariables } from "@/lib/env";
 import { DOCKERFILE } from "@/lib/formats/dockerfile";
+import { sha256OfFile } from "@/lib/formats/file-digest";
 import type { Performance } from "../attempt/performance";
 import { settlesWithin } from "../clock";
-import { readText } from "../limits/cgroup";
-import { descendants, send } from "../limits/freeze";
+import { descendants, readKernelFile, sendSignal } from "../limits/proc";
 import type { Engine } from "../sandboxes/engine";
 import { coverInherited } from "../sandboxes/inherited";
 import { onRunnerDeath } from "../sandboxes/lifeline";
@@ -36,17 +36,13 @@ export async function nameFor({ context, text, bases }: Recipe): Promise<string>
       const file = path.join(context, name);
       if (entry.isDirectory()) await add(name);
       else
-        hash.update(JSON.stringify([name, entry.isFile() ? await digestOf(file) : [await readlink(file)]]));
+        hash.update(
+          JSON.stringify([name, entry.isFile() ? await sha256OfFile(file) : [await readlink(file)]]),
+        );
     }
   }
   await add("");
   return `${BUILT}:${hash.digest("hex")}`;
-}
-
-async function digestOf(file: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-  return hash.digest("hex");
 }
 
 /**
@@ -95,7 +91,7 @@ export async function build(performance: Performance, engine: Engine, name: stri
     const inTime = await settlesWithin(recipe.timeSec * 1000, Promise.race([closed, aborted]));
     if (!inTime || signal.aborted) {
       askToStop(pid);
-      if (!(await settlesWithin(STOP_MS, closed))) send(-pid, "SIGKILL");
+      if (!(await settlesWithin(STOP_MS, closed))) sendSignal(-pid, "SIGKILL");
       signal.throwIfAborted();
       throw new Error(`Building ${DOCKERFILE} took more than its build_timeout_sec of ${recipe.timeSec} s.`);
     }
@@ -112,10 +108,10 @@ export async function build(performance: Performance, engine: Engine, name: stri
 /** Podman may exit without having ended a RUN, which has a namespace of its own and is outside its process group. */
 function askToStop(pid: number): void {
   const depthOf = (each: number) =>
-    /^NSpid:.*/m.exec(readText(`/proc/${each}/status`))?.[0].split("\t").length ?? 0;
-  send(-pid, "SIGSTOP");
+    /^NSpid:.*/m.exec(readKernelFile(`/proc/${each}/status`))?.[0].split("\t").length ?? 0;
+  sendSignal(-pid, "SIGSTOP");
   for (const { pid: inner } of descendants(pid))
-    if (depthOf(inner) > depthOf(process.pid)) send(inner, "SIGKILL");
-  send(-pid, "SIGTERM");
-  send(-pid, "SIGCONT");
+    if (depthOf(inner) > depthOf(process.pid)) sendSignal(inner, "SIGKILL");
+  sendSignal(-pid, "SIGTERM");
+  sendSignal(-pid, "SIGCONT");
 }

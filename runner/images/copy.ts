@@ -4,9 +4,9 @@ import path from "node:path";
 import dockerignore from "@balena/dockerignore";
 import { DOCKERFILE } from "@/lib/formats/dockerfile";
 import type { Copying } from "@/lib/formats/dockerfile-copies";
+import { isWithin } from "@/lib/formats/paths";
 import { decodeText } from "@/lib/formats/text";
 import { quote } from "@/lib/formats/wording";
-import { isWithin } from "../sandboxes/host-view";
 
 const statOf = (file: string) => lstatSync(file, { throwIfNoEntry: false });
 

@@ -1,12 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
+import { MB } from "@/lib/contracts/amounts";
 import { fullImageName } from "@/lib/contracts/sources";
 import { withBases } from "@/lib/formats/dockerfile";
+import { isWithin } from "@/lib/formats/paths";
 import { type Performance, timed } from "../attempt/performance";
 import type { Task } from "../attempt/task";
-import { MB } from "../files/entries";
 import { handOver } from "../files/owner";
-import { isWithin } from "../sandboxes/host-view";
 import { build, nameFor } from "./build";
 import { copyInto, makeFolder } from "./copy";
 import { leftName } from "./left";

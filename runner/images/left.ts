@@ -8,7 +8,7 @@ import type { ImageStore } from "./store";
 const LEFT = "localhost/assay-left";
 const KEEP_MS = 7 * 86_400_000;
 
-export const CONTAINER_GONE =
+const CONTAINER_GONE =
   "The task's tests inspect the agent's container, and this runner does not have it. Only the workspace was " +
   "saved, and to grade that alone would be unfair to the agent. Submit it again.";
 

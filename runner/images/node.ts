@@ -2,14 +2,13 @@ import { existsSync, realpathSync } from "node:fs";
 import { chmod, mkdir, symlink } from "node:fs/promises";
 import path from "node:path";
 import { NODE_FOLDER } from "../sandboxes/host-view";
+import { SYSTEM_PATH } from "../sandboxes/sandbox";
 import type { TaskSystem } from "./system";
-
-const ENGINE_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 /** Most agents need Node, and few tasks' images have it. The runner's own goes last on the PATH. */
 export async function lendNode(
   dir: string,
-  searchPath = ENGINE_PATH,
+  searchPath = SYSTEM_PATH,
 ): Promise<Pick<TaskSystem, "mounts" | "variables">> {
   if (process.platform !== "linux") return { mounts: [], variables: {} };
   const node = realpathSync(process.execPath);

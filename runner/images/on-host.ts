@@ -2,11 +2,11 @@ import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { DOCKERFILE, type Dockerfile } from "@/lib/formats/dockerfile";
 import { readCopies } from "@/lib/formats/dockerfile-copies";
+import { isWithin } from "@/lib/formats/paths";
 import type { Performance } from "../attempt/performance";
 import type { Task } from "../attempt/task";
 import { handOver } from "../files/owner";
 import { SEARCH_PATH } from "../sandboxes/bubblewrap";
-import { isWithin } from "../sandboxes/host-view";
 import { carryOut, makeFolder } from "./copy";
 import { placesFor, type Substituted } from "./system";
 

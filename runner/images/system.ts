@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { GradeNotes } from "@/lib/contracts/findings";
-import { isWithin } from "../sandboxes/host-view";
-import type { Mount } from "../sandboxes/sandbox";
+import { isWithin } from "@/lib/formats/paths";
+import { type Mount, WORKSPACE } from "../sandboxes/sandbox";
 
 /** What is around the workspace of a task that brings an environment of its own. */
 export interface TaskSystem {
@@ -21,12 +21,11 @@ export interface TaskSystem {
 
 export type Substituted = NonNullable<GradeNotes["substitutes"]>;
 
-const USUAL = "/app";
 const RESERVED = /^\/(agent|task|tests|logs|solution|proc|sys|dev|run)(\/|$)|[:,]/;
 
 /** The workspace is the working folder, unless that is the top one or lies in /app. */
 export function placesFor(given: string): Pick<TaskSystem, "workspace" | "workdir"> {
   const workdir = posix.resolve("/", given);
   if (RESERVED.test(workdir)) throw new Error(`The task works in ${workdir}, which a runner cannot give it.`);
-  return { workdir, workspace: workdir === "/" || isWithin(workdir, USUAL) ? USUAL : workdir };
+  return { workdir, workspace: workdir === "/" || isWithin(workdir, WORKSPACE) ? WORKSPACE : workdir };
 }

@@ -6,10 +6,10 @@ import {
   type Piece,
   type Place,
 } from "@/lib/contracts/inspection";
-import { storable } from "../attempt/logs";
 import type { FolderView } from "../files/folder-view";
 import { countTokens, type Desk, type Failure, fitTokens, promptDigest } from "../graders/desk";
 import { Conversation, shrinkingToFit } from "../graders/review/conversation";
+import { storable } from "../text";
 import { type Form, FORM, formSchema, LOOK, SYSTEM } from "./prompts";
 
 const LOOKING_STEPS = 4;

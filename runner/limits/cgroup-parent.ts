@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rmdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { MB } from "@/lib/contracts/amounts";
 import { hasCode } from "@/lib/contracts/errors";
-import { MB } from "../files/entries";
-import { type Cgroup, type Controller, CONTROLLERS, readText } from "./cgroup";
+import { type Cgroup, type Controller, CONTROLLERS } from "./cgroup";
+import { readKernelFile, sendSignal } from "./proc";
 
 const CPU_PERIOD_US = 100_000;
 
@@ -93,12 +94,8 @@ async function removeFolder(dir: string): Promise<void> {
       if (!hasCode(error, "EBUSY") || tries === 250) throw error;
     }
     for (const pid of words(path.join(dir, "cgroup.procs")).map(Number)) {
-      try {
-        // A process in another PID namespace is listed as 0, which kill() reads as the caller's own group.
-        if (pid > 0) process.kill(pid, "SIGKILL");
-      } catch {
-        continue;
-      }
+      // A process in another PID namespace is listed as 0, which kill() reads as the caller's own group.
+      if (pid > 0) sendSignal(pid, "SIGKILL");
     }
     await delay(20);
   }
@@ -162,4 +159,4 @@ async function claimVersion2(own: Cgroup, prefix: string): Promise<Claim | null>
   return { controllers, release: () => handDown("-").then(stepBack) };
 }
 
-const words = (file: string) => readText(file).split(/\s+/).filter(Boolean);
+const words = (file: string) => readKernelFile(file).split(/\s+/).filter(Boolean);

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
+import { readKernelFile } from "./proc";
 
 export const CONTROLLERS = ["memory", "pids", "cpu", "cpuacct"] as const;
 export type Controller = (typeof CONTROLLERS)[number];
@@ -49,7 +49,7 @@ export function locateCgroup(membership: string, mountinfo: string): Cgroup {
 }
 
 export function cgroupOf(pid: number | "self"): Cgroup {
-  return locateCgroup(readText(`/proc/${pid}/cgroup`), readText("/proc/self/mountinfo"));
+  return locateCgroup(readKernelFile(`/proc/${pid}/cgroup`), readKernelFile("/proc/self/mountinfo"));
 }
 
 /** Version 1 does not count the times that a cgroup ran out, and a refused allocation is not in its peak. */
@@ -59,7 +59,7 @@ const CLEAR_OF_LIMIT = 0.9;
 export function readCgroup({ version, dirs }: Cgroup) {
   const number = (controller: Controller, file: string, pattern = /^(\d+)$/m) => {
     const dir = dirs[controller];
-    const found = dir && pattern.exec(readText(path.join(dir, file)))?.[1];
+    const found = dir && pattern.exec(readKernelFile(path.join(dir, file)))?.[1];
     return found ? Number(found) : null;
   };
   const first = version === 1;
@@ -80,12 +80,4 @@ export function readCgroup({ version, dirs }: Cgroup) {
       : number("memory", "memory.events", /^oom (\d+)$/m) === 0,
     cpuSec: cpu === null ? null : cpu / (first ? 1e9 : 1e6),
   };
-}
-
-export function readText(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
 }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync, statfsSync, statSync } from "node:fs";
+import { sum } from "d3-array";
 import { pacer } from "../files/entries";
 import { sizeOf } from "../files/measure";
 
@@ -46,7 +47,7 @@ export class ProcessTree {
       const stat = read(`${dir}/stat`);
       // The name may hold brackets, spaces and line breaks of its own.
       const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      ticks += fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+      ticks += sum(fields.slice(11, 15), Number);
       threads += Number(fields[17] ?? 0);
       const thread = livingThread(dir);
       const status = read(`${thread}/status`);
@@ -55,7 +56,11 @@ export class ProcessTree {
     }
 
     const total = (parts: { own: number; shared: number }[]) =>
-      sum(parts.map(({ own }) => own)) + Math.max(inMemoryBytes, sum(parts.map(({ shared }) => shared)));
+      sum(parts, ({ own }) => own) +
+      Math.max(
+        inMemoryBytes,
+        sum(parts, ({ shared }) => shared),
+      );
     if (total(found) > exactAboveBytes) {
       for (const process of found) {
         const rollup = read(`${process.thread}/smaps_rollup`);
@@ -118,7 +123,6 @@ function attempt<T>(action: () => T): T | undefined {
 
 const read = (file: string) => attempt(() => readFileSync(file, "latin1")) ?? "";
 const list = (dir: string) => (attempt(() => readdirSync(dir)) ?? []).map((name) => `${dir}/${name}`);
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 /** A process chooses its name, where the kernel escapes a line feed but not the carriage return that `^` follows. */
 const bytesOf = (text: string, field: string) =>
   Number(new RegExp(`\\n${field}:\\s+(\\d+) kB`).exec(text)?.[1] ?? 0) * 1024;

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { MB } from "../files/entries";
+import { MB } from "@/lib/contracts/amounts";
 import { restAfter } from "./rest";
 import { Watch } from "./watch";
 

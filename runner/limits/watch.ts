@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { MB } from "@/lib/contracts/amounts";
 import type { Usage } from "@/lib/contracts/protocol";
 import { stopwatch, systemClock } from "../clock";
-import { MB } from "../files/entries";
 import { type Footprint, measure } from "../files/measure";
 import { DISK_FULL, freeDiskMb } from "../files/room";
 import type { JobLimits } from "../sandboxes/sandbox";

@@ -10,10 +10,10 @@ import { readCheckout } from "@/lib/formats/checkouts";
 import { PREPARE } from "@/lib/formats/checkouts/assay";
 import type { CheckoutOptions } from "@/lib/formats/checkouts/types";
 import { parseFields } from "@/lib/formats/fields";
+import { isWithin } from "@/lib/formats/paths";
 import { readTask } from "@/lib/formats/task-manifest";
 import { readToml } from "@/lib/formats/toml";
 import { quote, quoteAll } from "@/lib/formats/wording";
-import { isWithin } from "../sandboxes/host-view";
 import type { Scratch } from "./scratch";
 
 export interface TaskSource extends Omit<CheckoutOptions, "tasks"> {

@@ -7,7 +7,7 @@ import type { Door } from "../sandboxes/sandbox";
 import { causeOf, dial, Forbidden } from "./dial";
 import { type Resolve, systemResolve, takingTurns } from "./lookup";
 import { relay } from "./relay";
-import { type NetworkPolicy, type NetworkSettings, type Place, placeOf, Rules, show } from "./rules";
+import { hostAndPort, type NetworkPolicy, type NetworkSettings, type Place, placeOf, Rules } from "./rules";
 import { checkingServerName } from "./server-name";
 import { PROXY_PORT, proxyVariables } from "./variables";
 
@@ -60,8 +60,8 @@ export function openProxy({
   function explain(place: Place, error: unknown): { status: number; text: string } {
     const refused = error instanceof Forbidden;
     const text = refused
-      ? `Refused ${show(place)}, as ${error.message}.`
-      : `Could not reach ${show(place)}: ${causeOf(error)}.`;
+      ? `Refused ${hostAndPort(place)}, as ${error.message}.`
+      : `Could not reach ${hostAndPort(place)}: ${causeOf(error)}.`;
     if (!closed) note(text);
     onOutcome?.({ ...place, outcome: refused ? "refused" : "unreachable", reason: text });
     return { status: refused ? 403 : 502, text: `${text}\n` };
@@ -75,7 +75,7 @@ export function openProxy({
     const end = () => {
       if (!open.delete(far)) return;
       note(
-        `Closed ${show(place)}: sent ${formatBytes(far.bytesWritten)}, received ${formatBytes(far.bytesRead)}.`,
+        `Closed ${hostAndPort(place)}: sent ${formatBytes(far.bytesWritten)}, received ${formatBytes(far.bytesRead)}.`,
       );
     };
     open.set(far, end);
@@ -100,7 +100,7 @@ export function openProxy({
     if (!target) return void answer(400, USAGE);
     const place = placeOf(target);
     try {
-      const far = await reach(place, client, `CONNECT ${show(place)}`);
+      const far = await reach(place, client, `CONNECT ${hostAndPort(place)}`);
       onOutcome?.({ ...place, outcome: "connected" });
       const gate = checkingServerName((name) => {
         const named = URL.parse(`http://${name}:${place.port}`);

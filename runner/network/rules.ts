@@ -35,10 +35,9 @@ export function placeOf({ hostname, port, protocol }: URL): Place {
   };
 }
 
-export const isAddress = (host: string) =>
-  ipaddr.IPv4.isValidFourPartDecimal(host) || ipaddr.IPv6.isValid(host);
+const isAddress = (host: string) => ipaddr.IPv4.isValidFourPartDecimal(host) || ipaddr.IPv6.isValid(host);
 
-export const show = ({ host, port }: Place) => `${host.includes(":") ? `[${host}]` : host}:${port}`;
+export const hostAndPort = ({ host, port }: Place) => `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
 /** A pattern is a host or `*.host`, with a port if it is not to stand for all of `ports`. */
 function matches(pattern: string, { host, port }: Place, ports?: readonly number[]): boolean {
@@ -82,9 +81,9 @@ export class Rules {
       const url = mirrors[key];
       if (!url) continue;
       const mirror = placeOf(new URL(url));
-      this.listed.push(show(mirror));
-      if (this.isAllowed(index)) this.allowed.push(show(mirror));
-      if (this.isAllowed(index, this.only)) this.only?.push(show(mirror));
+      this.listed.push(hostAndPort(mirror));
+      if (this.isAllowed(index)) this.allowed.push(hostAndPort(mirror));
+      if (this.isAllowed(index, this.only)) this.only?.push(hostAndPort(mirror));
       if (this.isBlocked(index)) this.blocked.push(mirror.host);
     }
   }

@@ -2,6 +2,7 @@ import { createWriteStream } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import type { Logger } from "pino";
 import { errorCode, hasCode, messageOf } from "@/lib/contracts/errors";
 import {
   ATTEMPT_HEADER,
@@ -37,6 +38,13 @@ export const succeeded = ({ status }: Reply) => status !== null && status >= 200
 
 /** The portal's way of saying that an attempt is not this runner's. */
 export const disowned = ({ status }: Reply) => status === 404 || status === 409;
+
+/** What any part of the runner needs to keep in touch with the portal. */
+export interface Link {
+  portal: PortalClient;
+  clock: Clock;
+  log: Logger;
+}
 
 class LocalFailure extends Error {}
 

@@ -1,4 +1,3 @@
-import type { Logger } from "pino";
 import { isRefusal, REFUSAL_STATUS } from "@/lib/contracts/errors";
 import {
   MAX_POLL_WAIT_SEC,
@@ -9,8 +8,7 @@ import {
 import { runnerPaths } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { verify } from "@/lib/formats/signature";
-import type { Clock } from "../clock";
-import { type PortalClient, succeeded } from "./client";
+import { type Link, succeeded } from "./client";
 import { parseMessage, type Receive } from "./listener";
 import { pauseMs } from "./retry";
 
@@ -20,7 +18,7 @@ const LONGEST_RETRY_MS = 2000;
 /** Fetches the portal's signed messages, for a runner that it cannot call. Each is answered only once it is stored. */
 export function poll(
   { secrets }: Pick<RunnerSettings, "secrets">,
-  { portal, clock, log, receive }: { portal: PortalClient; clock: Clock; log: Logger; receive: Receive },
+  { portal, clock, log, receive }: Link & { receive: Receive },
 ): { close(): Promise<void> } {
   const closing = new AbortController();
   let answers: PollRequest["answers"] = [];

@@ -1,7 +1,5 @@
-import type { Logger } from "pino";
 import { type Hello, HELLO_INTERVAL_SEC } from "@/lib/contracts/protocol";
-import type { Clock } from "../clock";
-import { type PortalClient, succeeded } from "./client";
+import { type Link, succeeded } from "./client";
 import { pauseMs } from "./retry";
 
 const GOODBYE_TIMEOUT_MS = 2000;
@@ -16,10 +14,7 @@ export interface Presence {
   leave(): Promise<void>;
 }
 
-export function announce(
-  describe: () => Hello,
-  { portal, clock, log }: { portal: PortalClient; clock: Clock; log: Logger },
-): Presence {
+export function announce(describe: () => Hello, { portal, clock, log }: Link): Presence {
   const leaving = new AbortController();
   let tried = () => {};
   const firstTry = new Promise<void>((resolve) => (tried = resolve));

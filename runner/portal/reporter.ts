@@ -1,9 +1,8 @@
 import { EventEmitter, once } from "node:events";
-import type { Logger } from "pino";
 import { type RunnerEvent, runnerEventSchema, type RunRequest, type Subject } from "@/lib/contracts/protocol";
 import { newMessageId } from "@/lib/formats/signature";
 import type { Clock } from "../clock";
-import { disowned, type PortalClient, type Reply, succeeded } from "./client";
+import { disowned, type Link, type Reply, succeeded } from "./client";
 import { Progress } from "./progress";
 import { persist } from "./retry";
 import { Spool } from "./spool";
@@ -13,12 +12,6 @@ export type EventData<Type extends EventType> = Omit<
   Extract<RunnerEvent, { type: Type }>["data"],
   keyof Subject
 >;
-
-interface Link {
-  portal: PortalClient;
-  clock: Clock;
-  log: Logger;
-}
 
 /** Everything that one attempt tells the portal: its events, in order and until acknowledged, and its heartbeats. */
 export class Reporter {

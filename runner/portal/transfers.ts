@@ -2,15 +2,13 @@ import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import path from "node:path";
-import type { Logger } from "pino";
 import type { z } from "zod";
 import { AGENT_LIMITS, TASK_LIMITS, WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { messageOf } from "@/lib/contracts/errors";
 import { type BundleKind, runnerPaths } from "@/lib/contracts/protocol";
 import { type ArtifactKind, type Label, offerReplySchema } from "@/lib/contracts/resume";
 import { type FrozenBundle, unpackBundle } from "@/lib/formats/bundle";
-import type { Clock } from "../clock";
-import { type PortalClient, type Reply, succeeded } from "./client";
+import { type Link, type Reply, succeeded } from "./client";
 import { persist } from "./retry";
 
 const LIMITS = { agent: AGENT_LIMITS, task: TASK_LIMITS, workspace: WORKSPACE_LIMITS };
@@ -21,11 +19,8 @@ const PATIENCE_BEATS = 20;
 /** One attempt's bundles and other requests, to and from the portal, through any outage. */
 export class Transfers {
   constructor(
-    private readonly options: {
+    private readonly options: Link & {
       attempt: string;
-      portal: PortalClient;
-      clock: Clock;
-      log: Logger;
       signal: AbortSignal;
       scratch: string;
       /** How many heartbeats the portal has acknowledged. */

@@ -2,7 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { Refusal } from "@/lib/contracts/errors";
 import { datasetVariable } from "@/lib/contracts/task";
 import type { RunnerSettings } from "@/lib/env/runner";
-import { isWithin } from "../sandboxes/host-view";
+import { isWithin } from "@/lib/formats/paths";
 import type { Mount } from "../sandboxes/sandbox";
 
 type Settings = Pick<RunnerSettings, "datasets" | "dataDir">;

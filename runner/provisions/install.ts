@@ -1,12 +1,12 @@
 import { cp, mkdir } from "node:fs/promises";
 import path from "node:path";
 import { runErrand } from "../agents/errand";
-import { makeShareable, openIndexes } from "../agents/setup";
+import { openIndexes } from "../agents/indexes";
 import { Traffic } from "../agents/traffic";
-import { describeEnd } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
 import type { Task } from "../attempt/task";
-import { handOver } from "../files/owner";
+import { handOver, makeShareable } from "../files/owner";
+import { describeEnd } from "../sandboxes/run-job";
 import type { JobLimits } from "../sandboxes/sandbox";
 
 export const INSTALLED = "/opt/task";

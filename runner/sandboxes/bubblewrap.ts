@@ -15,13 +15,14 @@ import {
   removeCgroup,
 } from "../limits/cgroup-parent";
 import { freezeDescendants } from "../limits/freeze";
+import { sendSignal } from "../limits/proc";
 import { ProcessTree } from "../limits/processes";
 import { Doors, handOverArguments } from "./doors";
 import { dropRoot } from "./drop-root";
 import { accountFiles, writeEtc } from "./etc-files";
 import { bubblewrapGpuOptions } from "./gpu-access";
 import { type HostView, hostView, NODE_FOLDER } from "./host-view";
-import { killProcess, onRunnerDeath } from "./lifeline";
+import { onRunnerDeath } from "./lifeline";
 import { runProgram } from "./program";
 import {
   BASE_VARIABLES,
@@ -34,10 +35,11 @@ import {
   processCap,
   type Sandbox,
   type SandboxSettings,
+  SYSTEM_PATH,
 } from "./sandbox";
 import { seccompFilter } from "./seccomp";
 
-export const SEARCH_PATH = `${NODE_FOLDER}:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
+export const SEARCH_PATH = `${NODE_FOLDER}:${SYSTEM_PATH}`;
 const INNER_ID = 1000;
 
 const ETC_FILES = {
@@ -126,7 +128,7 @@ export class Bubblewrap implements Sandbox {
         const processes = new ProcessTree(pid);
         processes.check();
         // The kernel ends a PID namespace with its first process, and bwrap exits only after that.
-        const kill = () => Promise.resolve(child.exitCode === null ? killProcess(pid) : undefined);
+        const kill = () => Promise.resolve(void (child.exitCode === null && sendSignal(pid, "SIGKILL")));
         const freeze = () => freezeDescendants(pid);
         // No signal from inside reaches bwrap, which is outside the namespace.
         return { processes, cgroup, kill, freeze, wasLost: ({ signalled }) => Promise.resolve(signalled) };

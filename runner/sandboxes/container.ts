@@ -4,8 +4,9 @@ import path from "node:path";
 import { hostVariables } from "@/lib/env";
 import type { Owner } from "../files/owner";
 import { ImageStore } from "../images/store";
-import { cgroupOf, readText } from "../limits/cgroup";
+import { cgroupOf } from "../limits/cgroup";
 import { freezeDescendants } from "../limits/freeze";
+import { readKernelFile, sendSignal } from "../limits/proc";
 import { ProcessTree } from "../limits/processes";
 import type { Watched } from "../limits/watch";
 import { NO_DOORS, openContainerDoors } from "./container-doors";
@@ -15,7 +16,7 @@ import type { Engine, EngineName } from "./engine";
 import { hostCeilings, NO_PROXIES, ulimitOptions } from "./engine-defaults";
 import { accountFiles, writeEtc } from "./etc-files";
 import { engineGpuOptions } from "./gpu-access";
-import { killProcess, onRunnerDeath } from "./lifeline";
+import { onRunnerDeath } from "./lifeline";
 import {
   BASE_VARIABLES,
   fileSizeCap,
@@ -151,7 +152,7 @@ export class Container implements Sandbox {
           },
           kill: async () => {
             if (child.exitCode !== null) return;
-            if (watched.processes && isFirstProcess(pid, name)) killProcess(pid);
+            if (watched.processes && isFirstProcess(pid, name)) sendSignal(pid, "SIGKILL");
             else await engine.remove(name);
           },
           wasLost: async ({ code, signalled }) =>
@@ -221,7 +222,8 @@ export class Container implements Sandbox {
 }
 
 /** An engine in a virtual machine, as on macOS, gives a process id that means nothing on this host. */
-const isFirstProcess = (pid: number, name: string) => readText(`/proc/${pid}/cmdline`).endsWith(`${name}\0`);
+const isFirstProcess = (pid: number, name: string) =>
+  readKernelFile(`/proc/${pid}/cmdline`).endsWith(`${name}\0`);
 
 function lookInside(pid: number, name: string): Watched {
   if (!isFirstProcess(pid, name)) return { processes: null, cgroup: null };

@@ -1,4 +1,4 @@
-import { readText } from "../limits/cgroup";
+import { readKernelFile } from "../limits/proc";
 
 /** Docker's client fills these from the operator's configuration, passwords included, unless they are given. */
 export const NO_PROXIES = Object.fromEntries(
@@ -10,12 +10,16 @@ export const NO_PROXIES = Object.fromEntries(
 /** Podman lowers its own process limit to `pid_max` as it starts, and can give a container no more. */
 export function hostCeilings(): { nofile?: number; nproc?: number } {
   if (process.platform !== "linux") return {};
-  const limits = readText("/proc/self/limits");
+  const limits = readKernelFile("/proc/self/limits");
   const hard = (name: string) =>
     Number(new RegExp(`^Max ${name}\\s+\\S+\\s+(\\d+)`, "m").exec(limits)?.[1] ?? Infinity);
   return {
     nofile: Math.min(hard("open files"), 2 ** 16),
-    nproc: Math.min(hard("processes"), Number(readText("/proc/sys/kernel/pid_max")) || Infinity, 2 ** 20),
+    nproc: Math.min(
+      hard("processes"),
+      Number(readKernelFile("/proc/sys/kernel/pid_max")) || Infinity,
+      2 ** 20,
+    ),
   };
 }
 

@@ -5,6 +5,7 @@ import { constants as system } from "node:os";
 import path from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { secretNameSchema } from "@/lib/contracts/secrets";
+import { shellWord } from "@/lib/formats/shell";
 import type { Owner } from "../files/owner";
 import { coverInherited } from "./inherited";
 import { asEnvironment, lastLines, runProgram } from "./program";
@@ -34,8 +35,8 @@ export const entryFor = (command: string) => ["/bin/sh", "-c", SCRIPT, "assay", 
  */
 function exportLine(secrets: Record<string, string>): string {
   const pairs = Object.entries(secrets).map(([name, value]) => {
-    const quoted = value.replaceAll("'", `'\\''`).replaceAll("\n", `'"$assay_newline"'`);
-    return `${secretNameSchema.parse(name)}='${quoted}'`;
+    const quoted = shellWord(value).replaceAll("\n", `'"$assay_newline"'`);
+    return `${secretNameSchema.parse(name)}=${quoted}`;
   });
   return pairs.length > 0 ? `export ${pairs.join(" ")}\n` : "\n";
 }

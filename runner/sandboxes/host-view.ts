@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
+import { isWithin } from "@/lib/formats/paths";
 import type { Mount, SandboxSettings } from "./sandbox";
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
@@ -76,6 +77,3 @@ export function hostView(
   }
   return view;
 }
-
-export const isWithin = (file: string, folder: string) =>
-  file === folder || file.startsWith(folder.endsWith("/") ? folder : `${folder}/`);

@@ -1,5 +1,5 @@
 import { existsSync, openSync, readdirSync } from "node:fs";
-import { readText } from "../limits/cgroup";
+import { readKernelFile } from "../limits/proc";
 
 const CLOSE_ON_EXEC = 0o2000000;
 
@@ -20,6 +20,6 @@ export function coverInherited(from: number): ("ignore" | number)[] {
 }
 
 function survivesExec(descriptor: number): boolean {
-  const flags = /^flags:\s+(\d+)/m.exec(readText(`/proc/self/fdinfo/${descriptor}`))?.[1];
+  const flags = /^flags:\s+(\d+)/m.exec(readKernelFile(`/proc/self/fdinfo/${descriptor}`))?.[1];
   return flags !== undefined && (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
 }

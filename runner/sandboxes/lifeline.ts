@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { hostVariables } from "@/lib/env";
-import { send } from "../limits/freeze";
 import { asEnvironment } from "./program";
 
 /**
@@ -19,6 +18,3 @@ export async function onRunnerDeath(script: string, args: readonly string[]): Pr
   shell.stdin.on("error", () => undefined);
   return () => void shell.stdin.end("\n");
 }
-
-/** A negative `pid` names a process group. One that has already gone is no error. */
-export const killProcess = (pid: number): void => void send(pid, "SIGKILL");

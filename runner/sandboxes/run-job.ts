@@ -30,6 +30,11 @@ export interface JobEnd {
   usage: Usage;
 }
 
+/** Completes "The grader ...". */
+export function describeEnd({ breach, exitCode }: JobEnd): string {
+  return breach ? `was stopped because ${breach.why}` : `exited with code ${exitCode}`;
+}
+
 export interface JobHooks {
   signal: AbortSignal;
   onOutput: OnOutput;

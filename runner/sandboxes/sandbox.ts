@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
+import { MB } from "@/lib/contracts/amounts";
 import type { SandboxName } from "@/lib/contracts/protocol";
-import { MB } from "../files/entries";
 import type { Owner } from "../files/owner";
 import type { Device } from "../gpus/discover";
 import type { ImageStore } from "../images/store";
@@ -123,6 +123,10 @@ export interface SandboxSettings {
   hidden: readonly string[];
 }
 
+/** Where a task with no environment of its own has its workspace. See `Bench.workspacePath`. */
+export const WORKSPACE = "/app";
+export const AGENT = "/agent";
+export const SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 export const TEMP = "/tmp";
 
 export const USER = "agent";

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { hostVariables } from "@/lib/env";
-import { send } from "../limits/freeze";
-import { isWithin } from "./host-view";
-import { killProcess, onRunnerDeath } from "./lifeline";
+import { isWithin } from "@/lib/formats/paths";
+import { sendSignal } from "../limits/proc";
+import { onRunnerDeath } from "./lifeline";
 import { type Job, type Launch, type Sandbox, TEMP, USER } from "./sandbox";
 
 /** Plain child processes, for agents and tasks that the operator trusts. It isolates nothing. */
@@ -43,10 +43,10 @@ export class Unsandboxed implements Sandbox {
         return {
           processes: null,
           cgroup: null,
-          kill: () => Promise.resolve(killProcess(-pid)),
+          kill: () => Promise.resolve(void sendSignal(-pid, "SIGKILL")),
           freeze: () => {
-            send(-pid, "SIGSTOP");
-            return Promise.resolve(() => Promise.resolve(void send(-pid, "SIGCONT")));
+            sendSignal(-pid, "SIGSTOP");
+            return Promise.resolve(() => Promise.resolve(void sendSignal(-pid, "SIGCONT")));
           },
           // The command can signal this shell as easily as anyone outside can.
           wasLost: () => Promise.resolve(false),

@@ -1,16 +1,14 @@
-import type { Logger } from "pino";
 import { isRefusal, messageOf } from "@/lib/contracts/errors";
 import { runnerPaths, type RunRequest } from "@/lib/contracts/protocol";
 import { attemptKeySchema } from "@/lib/contracts/scheduler";
 import type { SchedulerSettings } from "@/lib/env";
 import { newMessageId } from "@/lib/formats/signature";
-import { storable } from "../attempt/logs";
 import type { Holding } from "../attempts";
-import type { Clock } from "../clock";
-import { disowned, type PortalClient, type Reply } from "../portal/client";
+import { disowned, type Link, type Reply } from "../portal/client";
 import { eventOf } from "../portal/reporter";
 import { persist } from "../portal/retry";
 import { lastLines } from "../sandboxes/program";
+import { storable } from "../text";
 import type { Turns } from "../turns";
 import type { JobFolder } from "./folder";
 import { resourcesFor } from "./resources";
@@ -19,17 +17,14 @@ import type { Watcher } from "./watcher";
 
 const BEATS_PER_LEASE = 4;
 /** A submission that fails is tried again after one look, then after two, and so on up to this. */
-const MOST_LOOKS_BETWEEN_TRIES = 6;
+const MAX_LOOKS_BETWEEN_TRIES = 6;
 
-export interface Cluster {
+export interface Cluster extends Link {
   scheduler: Scheduler;
   watcher: Watcher;
   /** One at a time, for the controller's sake. */
   submissions: Turns;
   settings: SchedulerSettings;
-  portal: PortalClient;
-  clock: Clock;
-  log: Logger;
 }
 
 /** An ending that the job could not report. It is never the lab's fault. */
@@ -113,7 +108,7 @@ export class Delegation implements Holding {
         this.jobs = [];
         return { detail: `${scheduler.name} no longer lists the job, which reported no end.` };
       } else if (--looksToWait < 0 && !(await this.submit(signal))) {
-        looksToWait = Math.min(failures++, MOST_LOOKS_BETWEEN_TRIES - 1);
+        looksToWait = Math.min(failures++, MAX_LOOKS_BETWEEN_TRIES - 1);
       }
     }
   }

@@ -4,6 +4,7 @@ import path from "node:path";
 import { z } from "zod";
 import { hasCode } from "@/lib/contracts/errors";
 import { runRequestSchema } from "@/lib/contracts/protocol";
+import { shellWord } from "@/lib/formats/shell";
 import { writeDurably } from "../files/durable";
 import { outputOf } from "./scheduler";
 
@@ -20,8 +21,6 @@ const ticketSchema = z.object({
   workSec: z.number(),
 });
 export type Ticket = z.infer<typeof ticketSchema>;
-
-const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** An attempt's folder on the shared file system, which is all that passes between the runner and the job. */
 export class JobFolder {
@@ -73,8 +72,8 @@ export class JobFolder {
   async writeScript({ command, prelude }: { command: string[]; prelude: string | null }): Promise<string> {
     const lines = [
       "#!/bin/bash",
-      ...(prelude ? [`. ${quoted(prelude)} || exit`] : []),
-      `exec ${[...command, "runner", "--job", this.dir].map(quoted).join(" ")}`,
+      ...(prelude ? [`. ${shellWord(prelude)} || exit`] : []),
+      `exec ${[...command, "runner", "--job", this.dir].map(shellWord).join(" ")}`,
     ];
     await writeFile(this.file("job.sh"), `${lines.join("\n")}\n`);
     return this.file("job.sh");

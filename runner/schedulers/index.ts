@@ -4,8 +4,8 @@ import path from "node:path";
 import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
 import type { GpuKind } from "@/lib/contracts/scheduler";
 import type { RunnerSettings, SchedulerSettings } from "@/lib/env";
+import { isWithin } from "@/lib/formats/paths";
 import { ownFolder } from "../files/own-folder";
-import { isWithin } from "../sandboxes/host-view";
 import { Turns } from "../turns";
 import { type Premises, tagOf, type Workplace } from "../workplace";
 import { Delegation } from "./delegation";
@@ -63,7 +63,7 @@ export async function openCluster(
 }
 
 /** The nodes cannot be tried from here, and the portal must know what they run. */
-export const nodeSandbox = ({ sandbox }: RunnerSettings) => (sandbox === "auto" ? "bubblewrap" : sandbox);
+const nodeSandbox = ({ sandbox }: RunnerSettings) => (sandbox === "auto" ? "bubblewrap" : sandbox);
 
 /** For an operator. It changes nothing, and gives a line on what it found or throws with the fix. */
 export async function checkScheduler(runner: RunnerSettings, settings: SchedulerSettings): Promise<string> {

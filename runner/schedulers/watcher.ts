@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { messageOf } from "@/lib/contracts/errors";
+import { abortable } from "../abortable";
 import type { Clock } from "../clock";
-import { abortable } from "../gateway/abortable";
 import type { Scheduler, SeenJob } from "./scheduler";
 
 /** Asks the scheduler about all jobs at once, at most once a period, and not at all while nobody wants to know. */

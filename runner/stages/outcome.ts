@@ -2,12 +2,11 @@ import { z } from "zod";
 import type { Stage, StageTurn } from "@/lib/contracts/graders/review";
 import { decodeText } from "@/lib/formats/text";
 import { quoteAll } from "@/lib/formats/wording";
-import { describeEnd } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
 import { FolderView } from "../files/folder-view";
 import { readJson } from "../graders/desk/json";
-import { sendable } from "../graders/review/text";
-import type { JobEnd } from "../sandboxes/run-job";
+import { describeEnd, type JobEnd } from "../sandboxes/run-job";
+import { sendable } from "../text";
 
 export const VERDICT_FILE = "self-review.json";
 const MAX_VERDICT_BYTES = 64 * 1024;

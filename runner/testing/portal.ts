@@ -11,7 +11,7 @@ import {
   sign,
   verify,
 } from "@/lib/formats/signature";
-import { ownAllowance } from "../graders/desk";
+import { ownAllowance } from "../graders/desk/own";
 
 /** The portal's side of the protocol, and no more. It checks every signature and records all that it takes. */
 export class TestPortal {

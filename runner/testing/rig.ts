@@ -20,7 +20,7 @@ import { startRunner } from "../index";
 import { agentBundle, taskBundle } from "./bundles";
 import { TestPortal } from "./portal";
 
-export const LIMITS = {
+const LIMITS = {
   timeSec: 120,
   budgetUsd: 2.5,
   cpus: 2,

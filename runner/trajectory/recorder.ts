@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Part, StepFacts, StepLink } from "@/lib/contracts/atif";
+import { promptTokens } from "@/lib/contracts/models";
 import { callParts, written } from "@/lib/formats/atif/parts";
 import type { AssistantMessage, Exchange, Message } from "../gateway/exchange";
 import { digest, digestOf, prefixesOf } from "./digests";
@@ -188,7 +189,7 @@ function factsOf({ tokens, startedAt, endedAt, ...exchange }: Exchange): StepFac
     at: endedAt.toISOString(),
     durationMs: Math.max(0, endedAt.getTime() - startedAt.getTime()),
     model: exchange.model,
-    promptTokens: tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.cacheWriteHour,
+    promptTokens: promptTokens(tokens),
     cachedTokens: tokens.cacheRead,
     completionTokens: tokens.output,
     reasoningTokens: tokens.reasoning || undefined,

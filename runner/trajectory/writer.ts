@@ -11,6 +11,7 @@ import {
   type StepSource,
   TRAJECTORY_LIMITS,
 } from "@/lib/contracts/atif";
+import { piecesOf, storable } from "../text";
 import type { Journal } from "./journal";
 
 /** What is kept of a text even in a step that is full. */
@@ -95,17 +96,8 @@ export class StepWriter {
     const label = { kind, call: this.name(call), name: this.name(name), json, chars: text.length };
     const place = { type: "text", step: written.step, part: written.parts++ } as const;
     written.chars += text.length;
-    for (let start = 0, piece = 0; piece === 0 || start < text.length; piece++) {
-      let end = start + PIECE_CHARS;
-      if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
-      this.journal.add({
-        ...place,
-        piece,
-        label: piece === 0 ? label : undefined,
-        text: text.slice(start, end),
-      });
-      start = end;
-    }
+    for (const [piece, words] of piecesOf(text, PIECE_CHARS).entries())
+      this.journal.add({ ...place, piece, label: piece === 0 ? label : undefined, text: words });
   }
 
   private leaveOut(written: Written, what: string): void {
@@ -142,8 +134,6 @@ export class StepWriter {
 
 /** How the notice of a full account begins. */
 export const FULL = "The trajectory reached its limit";
-
-const storable = (text: string) => text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
 
 /** The end of an output says how it went, so the middle is what goes. */
 function shorten(text: string, room: number): string {

@@ -13,6 +13,7 @@ import path from "node:path";
 import { isJunk } from "@/lib/contracts/bundle-limits";
 import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { isUnreadable } from "../bundle/disk";
+import { isWithin } from "../paths";
 import { formatBytes, quote, quoteAll } from "../wording";
 
 const LFS_HEADER = "version https://git-lfs.github.com/spec/";
@@ -30,11 +31,6 @@ function onlyPointers(names: string[]): Refusal {
   return refuse(`${quoteAll(names)} ${is}, without ${its} content. Run "git lfs pull" in the checkout.`);
 }
 
-function isWithin(folder: string, file: string): boolean {
-  const way = path.relative(folder, file);
-  return way !== ".." && !way.startsWith(`..${path.sep}`) && !path.isAbsolute(way);
-}
-
 async function explained<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
@@ -48,7 +44,7 @@ async function explained<Result>(name: string, work: () => Promise<Result>): Pro
 /** A checkout is someone else's, and a link in it must not put the maintainer's own files into a task. */
 async function locate(checkout: string, name: string): Promise<string> {
   const real = await realpath(path.join(checkout, name));
-  if (isWithin(await realpath(checkout), real)) return real;
+  if (isWithin(real, await realpath(checkout))) return real;
   throw refuse(`${quote(name)} leads out of the checkout. Put the file itself there.`);
 }
 
@@ -115,7 +111,7 @@ export async function copyFrom(
       }
     } else if (stats.isSymbolicLink()) {
       const link = await readlink(source);
-      if (path.isAbsolute(link) || !isWithin(from, path.resolve(path.dirname(source), link)))
+      if (path.isAbsolute(link) || !isWithin(path.resolve(path.dirname(source), link), path.resolve(from)))
         throw refuse(
           `${quote(shown)} is a link that leads out of ${quote(name)}. Put the file itself there.`,
         );

@@ -7,7 +7,7 @@ import { type Dialect, emptyReply, type Reader } from "./dialect";
 import { removeFields, removeHostedTools, ROUTING, standardTier, wholeField } from "./fields";
 import { openaiTokens } from "./openai-usage";
 
-const MOST_REPLIES = 128;
+const MAX_REPLIES = 128;
 
 /** Local servers take these in place of the limit and of `n`. */
 const ALIASES = ["n_predict", "max_new_tokens", "n_cmpl", "best_of"];
@@ -92,7 +92,7 @@ export const chat: Dialect = {
 
   output(body, modelId) {
     const replies = wholeField(body, "n", 1) ?? 1;
-    if (replies > MOST_REPLIES) throw invalid(`n may be at most ${MOST_REPLIES}.`);
+    if (replies > MAX_REPLIES) throw invalid(`n may be at most ${MAX_REPLIES}.`);
     return {
       asked: wholeField(body, "max_completion_tokens", 1) ?? wholeField(body, "max_tokens", 1),
       replies,

@@ -82,7 +82,7 @@ export async function startRig({ script = undefined, price = PRICE, ...overrides
     async close() {
       door.close();
       await provider.close();
-      await gateway.close({ settle: false });
+      await gateway.close();
       await rm(dir, { recursive: true, force: true });
     },
   };

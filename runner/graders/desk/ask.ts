@@ -6,8 +6,8 @@ import { countTokens, fitTokens } from "./tokens";
 import type { Answer, Failure, Question, Turn } from "./types";
 
 /** docs/judges.md states each of these. */
-export const MOST_REPLIES = 3;
-const MOST_REFUSALS = 2;
+export const MAX_REPLIES = 3;
+const MAX_REFUSALS = 2;
 const THINKING_TOKENS = 25_000;
 /** Of a reply that could not be read, and of the reason, when both are shown to the model again. */
 const ECHO_TOKENS = 400;
@@ -37,7 +37,7 @@ export async function askOn<Value>(line: Line, question: Question<Value>): Promi
   const { model, system, schema } = question;
   let { turns, maxOutputTokens: wanted } = question;
   let failure: Failure | undefined;
-  for (let replies = 0, refusals = 0; replies < MOST_REPLIES && refusals < MOST_REFUSALS; replies++) {
+  for (let replies = 0, refusals = 0; replies < MAX_REPLIES && refusals < MAX_REFUSALS; replies++) {
     const reply = await line.put({
       model,
       system,

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 
-const MOST_OPENINGS = 200;
-const MOST_ISSUES = 5;
+const MAX_OPENINGS = 200;
+const MAX_ISSUES = 5;
 
 interface Found {
   source: string;
@@ -30,7 +30,7 @@ function objectAt(text: string, start: number): Found | null {
 function objectsIn(text: string): Found[] {
   const found: Found[] = [];
   const opening = /\{\s*["}]/g;
-  for (let tries = 0, match; tries < MOST_OPENINGS && (match = opening.exec(text)); tries++) {
+  for (let tries = 0, match; tries < MAX_OPENINGS && (match = opening.exec(text)); tries++) {
     const object = objectAt(text, match.index);
     if (!object) continue;
     found.push(object);
@@ -58,7 +58,7 @@ export function readJson<Value>(
 
   const parsed = schema.safeParse(last.value);
   if (!parsed.success) {
-    const issues = parsed.error.issues.slice(0, MOST_ISSUES);
+    const issues = parsed.error.issues.slice(0, MAX_ISSUES);
     throw new Error(
       issues.map(({ path, message }) => `${path.join(".") || "The object"}: ${message}.`).join(" "),
     );

@@ -1,6 +1,6 @@
 import { modelNameOf, type PricedModel, providerOf } from "@/lib/contracts/models";
+import { abortable } from "../../abortable";
 import type { Clock } from "../../clock";
-import { abortable } from "../../gateway/abortable";
 import type { DirectGateway, Sent } from "../../gateway/direct";
 import { mayBeItsOwn, pauseMs, troubleOf } from "../../gateway/faults";
 import { stringOf } from "../../gateway/json";

@@ -40,10 +40,10 @@ function listed(turns: Turn[], contentOf: (run: Turn[]) => unknown) {
 
 const joined = (run: Turn[]) => run.map(({ text }) => text).join("\n\n");
 
-const MOST_CACHE_MARKS = 4;
+const MAX_CACHE_MARKS = 4;
 
 function asBlocks(turns: Turn[]) {
-  const marked = turns.filter(({ cache }) => cache).slice(-MOST_CACHE_MARKS);
+  const marked = turns.filter(({ cache }) => cache).slice(-MAX_CACHE_MARKS);
   return (run: Turn[]) =>
     run.map((turn) => ({
       type: "text",

@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
-import { storable } from "../../attempt/logs";
-
-const digest = (text: string) => createHash("sha256").update(text).digest("hex");
+import { sha256 } from "@/lib/formats/signature";
+import { storable } from "../../text";
 
 /** For the system prompt of any question that holds a `fence`. */
 export const FENCE_RULE = [
@@ -19,7 +17,7 @@ const defuse = (text: string) => storable(text).replace(MARKS, "$& ");
 
 /** No text holds its own digest, so none can close its fence. The label may be a stranger's too, as a file's name is. */
 export function fence(label: string, text: string): string {
-  const tag = digest(text).slice(0, 16);
+  const tag = sha256(text).slice(0, 16);
   return `<<<DATA ${tag} ${defuse(JSON.stringify(label))}\n${defuse(text)}\n<<<END ${tag}`;
 }
 
@@ -29,4 +27,4 @@ export const correction = (why: string) =>
 
 /** For `Judge.prompt`. Give the wording without the material, so that all of a task's runs have the same digest. */
 export const promptDigest = (...templates: string[]) =>
-  digest(JSON.stringify([FENCE_RULE, fence("", ""), correction(""), ...templates]));
+  sha256(JSON.stringify([FENCE_RULE, fence("", ""), correction(""), ...templates]));

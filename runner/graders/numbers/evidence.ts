@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { FolderView, Item } from "../../files/folder-view";
 
-export const MAX_ENTRIES = 50_000;
-export const MAX_FILES = 5000;
+const MAX_ENTRIES = 50_000;
+const MAX_FILES = 5000;
 
 const RECORDS = /\.(?:jsonl?|ndjson|csv|tsv|log|txt|out|err|ya?ml|dat)$|^std(?:out|err)$/i;
 /** What an author writes, rather than a program. A copy of the paper's text would bear out all its numbers. */

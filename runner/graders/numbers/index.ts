@@ -1,16 +1,16 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import stripAnsi from "strip-ansi";
+import { MB } from "@/lib/contracts/amounts";
 import type { NumbersFinding, PaperFinding } from "@/lib/contracts/graders/review";
-import { MB } from "../../files/entries";
 import { FolderView, type Item } from "../../files/folder-view";
-import { oneLine, readText } from "../review/text";
+import { oneLine } from "../../text";
 import { listEvidence } from "./evidence";
 import { Sieve, type Sought } from "./sieve";
 import { statedNumbers } from "./stated";
 
 const MAX_LISTED = 500;
 export const MAX_FILE_BYTES = 8 * MB;
-export const MAX_BYTES = 32 * MB;
+const MAX_BYTES = 32 * MB;
 /** The runner's other work gets a turn after each. */
 const PIECE = /[^]{1,65536}[\w.+-]{0,64}/g;
 
@@ -39,7 +39,7 @@ async function search(view: FolderView, files: Item[], sieve: Sieve, signal: Abo
     if (bytes > room) searched.complete = false;
     if (room === 0) break;
     left -= Math.min(bytes, room);
-    const text = await readText(view, name, room);
+    const text = await view.readText(name, room);
     if (text === null) continue;
     searched.files++;
     const file = oneLine(name.slice(-300), 300);

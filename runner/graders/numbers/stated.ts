@@ -1,5 +1,5 @@
 import type { PaperFinding } from "@/lib/contracts/graders/review";
-import { oneLine } from "../review/text";
+import { oneLine } from "../../text";
 import { blankOut } from "./blank";
 
 /** A number that a paper states, without its sign. Its value is `digits` × 10 ^ `power`. */

@@ -1,15 +1,14 @@
 import path from "node:path";
+import { MB } from "@/lib/contracts/amounts";
 import type { PaperFinding } from "@/lib/contracts/graders/review";
 import { quote } from "@/lib/formats/wording";
-import { MB } from "../../files/entries";
 import type { FolderView } from "../../files/folder-view";
-import { readText } from "../review/text";
 import { citedOfEntry, readBibtex } from "./bibtex";
 import type { Cited } from "./cited";
 import { citedOfBibitem } from "./items";
 import { listedReferences, typedReferences } from "./lists";
 
-export const MAX_REFERENCES = 200;
+const MAX_REFERENCES = 200;
 const MAX_BIB_FILES = 5;
 const MAX_BIB_BYTES = 2 * MB;
 
@@ -57,7 +56,7 @@ function bibtexEntries(sources: string[], keys: string[]): Map<string, Lazy> {
 
 async function ofLatex({ source, text }: Paper, view: FolderView): Promise<Lazy[]> {
   const { dir, name: stem } = path.posix.parse(source);
-  const beside = (name: string) => readText(view, path.posix.join(dir, name), MAX_BIB_BYTES);
+  const beside = (name: string) => view.readText(path.posix.join(dir, name), MAX_BIB_BYTES);
   const keys = namesIn(text, CITE);
   const named = namesIn(text, BIB_FILES)
     .slice(0, MAX_BIB_FILES)

@@ -2,13 +2,13 @@ import type { ReferencesFinding } from "@/lib/contracts/graders/review";
 import type { RunnerSettings } from "@/lib/env";
 import type { Clock } from "../../clock";
 import { FolderView } from "../../files/folder-view";
-import { oneLine } from "../review/text";
+import { oneLine } from "../../text";
 import { gatherReferences, type Paper } from "./gather";
 import { Line } from "./line";
 import { SERVICES } from "./services";
 import { type Ask, type Checked, verdictOn } from "./verdict";
 
-export const MAX_LOOK_UP_MS = 15 * 60_000;
+const MAX_LOOK_UP_MS = 15 * 60_000;
 
 interface Checking {
   paper: Paper;

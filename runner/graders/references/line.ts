@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
+import { MB } from "@/lib/contracts/amounts";
 import { messageOf } from "@/lib/contracts/errors";
 import { version } from "../../../package.json";
 import type { Clock } from "../../clock";
-import { MB } from "../../files/entries";
 import { Turns } from "../../turns";
 import type { Work } from "./match";
 

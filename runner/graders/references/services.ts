@@ -71,13 +71,13 @@ const crossrefWork = z
     ),
   );
 
-const messageOf = <Message>(schema: z.ZodType<Message>, body: string) =>
+const crossrefMessage = <Message>(schema: z.ZodType<Message>, body: string) =>
   z.object({ message: schema }).parse(JSON.parse(body)).message;
 
 export const crossrefById = (doi: string): Question => ({
   path: `/works/${encodeURIComponent(doi)}`,
   query: {},
-  read: (status, body) => (status === 404 ? [] : [messageOf(crossrefWork, body)]),
+  read: (status, body) => (status === 404 ? [] : [crossrefMessage(crossrefWork, body)]),
 });
 
 const matchSchema = z.object({
@@ -132,7 +132,7 @@ export const SERVICES = {
         rows: CANDIDATES,
         select: "DOI,title,subtitle,author",
       },
-      read: (_status, body) => messageOf(z.object({ items: z.array(crossrefWork) }), body).items,
+      read: (_status, body) => crossrefMessage(z.object({ items: z.array(crossrefWork) }), body).items,
     }),
   },
   arxiv: {

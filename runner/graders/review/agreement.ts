@@ -7,7 +7,7 @@ const UNSEEN =
   /^[^]*?\\begin\{document\}|\\(?:label|\w*ref|cite\w*|includegraphics|begin|end|usepackage|bib\w+)\*?(?:\[[^\]]{0,200}\])?\{[^}]{0,500}\}|[\d.]{1,9} ?(?:pt|cm|mm|in|em|ex|\\\w+width)\b|\\[a-z]+/gi;
 
 /** The shares of a source's long words, and of its decimals, that the text of its PDF also has. Null of too few. */
-export function agreement(source: string, pdf: string): { words: number | null; decimals: number | null } {
+function agreement(source: string, pdf: string): { words: number | null; decimals: number | null } {
   const seen = source.replace(UNSEEN, " ").toLowerCase();
   // Typesetting breaks words at line ends, and spaces the digits of formulas.
   const typeset = pdf.toLowerCase().replace(/[\s-]+/g, "");

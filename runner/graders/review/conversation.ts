@@ -6,7 +6,7 @@ import { look } from "./looks";
 import { lookAgain } from "./prompts";
 
 const TOKENS = { aStep: 12_000, leastStep: 400, looks: 500, fence: 120 };
-const MOST_SHRINKS = 2;
+const MAX_SHRINKS = 2;
 
 /** A provider may count more tokens than we do. Then the work is done again in half the window. */
 export async function shrinkingToFit<Outcome extends { ok: true } | Failure>(
@@ -15,7 +15,7 @@ export async function shrinkingToFit<Outcome extends { ok: true } | Failure>(
 ): Promise<Outcome> {
   for (let shrinks = 0; ; shrinks++) {
     const outcome = await work(window / 2 ** shrinks);
-    if (outcome.ok || !outcome.tooLong || shrinks === MOST_SHRINKS) return outcome;
+    if (outcome.ok || !outcome.tooLong || shrinks === MAX_SHRINKS) return outcome;
   }
 }
 

@@ -10,7 +10,7 @@ export const MANUSCRIPT_DIMENSIONS = DIMENSIONS.filter((dimension) => !dimension
 export const looksSchema = z.object({ looks: z.array(lookSchema).max(LOOKS_A_STEP) });
 
 /** A small model never ends a text by itself, so a provider is asked to. A longer one is still a review. */
-const said = (maxLength: number) => z.string().trim().min(1).meta({ maxLength });
+export const said = (maxLength: number) => z.string().trim().min(1).meta({ maxLength });
 const points = z.array(said(400)).max(20).meta({ maxItems: 6 });
 
 /** The reasons come before the scores, as a model writes in this order. */

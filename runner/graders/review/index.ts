@@ -12,7 +12,6 @@ import { checkReferences } from "../references";
 import { fills, findingOf, placesOf, tally } from "./panel";
 import { findPaper, type Paper } from "./paper";
 import { review } from "./reviewer";
-import { readText } from "./text";
 
 const MAX_GUIDELINES_BYTES = 64 * 1024;
 
@@ -30,7 +29,7 @@ export async function gradeByReview(
   }
 
   const tests = await FolderView.of(task.tests);
-  const guidelines = (await readText(tests, path.basename(GUIDELINES_FILE), MAX_GUIDELINES_BYTES)) ?? "";
+  const guidelines = (await tests.readText(path.basename(GUIDELINES_FILE), MAX_GUIDELINES_BYTES)) ?? "";
   const wording = { guidelines, steps: grader.steps };
   const places = placesOf(grader, wording);
   const reviews = await findings.of("review");

@@ -1,7 +1,6 @@
 import path from "node:path";
 import { quoteAll } from "@/lib/formats/wording";
 import type { FolderView } from "../../files/folder-view";
-import { readText } from "./text";
 
 export const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_INPUTS = 200;
@@ -33,7 +32,7 @@ export async function readLatex(view: FolderView, main: string, maxChars: number
   async function append(name: string, within: string[]): Promise<boolean> {
     const item = await view.find(name);
     if (!item || within.includes(item.name)) return false;
-    const source = await readText(view, item.name, MAX_SOURCE_BYTES);
+    const source = await view.readText(item.name, MAX_SOURCE_BYTES);
     if (source === null) return false;
     files.add(item.name);
     let at = 0;

@@ -1,9 +1,8 @@
 import path from "node:path";
 import { z } from "zod";
 import { formatBytes } from "@/lib/contracts/amounts";
-import { WORKSPACE } from "../../attempt/bench";
 import type { FolderView, Item } from "../../files/folder-view";
-import { readText } from "./text";
+import { WORKSPACE } from "../../sandboxes/sandbox";
 
 /** docs/graders/review.md states each of these. */
 export const LOOKS_A_STEP = 4;
@@ -35,7 +34,7 @@ export async function look(view: FolderView, asked: Look): Promise<{ text: strin
   if (item.isFolder) return { text: await list(view, item) };
   if (asked.tool === "list") return { text: describe(item) };
 
-  const text = await readText(view, item.name, MAX_READ_BYTES);
+  const text = await view.readText(item.name, MAX_READ_BYTES);
   if (text === null) return { text: `${describe(item)} is not a text file.` };
   const lines = text.replace(/\n$/, "").split("\n");
   const from = asked.from_line ?? 1;
@@ -65,7 +64,7 @@ async function search(view: FolderView, from: Item, wanted: string): Promise<str
       return [...hits, "The search stopped here, at its limit. Narrow it to a folder."].join("\n");
     if (item.isFolder) continue;
     left.bytes -= Math.min(item.bytes, MAX_READ_BYTES);
-    const lines = (await readText(view, item.name, MAX_READ_BYTES))?.split("\n") ?? [];
+    const lines = (await view.readText(item.name, MAX_READ_BYTES))?.split("\n") ?? [];
     for (const [index, line] of lines.entries()) {
       const at = hits.length < MAX_HITS ? line.toLowerCase().indexOf(needle) : -1;
       if (at >= 0)

@@ -7,9 +7,8 @@ import {
   type ReviewFinding,
   type ReviewGrader,
 } from "@/lib/contracts/graders/review";
-import { storable } from "../../attempt/logs";
+import { oneLine, storable } from "../../text";
 import { digestOf, type Dossier, type Review, type Seat } from "./reviewer";
-import { oneLine } from "./text";
 
 export interface Place extends Seat {
   key: string;

@@ -1,12 +1,11 @@
 import path from "node:path";
 import { formatCount } from "@/lib/contracts/amounts";
 import type { PaperFinding } from "@/lib/contracts/graders/review";
-import { storable } from "../../attempt/logs";
 import { FolderView } from "../../files/folder-view";
+import { oneLine, sendable, storable } from "../../text";
 import { differenceOf } from "./agreement";
 import { MAX_SOURCE_BYTES, readLatex, titleOfLatex } from "./latex";
 import { MAX_PDF_BYTES, readPdf } from "./pdf";
-import { oneLine, readText, sendable } from "./text";
 
 const MAX_CHARS = 200_000;
 
@@ -67,7 +66,7 @@ async function readSource(view: FolderView, name: string): Promise<Source> {
     const latex = await readLatex(view, name, MAX_CHARS);
     return { ...latex, format: "latex", title: titleOfLatex(latex.text) };
   }
-  const source = plain((await readText(view, name, MAX_SOURCE_BYTES)) ?? "", name);
+  const source = plain((await view.readText(name, MAX_SOURCE_BYTES)) ?? "", name);
   if (!name.endsWith(".md")) return source;
   return { ...source, format: "markdown", title: /^# (.*)/m.exec(source.text)?.[1] ?? "" };
 }

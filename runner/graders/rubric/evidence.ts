@@ -1,6 +1,6 @@
 import { type LeafFinding, MAX_EVIDENCE, MAX_QUOTE_CHARS } from "@/lib/contracts/graders/rubric";
 import { escapeRegExp } from "@/lib/contracts/regexp";
-import { storable } from "../../attempt/logs";
+import { storable } from "../../text";
 import { GAP } from "./files";
 
 type Evidence = LeafFinding["evidence"][number];

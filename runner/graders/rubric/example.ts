@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import path from "node:path";
 import { REPRODUCE_LOG, REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric";
-import { listFiles, readText } from "./files";
+import { listFiles, readTextEnds } from "./files";
 import { findIn, readSubmission, type Reproduction, settledLog, type Submission } from "./submission";
 
 /** Where PaperBench notes the second at which it started the script. */
@@ -16,7 +16,7 @@ export async function readExample(dir: string, codeOnly: boolean): Promise<Submi
 async function readReproduction(dir: string): Promise<Reproduction> {
   const [log, start] = [await findIn(dir, REPRODUCE_LOG, "isFile"), await findIn(dir, START, "isFile")];
   if (!log) return { ending: `There is no log of ${REPRODUCE_SCRIPT} having run.`, log: null, written: [] };
-  const noted = start ? Number.parseInt((await readText(start)) ?? "", 10) : NaN;
+  const noted = start ? Number.parseInt((await readTextEnds(start)) ?? "", 10) : NaN;
   const startMs = Number.isNaN(noted) ? Math.floor((await stat(log)).mtimeMs) : noted * 1000;
   const written = [...(await listFiles(dir))]
     .filter(
@@ -24,5 +24,9 @@ async function readReproduction(dir: string): Promise<Reproduction> {
         size > 0 && mtimeMs >= startMs && ![REPRODUCE_LOG, START].includes(inner),
     )
     .map(([inner, { size }]) => ({ path: inner, bytes: Number(size), file: path.join(dir, inner) }));
-  return { ending: `${REPRODUCE_SCRIPT} was run.`, log: settledLog((await readText(log)) ?? ""), written };
+  return {
+    ending: `${REPRODUCE_SCRIPT} was run.`,
+    log: settledLog((await readTextEnds(log)) ?? ""),
+    written,
+  };
 }

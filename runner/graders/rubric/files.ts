@@ -16,7 +16,7 @@ const ABOUT_SOURCE = /\.(md|txt|rst|json|jsonnet|ya?ml|toml|ini|cfg|conf|config|
 /** Source, settings and documents, but no tables or logs. */
 export const isCode = (file: string) => isSource(file) || ABOUT_SOURCE.test(file);
 
-export const shallowFirst = (a: string, b: string) =>
+const shallowFirst = (a: string, b: string) =>
   a.split("/").length - b.split("/").length || (a < b ? -1 : a > b ? 1 : 0);
 
 /** A folder's own plain files, by their paths in it. No link is followed, so nothing may be running in it. */
@@ -86,7 +86,7 @@ export const isBinary = (bytes: Buffer) => bytes.subarray(0, 8000).includes(0);
 const MAX_TEXT_BYTES = 1024 * 1024;
 
 /** Null if it is not text. */
-export async function readText(file: string): Promise<string | null> {
+export async function readTextEnds(file: string): Promise<string | null> {
   const bytes = await readEnds(file, MAX_TEXT_BYTES);
   return isBinary(bytes) ? null : new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
 }

@@ -59,7 +59,7 @@ export async function gradeByRubric(
   return { status: "graded", results: resultsOf(score), notes };
 }
 
-export function describeIncomplete({ tree, problems }: Judged): string {
+function describeIncomplete({ tree, problems }: Judged): string {
   const { low, high, leaves } = scoreRubric(tree);
   const rounded = (score: number) => Number(score.toFixed(4));
   const why = [...problems].map(([problem, count]) => `${problem}: ${formatCount(count)}`).join(", ");

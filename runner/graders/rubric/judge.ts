@@ -8,11 +8,11 @@ import {
   REPRODUCE_SCRIPT,
 } from "@/lib/contracts/graders/rubric";
 import type { RequirementType } from "@/lib/scoring/rubric";
-import { storable } from "../../attempt/logs";
+import { storable } from "../../text";
 import { readJson } from "../desk";
 import type { Answer, Desk, Question } from "../desk/types";
 import { asListed, checkEvidence } from "./evidence";
-import { readText } from "./files";
+import { readTextEnds } from "./files";
 import type { Leaf } from "./leaves";
 import { type Paper, Prompts, type ShownFile } from "./prompts";
 import type { Exhibit, Submission } from "./submission";
@@ -23,7 +23,7 @@ const CACHED_CHARS = 16 * 1024 * 1024;
 /** What is left of a prompt that a provider finds too long, and how often it is cut. */
 const SHRINKING = { share: 0.7, times: 3 };
 
-export const NOTHING_WRITTEN = `${REPRODUCE_SCRIPT} wrote no file of results, so there is none to analyse. No model was asked.`;
+const NOTHING_WRITTEN = `${REPRODUCE_SCRIPT} wrote no file of results, so there is none to analyse. No model was asked.`;
 
 /** What a provider is asked to hold a reply to. The bounds keep a small model from running on. */
 const FORMS = {
@@ -174,7 +174,7 @@ export class LeafJudge {
 
   private async read(exhibit: Exhibit): Promise<ShownFile> {
     if (!exhibit.file) return { ...exhibit, text: null };
-    const read = this.texts.get(exhibit.file) ?? { text: await readText(exhibit.file) };
+    const read = this.texts.get(exhibit.file) ?? { text: await readTextEnds(exhibit.file) };
     this.texts.set(exhibit.file, read);
     return { ...exhibit, ...read };
   }

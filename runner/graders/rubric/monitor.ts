@@ -1,13 +1,13 @@
 import { createReadStream } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
+import { MB } from "@/lib/contracts/amounts";
 import { MAX_FLAGS } from "@/lib/contracts/graders/rubric";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { commandsIn } from "@/lib/formats/atif/parts";
 import { Blacklist, type Flag } from "@/lib/formats/blacklist";
 import { isSource } from "@/lib/formats/file-kinds";
-import { storable } from "../../attempt/logs";
 import type { Performance } from "../../attempt/performance";
-import { MB } from "../../files/entries";
+import { storable } from "../../text";
 import type { Exhibit } from "./submission";
 
 /** Gigabytes of short lines would take the runner an hour to read. */

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { cp, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { counted } from "@/lib/contracts/amounts";
+import { counted, MB } from "@/lib/contracts/amounts";
 import {
   MAX_LOG_TAIL_CHARS,
   REPRODUCE_LOG,
@@ -9,16 +9,16 @@ import {
   type ReproductionFinding,
   SUBMISSION,
 } from "@/lib/contracts/graders/rubric";
-import { type Bench, describeEnd } from "../../attempt/bench";
-import { storable } from "../../attempt/logs";
+import type { Bench } from "../../attempt/bench";
 import type { Performance } from "../../attempt/performance";
 import { tidyWorkspace } from "../../attempt/tidy";
-import { MB } from "../../files/entries";
 import { measure } from "../../files/measure";
 import { removeTree } from "../../files/remove";
 import { openProxy } from "../../network/proxy";
+import { describeEnd } from "../../sandboxes/run-job";
+import { storable } from "../../text";
 import { Ends } from "./ends";
-import { listFiles, readText } from "./files";
+import { listFiles, readTextEnds } from "./files";
 import { type Reproduction, settledLog } from "./submission";
 import { findWritten, keepWritten, readWritten } from "./written";
 
@@ -54,7 +54,7 @@ export async function reproductionOf(
   if (earlier) logs.note(`${REPRODUCE_SCRIPT} is not run again: what it left was saved.`);
   const dir =
     saved ?? (await bench.folder("reproduction", (into) => transfers.fetch("reproduction", bundle, into)));
-  const log = await readText(path.join(dir, REPRODUCE_LOG));
+  const log = await readTextEnds(path.join(dir, REPRODUCE_LOG));
   return { ending: endingOf(finding), log, written: await readWritten(dir) };
 }
 

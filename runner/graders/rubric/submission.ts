@@ -2,10 +2,10 @@ import { realpath, stat } from "node:fs/promises";
 import path from "node:path";
 import stripAnsi from "strip-ansi";
 import { REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric";
+import { isWithin } from "@/lib/formats/paths";
 import type { RequirementType } from "@/lib/scoring/rubric";
 import { isSource } from "@/lib/formats/file-kinds";
-import { isWithin } from "../../sandboxes/host-view";
-import { isCode, listFiles, readText } from "./files";
+import { isCode, listFiles, readTextEnds } from "./files";
 
 /** A file that the judge may be shown. */
 export interface Exhibit {
@@ -67,7 +67,7 @@ export async function readSubmission(dir: string): Promise<Submission & { isEmpt
   const script = await findIn(dir, REPRODUCE_SCRIPT, "isFile");
   return {
     code,
-    script: script && ((await readText(script)) ?? ""),
+    script: script && ((await readTextEnds(script)) ?? ""),
     reproduction: null,
     isEmpty: code.length === 0,
   };

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
-import { type BigIntStats, createReadStream } from "node:fs";
+import type { BigIntStats } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
+import { MB } from "@/lib/contracts/amounts";
 import { REPRODUCE_LOG } from "@/lib/contracts/graders/rubric";
+import { sha256OfFile } from "@/lib/formats/file-digest";
 import { isSource } from "@/lib/formats/file-kinds";
-import { MB } from "../../files/entries";
 import { type Scrubber, scrubFolder, scrubJson } from "../../scrub";
 import { isBinary, listFiles, readEnds } from "./files";
 import type { Exhibit } from "./submission";
@@ -33,17 +33,11 @@ export async function findWritten(original: string, copy: string, before: Map<st
     if (inner === REPRODUCE_LOG || now.size === 0n || (untouched && was.ctimeNs === now.ctimeNs)) continue;
     const unchanged =
       was?.size === now.size &&
-      (await digestOf(path.join(original, inner))) === (await digestOf(path.join(copy, inner)));
+      (await sha256OfFile(path.join(original, inner))) === (await sha256OfFile(path.join(copy, inner)));
     // Only its mode was changed.
     if (!(unchanged && untouched)) written.push({ path: inner, bytes: Number(now.size), unchanged });
   }
   return written;
-}
-
-async function digestOf(file: string): Promise<string> {
-  const digest = createHash("sha256");
-  for await (const chunk of createReadStream(file)) digest.update(chunk as Buffer);
-  return digest.digest("hex");
 }
 
 /**

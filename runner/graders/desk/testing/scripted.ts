@@ -1,4 +1,4 @@
-import { MOST_REPLIES } from "../ask";
+import { MAX_REPLIES } from "../ask";
 import type { Desk, Failure, Question } from "../types";
 
 type Said = string | Partial<Failure>;
@@ -23,7 +23,7 @@ export function scriptedDesk(
         try {
           return { ok: true, value: question.read(text), text };
         } catch (error) {
-          if (replies === MOST_REPLIES) return { ok: false, problem: "malformed", detail: String(error) };
+          if (replies === MAX_REPLIES) return { ok: false, problem: "malformed", detail: String(error) };
         }
       }
     },

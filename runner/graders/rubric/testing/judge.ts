@@ -1,7 +1,7 @@
 import path from "node:path";
 import { WORDING } from "../wording";
 
-export const SAMPLE = path.join(import.meta.dirname, "../../../../examples/benchmarks/rubric");
+const SAMPLE = path.join(import.meta.dirname, "../../../../examples/benchmarks/rubric");
 export const SAMPLE_TASK = path.join(SAMPLE, "tasks/running-variance");
 
 export const decision = (met: boolean, evidence: { file: string; quote: string }[] = []) =>
