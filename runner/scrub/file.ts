@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { MB } from "../files/entries";
-import { packingOf, readAt, type Unpacker, type Verdict } from "./packed";
+import { MB } from "@/lib/contracts/amounts";
+import { type Contents, packingOf, readAt, type Unpacker } from "./packed";
 import type { Match } from "./scanner";
 import { type Scrubber, starOut } from "./scrubber";
 import { withAccess } from "./access";
@@ -14,7 +14,7 @@ export async function scrubFile(
   size: number,
   scrubber: Scrubber,
   unpacker: Unpacker,
-): Promise<{ changed: boolean; inside: Verdict }> {
+): Promise<{ changed: boolean; inside: Contents }> {
   return withAccess(file, 0o400, async () => {
     const fd = openSync(file, O_RDONLY | O_NOFOLLOW);
     try {

@@ -1,12 +1,13 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { skipping } from "../testing/available";
 import { Scrubber, scrubFolder } from ".";
 
 const KEY = "hf_Qm7xLp9Zr2Tv8Wc4Yd6Hn1";
@@ -86,6 +87,34 @@ test("a compressed file that holds a key is left out, and one that cannot be sea
     'Left out, because it holds a secret in compressed form: "log.gz" and "run.zip".',
   ]);
   expect(readdirSync(dir).sort()).toEqual(["clean.gz", "clean.npz", "cut.gz", "data.xz"]);
+});
+
+describe.each(["xz", "zstd", "bzip2", "lz4"])("a file made by %s", (program) => {
+  test.skipIf(spawnSync(program, ["--help"]).error && skipping(program))(
+    "is left out if it holds a key, and is named if it is cut short or the runner lacks that program",
+    async () => {
+      const pack = (input) => execFileSync(program, ["-c"], { input, maxBuffer: Infinity });
+      const files = {
+        leaky: Buffer.concat([
+          pack("an earlier member"),
+          pack(`${"padding ".repeat(100)}${KEY}${"more ".repeat(200_000)}`),
+        ]),
+        clean: pack("fine"),
+        cut: pack(randomBytes(1000)).subarray(0, 500),
+      };
+      const { dir } = folder(files);
+      const unsearched = "Kept, but compressed in a way that could not be searched for secrets:";
+      expect(await scrubFolder(dir, scrubber)).toEqual([
+        `${unsearched} "cut".`,
+        'Left out, because it holds a secret in compressed form: "leaky".',
+      ]);
+      expect(readdirSync(dir).sort()).toEqual(["clean", "cut"]);
+
+      vi.stubEnv("PATH", dir);
+      onTestFinished(() => vi.unstubAllEnvs());
+      expect(await scrubFolder(dir, scrubber)).toEqual([`${unsearched} "clean" and "cut".`]);
+    },
+  );
 });
 
 test.each(["loose", "packed"])(

@@ -1,26 +1,46 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createReadStream, readSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import type { Readable, Transform } from "node:stream";
 import { createGunzip, createInflate, inflateSync } from "node:zlib";
+import { MB } from "@/lib/contracts/amounts";
+import { hostVariables } from "@/lib/env";
 import { openZip } from "@/lib/formats/bundle/zip-file";
 import { pacer } from "../files/entries";
+import { asEnvironment } from "../sandboxes/program";
 import type { Scrubber } from "./scrubber";
 
 /** How much is unpacked for one folder, so that a small file of many zeros cannot hold the runner. */
-export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
+const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
 
-const SMALL_OBJECT_BYTES = 1024 * 1024;
+/** These are slower, so they have an amount of their own, of which each start of a program takes a share. */
+const BY_PROGRAMS = { bytes: 512 * MB, bytesAStart: MB / 2, timeoutSec: 120 };
 
-export type Packing = "gzip" | "zlib" | "zip" | "git-pack" | "other";
-export type Verdict = "clean" | "secret" | "unknown";
+/** Node cannot read these. Each program unpacks its input to its output, in bounded memory. */
+const PROGRAMS = {
+  xz: ["-dc", "--threads=1", "--memlimit-decompress=256MiB"],
+  zstd: ["-dcq", "--memory=256MB"],
+  bzip2: ["-dc"],
+  lz4: ["-dcq"],
+};
+type Program = keyof typeof PROGRAMS;
+
+const SMALL_OBJECT_BYTES = MB;
+
+export type Packing = "gzip" | "zlib" | "zip" | "git-pack" | Program | "7z";
+export type Contents = "clean" | "secret" | "unknown";
 
 const SIGNATURES: [Packing, RegExp][] = [
   ["gzip", /^1f8b08/],
   ["zlib", /^78(01|9c|da)/],
   ["zip", /^504b0304/],
   ["git-pack", /^5041434b0000000[23]/],
-  // xz, Zstandard, bzip2, 7z, LZ4
-  ["other", /^(fd377a585a00|28b52ffd|425a683[1-9]3141|377abcaf271c|04224d18)/],
+  ["xz", /^fd377a585a00/],
+  ["zstd", /^28b52ffd/],
+  ["bzip2", /^425a683[1-9]3141/],
+  ["lz4", /^04224d18/],
+  ["7z", /^377abcaf271c/],
 ];
 
 export function packingOf(head: Buffer): Packing | null {
@@ -30,47 +50,65 @@ export function packingOf(head: Buffer): Packing | null {
 
 /** Looks inside compressed files, one level deep. */
 export class Unpacker {
-  constructor(
-    private readonly scrubber: Scrubber,
-    private bytesLeft = MAX_UNPACKED_BYTES,
-  ) {}
+  readonly #left = { bytes: MAX_UNPACKED_BYTES };
+  readonly #leftForPrograms = { bytes: BY_PROGRAMS.bytes };
 
-  async search(packing: Packing, file: Buffer, fd: number): Promise<Verdict> {
-    if (packing === "other" || this.bytesLeft <= 0) return "unknown";
+  constructor(private readonly scrubber: Scrubber) {}
+
+  async search(packing: Packing, file: Buffer, fd: number): Promise<Contents> {
+    if (packing === "7z" || this.#left.bytes <= 0) return "unknown";
     try {
       if (packing === "zip") {
         const handle = await open(file);
         return await this.#zip(handle).finally(() => handle.close());
       }
       if (packing === "git-pack") return await this.#gitPack(file, fd);
-      return await this.#inflate(file, 0, packing === "gzip" ? createGunzip() : createInflate());
+      if (packing === "gzip") return await this.#inflate(file, 0, createGunzip());
+      if (packing === "zlib") return await this.#inflate(file, 0, createInflate());
+      return await this.#run(packing, fd);
     } catch {
-      // Damaged, or not what its first bytes said.
+      // Damaged, or not what its first bytes said, or its program is not installed.
       return "unknown";
     }
   }
 
-  async #read(content: Readable): Promise<Verdict> {
+  async #read(content: Readable, left = this.#left): Promise<Contents> {
     const scanner = this.scrubber.scanner();
     for await (const chunk of content as AsyncIterable<Buffer>) {
       if (scanner.scan(chunk).length > 0) return "secret";
-      if ((this.bytesLeft -= chunk.length) < 0) return "unknown";
+      if ((left.bytes -= chunk.length) < 0) return "unknown";
     }
     return "clean";
   }
 
-  async #inflate(file: Buffer, start: number, inflater: Transform): Promise<Verdict> {
+  async #inflate(file: Buffer, start: number, inflater: Transform): Promise<Contents> {
     const source = createReadStream(file, { start }).on("error", (error) => inflater.destroy(error));
     return this.#read(source.pipe(inflater)).finally(() => source.destroy());
   }
 
-  async #zip(handle: FileHandle): Promise<Verdict> {
+  async #run(program: Program, fd: number): Promise<Contents> {
+    if ((this.#leftForPrograms.bytes -= BY_PROGRAMS.bytesAStart) < 0) return "unknown";
+    const child = spawn(program, PROGRAMS[program], {
+      env: asEnvironment(hostVariables()),
+      stdio: [fd, "pipe", "ignore"],
+      timeout: BY_PROGRAMS.timeoutSec * 1000,
+      killSignal: "SIGKILL",
+    });
+    await once(child, "spawn");
+    const closed = once(child, "close");
+    const found = await this.#read(child.stdout!, this.#leftForPrograms);
+    if (found !== "clean") child.kill("SIGKILL");
+    await closed;
+    return found === "clean" && child.exitCode !== 0 ? "unknown" : found;
+  }
+
+  async #zip(handle: FileHandle): Promise<Contents> {
     const zip = await openZip(handle, (await handle.stat()).size);
-    let verdict: Verdict = "clean";
+    let verdict: Contents = "clean";
     for await (const entry of zip.eachEntry()) {
       // What is stored as it is is scrubbed with the file's own bytes.
       if (entry.compressionMethod === 0 && !entry.isEncrypted()) continue;
-      const readable = entry.compressionMethod === 8 && !entry.isEncrypted() && this.bytesLeft > 0;
+      const readable = entry.compressionMethod === 8 && !entry.isEncrypted() && this.#left.bytes > 0;
       const found = readable ? await this.#read(await zip.openReadStreamPromise(entry)) : "unknown";
       if (found === "secret") return found;
       if (found === "unknown") verdict = found;
@@ -79,7 +117,7 @@ export class Unpacker {
   }
 
   /** See gitformat-pack(5): each object is a head of varying length, then a zlib stream whose length is not given. */
-  async #gitPack(file: Buffer, fd: number): Promise<Verdict> {
+  async #gitPack(file: Buffer, fd: number): Promise<Contents> {
     const pace = pacer();
     let offset = 12;
     for (let left = readAt(fd, 8, 4).readUInt32BE(); left > 0; left--) {
@@ -98,7 +136,7 @@ export class Unpacker {
         maxOutputLength: size + 1,
       }) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
       if (this.scrubber.find(buffer).length > 0) return "secret";
-      if ((this.bytesLeft -= size) < 0) return "unknown";
+      if ((this.#left.bytes -= size) < 0) return "unknown";
       offset += engine.bytesWritten;
     }
     return "clean";
