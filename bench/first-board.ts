@@ -1,12 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
-import { availableParallelism, cpus } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ScratchTask, taskSlugs } from "@/catalog/starter/harness";
 import { readAgentManifest } from "@/lib/formats/agent-manifest";
 import { ownPath } from "@/lib/server/root";
 import { withPortal } from "./portal";
-import { printTable } from "./table";
+import { MACHINE, printTable } from "./table";
 
 const SLOTS = 2;
 const SEEDS = [1, 2, 3];
@@ -60,7 +59,7 @@ function runThroughPortal() {
 const bare = await runBare();
 const portal = await runThroughPortal();
 printTable(
-  `The example agents on starter, ${SLOTS} at a time (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  `The example agents on starter, ${SLOTS} at a time (${MACHINE})`,
   ["How", "Runs", "Seconds", "Ratio"],
   [
     ["As plain processes", `${bare.runs}`, bare.seconds.toFixed(1), "1.00"],

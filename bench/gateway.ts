@@ -2,11 +2,10 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
-import { availableParallelism, cpus } from "node:os";
 import { quantile } from "d3-array";
 import { ownPath } from "@/lib/server/root";
 import type { Started } from "./gateway-servers";
-import { printTable } from "./table";
+import { MACHINE, printTable } from "./table";
 
 const TARGET_MS = 5;
 const CALLS = 200;
@@ -83,9 +82,8 @@ try {
       }
     }
   }
-  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`;
   printTable(
-    `Milliseconds for a whole call, at the median of ${CALLS} taken in turn (${machine})`,
+    `Milliseconds for a whole call, at the median of ${CALLS} taken in turn (${MACHINE})`,
     ["API", "Prompt", "Streamed", "Direct", "Gateway", "Added", "Added at p95", `Under ${TARGET_MS}`],
     rows,
   );

@@ -1,16 +1,13 @@
 import { readFileSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { strToU8, zipSync } from "fflate";
-import { stringify } from "smol-toml";
 import type { Api } from "@/lib/client/api";
 import { isFinal } from "@/lib/contracts/status";
-import { withPortal } from "./portal";
-import { printTable } from "./table";
+import { agentArchive, withPortal } from "./portal";
+import { MACHINE, printTable } from "./table";
 
 const MEGABYTES = [0, 100, 1000];
 /** Of the peak after a tenth as much. */
-const MOST_GROWTH = 1.2;
+const MAX_GROWTH = 1.2;
 const SECRET = "BENCH_TOKEN";
 const LAST_LINE = "the last line";
 
@@ -20,8 +17,7 @@ const residentMb = (pid: number) =>
 /** The agent has a secret, so all that it writes is scrubbed too. */
 async function flood(api: Api, pids: number[], megabytes: number) {
   const command = `yes "step 1234 loss 0.5678" | head -c ${megabytes}M; echo; echo ${LAST_LINE}`;
-  const manifest = strToU8(stringify({ name: "flood", command, secrets: [SECRET] }));
-  const archive = new Blob([zipSync({ "agent.toml": manifest })]);
+  const archive = agentArchive({ name: "flood", command, secrets: [SECRET] });
   const began = performance.now();
   const { runs } = await api("POST /submissions", { archive, query: { benchmark: "starter", smoke: true } });
   const params = { id: runs[0]!.id };
@@ -53,7 +49,7 @@ const results = await withPortal({}, async (_url, api, pid) => {
 });
 
 printTable(
-  `One run that floods its log (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  `One run that floods its log (${MACHINE})`,
   ["Written, MB", "Seconds", "Runner's peak, MB", "Portal's peak, MB", "Stored, MB", "Says it was cut"],
   results.map(({ megabytes, seconds, peaks, storedMb, told }) => [
     ...[`${megabytes}`, seconds.toFixed(1), ...peaks.map((peak) => peak.toFixed(0))],
@@ -61,5 +57,5 @@ printTable(
   ]),
 );
 const [tenth, whole] = results.slice(-2);
-if (!whole!.told || whole!.peaks.some((peak, at) => peak > MOST_GROWTH * tenth!.peaks[at]!))
+if (!whole!.told || whole!.peaks.some((peak, at) => peak > MAX_GROWTH * tenth!.peaks[at]!))
   process.exitCode = 1;

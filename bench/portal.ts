@@ -5,6 +5,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { strToU8, zipSync } from "fflate";
+import { stringify } from "smol-toml";
 import { createApi, type Api } from "@/lib/client/api";
 import { hostVariables } from "@/lib/env";
 import { ownPath } from "@/lib/server/root";
@@ -40,4 +42,10 @@ export async function withPortal<Result>(
     await closed;
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** An agent as it is uploaded. */
+export function agentArchive(manifest: object, files: Record<string, string> = {}): Blob {
+  const texts = Object.entries({ "agent.toml": stringify(manifest), ...files });
+  return new Blob([zipSync(Object.fromEntries(texts.map(([name, text]) => [name, strToU8(text)])))]);
 }

@@ -3,18 +3,17 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { strToU8, zipSync } from "fflate";
 import type { Api } from "@/lib/client/api";
 import { pushCheckout } from "@/lib/client/push";
 import { isFinal } from "@/lib/contracts/status";
 import { ownPath } from "@/lib/server/root";
 import { healthDuring } from "./board-page-probes";
-import { withPortal } from "./portal";
+import { agentArchive, withPortal } from "./portal";
 import { timeExplorer } from "./rubric-page";
-import { printTable } from "./table";
+import { MACHINE, printTable } from "./table";
 
 const LARGEST = ownPath("..", "shared", "upstream", "paperbench", "papers", "pinn", "rubric.json");
 const MODEL = "scripted/judge";
@@ -64,9 +63,8 @@ async function push(api: Api): Promise<void> {
 }
 
 async function runAgent(api: Api): Promise<string> {
-  const files = { "agent.toml": strToU8('name = "judged"\ncommand = "sh run.sh"'), "run.sh": strToU8(AGENT) };
   const { runs } = await api("POST /submissions", {
-    archive: new Blob([zipSync(files)]),
+    archive: agentArchive({ name: "judged", command: "sh run.sh" }, { "run.sh": AGENT }),
     query: { benchmark: "largest" },
   });
   for (const params = { id: runs[0]!.id }; ; await sleep(1000)) {
@@ -103,7 +101,7 @@ if (existsSync(LARGEST)) {
   await once(judge.listen(0, "127.0.0.1"), "listening");
   const ASSAY_UPSTREAMS = `scripted=http://127.0.0.1:${(judge.address() as AddressInfo).port}/v1`;
   printTable(
-    `The largest real rubric (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+    `The largest real rubric (${MACHINE})`,
     ["What", "Took", "Slowest /health meanwhile"],
     await withPortal({ ASSAY_UPSTREAMS }, measure).finally(() => judge.close()),
   );

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { seededRandom } from "@/lib/scoring/random";
 import { ownPath } from "@/lib/server/root";
 import { POPULATIONS, times } from "./populations";
 import { measure, pythonWithScipy, type Usage } from "./score-processes";
-import { printTable } from "./table";
+import { MACHINE, printTable } from "./table";
 
 const ENTRIES = 1000;
 const TASKS = 100;
@@ -87,7 +87,7 @@ try {
     ["assay score --json, 10,000 entries", tenfold],
   ];
   const version = execFileSync(python, ["-c", "import scipy; print(scipy.__version__)"]).toString().trim();
-  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}, SciPy ${version}`;
+  const machine = `${MACHINE}, SciPy ${version}`;
   printTable(
     `Whole processes: 1,000 entries, ${TASKS} tasks, ${RUNS} runs a task, 10,000 resamples (${machine})`,
     ["Program", "Seconds", "CPU seconds", "Peak MB"],

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
+import { MB } from "@/lib/contracts/amounts";
 import { Scrubber } from "@/runner/scrub";
 import { printTable } from "./table";
 
-const MB = 1024 * 1024;
 const PIECE_BYTES = 64 * 1024;
 const TOTAL_MB = 1024;
 

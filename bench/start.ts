@@ -1,11 +1,8 @@
-import { availableParallelism, cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { zipSync } from "fflate";
-import { stringify } from "smol-toml";
 import { ScratchTask } from "@/catalog/starter/harness";
 import type { Api } from "@/lib/client/api";
-import { withPortal } from "./portal";
-import { printTable } from "./table";
+import { agentArchive, withPortal } from "./portal";
+import { MACHINE, printTable } from "./table";
 
 const SAMPLES = 40;
 
@@ -29,8 +26,7 @@ async function runBare(task: ScratchTask): Promise<Sample> {
 
 /** Each agent is new to the portal and the runner. */
 async function runThrough(api: Api, name: string): Promise<Sample & { task: string }> {
-  const manifest = Buffer.from(stringify({ name, command: COMMAND }));
-  const archive = new Blob([Buffer.from(zipSync({ "agent.toml": manifest }))]);
+  const archive = agentArchive({ name, command: COMMAND });
   const sent = Date.now();
   let submission = await api("POST /submissions", { archive, query: { benchmark: "starter", smoke: true } });
   while (submission.finishedAt === null) {
@@ -76,7 +72,7 @@ async function measure(how: string, api: Api): Promise<string[]> {
 }
 
 printTable(
-  `${SAMPLES} smoke runs on an idle runner, in ms from the upload: to the agent's first instruction (start), and to the stored result less the same work as plain processes (overhead) (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  `${SAMPLES} smoke runs on an idle runner, in ms from the upload: to the agent's first instruction (start), and to the stored result less the same work as plain processes (overhead) (${MACHINE})`,
   ["Messages by", "Start p50", "p95", "Very first", "Overhead p50", "p95", "Plain p50", "Ratio to plain"],
   [
     await withPortal({}, (_url, api) => measure("Webhook", api)),

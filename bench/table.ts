@@ -1,3 +1,8 @@
+import { availableParallelism, cpus } from "node:os";
+
+/** For a title: a time means little without it. */
+export const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`;
+
 export function printTable(title: string, header: string[], rows: string[][]): void {
   const widths = header.map((name, column) =>
     Math.max(name.length, ...rows.map((row) => row[column]!.length)),

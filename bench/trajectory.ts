@@ -1,11 +1,9 @@
-import { availableParallelism, cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { strToU8, zipSync } from "fflate";
 import type { Api } from "@/lib/client/api";
 import { isFinal } from "@/lib/contracts/status";
-import { withPortal } from "./portal";
+import { agentArchive, withPortal } from "./portal";
 import { healthDuring } from "./board-page-probes";
-import { printTable } from "./table";
+import { MACHINE, printTable } from "./table";
 
 const STEPS = 100_000;
 const LONG_STEP = 77_777;
@@ -23,8 +21,7 @@ for (let n = 1; n <= ${STEPS}; n++) {
 write("]}");`;
 
 async function runAgent(api: Api): Promise<string> {
-  const manifest = 'name = "long"\ncommand = "node main.mjs"';
-  const archive = new Blob([zipSync({ "agent.toml": strToU8(manifest), "main.mjs": strToU8(AGENT) })]);
+  const archive = agentArchive({ name: "long", command: "node main.mjs" }, { "main.mjs": AGENT });
   const { runs } = await api("POST /submissions", { archive, query: { benchmark: "starter", smoke: true } });
   const params = { id: runs[0]!.id };
   while (!isFinal((await api("GET /runs/{id}", { params })).status)) await sleep(500);
@@ -62,7 +59,7 @@ async function measure(url: string, api: Api): Promise<string[][]> {
 }
 
 printTable(
-  `A trajectory of ${STEPS} steps, one of them 5 MB (${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version})`,
+  `A trajectory of ${STEPS} steps, one of them 5 MB (${MACHINE})`,
   ["What", "Took", "Slowest /health meanwhile"],
   await withPortal({}, measure),
 );
