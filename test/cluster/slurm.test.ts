@@ -127,7 +127,8 @@ describe.skipIf(lacksSlurm() || !available("bubblewrap"))("through Slurm", () =>
     ).start({
       ...upstreams,
       ASSAY_REFERENCE_SCHOLAR_KEY: UPSTREAM_KEY,
-      ASSAY_SLURM_PARTITION: "main",
+      ASSAY_SLURM_PARTITION: "urgent",
+      ASSAY_SLURM_GPU_PARTITION: "main",
       ASSAY_SLURM_ACCOUNT: "evals",
       ASSAY_SLURM_OPTIONS: "--comment=ours",
     });
@@ -142,7 +143,9 @@ describe.skipIf(lacksSlurm() || !available("bubblewrap"))("through Slurm", () =>
     const [{ id }] = await jobs();
     const record = await slurm.call("scontrol", "show", "job", id);
     for (const asked of [
+      "Partition=main",
       "Account=evals",
+      "CPUs/Task=1",
       "Requeue=0",
       "TimeLimit=01:53:00",
       "MinMemoryNode=1.50G",
@@ -300,6 +303,34 @@ describe.skipIf(lacksSlurm() || !available("bubblewrap"))("through Slurm", () =>
     expect(await jobs()).toHaveLength(3);
     for (const run of (await read()).runs)
       expect((await lab.read(`/runs/${run.id}`)).attempts).toHaveLength(1);
+  });
+
+  test("the doctor passes a runner's settings, names each that is wrong, and submits nothing", async () => {
+    const runner = await slurmRunner(portal, slurm);
+    expect(await runner.doctor()).toMatchObject({
+      status: 0,
+      registration: { level: "ok" },
+      scheduler: {
+        level: "ok",
+        message: "Slurm would take this runner's jobs. GPUs: a10g (up to 2 a node).",
+      },
+    });
+
+    const fails = async (settings, cause) =>
+      expect(await runner.doctor(settings)).toMatchObject({
+        status: 1,
+        scheduler: { level: "problem", message: expect.stringMatching(cause) },
+      });
+    await fails({ ASSAY_SLURM_GPU_PARTITION: "absent" }, /invalid partition specified: absent.*ASSAY_SLURM_/);
+    await fails({ ASSAY_SLURM_OPTIONS: "--no-such-option" }, /refuses this runner's jobs .*--no-such-option/);
+    await fails({ ASSAY_JOB_DIR: `${runner.shared}/absent` }, /^ASSAY_JOB_DIR cannot be used/);
+    await fails({ ASSAY_SANDBOX_FOLDERS: runner.dir }, /would hold the jobs' keys/);
+    await fails({ PATH: "/absent" }, /sbatch is not installed.*Run on a submit host/);
+    expect(await slurm.jobs()).toHaveLength(earlier);
+    expect(readdirSync(runner.shared)).toEqual([]);
+
+    await slurm.stopController();
+    await fails({}, /^Slurm would not take a job just now/);
   });
 
   test("what can never work says so: a wrong partition, too much memory or time, a node that lacks something", async () => {

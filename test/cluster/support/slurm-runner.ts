@@ -9,7 +9,7 @@ import { eventually } from "./slurm";
 
 const NOBODY = 65534;
 const ASSAY = [process.execPath, path.join(ROOT, "bin", "assay.mjs")];
-const AS_NOBODY = ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"];
+const AS_NOBODY = ["/usr/bin/setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"];
 
 export const GPUS = [A10G, { ...A10G, uuid: "GPU-00000000-0000-4000-8000-000000000001", minor: "1" }];
 
@@ -50,6 +50,10 @@ export async function slurmRunner(portal, slurm, variables = {}) {
     ASSAY_JOB_PRELUDE: `${dir}/prelude`,
     ...variables,
   };
+  function spawnAssay(words, more) {
+    const [command, ...args] = [...(unprivileged ? AS_NOBODY : []), ...ASSAY, ...words];
+    return spawnProgram(command, args, { env: { ...env, ...more }, cwd: dir });
+  }
   let program;
   onTestFinished(async () => {
     await program?.kill("SIGKILL");
@@ -61,9 +65,11 @@ export async function slurmRunner(portal, slurm, variables = {}) {
     prelude: env.ASSAY_JOB_PRELUDE,
     gate: `until [ -e ${shown}/open ]; do sleep 0.2; done`,
     open: () => writeFileSync(`${shown}/open`, ""),
-    launch(more = {}) {
-      const [command, ...args] = [...(unprivileged ? AS_NOBODY : []), ...ASSAY, "runner"];
-      return (program = spawnProgram(command, args, { env: { ...env, ...more }, cwd: dir }));
+    launch: (more = {}) => (program = spawnAssay(["runner"], more)),
+    /** Its findings, by the name of each check. */
+    async doctor(more = {}) {
+      const { status, stdout } = await spawnAssay(["doctor", "--json"], more).done;
+      return { status, ...Object.fromEntries(JSON.parse(stdout).findings.map((each) => [each.check, each])) };
     },
     async start(more = {}) {
       await runner.launch(more).waitForOutput(/Scheduler: slurm/);
