@@ -94,8 +94,16 @@ test.each([
   ["OUT_OF_MEMORY|a|n1|OutOfMemory", "ended", /job 7 on n1 ran out of memory/],
 ])("a job that is %s", (fields, state, why) => {
   const queue = `5|assay-other-x|RUNNING|a|n1|None\n6_[1-9]|sweep|PENDING|a||None\n4|assay-own-x|FAILED|a||BadConstraints\n7|assay-own-x|${fields}`;
-  expect(readQueue(queue, "assay-own-")).toEqual([
+  expect(readQueue(queue, "assay-own-", () => true)).toEqual([
     { id: "7", attempt: "x", state, why: expect.stringMatching(why) },
+  ]);
+});
+
+test("PartitionConfig is believed only once Slurm has considered the job", () => {
+  const queue = "7|own-x|PENDING|a||PartitionConfig\n8|own-y|PENDING|a||PartitionConfig";
+  expect(readQueue(queue, "own-", (id) => id === "7")).toMatchObject([
+    { state: "unfit", why: expect.stringMatching(/no node that could hold it/) },
+    { state: "waiting", why: "Its job waits in Slurm's queue." },
   ]);
 });
 

@@ -305,6 +305,18 @@ describe.skipIf(lacksSlurm() || !available("bubblewrap"))("through Slurm", () =>
       expect((await lab.read(`/runs/${run.id}`)).attempts).toHaveLength(1);
   });
 
+  test("a run waits for a partition that is closed, and that is no fault", async () => {
+    await bench();
+    await (await slurmRunner(portal, slurm)).start();
+    const mark = (state) => slurm.call("scontrol", "update", "PartitionName=main", `State=${state}`);
+    await mark("DOWN");
+    onTestFinished(() => mark("UP"));
+    const run = await submit(ANSWER);
+    await run.waits(/its partition is closed/);
+    await mark("UP");
+    expect(await run.ended()).toMatchObject({ status: "graded", attempts: [{}] });
+  });
+
   test("the doctor passes a runner's settings, names each that is wrong, and submits nothing", async () => {
     const runner = await slurmRunner(portal, slurm);
     expect(await runner.doctor()).toMatchObject({

@@ -18,6 +18,8 @@ import { QUEUE_FORMAT, readQueue } from "./queue";
 /** The runner's start waits for these, and its jobs' leases with it. */
 const BRIEF_SEC = 10;
 const PATIENT_SEC = 120;
+/** By default Slurm considers its whole queue every minute. */
+const SETTLING_MS = 5 * 60_000;
 
 /** sbatch exits with 1 for every failure, so only its words tell one that passes from one that does not. */
 const PASSING =
@@ -30,6 +32,7 @@ export class Slurm implements Scheduler {
   readonly name = "Slurm";
   private readonly prefix: string;
   private stock: Stock | null = null;
+  private firstSeen = new Map<string, number>();
 
   constructor(
     private readonly settings: SchedulerSettings["slurm"],
@@ -97,7 +100,12 @@ export class Slurm implements Scheduler {
 
   async look(signal: AbortSignal): Promise<SeenJob[]> {
     const options = ["--me", "--all", "--states=all", "--noheader", `--format=${QUEUE_FORMAT}`];
-    return readQueue(await this.call("squeue", options, { signal }), this.prefix);
+    const listed = await this.call("squeue", options, { signal });
+    const now = performance.now();
+    const since = (id: string) => this.firstSeen.get(id) ?? now;
+    const seen = readQueue(listed, this.prefix, (id) => now - since(id) > SETTLING_MS);
+    this.firstSeen = new Map(seen.map(({ id }) => [id, since(id)]));
+    return seen;
   }
 
   async cancel(ids: string[], signal: AbortSignal): Promise<void> {

@@ -35,8 +35,8 @@ const ENDINGS: Record<string, [SeenJob["state"], string]> = {
   COMPLETED: ["ended", "ended with no result"],
 };
 
-/** The jobs whose names are `prefix` and an attempt's id. */
-export function readQueue(text: string, prefix: string): SeenJob[] {
+/** The jobs whose names are `prefix` and an attempt's id. `isSettled` says that Slurm has had time to consider one. */
+export function readQueue(text: string, prefix: string, isSettled: (id: string) => boolean): SeenJob[] {
   return text.split("\n").flatMap((line): SeenJob | [] => {
     const [id = "", name = "", state = "", partitions = "", node = "", reason = ""] = line.trim().split("|");
     if (!/^\d+$/.test(id) || !name.startsWith(prefix)) return [];
@@ -51,7 +51,9 @@ export function readQueue(text: string, prefix: string): SeenJob[] {
       return { ...job, state: "running", why: "Its Slurm job is starting." };
 
     // The rest may name nodes, which are not for everyone who sees the run.
-    const code = /^\w{0,80}/.exec(reason)![0];
+    const given = /^\w{0,80}/.exec(reason)![0];
+    // Until Slurm first considers a new job, this stands in for its real reason, such as the partition's time limit.
+    const code = given === "PartitionConfig" && !isSettled(id) ? "" : given;
     const meaning = MEANINGS.find(([pattern]) => pattern.test(code))?.[1];
     const because = meaning ? `: ${meaning}` : code && code !== "None" ? ` (${code})` : "";
     // With several partitions, the reason is that of only one.
