@@ -7,6 +7,8 @@ import { buffer, text } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { tarGz, zip } from "@/lib/formats/bundle/testing/archives";
+import { skipping } from "@/runner/testing/available";
+import { onPath } from "../scripts/steps.mjs";
 import { assay, ROOT, spawnAssay, spawnProgram } from "./support/portal";
 import {
   admin,
@@ -73,7 +75,10 @@ describe("a ranked submission", () => {
     expectError(await run(["logs", id, "--run", "4"]), 2, /Choose from: 1, 2, 3/);
   });
 
-  test("the Python example submits an agent, prints its run and the board, and passes on a refusal", async () => {
+  test("the Python example submits an agent, prints its run and the board, and passes on a refusal", async ({
+    skip,
+  }) => {
+    skip(!onPath("python3") && skipping("Python"));
     const python = (...args) =>
       spawnProgram("python3", ["examples/api/submit.py", BASELINE, ...args], { env: admin }).done;
     const { status, stdout, stderr } = await python("starter", "--smoke");
