@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { chmod, mkdir, symlink } from "node:fs/promises";
 import path from "node:path";
-import { NODE_FOLDER } from "../sandboxes/host-view";
+import { libraryMounts, NODE_FOLDER } from "../sandboxes/host-view";
 import { SYSTEM_PATH } from "../sandboxes/sandbox";
 import type { TaskSystem } from "./system";
 
@@ -21,11 +21,14 @@ export async function lendNode(
   for (const name of shown.npm ? ["npm", "npx"] : [])
     await symlink(`../npm/bin/${name}-cli.js`, path.join(bin, name));
   return {
-    mounts: Object.entries(shown).map(([name, source]) => ({
-      source,
-      target: path.join(NODE_FOLDER, "..", name),
-      writable: false,
-    })),
+    mounts: [
+      ...Object.entries(shown).map(([name, source]) => ({
+        source,
+        target: path.join(NODE_FOLDER, "..", name),
+        writable: false,
+      })),
+      ...libraryMounts(node),
+    ],
     variables: { PATH: `${searchPath}:${NODE_FOLDER}` },
   };
 }

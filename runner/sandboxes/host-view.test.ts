@@ -4,6 +4,7 @@ import path from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { hiddenFolders, installFolders } from "./hidden-folders";
 import { hostView, NODE_FOLDER } from "./host-view";
+import { nodeLibraries } from "./node-libraries";
 
 let dir;
 beforeEach(() => (dir = realpathSync(mkdtempSync(path.join(tmpdir(), "assay-view-")))));
@@ -34,6 +35,14 @@ test("Node runs from where it is if that shows, and is mounted by itself if not"
     target: `${NODE_FOLDER}/node`,
     writable: false,
   });
+});
+
+test("of the libraries that Node has loaded, those beside it go with it, under the names that it asks for", () => {
+  const node = touch("env/bin/node");
+  const source = touch("env/lib/libuv.so.1.0.0");
+  symlinkSync(source, `${dir}/env/lib/libuv.so.1`);
+  const loaded = ["linux-vdso.so.1", touch("lib/libc.so.6"), `${dir}/env/bin/../lib/libuv.so.1`];
+  expect(nodeLibraries(node, loaded)).toEqual([{ name: "libuv.so.1", source }]);
 });
 
 test.for([

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { isWithin } from "@/lib/formats/paths";
+import { nodeLibraries } from "./node-libraries";
 import type { Mount, SandboxSettings } from "./sandbox";
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
@@ -24,6 +25,14 @@ const ETC_PATHS = [
 /** First on the sandbox's PATH, and holds only `node`, and the `npm` and `npx` that came with it. */
 export const NODE_FOLDER = "/run/assay/bin";
 const NPM_FOLDER = "/run/assay/npm";
+
+/** Where a Node that is shown in NODE_FOLDER, or beside it, looks for its own libraries. */
+export const libraryMounts = (node: string): Mount[] =>
+  nodeLibraries(node).map(({ name, source }) => ({
+    source,
+    target: `/run/assay/lib/${name}`,
+    writable: false,
+  }));
 
 /** The part of the host that a bubblewrap sandbox sees, all of it read-only. */
 export interface HostView {
@@ -68,6 +77,7 @@ export function hostView(
   };
   const nodePlace = show(node, `${NODE_FOLDER}/node`);
   if (nodePlace) view.links.push({ target: nodePlace, at: `${NODE_FOLDER}/node` });
+  else view.mounts.push(...libraryMounts(node));
 
   const npm = path.join(node, "../../lib/node_modules/npm");
   if (existsSync(npm)) {

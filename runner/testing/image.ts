@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { nodeLibraries } from "../sandboxes/node-libraries";
 
 export const IMAGE = "localhost/assay-test:1";
 
@@ -29,7 +30,9 @@ export function importImage() {
     "ldd",
     programs.map(([, file]) => file),
   ).matchAll(/(\/\S+) \(0x/g);
-  for (const library of new Set([...libraries].map(([, file]) => file))) copy(library, library);
+  for (const library of new Set([...libraries].map(([, file]) => file)))
+    if (!library.includes("/../")) copy(library, library);
+  for (const { name, source } of nodeLibraries()) copy(source, `lib/${name}`);
   // Debian's own build of Node keeps part of itself here.
   if (process.config.variables.node_shared && existsSync("/usr/share/nodejs")) {
     mkdirSync(path.join(root, "usr/share"), { recursive: true });

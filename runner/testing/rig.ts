@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { nodeLibraries } from "../sandboxes/node-libraries";
 import { pino } from "pino";
 import { expect, vi } from "vitest";
 import { runnerSettings } from "@/lib/env";
@@ -82,8 +83,13 @@ export class Rig {
 
   /** Starts it as a process of its own, on a Node that lies in a private folder, as nvm's does. */
   async spawn() {
-    const node = path.join(this.dir, "nvm", "node");
-    if (mkdirSync(path.dirname(node), { recursive: true })) copyFileSync(process.execPath, node);
+    const node = path.join(this.dir, "nvm", "bin", "node");
+    if (mkdirSync(path.dirname(node), { recursive: true })) {
+      copyFileSync(process.execPath, node);
+      mkdirSync(path.join(node, "../../lib"));
+      for (const { name, source } of nodeLibraries())
+        copyFileSync(source, path.join(node, "../../lib", name));
+    }
     const before = this.portal.hellos.length;
     this.child = spawn(node, ["--import", "tsx", path.join(import.meta.dirname, "main.ts"), `${this.uid}`], {
       cwd: path.join(import.meta.dirname, "../.."),
