@@ -8,12 +8,13 @@ import { readBackup } from "@/lib/formats/backup/read";
 import type { Chunks } from "@/lib/formats/bundle/types";
 import { onInterrupt } from "../interrupt";
 import { withProgress } from "./progress";
+import { mayReplace } from "./replace";
 
-export type Saved = BackupSummary & { bytes: number };
+export type Saved = BackupSummary & { bytes: number; file: string };
 export type Save = (bytes: Chunks) => Promise<Saved>;
 
 /** It is read back as it passes, so one that breaks off is never taken for a whole one. */
-async function copy(source: Chunks, write: (chunk: Uint8Array) => Promise<unknown>): Promise<Saved> {
+async function copy(source: Chunks, write: (chunk: Uint8Array) => Promise<unknown>) {
   let bytes = 0;
   async function* written() {
     for await (const chunk of withProgress(source, "Saved")) {
@@ -40,12 +41,15 @@ function toStdout(chunk: Uint8Array): Promise<void> {
   }).catch(cannotWrite("the standard output"));
 }
 
-/** Lets `work` save a backup as `file`, which appears only once it is whole and on disk. Only its owner may read it. */
+/**
+ * Lets `work` save a backup as `file`, which appears only once it is whole and on disk. Only its owner may read it.
+ * Where the backup that is there may have the last copy of a lost file, the new one gets a name beside it.
+ */
 export async function savingTo<Result>(file: string, force: boolean, work: (save: Save) => Promise<Result>) {
   if (file === "-") {
     if (process.stdout.isTTY)
       throw new Refusal("invalid", "A backup is not text. Name a file, or pipe it on.");
-    return work((source) => copy(source, toStdout));
+    return work(async (source) => ({ ...(await copy(source, toStdout)), file }));
   }
   const there = statSync(file, { throwIfNoEntry: false });
   if (there && !there.isFile())
@@ -53,14 +57,15 @@ export async function savingTo<Result>(file: string, force: boolean, work: (save
   if (there?.size && !force)
     throw new Refusal("invalid", `${file} exists. Name another file, or add --force.`);
 
-  const draft = `${file}.${randomBytes(4).toString("hex")}.partial`;
+  const beside = `${file}.${randomBytes(4).toString("hex")}`;
+  const draft = `${beside}.partial`;
   const discard = () => rmSync(draft, { force: true });
   const handle = await open(draft, "wx", 0o600).catch((cause: unknown) => {
     throw new Refusal("invalid", `Cannot write ${file}: ${messageOf(cause)}.`, { cause });
   });
-  async function keep(): Promise<void> {
+  async function keep(name: string): Promise<void> {
     await handle.sync();
-    await rename(draft, file);
+    await rename(draft, name);
     const folder = await open(path.dirname(file));
     await folder.sync().finally(() => folder.close());
   }
@@ -68,8 +73,9 @@ export async function savingTo<Result>(file: string, force: boolean, work: (save
     return await onInterrupt(discard, () =>
       work(async (source) => {
         const saved = await copy(source, (chunk) => handle.appendFile(chunk).catch(cannotWrite(file)));
-        await keep().catch(cannotWrite(file));
-        return saved;
+        const name = !there?.size || (await mayReplace(file, saved)) ? file : `${beside}.incomplete`;
+        await keep(name).catch(cannotWrite(name));
+        return { ...saved, file: name };
       }),
     );
   } finally {

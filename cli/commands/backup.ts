@@ -65,13 +65,19 @@ async function backUp(file: string, { from, force = false, json }: Options): Pro
   const { savingTo } = await import("../backup/save");
   const saved = await savingTo(file, force, (save) => take(save, from));
   const lines = [
-    `Backed up ${saved.from}${file === "-" ? "" : ` to ${file}`} (${formatBytes(saved.bytes)}): ${describeContents(saved)}.`,
+    `Backed up ${saved.from}${file === "-" ? "" : ` to ${saved.file}`} (${formatBytes(saved.bytes)}): ${describeContents(saved)}.`,
     ...keysToKeep(saved),
   ];
   if (file === "-") lines.forEach(notice);
-  else await printResult(json, { file, from: saved.from, bytes: saved.bytes, ...factsOf(saved) }, lines);
+  else
+    await printResult(
+      json,
+      { file: saved.file, from: saved.from, bytes: saved.bytes, ...factsOf(saved) },
+      lines,
+    );
   const lost = describeLost(saved);
-  if (lost) throw new Error(`${lost} It holds all else, and can be restored.`);
+  const kept = saved.file === file ? "" : ` ${file} may hold what it lacks, and was not replaced.`;
+  if (lost) throw new Error(`${lost} It holds all else, and can be restored.${kept}`);
 }
 
 export function addBackup(program: Command): void {
@@ -85,7 +91,7 @@ export function addBackup(program: Command): void {
         "this machine's settings, or the portal that you are signed in to",
       ).choices(["here", "portal"]),
     )
-    .option("--force", "replace the file, once the new backup is whole")
+    .option("--force", "replace the file, unless it may hold something that the new backup lacks")
     .addOption(jsonOption())
     .addHelpText(
       "after",

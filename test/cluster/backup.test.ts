@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
@@ -153,15 +153,13 @@ describe.skipIf(lacksPostgres() || lacksSeaweed())("assay backup and assay resto
     const [{ blob }] = await db.select().from(snapshots);
     const Key = `busy/${blob.slice(0, 2)}/${blob}`;
     await seaweed.client.send(new PutObjectCommand({ Bucket: seaweed.bucket, Key, Body: "rotten" }));
-    for (const args of [
-      ["backup", file, "--force"],
-      ["restore", file, "--check"],
-    ]) {
-      const result = await assay(args, { env: asMaintainer() });
-      expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(`lacks 1 file.*${blob}`) });
-    }
-
     const kept = readFileSync(file);
+    const lacking = { status: 1, stderr: expect.stringMatching(`lacks 1 file.*${blob}`) };
+    expect(await assay(["backup", file, "--force"], { env: asMaintainer() })).toMatchObject(lacking);
+    const beside = path.join(path.dirname(file), readdirSync(path.dirname(file)).sort()[1]);
+    expect(await assay(["restore", beside, "--check"], { env: asMaintainer() })).toMatchObject(lacking);
+    rmSync(beside);
+
     await seaweed.stop();
     expect(await assay(["backup", file, "--force"], { env: asMaintainer() })).toMatchObject(
       refusal(1, /broke off/),
