@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { folderOf } from "@/lib/formats/bundle/testing/scratch";
-import { clientSettings, portalSettings, runnerSettings } from ".";
+import { clientSettings, localRunnerVariables, portalSettings, runnerSettings } from ".";
 import { unknownSettings } from "./unknown";
 
 test("with nothing set, the portal is on loopback and has no secret, token or provider", () => {
@@ -74,4 +74,14 @@ test("a name that nothing reads is pointed out, with the one that was meant", ()
     ["ASSAY_SERVICE_HOST"],
     ["assay_runner_slots", "ASSAY_RUNNER_SLOTS"],
   ]);
+});
+
+test("the local runner inherits each of a runner's settings, but for who and where it is, and a cluster's", () => {
+  const asked = new Set();
+  expect(() => runnerSettings(new Proxy({}, { get: (_, name) => void asked.add(name) }))).toThrow();
+  const own = /^ASSAY_(URL|DATA_DIR|ALLOW_HTTP|RUNNER_(ID|SECRET|HOST|PORT|URL|TRUSTED)|SCHEDULER|JOB|SLURM)/;
+  const given = [...asked, "ASSAY_SECRET", "DATABASE_URL"].map((name) => [name, "set"]);
+  const inherited = Object.keys(localRunnerVariables(Object.fromEntries(given)));
+  expect(inherited).toContain("ASSAY_DATASETS");
+  expect(inherited).toEqual([...asked].filter((name) => !own.test(name)));
 });

@@ -1,3 +1,5 @@
+import type { Variables } from "./read";
+
 const HOST_VARIABLES =
   /^(PATH|HOME|USER|LANG|TMPDIR|XDG_\w+|DOCKER_\w+|CONTAINERS?_\w+|DBUS_SESSION_BUS_ADDRESS)$/;
 
@@ -7,11 +9,11 @@ export function hostVariables(): Record<string, string> {
 }
 
 const RUNNER_VARIABLES =
-  /^ASSAY_(SANDBOX(_\w+)?|RUNNER_(SLOTS|CACHE_MB|POLL)|IMAGE_(SUBSTITUTES|CACHE_MB)|BUILD_NETWORK|LOG_LEVEL|UPSTREAMS|GPUS|PRIVATE_HOSTS|SETUP_ALLOW|NPM_REGISTRY|PIP_INDEX|REFERENCE_\w+|CHECKPOINT_SEC|PAUSE_SEC)$/;
+  /^ASSAY_(SANDBOX(_\w+)?|RUNNER_(SLOTS|CACHE_MB|POLL)|IMAGE_(SUBSTITUTES|CACHE_MB)|INSTALL_CACHE_MB|DATASETS|BUILD_NETWORK|LOG_LEVEL|UPSTREAMS|GPUS|PRIVATE_HOSTS|SETUP_ALLOW|NPM_REGISTRY|PIP_INDEX|REFERENCE_\w+|CHECKPOINT_SEC|PAUSE_SEC)$/;
 
 /** What the local runner inherits from the portal that starts it. */
-export function localRunnerVariables(): Record<string, string> {
-  return { ...hostVariables(), ...pick(RUNNER_VARIABLES) };
+export function localRunnerVariables(variables: Variables = process.env): Record<string, string> {
+  return { ...pick(HOST_VARIABLES, variables), ...pick(RUNNER_VARIABLES, variables) };
 }
 
 /** For Slurm's commands, and so for its jobs. Slurm stores these, so none may be a secret, or fit only this host. */
@@ -29,9 +31,9 @@ export function slurmJob() {
   return { id, node, gpus: gpus.split(",").filter((name) => /^(\d+|GPU-[0-9a-f-]+)$/i.test(name)) };
 }
 
-function pick(names: RegExp): Record<string, string> {
+function pick(names: RegExp, variables: Variables = process.env): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(process.env).filter(
+    Object.entries(variables).filter(
       (pair): pair is [string, string] => names.test(pair[0]) && pair[1] !== undefined,
     ),
   );
