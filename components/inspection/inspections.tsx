@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import type { Inspections, InspectionView } from "@/lib/contracts/api/inspections";
+import { INSPECTION_UNDER_WAY, type Inspections, type InspectionView } from "@/lib/contracts/api/inspections";
 import { toNanoUsd } from "@/lib/contracts/models";
 import { EvidenceList, type RunIds } from "../integrity/evidence";
 import { SeverityMark } from "../integrity/flag-card";
@@ -13,6 +13,7 @@ import { Time } from "../ui/time";
 import { InspectButton } from "./inspect-button";
 
 export function RunInspections({ inspections, whyNot, ids }: Inspections & { ids: RunIds }) {
+  const underWay = whyNot === INSPECTION_UNDER_WAY || inspections.some(({ state }) => state === "waiting");
   return (
     <Section
       title="Model inspector"
@@ -31,7 +32,7 @@ export function RunInspections({ inspections, whyNot, ids }: Inspections & { ids
           </Link>
         </p>
       )}
-      {inspections.some(({ state }) => state === "waiting") && <AutoRefresh />}
+      {underWay && <AutoRefresh />}
     </Section>
   );
 }

@@ -66,6 +66,18 @@ export async function transact<Result>(
   return result;
 }
 
+/**
+ * For a reply of several reads that must agree, as when a page stops refreshing on one of them. As in `transact`, use
+ * only the callback's `ctx`, and keep it short: on the embedded database, all other requests wait.
+ */
+export const atOneMoment = <Result>(ctx: Context, read: (ctx: Context) => Promise<Result>) =>
+  isTransaction(ctx)
+    ? read(ctx)
+    : ctx.db.transaction((db) => read({ ...ctx, db }), {
+        isolationLevel: "repeatable read",
+        accessMode: "read only",
+      });
+
 export const secondsFromNow = ({ clock }: Context, seconds: number) =>
   new Date(clock.now().getTime() + seconds * 1000);
 

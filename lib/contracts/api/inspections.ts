@@ -5,6 +5,9 @@ import { inspectionFindingSchema, inspectorSchema } from "../inspection";
 import type { Endpoint } from "./endpoint";
 import { byId, bySlug, doneSchema, figure, namedSchema } from "./shared";
 
+/** It stands until the inspection's run ends, which is a little after its answer. */
+export const INSPECTION_UNDER_WAY = "An inspection of this run is under way.";
+
 const settings = {
   ...inspectorSchema.shape,
   automatic: z.boolean().default(false).describe("Inspect each run that is graded from now on"),

@@ -2,7 +2,7 @@ import type { SQL } from "drizzle-orm";
 import type { DataEntry } from "@/lib/contracts/board-data";
 import { isEmbedded } from "@/lib/db";
 import { loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
-import { isTransaction, type Context } from "../context";
+import { atOneMoment, type Context } from "../context";
 import { pacer } from "../jobs/pace";
 import { markersOf } from "../ledger/withdrawals";
 import { charsOf, type DataPieces } from "./board-text";
@@ -34,14 +34,6 @@ export interface BoardSource {
   stamped: ReadonlyMap<string, Loaded>;
   chars: number;
 }
-
-const atOneMoment = <Result>(ctx: Context, read: (ctx: Context) => Promise<Result>) =>
-  isTransaction(ctx)
-    ? read(ctx)
-    : ctx.db.transaction((db) => read({ ...ctx, db }), {
-        isolationLevel: "repeatable read",
-        accessMode: "read only",
-      });
 
 /** A lab's new entry changes one number in each of its others, which is no reason to read their runs again. */
 function recounted(loaded: Loaded, { otherEntries }: ListedEntry): Loaded {

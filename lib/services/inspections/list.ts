@@ -4,7 +4,7 @@ import { toUsd } from "@/lib/contracts/models";
 import { isFinal } from "@/lib/contracts/status";
 import { inspections, runs } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
-import type { Context } from "../context";
+import { atOneMoment, type Context } from "../context";
 import { findingsOf } from "../findings/read";
 import { judgingCostOf } from "../judging/cost";
 import { placeInQueue } from "../queue/places";
@@ -16,8 +16,13 @@ const LISTED = 20;
 
 export async function listInspections(ctx: Context, actor: Actor, runId: string): Promise<Inspections> {
   const opened = await openRun(ctx, requireMaintainer(actor), runId);
-  // Read first, so that an inspection that ends meanwhile is never shown as waiting with none under way.
-  const whyNot = await whyNotInspect(ctx, opened);
+  return atOneMoment(ctx, async (ctx) => ({
+    inspections: await describeInspections(ctx, runId),
+    whyNot: await whyNotInspect(ctx, opened),
+  }));
+}
+
+async function describeInspections(ctx: Context, runId: string): Promise<InspectionView[]> {
   const rows = await ctx.db
     .select({ trial: runs, model: inspections.model, createdAt: inspections.createdAt })
     .from(inspections)
@@ -49,5 +54,5 @@ export async function listInspections(ctx: Context, actor: Actor, runId: string)
         : null,
     });
   }
-  return { inspections: views, whyNot };
+  return views;
 }

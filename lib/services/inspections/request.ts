@@ -1,4 +1,5 @@
 import { and, eq, gt, gte, inArray, isNotNull, notExists } from "drizzle-orm";
+import { INSPECTION_UNDER_WAY } from "@/lib/contracts/api/inspections";
 import { Refusal } from "@/lib/contracts/errors";
 import { isFinal, OPEN_RUN_STATUSES } from "@/lib/contracts/status";
 import {
@@ -42,7 +43,7 @@ export async function whyNotInspect(ctx: Context, { run, entry, submission }: Op
     .from(inspections)
     .innerJoin(runs, eq(runs.id, inspections.trialId))
     .where(and(eq(inspections.runId, run.id), inArray(runs.status, OPEN_RUN_STATUSES)));
-  if (open.length > 0) return "An inspection of this run is under way.";
+  if (open.length > 0) return INSPECTION_UNDER_WAY;
   if ((await leftToday(ctx, inspector)) > 0) return null;
   return `The inspector has reached its limit of ${inspector.perDay} in 24 hours.`;
 }

@@ -1,8 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { passCheck } from "../checks/testing/scripted";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
+import { until } from "../testing/scripted-runner";
+import { getCuratedDraft, getCuratedTask } from "./curation";
 import { getTaskHistory } from "./get";
 
 const portal = usePortal();
@@ -42,4 +45,38 @@ test("a task's history has each stretch of editions, and nothing of its drafts",
   expect(Object.keys(late.periods[1].check.items[0])).toEqual(["name", "title", "outcome"]);
   expect((await history("other")).retired).toBe(false);
   await expect(history("unseen")).rejects.toMatchObject({ code: "not-found" });
+});
+
+test("a check that ends while a maintainer's page is read is of one moment all over that page", async () => {
+  const { ctx } = portal;
+  const maintainer = { kind: "user", userId: randomUUID(), maintainer: true, tokenLabId: null };
+  await addBenchmark(ctx);
+  const { id } = await ok(portal.maintainer.post("/benchmarks/bench/tasks/only/checks", {}));
+  const states = async () => {
+    const { history, check } = await getCuratedTask(ctx, maintainer, "bench", "only");
+    return [history.periods[0].check.state, check.state];
+  };
+
+  if (portal.databaseUrl) {
+    let reading;
+    await ctx.db.transaction(async (db) => {
+      // It is read after the history's checks, and before the check itself.
+      await db.execute("lock table holdouts");
+      reading = states();
+      const waiting = `select 1 from pg_locks join pg_database on oid = database
+        where datname = current_database() and relation = 'holdouts'::regclass and not granted`;
+      await until(async () => (await db.execute(waiting)).length > 0);
+      await passCheck(ctx, id);
+    });
+    expect(await reading).toEqual(["running", "running"]);
+  } else await passCheck(ctx, id);
+  expect(await states()).toEqual(["passed", "passed"]);
+
+  const draft = await ok(
+    portal.maintainer.post("/task-drafts", { benchmark: "bench", task: "only", from: "published" }),
+  );
+  expect(await getCuratedDraft(ctx, maintainer, draft.id)).toMatchObject({
+    draft: { check: "passed" },
+    check: { id },
+  });
 });

@@ -3,15 +3,12 @@ import { draftPath } from "@/components/drafts/wording";
 import { byId } from "@/lib/contracts/api/shared";
 import { orNotFound } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
-import { getDraft } from "@/lib/services/drafts/get";
-import { getCuration } from "@/lib/services/task-history/curation";
+import { getCuratedDraft } from "@/lib/services/task-history/curation";
 import { maintainersPage } from "../../access";
 
 export default async function DraftPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
   const { ctx, actor } = await maintainersPage(draftPath(id));
-  const draft = await orNotFound(getDraft(ctx, actor, id));
-  const { benchmark, task, hash: version } = draft;
-  const { check } = await getCuration(ctx, actor, { benchmark: benchmark.slug, task, version });
+  const { draft, check } = await orNotFound(getCuratedDraft(ctx, actor, id));
   return <DraftEditor draft={draft} check={check} forLab={false} />;
 }

@@ -13,16 +13,13 @@ export default async function RunReviewPage(input: PageInput) {
   const { id } = await paramsOf(byId, input);
   const { ctx, actor } = await personalPage();
   const run = await orNotFound(getRun(ctx, actor, id));
+  // Before the flags, so that the page has an inspection's flag by the time that it stops refreshing.
+  const inspections = isMaintainer(actor) && (await listInspections(ctx, actor, id));
   return (
     <>
       <RunHeader run={run} tab="review" />
       <RunReview run={run} review={await getRunReview(ctx, actor, id)}>
-        {isMaintainer(actor) && (
-          <RunInspections
-            {...await listInspections(ctx, actor, id)}
-            ids={{ run: id, submission: run.submission.id }}
-          />
-        )}
+        {inspections && <RunInspections {...inspections} ids={{ run: id, submission: run.submission.id }} />}
       </RunReview>
     </>
   );

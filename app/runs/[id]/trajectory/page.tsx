@@ -9,6 +9,7 @@ import { BadAddress } from "@/components/ui/bad-address";
 import { Empty } from "@/components/ui/notice";
 import { byId } from "@/lib/contracts/api/shared";
 import { trajectoryPageQuerySchema } from "@/lib/contracts/api/trajectories";
+import { isFinal } from "@/lib/contracts/status";
 import { orNotFound, personalPage } from "@/lib/http/page";
 import { orRefusal, type PageInput, paramsOf, queryOf } from "@/lib/http/page-input";
 import { getRun } from "@/lib/services/runs/get";
@@ -33,7 +34,9 @@ export default async function TrajectoryPage(input: PageInput) {
   const path = `/runs/${id}/trajectory`;
   const query = await orRefusal(queryOf(trajectoryPageQuerySchema, input));
   if ("refusal" in query) return <BadAddress reason={query.refusal} path={path} />;
-  const { accounts, live } = await describeTrajectories(ctx, actor, id);
+  const { accounts } = await describeTrajectories(ctx, actor, id);
+  // By the earliest read, or the page could stop refreshing while its header says that the run goes on.
+  const live = !isFinal(run.status);
   const account = query.account ? accounts.find((one) => one.account === query.account) : accounts[0];
   if (!account && query.account)
     return <BadAddress reason={`This run has no account named ${query.account}.`} path={path} />;

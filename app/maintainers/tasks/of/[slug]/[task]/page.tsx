@@ -13,17 +13,15 @@ import { Section } from "@/components/ui/section";
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { orNotFound } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
-import { getCuration } from "@/lib/services/task-history/curation";
-import { getTaskHistory } from "@/lib/services/task-history/get";
+import { getCuratedTask } from "@/lib/services/task-history/curation";
 import { maintainersPage } from "../../../../access";
 
 export default async function CuratedTaskPage(input: PageInput) {
   const { slug: benchmark, task } = await paramsOf(endpoints.getTask.params, input);
   const { ctx, actor } = await maintainersPage(curatedPath(benchmark, task));
-  const history = await orNotFound(getTaskHistory(ctx, benchmark, task));
+  const { history, check, draftId } = await orNotFound(getCuratedTask(ctx, actor, benchmark, task));
   const { retired, heldOut, last } = history;
   const { version, runnable } = last;
-  const { check, draftId } = await getCuration(ctx, actor, { benchmark, task, version });
 
   return (
     <>
