@@ -1,9 +1,9 @@
-import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/postgres-js";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
 import postgres from "postgres";
 import { messageOf, Refusal } from "@/lib/contracts/errors";
 import type { Database, Db } from "./database";
+import { lockName } from "./lock";
 import { firstToBeat, forgetDisconnected, readPeers } from "./peers";
 import { hasTable, isBehind } from "./schema-version";
 
@@ -24,7 +24,7 @@ export function connectPostgres(url: string, { name, max }: { name?: string; max
 
 /** Until the transaction ends, no portal migrates, joins or is restored to. */
 export async function lockSchema(transaction: Db): Promise<void> {
-  await transaction.execute(sql`select pg_advisory_xact_lock(hashtext('migrations'))`);
+  await lockName(transaction, "migrations");
 }
 
 /** With no folder of migrations, the database is left as it is. `name` labels its connections. */

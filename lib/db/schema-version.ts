@@ -1,19 +1,17 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Refusal } from "@/lib/contracts/errors";
-import { only, type Db } from "./database";
-import { queryRaw } from "./raw";
+import { type Db } from "./database";
+import { scalarOf } from "./raw";
 
-const ask = async (db: Db, query: string) =>
-  (only(await queryRaw(db, `select (${query})::text as answer`, [])) as { answer: string | null }).answer;
-
-export const hasTable = async (db: Db, name: string) => (await ask(db, `to_regclass('${name}')`)) !== null;
+export const hasTable = async (db: Db, name: string) =>
+  (await scalarOf(db, `to_regclass('${name}')`)) !== null;
 
 /** Whether the database has migrations still to be applied. One that a later version has migrated is refused. */
 export async function isBehind(db: Db, migrationsFolder: string): Promise<boolean> {
   const table = "drizzle.__drizzle_migrations";
   if (!(await hasTable(db, table))) return true;
-  const applied = Number(await ask(db, `select max(created_at) from ${table}`));
+  const applied = Number(await scalarOf(db, `select max(created_at) from ${table}`));
   const journal = readFileSync(path.join(migrationsFolder, "meta", "_journal.json"), "utf8");
   const known = Math.max(
     ...(JSON.parse(journal) as { entries: { when: number }[] }).entries.map(({ when }) => when),

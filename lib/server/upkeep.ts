@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { warmBoards } from "@/lib/services/boards/warm";
 import type { Context } from "@/lib/services/context";
 import { scanPending } from "@/lib/services/detectors/scan";
-import { sendNotices } from "@/lib/services/notices";
+import { sendNotices } from "@/lib/services/notices/send";
 import { logFailure } from "@/lib/services/outages";
 import { fileRounds } from "@/lib/services/storage/rounds";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";

@@ -4,18 +4,26 @@ import { storeName } from "@/lib/blobs";
 import { Refusal } from "@/lib/contracts/errors";
 import { bundles, only } from "@/lib/db";
 import type { FrozenBundle } from "@/lib/formats/bundle";
-import { storeBlob } from "./attempts/shared-blobs";
 import type { Context, Transaction } from "./context";
+import { storeBlob } from "./storage/shared-blobs";
 
 /** Call it after the last thing that could be refused, as a rollback leaves the archive for the collector. */
 export async function storeBundle(ctx: Transaction, bundle: FrozenBundle): Promise<void> {
   if (await hasBundle(ctx, bundle.hash)) return;
-  const archive = { blob: bundle.archiveSha256, archiveBytes: bundle.archiveBytes };
-  await ctx.db
+  const { hash, archiveSha256: blob, archiveBytes, files } = bundle;
+  await nameBundle(ctx, { hash, blob, archiveBytes, fileCount: files.length });
+  await storeBlob(ctx, bundle.archivePath, blob);
+}
+
+/** For an archive that is stored already, or is about to be. It takes the place of one that was lost. */
+export async function nameBundle(
+  { db, clock }: Transaction,
+  { hash, blob, archiveBytes, fileCount }: Omit<typeof bundles.$inferSelect, "createdAt">,
+): Promise<void> {
+  await db
     .insert(bundles)
-    .values({ ...archive, hash: bundle.hash, fileCount: bundle.files.length, createdAt: ctx.clock.now() })
-    .onConflictDoUpdate({ target: bundles.hash, set: archive });
-  await storeBlob(ctx, bundle.archivePath, bundle.archiveSha256);
+    .values({ hash, blob, archiveBytes, fileCount, createdAt: clock.now() })
+    .onConflictDoUpdate({ target: bundles.hash, set: { blob, archiveBytes } });
 }
 
 /** A database can outlive its data folder, so a row alone does not say that the archive is there. */

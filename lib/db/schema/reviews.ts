@@ -1,11 +1,12 @@
 import { bigint, boolean, index, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import type { Flag } from "@/lib/contracts/api/run-rubrics";
 import type { FailureMode } from "@/lib/contracts/failure-modes";
 import { FLAG_STATES } from "@/lib/contracts/review";
+import { RUN_STATUSES } from "@/lib/contracts/status";
 import { actOnRun } from "./act-on-run";
 import { tasks, taskVersionId } from "./benchmarks";
 import { flags } from "./flags";
 import { entries, grades } from "./results";
-import { flagRulings } from "./rubrics";
 
 const entryId = () =>
   uuid()
@@ -24,6 +25,21 @@ export const flagDecisions = pgTable(
     reason: text().notNull(),
   },
   (t) => [index().on(t.flagId, t.id), index().on(t.runId)],
+);
+
+/** Every disqualification and reinstatement. One made on a disqualified run reinstates it. Append-only, by a trigger. */
+export const flagRulings = pgTable(
+  "flag_rulings",
+  {
+    ...actOnRun(),
+    reason: text().notNull(),
+    /** The rubric monitor's flag, for a ruling that was made on one. */
+    flag: jsonb().$type<Flag>(),
+    /** What a reinstatement gives back to the run. */
+    statusBefore: text({ enum: RUN_STATUSES }).notNull(),
+    detailBefore: text(),
+  },
+  (t) => [index().on(t.runId, t.id)],
 );
 
 /** What a lab says to a disqualification, and what the maintainers answer. Append-only, by a trigger. */

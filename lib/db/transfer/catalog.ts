@@ -1,11 +1,6 @@
-import { sql, type SQL } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Db } from "../database";
-
-/** The rows of a statement, alike on both drivers. */
-export async function rowsOf<Row>(db: Db, statement: SQL): Promise<Row[]> {
-  const result = (await db.execute(statement)) as Row[] | { rows: Row[] };
-  return Array.isArray(result) ? result : result.rows;
-}
+import { rowsOf } from "../raw";
 
 export const names = (list: string[]) =>
   sql.join(

@@ -1,6 +1,7 @@
 import { sql, type SQL } from "drizzle-orm";
 import type { Db } from "../database";
-import { IS_OURS, names, readTables, rowsOf, useExactText } from "./catalog";
+import { rowsOf } from "../raw";
+import { IS_OURS, names, readTables, useExactText } from "./catalog";
 
 const ROWS_AT_ONCE = 500;
 /** A longer row is fetched alone, so that a run of them cannot fill the memory. */

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "../database";
-import { IS_OURS, names, rowsOf } from "./catalog";
+import { rowsOf } from "../raw";
+import { IS_OURS, names } from "./catalog";
 
 /**
  * Empties the tables, and sets their triggers and foreign keys aside: what the triggers did is among the rows to come.

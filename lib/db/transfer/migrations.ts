@@ -3,7 +3,7 @@ import path from "node:path";
 import { sql } from "drizzle-orm";
 import { readMigrationFiles, type MigrationMeta } from "drizzle-orm/migrator";
 import type { Db } from "../database";
-import { rowsOf } from "./catalog";
+import { rowsOf } from "../raw";
 
 export type Migration = MigrationMeta & { name: string };
 

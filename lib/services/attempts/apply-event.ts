@@ -6,10 +6,11 @@ import { own, type RawResults } from "@/lib/scoring";
 import { secondsFromNow, type Transaction } from "../context";
 import { flagInspected, inspectionBy } from "../inspections/answer";
 import { spentItsJudging } from "../judging/renew";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { finishByOverrides } from "../rubrics/regrade";
 import { changeRun, finishRun, type Run } from "../runs/settle";
-import { JUDGE_BOOKS, recordCalls } from "../spending";
+import { JUDGE_BOOKS } from "../spending/books";
+import { recordCalls } from "../spending/record-calls";
 import { inheritStart } from "./artifacts";
 import { awaitLab, changeAttempt, endAttempt, hold, requeue, retryOrHold, type Attempt } from "./lifecycle";
 

@@ -2,12 +2,12 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "@/lib/formats/signature";
 import { transact } from "../context";
+import { putBlob, releaseDoubtedBlobs } from "../storage/shared-blobs";
 import { ok, refused } from "../testing/caller";
 import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { scriptedRunner, until } from "../testing/scripted-runner";
 import { artifactOf } from "./artifacts";
-import { putBlob, releaseDoubtedBlobs } from "./shared-blobs";
 import { useAttempts } from "./testing/scene";
 
 const portal = usePortal();

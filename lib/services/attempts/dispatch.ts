@@ -1,4 +1,5 @@
-import { and, eq, lte, sql } from "drizzle-orm";
+import { and, eq, lte } from "drizzle-orm";
+import { effectiveLimits } from "@/lib/contracts/limits";
 import { stepsOf } from "@/lib/contracts/scheduler";
 import {
   attempts,
@@ -13,12 +14,12 @@ import {
   turns,
   workspaces,
 } from "@/lib/db";
+import { lockName } from "@/lib/db/lock";
 import { secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { enqueueMessage } from "../messages/enqueue";
 import { logFailure } from "../outages";
 import { planOffers, type Host } from "../queue/plan";
 import { readHosts, readWaiting } from "../queue/state";
-import { effectiveLimits } from "./limits";
 import { resumeOf } from "./resume";
 
 /**
@@ -45,7 +46,7 @@ const isDue = ({ clock }: Context) => lte(runs.dueAt, clock.now());
 
 async function handOut(ctx: Transaction): Promise<void> {
   // One at a time, over all portals, so that no slot, GPU or turn is given twice.
-  await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext('dispatch'))`);
+  await lockName(ctx.db, "dispatch");
   const hosts = await readHosts(ctx);
   if (!hosts.some(({ takesWork, freeSlots }) => takesWork && freeSlots > 0)) return;
 

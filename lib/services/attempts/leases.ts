@@ -1,8 +1,7 @@
-import { and, eq, isNull, lt } from "drizzle-orm";
-import { attempts, messages } from "@/lib/db";
+import { and, isNull, lt } from "drizzle-orm";
+import { attempts } from "@/lib/db";
 import { transact, type Context } from "../context";
-import { scheduleDelivery } from "../messages/enqueue";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { endAttempt, lockAttempt, requeue, retryOrHold } from "./lifecycle";
 
 export async function expireLeases(ctx: Context, now = ctx.clock.now()): Promise<void> {
@@ -25,16 +24,4 @@ export async function expireLeases(ctx: Context, now = ctx.clock.now()): Promise
       ctx.log.warn({ attempt: id, run: run.id }, detail);
     });
   }
-}
-
-/** For when a portal has been away, or has died: deliveries that were cut short are made again. */
-export function redeliverAll(ctx: Context): Promise<void> {
-  return transact(ctx, async (ctx) => {
-    const undelivered = await ctx.db
-      .select({ id: messages.id })
-      .from(messages)
-      .innerJoin(attempts, eq(attempts.id, messages.attemptId))
-      .where(and(isNull(attempts.endedAt), isNull(messages.deliveredAt)));
-    for (const { id } of undelivered) await scheduleDelivery(ctx, id);
-  });
 }

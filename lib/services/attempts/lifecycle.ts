@@ -2,7 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import { MAX_ATTEMPTS } from "@/lib/contracts/protocol";
 import { attempts, runs } from "@/lib/db";
 import { secondsFromNow, type Transaction } from "../context";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { changeRun, finishRun, lockRun, type Run } from "../runs/settle";
 
 export type Attempt = typeof attempts.$inferSelect;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MAX_ATTEMPTS } from "@/lib/contracts/protocol";
 import { NO_TOKENS } from "@/runner/gateway/testing/provider";
-import { spendingOf } from "../spending";
+import { spendingOf } from "../spending/totals";
 import { ok, refused } from "../testing/caller";
 import { usePortal } from "../testing/portal";
 import { useAttempts } from "./testing/scene";

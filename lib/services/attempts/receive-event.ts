@@ -4,7 +4,8 @@ import { runnerEventSchema, type EventReceipt, type RunnerEvent } from "@/lib/co
 import { only, receipts, taskVersions } from "@/lib/db";
 import { transact, type Context, type Transaction } from "../context";
 import { authenticateMessage, parseSigned, type ReadHeader, requireReach } from "../runners/authenticate";
-import { JUDGE_BOOKS, recordCalls } from "../spending";
+import { JUDGE_BOOKS } from "../spending/books";
+import { recordCalls } from "../spending/record-calls";
 import { applyEvent } from "./apply-event";
 import { dispatch } from "./dispatch";
 import { liveAttemptOf, lockAttempt } from "./lifecycle";

@@ -10,13 +10,12 @@ import { describeIssues } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
 import { ARTIFACT_KINDS, labelSchema, type ArtifactKind, type Label } from "@/lib/contracts/resume";
 import { workspaces } from "@/lib/db";
-import { sha256 } from "@/lib/formats/signature";
 import { transact, type Context, type Transaction } from "../context";
-import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { alteredBody, parseSignedBody, type SignedRequest } from "../runners/authenticate";
+import { putBlob, releaseBlobs } from "../storage/shared-blobs";
 import { addArtifact, artifactOf, dropOlder, knownStart, type Stored } from "./artifacts";
 import { attemptEnded, holdLease } from "./hold-lease";
 import { lockAttempt, type Attempt } from "./lifecycle";
-import { putBlob, releaseBlobs } from "./shared-blobs";
 
 const isArtifact = (kind: string): kind is ArtifactKind =>
   (ARTIFACT_KINDS as readonly string[]).includes(kind);
@@ -69,10 +68,9 @@ export async function offerBundle(
   { kind, body }: { kind: string; body: Uint8Array },
 ): Promise<{ known: boolean }> {
   const { run, bodySha256 } = await holdLease(ctx, request, attemptId);
-  if (sha256(body) !== bodySha256) throw alteredBody();
   if (!isArtifact(kind))
     throw new Refusal("not-found", `Only these can be offered: ${ARTIFACT_KINDS.join(", ")}.`);
-  const label = parseSigned(labelSchema, new TextDecoder().decode(body));
+  const label = parseSignedBody(labelSchema, body, bodySha256);
 
   const kept = await transact(ctx, async (ctx) => {
     const attempt = await lockLive(ctx, attemptId);

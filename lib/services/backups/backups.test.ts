@@ -6,7 +6,7 @@ import { eq, sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { BACKUP_VERSION } from "@/lib/contracts/backup";
 import { auditLog, blobHolds, grades, labSecrets, runs, snapshots } from "@/lib/db";
-import { rowsOf } from "@/lib/db/transfer/catalog";
+import { rowsOf } from "@/lib/db/raw";
 import { portalSettings } from "@/lib/env";
 import { sha256 } from "@/lib/formats/signature";
 import { backUpStopped, checkBackup, restoreInto } from "@/lib/server/backups";

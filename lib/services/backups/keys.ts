@@ -3,6 +3,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import type { BackupManifest } from "@/lib/contracts/backup";
 import { attemptSecrets, labSecrets, runners, type Db } from "@/lib/db";
 import { tryDecrypt } from "../crypto";
+import { ownerOfRunner } from "../runners/secrets";
 import { ownerOf } from "../secrets/stored";
 
 export interface Keys {
@@ -25,7 +26,7 @@ async function sealedValues(db: Db, hasTable: (name: string) => boolean) {
     .from(runners)
     .where(and(eq(runners.local, false), isNull(runners.revokedAt)));
   return [
-    ...remote.map(({ id, sealed }) => ({ owner: `runner ${id}`, sealed })),
+    ...remote.map(({ id, sealed }) => ({ owner: ownerOfRunner(id), sealed })),
     ...(hasTable("lab_secrets") ? await ofLabs(db, labSecrets) : []),
     ...(hasTable("attempt_secrets") ? await ofLabs(db, attemptSecrets) : []),
   ];

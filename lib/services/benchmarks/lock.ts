@@ -1,5 +1,6 @@
-import { eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { benchmarks } from "@/lib/db";
+import { lockName } from "@/lib/db/lock";
 import type { Transaction } from "../context";
 import { loadBenchmark, type Benchmark } from "./load";
 
@@ -8,7 +9,7 @@ const named = ({ db }: Transaction, slug: string) =>
 
 /** Whatever pins an edition takes its turn here, even while the benchmark does not exist yet. */
 export async function lockBenchmark(ctx: Transaction, slug: string): Promise<void> {
-  await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${`catalog:${slug}`}))`);
+  await lockName(ctx.db, `catalog:${slug}`);
   await named(ctx, slug).for("no key update");
 }
 

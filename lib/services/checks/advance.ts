@@ -5,7 +5,8 @@ import type { CheckItem } from "@/lib/contracts/api/checks";
 import { checkRuns, entries, only, runs, submissions, taskChecks } from "@/lib/db";
 import { loadEdition } from "../benchmarks/load";
 import { type Context, transact, type Transaction } from "../context";
-import { queueTrials } from "../trials";
+import { logFailure } from "../outages";
+import { queueTrials } from "../trials/queue";
 import { observe, selectChecks, type StoredCheck } from "./observe";
 
 const isRunning = eq(taskChecks.state, "running");
@@ -28,7 +29,7 @@ export async function finishCheck(ctx: Transaction, id: string, items: CheckItem
 
 /** Queues the second gradings that are due, and ends the checks whose runs have. It never throws. */
 export async function advanceChecks(ctx: Context): Promise<void> {
-  const complain = (err: unknown) => ctx.log.error({ err }, "A task's check could not be moved on");
+  const complain = (err: unknown) => logFailure(ctx, err, "A task's check could not be moved on");
   const running = await selectChecks(ctx, isRunning).catch(complain);
   for (const check of running ?? []) await advance(ctx, check).catch(complain);
 }

@@ -4,7 +4,7 @@ import { isFinal } from "@/lib/contracts/status";
 import { type Actor, requireMaintainer } from "../actor";
 import { audit } from "../audit";
 import { type Context, transact } from "../context";
-import { cancelTrials } from "../trials";
+import { cancelRuns } from "../runs/cancel";
 import { finishCheck, lockRunning } from "./advance";
 import { getCheck } from "./get";
 import { observe } from "./observe";
@@ -18,7 +18,7 @@ export async function cancelCheck(ctx: Context, actor: Actor, id: string): Promi
     const check = await lockRunning(ctx, id);
     if (!check) throw new Refusal("conflict", "This check has ended, so there is nothing to cancel.");
     const { runOf, items } = await observe(ctx, check);
-    await cancelTrials(ctx, Object.values(runOf), REASON);
+    await cancelRuns(ctx, Object.values(runOf), REASON);
     const ended = items.map((item) => ({
       ...item,
       ...(item.outcome === "running" && { outcome: "failed" as const, detail: REASON }),

@@ -11,7 +11,7 @@ import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
 import { until } from "../testing/scripted-runner";
 import { upkeepRounds } from "../upkeep/rounds";
-import { checkOf, checkSummariesOf } from ".";
+import { checkOf, checkSummariesOf } from "./get";
 
 const portal = usePortal();
 

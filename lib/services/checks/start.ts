@@ -18,7 +18,7 @@ import type { TaskVersion } from "../benchmarks/pin";
 import { openBundle, storeBundle } from "../bundles";
 import { type Context, transact, type Transaction } from "../context";
 import { requireJudges } from "../judging/check";
-import { queueTrials, trialEdition } from "../trials";
+import { queueTrials, trialEdition } from "../trials/queue";
 import { checkOf, getCheck } from "./get";
 
 /** The version's bundle must be stored already. If it is being checked, this gives that check. */

@@ -9,7 +9,7 @@ import { audit } from "../audit";
 import { loadBenchmark } from "../benchmarks/load";
 import { pinVersions } from "../benchmarks/pin";
 import { transact, type Context, type Transaction } from "../context";
-import { cancelTrials } from "../trials";
+import { cancelRuns } from "../runs/cancel";
 import { outline } from "./changes";
 import { toStop, type Affected } from "./fates";
 import { getCorrection } from "./get";
@@ -89,5 +89,5 @@ async function replaceRuns(ctx: Transaction, on: Parameters<typeof queueReruns>[
     replaced.map(({ facts, to }) => ({ ...facts, taskVersionId: to!.versionId })),
   );
   const going = toStop(affected).map(({ run }) => run.id);
-  await cancelTrials(ctx, going, "A correction replaced or retired its task, so it could no longer count.");
+  await cancelRuns(ctx, going, "A correction replaced or retired its task, so it could no longer count.");
 }

@@ -3,7 +3,7 @@ import { carriedRuns, corrections, only, reruns, runs, submissions, workspaces }
 import { holdEdition } from "../benchmarks/lock";
 import type { Edition } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { GRADER_DECIDED, runsOn } from "../runs/results";
 import { changeRun, lockRun, settleSubmission } from "../runs/settle";
 import { whyNoRerun } from "./facts";

@@ -8,7 +8,7 @@ import type { Context } from "../context";
 import { strength, whyNoRegrade } from "./classify";
 import { compareVersions, type Version } from "./content";
 
-export const isRemedy = (kind: ChangeKind): kind is Remedy => (REMEDIES as readonly string[]).includes(kind);
+const isRemedy = (kind: ChangeKind): kind is Remedy => (REMEDIES as readonly string[]).includes(kind);
 
 /** From one list of tasks to another. A task that has a new version is taken to need new runs. */
 export function listChanges(before: readonly Version[], after: readonly Version[]): TaskChange[] {

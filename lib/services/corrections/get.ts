@@ -5,7 +5,7 @@ import { holdEdition } from "../benchmarks/lock";
 import { transact, type Context } from "../context";
 import { previewOf } from "./preview";
 import { stage } from "./stage";
-import { findCorrection, lockCorrection, proposalOf, summarize } from "./stored";
+import { findCorrection, lockCorrection, proposalOf, summarizeCorrection } from "./stored";
 
 /** A preview is of the runs that there are now, so reading one also stages those that have arrived since the last. */
 export async function getCorrection(ctx: Context, actor: Actor, id: string): Promise<CorrectionView> {
@@ -18,7 +18,7 @@ export async function getCorrection(ctx: Context, actor: Actor, id: string): Pro
     const affected = proposal?.obstacle === null ? await stage(ctx, proposal) : null;
     return { found: await findCorrection(ctx, id), proposal, affected };
   });
-  const view = { ...summarize(found), preview: null, obstacle: proposal?.obstacle ?? null };
+  const view = { ...summarizeCorrection(found), preview: null, obstacle: proposal?.obstacle ?? null };
   if (!proposal || !affected) return { ...view, status: view.state === "open" ? "outdated" : view.state };
   await dispatch(ctx);
   return { ...view, ...(await previewOf(ctx, proposal, affected)) };

@@ -5,7 +5,7 @@ import { benchmarks, corrections } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { paged } from "../paging";
-import { selectCorrections, summarize } from "./stored";
+import { selectCorrections, summarizeCorrection } from "./stored";
 
 export async function listCorrections(
   ctx: Context,
@@ -18,5 +18,5 @@ export async function listCorrections(
     state === undefined ? undefined : eq(corrections.state, state),
   );
   const page = await paged(selectCorrections(ctx).where(chosen).orderBy(desc(corrections.position)), paging);
-  return { ...page, items: page.items.map(summarize) };
+  return { ...page, items: page.items.map(summarizeCorrection) };
 }

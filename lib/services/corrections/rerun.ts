@@ -3,7 +3,7 @@ import { and, eq, notExists } from "drizzle-orm";
 import { attempts, only, reruns, runs, submissions } from "@/lib/db";
 import { insertMany } from "@/lib/db/insert-many";
 import type { Context, Transaction } from "../context";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { settleSubmission, type Run } from "../runs/settle";
 import { spendsKeys, type Facts } from "./facts";
 import type { Owing } from "./stage";

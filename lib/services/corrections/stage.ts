@@ -4,7 +4,8 @@ import { among } from "@/lib/db/among";
 import { insertMany } from "@/lib/db/insert-many";
 import { loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Transaction } from "../context";
-import { cancelTrials, queueTrials } from "../trials";
+import { cancelRuns } from "../runs/cancel";
+import { queueTrials } from "../trials/queue";
 import { factsOf, gradability, type Facts } from "./facts";
 import { affectedRuns, type Affected } from "./fates";
 import type { Correction, Proposal } from "./stored";
@@ -54,7 +55,7 @@ export async function unstage(ctx: Transaction, correction: Correction, which?: 
       and(staged, isNotNull(carriedRuns.trialId), eq(submissions.editionId, correction.trialEditionId!)),
     );
   await ctx.db.delete(carriedRuns).where(staged);
-  await cancelTrials(
+  await cancelRuns(
     ctx,
     own.map(({ id }) => id),
     "The correction that it was for no longer needs it.",

@@ -32,7 +32,7 @@ export async function findCorrection(ctx: Context, id: string): Promise<Found> {
   return found;
 }
 
-export function summarize({ correction, benchmark, edition }: Found): CorrectionSummary {
+export function summarizeCorrection({ correction, benchmark, edition }: Found): CorrectionSummary {
   const { id, state, source, changes, rules, note, createdAt, closedAt } = correction;
   return {
     ...{ id, benchmark, state, source, changes, rules, edition, note },

@@ -3,6 +3,7 @@ import { and, desc, eq, isNull, lte, or } from "drizzle-orm";
 import { type Coverage, DETECTOR_TITLES, SCAN_SOURCES } from "@/lib/contracts/flags";
 import { flags, pendingScans, scans } from "@/lib/db";
 import { type Context, secondsFromNow, transact } from "../context";
+import { noteOutage } from "../outages";
 import { gather } from "./gather";
 import type { Detection } from "./rules/detect";
 
@@ -47,7 +48,7 @@ export async function scanPending(ctx: Context, signal?: AbortSignal): Promise<n
           .update(pendingScans)
           .set({ tries: tries - 1, retryAt: null })
           .where(isThis(pending));
-      else ctx.log.error({ err, runId }, "A run could not be scanned");
+      else if (!noteOutage(ctx, err)) ctx.log.error({ err, runId }, "A run could not be scanned");
     }
     await letOthersIn();
   }

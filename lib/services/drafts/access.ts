@@ -1,6 +1,7 @@
-import { and, eq, getTableColumns, isNull, ne, or, sql, type SQL } from "drizzle-orm";
+import { and, eq, getTableColumns, isNull, ne, or, type SQL } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
 import { benchmarks, corrections, labs, taskDrafts } from "@/lib/db";
+import { lockName } from "@/lib/db/lock";
 import { notFound, requireUser, roleIn, type Actor, type UserActor } from "../actor";
 import { audit } from "../audit";
 import type { Context, Transaction } from "../context";
@@ -50,7 +51,7 @@ export async function lockDraft(ctx: Transaction, actor: Actor, id: string): Pro
 
 /** Whoever counts drafts before adding one takes this turn first. */
 export async function takeTurn({ db }: Transaction, subject: string): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock(hashtext(${`drafts:${subject}`}))`);
+  await lockName(db, `drafts:${subject}`);
 }
 
 /** Why it can be neither changed nor discarded, or null. */
@@ -62,8 +63,10 @@ export function whyFixed({ correction }: Draft): string | null {
   return null;
 }
 
+const UNACCEPTED = "This is a lab's proposal. Accept it as a draft first.";
+
 export function whyNotEditable({ draft, ownProposal }: OpenedDraft): string | null {
-  if (isProposal(draft) && !ownProposal) return "This is a lab's proposal. Accept it as a draft first.";
+  if (isProposal(draft) && !ownProposal) return UNACCEPTED;
   return whyFixed(draft);
 }
 
@@ -81,7 +84,7 @@ export function refuseStale({ hash }: Draft, seen: string): void {
 
 /** For what only an accepted, unpublished draft can undergo. */
 export function requireOpenDraft(draft: Draft, seen: string): void {
-  refuseIf(isProposal(draft) ? "This is a lab's proposal. Accept it as a draft first." : whyFixed(draft));
+  refuseIf(isProposal(draft) ? UNACCEPTED : whyFixed(draft));
   refuseStale(draft, seen);
 }
 

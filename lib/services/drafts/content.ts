@@ -7,9 +7,9 @@ import { writeDetails } from "@/lib/formats/task-details";
 import { readTask } from "@/lib/formats/task-manifest";
 import { quote } from "@/lib/formats/wording";
 import { compareText } from "@/lib/scoring";
-import { putBlob } from "../attempts/shared-blobs";
 import { readBundledTask, type BundledTask } from "../benchmarks/bundled-task";
 import { transact, type Context, type Transaction } from "../context";
+import { putBlob } from "../storage/shared-blobs";
 
 type Chunks = AsyncIterable<Uint8Array>;
 

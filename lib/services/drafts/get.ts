@@ -2,7 +2,7 @@ import type { DraftState, DraftView } from "@/lib/contracts/api/drafts";
 import { checkTask } from "@/lib/scoring";
 import type { Actor } from "../actor";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
-import { checkOf } from "../checks";
+import { checkOf } from "../checks/get";
 import type { Context } from "../context";
 import { isProposal, openDraft, whyNotEditable, type Draft } from "./access";
 import { pinnedHash } from "./versions";

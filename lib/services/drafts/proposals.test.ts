@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { MAX_PROPOSALS, PROPOSAL_LIMITS } from "@/lib/contracts/draft-limits";
 import { runs } from "@/lib/db";
-import { sendNotices } from "../notices";
-import { QUIET_SEC } from "../notices/send";
+import { QUIET_SEC, sendNotices } from "../notices/send";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";

@@ -10,7 +10,7 @@ import { requireMaintainer, requireUser, type Actor } from "../actor";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
 import { transact, type Context, type Transaction } from "../context";
 import { chooseLab } from "../labs/choose";
-import { notifyDecided } from "../notices";
+import { notifyDecided } from "../notices/notify";
 import { spend } from "../rate-limit";
 import { auditDraft, isProposal, lockDraft, openDraft, refuseStale, takeTurn, type Draft } from "./access";
 import { saveContent, uploaded } from "./content";

@@ -1,10 +1,9 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { findingsRequestSchema } from "@/lib/contracts/findings";
 import { findings } from "@/lib/db";
-import { sha256 } from "@/lib/formats/signature";
 import { holdLease } from "../attempts/hold-lease";
 import type { Context } from "../context";
-import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { parseSignedBody, type SignedRequest } from "../runners/authenticate";
 
 const PAGE = 50;
 
@@ -16,8 +15,7 @@ export async function handOverFindings(
   body: Uint8Array,
 ) {
   const { run, bodySha256 } = await holdLease(ctx, request, attemptId);
-  if (sha256(body) !== bodySha256) throw alteredBody();
-  const { kind, after } = parseSigned(findingsRequestSchema, new TextDecoder().decode(body));
+  const { kind, after } = parseSignedBody(findingsRequestSchema, body, bodySha256);
   const rows = await ctx.db
     .select({ id: findings.id, finding: findings.finding })
     .from(findings)

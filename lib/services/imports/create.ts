@@ -1,5 +1,5 @@
-import { sql } from "drizzle-orm";
 import type { ImportReport, ImportRequest } from "@/lib/contracts/api/imports";
+import { lockName } from "@/lib/db/lock";
 import { requireUser, type Actor } from "../actor";
 import { readVersions } from "../cache/versions";
 import { transact, type Context } from "../context";
@@ -23,7 +23,7 @@ export async function createImport(
 
   const { plan, id } = await transact(ctx, async (ctx) => {
     // One at a time for a benchmark, so that a repeat always finds the first. It may have no row to lock yet.
-    await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${`import:${request.benchmark}`}))`);
+    await lockName(ctx.db, `import:${request.benchmark}`);
     const plan = (await versionIn(ctx)) === version ? early : await planImport(ctx, user, request);
     return { plan, id: await recordImport(ctx, user, plan) };
   });

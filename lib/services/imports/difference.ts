@@ -1,19 +1,19 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import { own } from "@/lib/scoring";
-import { describeRun, runId, type FittedEntry, type FittedRun } from "./fit";
+import { nameRun, runIdentity, type FittedEntry, type FittedRun } from "./fit";
 import type { StoredEntry } from "./stored";
 
 /** The runs that the entry does not have yet. One that it has with other values is refused. */
 export function newRunsOf(given: FittedEntry, stored: StoredEntry | undefined): FittedRun[] {
-  const earlier = new Map(stored?.runs.map((run) => [runId(run), run]));
+  const earlier = new Map(stored?.runs.map((run) => [runIdentity(run), run]));
   return given.runs.filter((run) => {
-    const before = earlier.get(runId(run));
+    const before = earlier.get(runIdentity(run));
     const change = before && firstChange(before, run);
     if (!change) return !before;
     throw new Refusal(
       "conflict",
-      `${describeRun(given, run)} was imported before: its ${change.what} was ${change.was ?? "absent"}, and here it is ${change.is ?? "absent"}. Results are never replaced. Give a new run a name of its own, or import it under another entry's name.`,
+      `${nameRun(given, run)} was imported before: its ${change.what} was ${change.was ?? "absent"}, and here it is ${change.is ?? "absent"}. Results are never replaced. Give a new run a name of its own, or import it under another entry's name.`,
     );
   });
 }

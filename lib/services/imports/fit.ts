@@ -26,9 +26,9 @@ export interface FittedRun {
 
 export type FittedEntry = Omit<ResultEntry, "runs"> & { runs: FittedRun[] };
 
-export const runId = ({ task, key }: Pick<FittedRun, "task" | "key">) => `${task}\n${key}`;
+export const runIdentity = ({ task, key }: Pick<FittedRun, "task" | "key">) => `${task}\n${key}`;
 
-export const describeRun = (entry: { name: string }, { task, key }: Pick<FittedRun, "task" | "key">) =>
+export const nameRun = (entry: { name: string }, { task, key }: Pick<FittedRun, "task" | "key">) =>
   `Run ${quote(key)} of ${quote(entry.name)} on ${quote(task)}`;
 
 export const taskIndex = (tasks: Target["benchmark"]["tasks"]) =>
@@ -58,12 +58,9 @@ export async function fitResults({ benchmark }: Target, results: Results) {
     const seen = new Set<string>();
     const runs = entry.runs.map((given) => {
       const run = fitRun(entry, given, index.find(given.task)!, derived);
-      if (seen.has(runId(run)))
-        throw new Refusal(
-          "invalid",
-          `${describeRun(entry, run)} is given twice. Give each run its own name.`,
-        );
-      seen.add(runId(run));
+      if (seen.has(runIdentity(run)))
+        throw new Refusal("invalid", `${nameRun(entry, run)} is given twice. Give each run its own name.`);
+      seen.add(runIdentity(run));
       if (run.status !== given.status) emptied++;
       return run;
     });
@@ -98,7 +95,7 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
     if (values.has(metric.slug)) {
       throw new Refusal(
         "invalid",
-        `${describeRun(entry, named)} has two values for ${quote(metric.slug)} in ${quote(subtask.slug)}. Keep one.`,
+        `${nameRun(entry, named)} has two values for ${quote(metric.slug)} in ${quote(subtask.slug)}. Keep one.`,
       );
     }
     // The database has no −0, and the run must equal itself when it is read back.
@@ -109,7 +106,7 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
   if (empty && parts) {
     throw new Refusal(
       "invalid",
-      `${describeRun(entry, named)} has only a total, and totals are never taken on trust. Give the values of ${quoteAll(parts)}.`,
+      `${nameRun(entry, named)} has only a total, and totals are never taken on trust. Give the values of ${quoteAll(parts)}.`,
     );
   }
   const results = Object.fromEntries([...bySubtask].map(([slug, own]) => [slug, Object.fromEntries(own)]));

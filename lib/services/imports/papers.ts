@@ -10,7 +10,7 @@ import { TIE } from "@/lib/scoring";
 import type { Context } from "../context";
 import { importedPaperBytes } from "../papers/kept";
 import { inBatches } from "./batches";
-import { describeRun, type FittedEntry } from "./fit";
+import { nameRun, type FittedEntry } from "./fit";
 import type { PlannedEntry } from "./plan";
 import type { Target } from "./target";
 
@@ -30,7 +30,7 @@ export async function vetPapers(entries: FittedEntry[]): Promise<void> {
     if (!agrees) {
       throw new Refusal(
         "invalid",
-        `${describeRun(entry, run)} comes with a paper, so its one value must be the mean of the reviews' overall scores. They give ${mean ?? "none"}, and it has ${values.join(", ") || "none"}.`,
+        `${nameRun(entry, run)} comes with a paper, so its one value must be the mean of the reviews' overall scores. They give ${mean ?? "none"}, and it has ${values.join(", ") || "none"}.`,
       );
     }
     run.paper = scrubPaper(paper);

@@ -5,7 +5,7 @@ import { OWN_SCORE, type About } from "@/lib/contracts/published";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { quote } from "@/lib/formats/wording";
 import { floorOf, mean, normalize, own, scaleProblems, TIE } from "@/lib/scoring";
-import { describeRun, type FittedEntry, type FittedRun } from "./fit";
+import { nameRun, type FittedEntry, type FittedRun } from "./fit";
 import type { Target } from "./target";
 
 const LARGEST = IMPORT_LIMITS.value;
@@ -60,7 +60,7 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
       if (problem) throw new Refusal("invalid", `${quote(entry.name)} claims ${score}. ${problem}.`);
     }
     for (const run of entry.runs) {
-      const refusal = (problem: string) => new Refusal("invalid", `${describeRun(entry, run)} ${problem}.`);
+      const refusal = (problem: string) => new Refusal("invalid", `${nameRun(entry, run)} ${problem}.`);
       if (Math.max(run.costUsd ?? 0, run.hours ?? 0) > LARGEST)
         throw refusal(`has a cost or a time above ${LARGEST.toExponential()}. Correct it, or leave it out`);
       for (const [raw, metric] of valuesOf(run, specs.get(run.task)!)) {

@@ -12,9 +12,9 @@ import { audit } from "../audit";
 import { loadBenchmark } from "../benchmarks/load";
 import { transact, type Context } from "../context";
 import { chooseLab } from "../labs/choose";
-import { listPrices } from "../prices";
+import { listPrices, PRICE_IT } from "../prices/list";
+import { cancelRuns } from "../runs/cancel";
 import { openSecrets } from "../secrets/stored";
-import { cancelTrials } from "../trials";
 
 async function describe({ db }: Context, benchmarkId: string): Promise<InspectorView | null> {
   const [found] = await db
@@ -50,8 +50,7 @@ export async function setInspector(ctx: Context, actor: Actor, slug: string, req
   const { model, budgetUsd, perDay, automatic } = request;
   const { id: benchmarkId } = await loadBenchmark(ctx, slug);
   const lab = await chooseLab(ctx, user, request.lab);
-  const advice = "Name one that `assay price list` shows, or price it with `assay price set`.";
-  const priced = priceOf(model, await listPrices(ctx), advice);
+  const priced = priceOf(model, await listPrices(ctx), PRICE_IT);
   const key = usualKeyName(providerOf(model));
   if (!isFree(priced) && !(await openSecrets(ctx, lab.id, [key])).get(key))
     throw new Refusal(
@@ -83,7 +82,7 @@ export async function removeInspector(ctx: Context, actor: Actor, slug: string) 
       .from(inspections)
       .innerJoin(runs, eq(runs.id, inspections.trialId))
       .where(and(eq(inspections.benchmarkId, id), inArray(runs.status, OPEN_RUN_STATUSES)));
-    await cancelTrials(
+    await cancelRuns(
       ctx,
       asked.map(({ id }) => id),
       "The benchmark's inspector was removed.",

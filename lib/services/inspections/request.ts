@@ -18,7 +18,7 @@ import { audit } from "../audit";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { openRun, type OpenedRun } from "../runs/access";
 import { whyExpired } from "../storage/expired";
-import { queueTrials } from "../trials";
+import { queueTrials } from "../trials/queue";
 
 type Inspector = typeof inspectors.$inferSelect;
 

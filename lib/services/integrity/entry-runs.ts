@@ -1,4 +1,4 @@
-import { and, eq, inArray, max } from "drizzle-orm";
+import { eq, inArray, max } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
 import { grades, runs, submissions, tasks, taskVersions } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
@@ -6,10 +6,8 @@ import type { Actor } from "../actor";
 import { loadBenchmark } from "../benchmarks/load";
 import type { Context, Transaction } from "../context";
 import { openEntry } from "../entries/access";
+import { isRankedRunOf } from "../ledger/tally";
 import { entersStatistics, runsOn, type RunWithResults } from "../runs/results";
-
-export const ofEntry = (entryId: string) =>
-  and(eq(submissions.entryId, entryId), eq(submissions.smoke, false));
 
 export async function openEntryRunHere(ctx: Context, actor: Actor, id: string) {
   const { entry, benchmarkSlug } = await openEntry(ctx, actor, id);
@@ -25,7 +23,7 @@ export function lockEntryRuns({ db }: Transaction, entryId: string) {
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
     .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
-    .where(ofEntry(entryId))
+    .where(isRankedRunOf(entryId))
     .orderBy(runs.position)
     .for("no key update", { of: runs });
 }

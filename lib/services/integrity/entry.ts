@@ -4,8 +4,9 @@ import { flagRulings, rulingReplies, runAudits, runs, submissions, tasks, taskVe
 import { isMaintainer, roleIn, type Actor } from "../actor";
 import type { Context } from "../context";
 import { openEntry } from "../entries/access";
+import { isRankedRunOf } from "../ledger/tally";
 import { countOpenFlags } from "./audits";
-import { ofEntry, resultsOnBoard, revisionOf } from "./entry-runs";
+import { resultsOnBoard, revisionOf } from "./entry-runs";
 import { sharesTrajectories } from "./sharing";
 
 export async function getEntryReview(ctx: Context, actor: Actor, id: string): Promise<EntryReviewView> {
@@ -35,7 +36,7 @@ function disqualifiedRuns({ db }: Context, entryId: string) {
     .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
     .innerJoin(tasks, eq(tasks.id, taskVersions.taskId))
     .innerJoin(flagRulings, eq(flagRulings.runId, runs.id))
-    .where(and(ofEntry(entryId), eq(runs.status, "disqualified")))
+    .where(and(isRankedRunOf(entryId), eq(runs.status, "disqualified")))
     .orderBy(runs.position, desc(flagRulings.id));
 }
 
@@ -45,7 +46,7 @@ async function lastAudit({ db }: Context, entryId: string) {
     .from(runAudits)
     .innerJoin(runs, eq(runs.id, runAudits.runId))
     .innerJoin(submissions, eq(submissions.id, runs.submissionId))
-    .where(and(ofEntry(entryId), isNotNull(runAudits.gradeId)))
+    .where(and(isRankedRunOf(entryId), isNotNull(runAudits.gradeId)))
     .orderBy(desc(runAudits.id))
     .limit(1);
   return last ? { note: last.note, at: last.at.toISOString() } : null;

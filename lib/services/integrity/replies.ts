@@ -6,7 +6,7 @@ import { rulingReplies } from "@/lib/db";
 import { requireMaintainer, requireUser, roleIn, type Actor } from "../actor";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { openRun } from "../runs/access";
 import { lockRun } from "../runs/settle";
 import { standingRuling, whyNoRuling } from "./rulings";

@@ -6,7 +6,7 @@ import { flagRulings, runAudits, users } from "@/lib/db";
 import type { UserActor } from "../actor";
 import { audit } from "../audit";
 import type { Context, Transaction } from "../context";
-import { notifyLab } from "../notices";
+import { notifyLab } from "../notices/notify";
 import { changeRun, type Run } from "../runs/settle";
 import { recordDecisions, reviewedFlags } from "./flags";
 import { standingAudits } from "./marks";

@@ -43,7 +43,7 @@ export class Calculator {
     return outcome.output as JobOutput<Name>;
   }
 
-  /** Lanes are named after benchmarks, so there are few. */
+  /** A lane is named after a benchmark or a kind of work, so there are few. */
   #lane(name: string | undefined): Promise<unknown>[] {
     if (name === undefined) return [];
     if (!this.#lanes.has(name)) this.#lanes.set(name, []);

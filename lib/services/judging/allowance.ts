@@ -3,13 +3,12 @@ import { judgeAllowanceRequestSchema } from "@/lib/contracts/graders/judges";
 import type { Allowance } from "@/lib/contracts/grant";
 import { toNanoUsd } from "@/lib/contracts/models";
 import { judgeAllowances } from "@/lib/db";
-import { sha256 } from "@/lib/formats/signature";
 import { ownAttempt } from "../attempts/hold-lease";
 import { transact, type Context } from "../context";
-import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { parseSignedBody, type SignedRequest } from "../runners/authenticate";
 import { lockRun } from "../runs/settle";
-import { JUDGE_BOOKS } from "../spending";
 import { drawOn } from "../spending/allowance";
+import { JUDGE_BOOKS } from "../spending/books";
 import { heldBy } from "../spending/held";
 import { judgingOf } from "./grader";
 
@@ -21,8 +20,7 @@ export async function changeJudgeAllowance(
   body: Uint8Array,
 ): Promise<Allowance> {
   const { run, bodySha256 } = await ownAttempt(ctx, request, attemptId);
-  if (sha256(body) !== bodySha256) throw alteredBody();
-  const asked = parseSigned(judgeAllowanceRequestSchema, new TextDecoder().decode(body));
+  const asked = parseSignedBody(judgeAllowanceRequestSchema, body, bodySha256);
   const { budgetUsd } = await judgingOf(ctx, run);
   const { runId, renewed, settledNanoUsd } = judgeAllowances;
   const others = and(eq(runId, run.id), ne(judgeAllowances.attemptId, attemptId), not(renewed));

@@ -5,7 +5,7 @@ import { usualKeyName } from "@/lib/contracts/secrets";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { isFree, priceOf } from "@/lib/formats/grant";
 import type { Context } from "../context";
-import { listPrices } from "../prices";
+import { listPrices, PRICE_IT } from "../prices/list";
 import { openSecrets } from "../secrets/stored";
 
 /** Refuses tasks whose judges could not be asked. A lab that submits is told what it can act on: whom to ask. */
@@ -28,11 +28,7 @@ export async function requireJudges(
   for (const id of ids) {
     if (occasion === "submit" && !known.some((model) => model.id === id))
       throw unready(`its judge ${id} has no price`);
-    const model = priceOf(
-      id,
-      known,
-      "Name one that `assay price list` shows, or price it with `assay price set`.",
-    );
+    const model = priceOf(id, known, PRICE_IT);
     const name = usualKeyName(providerOf(id));
     if (isFree(model) || stored?.get(name)) continue;
     if (occasion === "submit") throw unready(`there is no key for its judge ${id}`);

@@ -1,6 +1,6 @@
 import type { Bill } from "@/lib/contracts/spending";
 import type { Context } from "../context";
-import { JUDGE_BOOKS } from "../spending";
+import { JUDGE_BOOKS } from "../spending/books";
 import { billOf } from "../spending/totals";
 
 /** What a run's judges cost, over all its attempts. Null if they cost nothing and were never asked. */

@@ -4,7 +4,7 @@ import { usualKeyName } from "@/lib/contracts/secrets";
 import { attemptEnded, holdLease } from "../attempts/hold-lease";
 import { lockAttempt } from "../attempts/lifecycle";
 import { transact, type Context } from "../context";
-import { listPrices } from "../prices";
+import { listPrices } from "../prices/list";
 import type { SignedRequest } from "../runners/authenticate";
 import { recordSent } from "../secrets/hand-over";
 import { openSecrets } from "../secrets/stored";

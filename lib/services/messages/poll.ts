@@ -2,13 +2,13 @@ import { and, eq, isNull } from "drizzle-orm";
 import { Refusal } from "@/lib/contracts/errors";
 import { MAX_POLLED_MESSAGES, pollRequestSchema, type PollReply } from "@/lib/contracts/polling";
 import { messages } from "@/lib/db";
-import { sha256, sign } from "@/lib/formats/signature";
+import { sign } from "@/lib/formats/signature";
 import { transact, type Context } from "../context";
-import { alteredBody, authenticateRequest, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { authenticateRequest, parseSignedBody, type SignedRequest } from "../runners/authenticate";
 import { secretsOf } from "../runners/secrets";
 import { isWorthDelivering, outcomeOf, recordDelivery, selectMessages } from "./record";
 
-/** For a message that another portal on the same database queued, whose bell does not ring here. */
+/** The ring for a message that another portal queued can be lost on its way here. */
 const LOOK_AGAIN_MS = 1000;
 
 /** Takes a runner's answers to its last messages, and holds the request until there are more. */
@@ -19,8 +19,7 @@ export async function pollMessages(
   hungUp: AbortSignal,
 ): Promise<PollReply> {
   const { runner, bodySha256 } = await authenticateRequest(ctx, request);
-  if (sha256(body) !== bodySha256) throw alteredBody();
-  const { answers, waitSec } = parseSigned(pollRequestSchema, new TextDecoder().decode(body));
+  const { answers, waitSec } = parseSignedBody(pollRequestSchema, body, bodySha256);
   for (const answer of answers) await takeAnswer(ctx, runner.id, answer);
 
   const { bell } = ctx.queue;

@@ -1,7 +1,7 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
-import { messages } from "@/lib/db";
+import { attempts, messages } from "@/lib/db";
 import { notFound, requireMaintainer, type Actor } from "../actor";
 import { audit } from "../audit";
 import { transact, type Context, type Transaction } from "../context";
@@ -34,4 +34,16 @@ export async function pushUndelivered(ctx: Transaction, runnerId: string): Promi
     and(eq(messages.runnerId, runnerId), isNull(messages.deliveredAt), isWorthDelivering(ctx)),
   );
   for (const { message } of waiting) await scheduleDelivery(ctx, message.id);
+}
+
+/** For when a portal has been away, or has died: deliveries that were cut short are made again. */
+export function redeliverAll(ctx: Context): Promise<void> {
+  return transact(ctx, async (ctx) => {
+    const undelivered = await ctx.db
+      .select({ id: messages.id })
+      .from(messages)
+      .innerJoin(attempts, eq(attempts.id, messages.attemptId))
+      .where(and(isNull(attempts.endedAt), isNull(messages.deliveredAt)));
+    for (const { id } of undelivered) await scheduleDelivery(ctx, id);
+  });
 }

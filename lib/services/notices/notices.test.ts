@@ -5,8 +5,8 @@ import { put, useQueue } from "../queue/testing/scene";
 import { ok } from "../testing/caller";
 import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { notifyLab, sendNotices } from ".";
-import { MAX_TRIES, QUIET_SEC } from "./send";
+import { notifyLab } from "./notify";
+import { MAX_TRIES, QUIET_SEC, sendNotices } from "./send";
 
 const portal = usePortal();
 const { lab, bench, mails, runnerWith } = useQueue(portal);

@@ -4,6 +4,10 @@ import type { ListedPrice } from "@/lib/contracts/prices";
 import { prices } from "@/lib/db";
 import { SHIPPED_PRICES } from "@/lib/formats/prices";
 import type { Context } from "../context";
+import { pageOf } from "../paging";
+
+/** What a maintainer is told of a model that has no price. */
+export const PRICE_IT = "Name one that `assay price list` shows, or price it with `assay price set`.";
 
 export const describePrice = ({ model, price, note, setAt }: typeof prices.$inferSelect): ListedPrice => ({
   id: model,
@@ -22,9 +26,8 @@ export async function listPrices({ db }: Context): Promise<ListedPrice[]> {
 
 export async function pagePrices(
   ctx: Context,
-  { provider, limit, offset }: Paging & { provider?: string },
+  { provider, ...paging }: Paging & { provider?: string },
 ): Promise<Page<ListedPrice>> {
   const all = (await listPrices(ctx)).filter(({ id }) => !provider || providerOf(id) === provider);
-  const end = offset + limit;
-  return { items: all.slice(offset, end), nextOffset: end < all.length ? end : null };
+  return pageOf(all, paging);
 }

@@ -3,7 +3,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import type { PushReport } from "@/lib/contracts/api/pushes";
 import { tasks, taskVersions } from "@/lib/db";
-import type { BoardRules } from "@/lib/scoring";
+import { TIE, type BoardRules } from "@/lib/scoring";
 import type { Benchmark } from "../benchmarks/load";
 import type { TaskVersion } from "../benchmarks/pin";
 import { computeBoardFrom } from "../boards/compute";
@@ -11,9 +11,6 @@ import { settingsFor } from "../boards/get";
 import { loadSource } from "../boards/source";
 import type { Context } from "../context";
 import { keyOf } from "./uploads";
-
-/** Scores this close tie on a board. */
-const SAME = 1e-9;
 
 /** Of every entry, private ones too. */
 async function rowsOf(ctx: Context, benchmark: Benchmark): Promise<BoardEntry[]> {
@@ -28,7 +25,7 @@ function suffers(before: BoardEntry, after: BoardEntry, gainsTasks: boolean): bo
   if (runsOf(after) < runsOf(before) || (gainsTasks && runsOf(before) > 0)) return true;
   return (["score", "mean"] as const).some((figure) => {
     const [was, is] = [before[figure], after[figure]];
-    return was !== null && (is === null || Math.abs(is - was) > SAME);
+    return was !== null && (is === null || Math.abs(is - was) > TIE);
   });
 }
 

@@ -3,13 +3,13 @@ import { needsForce, type PushCheck, type PushReport, type PushRequest } from "@
 import { Refusal } from "@/lib/contracts/errors";
 import { benchmarks, only, tracks } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
-import { releaseBlobs } from "../attempts/shared-blobs";
 import { audit } from "../audit";
 import { lockBenchmark } from "../benchmarks/lock";
 import { pinEdition } from "../benchmarks/pin";
 import { transact, type Context, type Transaction } from "../context";
 import { recordEdition } from "../corrections/record";
 import { fileAdmission } from "../rules/from-file";
+import { releaseBlobs } from "../storage/shared-blobs";
 import { affectedEntries } from "./affected";
 import { planPush, type PushPlan } from "./plan";
 import { writeTracks } from "./tracks";

@@ -4,11 +4,11 @@ import { TASK_MANIFEST } from "@/lib/contracts/task";
 import { bundles, tasks, taskUploads, taskVersions } from "@/lib/db";
 import { freezeUpload } from "@/lib/formats/bundle";
 import { requireMaintainer, type Actor } from "../actor";
-import { putBlob, releaseBlobs } from "../attempts/shared-blobs";
 import { readBundledTask } from "../benchmarks/bundled-task";
 import type { TaskVersion } from "../benchmarks/pin";
-import { hasBundle } from "../bundles";
+import { hasBundle, nameBundle } from "../bundles";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
+import { putBlob, releaseBlobs } from "../storage/shared-blobs";
 
 type Named = Pick<TaskVersion, "slug" | "hash">;
 
@@ -87,14 +87,8 @@ export async function takeUpUploads(ctx: Transaction, wanted: readonly Named[]):
       .where(and(eq(taskUploads.hash, hash), eq(taskUploads.slug, slug)))
       .returning();
     if (!upload) continue;
-    const { blob, archiveBytes, fileCount } = upload;
-    if (await hasBundle(ctx, hash)) blobs.push(blob);
-    else {
-      await ctx.db
-        .insert(bundles)
-        .values({ hash, blob, archiveBytes, fileCount, createdAt: ctx.clock.now() })
-        .onConflictDoUpdate({ target: bundles.hash, set: { blob, archiveBytes } });
-    }
+    if (await hasBundle(ctx, hash)) blobs.push(upload.blob);
+    else await nameBundle(ctx, upload);
   }
   return blobs;
 }

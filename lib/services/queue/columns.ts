@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
+import type { TaskNeeds } from "@/lib/contracts/limits";
 import { taskVersions, tracks } from "@/lib/db";
-import type { TaskNeeds } from "../attempts/limits";
 
 /** The track that `tracks` extends, for a left join. */
 export const baseTracks = alias(tracks, "base_tracks");

@@ -4,6 +4,7 @@ import type { Paging } from "@/lib/contracts/api/shared";
 import { benchmarks, entries, labs, runs, submissions, tasks, taskVersions, tracks } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
+import { pageOf } from "../paging";
 import { placesInQueue } from "./places";
 
 const STALLED_SHOWN = 200;
@@ -36,10 +37,10 @@ export async function briefsOf(ctx: Context, ids: string[]): Promise<Map<string,
   return new Map((await selectBriefs(ctx, inArray(runs.id, ids))).map((run) => [run.id, run]));
 }
 
-export async function listQueue(ctx: Context, actor: Actor, { limit, offset }: Paging) {
+export async function listQueue(ctx: Context, actor: Actor, paging: Paging) {
   requireMaintainer(actor);
   const places = [...(await placesInQueue(ctx))];
-  const shown = places.slice(offset, offset + limit);
+  const { items: shown, nextOffset } = pageOf(places, paging);
   const briefs = await briefsOf(
     ctx,
     shown.map(([id]) => id),
@@ -47,7 +48,7 @@ export async function listQueue(ctx: Context, actor: Actor, { limit, offset }: P
   const stalled = and(inArray(runs.status, ["paused", "infrastructure"]), isNull(submissions.cancelledAt))!;
   return {
     items: shown.map(([id, place]): QueuedRun => ({ ...briefs.get(id)!, ...place })),
-    nextOffset: places.length > offset + limit ? offset + limit : null,
+    nextOffset,
     total: places.length,
     unserved: places.filter(([, { waiting }]) => waiting !== null).length,
     stalled: await selectBriefs(ctx, stalled).orderBy(desc(runs.position)).limit(STALLED_SHOWN),

@@ -3,10 +3,10 @@ import { counted } from "@/lib/contracts/amounts";
 import { chooseGpus, describeGpuNeed, type GpuNeed } from "@/lib/contracts/gpus";
 import { modelsOf } from "@/lib/contracts/graders";
 import type { Grant } from "@/lib/contracts/grant";
+import type { TaskNeeds } from "@/lib/contracts/limits";
 import { providerOf } from "@/lib/contracts/models";
 import type { Limits } from "@/lib/contracts/protocol";
 import { kindsFor } from "@/lib/contracts/scheduler";
-import type { TaskNeeds } from "../attempts/limits";
 import type { Runner } from "../runners/secrets";
 
 export type Abilities = Pick<

@@ -1,6 +1,7 @@
 import { eq, isNotNull, isNull, lte, sql } from "drizzle-orm";
+import { effectiveLimits } from "@/lib/contracts/limits";
 import { attempts, entries, inspections, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
-import { effectiveLimits, reservedSec } from "../attempts/limits";
+import { reservedSec } from "../attempts/limits";
 import type { Caches } from "../cache/caches";
 import type { Clock, Context } from "../context";
 import { onlineRunners } from "../runners/availability";

@@ -1,11 +1,12 @@
 import type { NodeView, RunRubric } from "@/lib/contracts/api/run-rubrics";
+import { canBeRuledOn } from "@/lib/contracts/review";
 import { type RubricNode, scoreByType, scoreNodes, scoreRubric } from "@/lib/scoring/rubric";
 import { isMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
 import { openRubric, restsOnTree } from "./access";
 import { gradedTreeOf } from "./graded";
-import { canBeRuledOn, rulingsOf } from "./rule";
+import { rulingsOf } from "./rule";
 
 export async function getRunRubric(ctx: Context, actor: Actor, id: string): Promise<RunRubric> {
   const opened = await openRubric(ctx, actor, id);

@@ -57,5 +57,3 @@ export async function gradedTreeOf(ctx: Context, { runId, hash, grader }: Rubric
     revision: `${verdicts[0]?.id ?? 0}.${newest}`,
   };
 }
-
-export type GradedTree = Awaited<ReturnType<typeof gradedTreeOf>>;

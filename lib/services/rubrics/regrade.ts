@@ -1,9 +1,10 @@
-import { desc, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import { grades, only, taskVersions } from "@/lib/db";
 import { rubricResults } from "@/lib/formats/rubric-task";
 import { rubricMeasures, scoreRubric } from "@/lib/scoring/rubric";
 import type { Transaction } from "../context";
+import { lastGradeOf } from "../runs/last-grade";
 import { finishRun, type Run } from "../runs/settle";
 import { gradedTreeOf, overridesOf } from "./graded";
 
@@ -18,12 +19,7 @@ export async function regrade(ctx: Transaction, run: Run): Promise<boolean> {
   const { score } = scoreRubric(tree);
   if (score === null) return false;
 
-  const [last] = await db
-    .select()
-    .from(grades)
-    .where(eq(grades.runId, runId))
-    .orderBy(desc(grades.id))
-    .limit(1);
+  const last = await lastGradeOf(ctx, runId);
   const notes: GradeNotes = {
     ...last?.notes,
     judges: prompt ? [{ role: "judge", model: grader.model, prompt }] : last?.notes?.judges,

@@ -5,6 +5,7 @@ import { bundles, only } from "@/lib/db";
 import { readWhole } from "@/lib/formats/bundle/spool";
 import { readRubric } from "@/lib/formats/rubric";
 import { countedPart, type RubricNode } from "@/lib/scoring/rubric";
+import { UNCHANGING } from "../cache/versions";
 import type { Context } from "../context";
 import type { Shelved } from "../workspaces/shelf";
 import { leafAt } from "../workspaces/tree";
@@ -17,11 +18,11 @@ export interface KeptRubric {
 /** The part of a task's rubric that counts, from its bundle. It is shared, so never change it. */
 export async function rubricOf(ctx: Context, hash: string, grader: RubricGrader): Promise<RubricNode> {
   const { rubrics } = ctx.caches;
-  const kept = rubrics.kept(hash, 0);
+  const kept = rubrics.kept(hash, UNCHANGING);
   if (kept) return kept.root;
   // Asked first: a transaction may wait for what another request is making, which so must not need the database.
   const bundle = only(await ctx.db.select().from(bundles).where(eq(bundles.hash, hash)));
-  return (await rubrics.get(hash, 0, () => read(ctx, { ...bundle, kind: "task" }, grader))).root;
+  return (await rubrics.get(hash, UNCHANGING, () => read(ctx, { ...bundle, kind: "task" }, grader))).root;
 }
 
 const gone = () =>

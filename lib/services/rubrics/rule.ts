@@ -8,8 +8,6 @@ import { disqualify, readRulings, reinstate, requireRulable } from "../integrity
 import { lockRun } from "../runs/settle";
 import { openRubric } from "./access";
 
-export { canBeRuledOn } from "@/lib/contracts/review";
-
 export async function rulingsOf(
   ctx: Context,
   runId: string,

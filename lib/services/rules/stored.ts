@@ -24,7 +24,7 @@ export async function holdBenchmark(ctx: Transaction, slug: string): Promise<Ben
   return loadBenchmark(ctx, slug);
 }
 
-export function requireSound(rules: Admission): void {
+function requireSound(rules: Admission): void {
   const problem = whyNeverOpen(rules);
   if (problem) throw new Refusal("invalid", `Nothing could be submitted: ${problem}.`);
 }

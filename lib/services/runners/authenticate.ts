@@ -4,8 +4,8 @@ import { describeIssues, idSchema } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
 import { ATTEMPT_HEADER, RUNNER_HEADER } from "@/lib/contracts/protocol";
 import { attempts, receipts, runners } from "@/lib/db";
-import { BODY_DIGEST_HEADER, requestPayload, verify } from "@/lib/formats/signature";
-import { type Context, DAY_SEC, secondsFromNow } from "../context";
+import { BODY_DIGEST_HEADER, requestPayload, sha256, verify } from "@/lib/formats/signature";
+import { DAY_SEC, secondsFromNow, type Context } from "../context";
 import { deriveKey } from "../crypto";
 import { secretsOf, type Runner } from "./secrets";
 
@@ -100,4 +100,14 @@ export function parseSigned<Schema extends z.ZodType>(schema: Schema, text: stri
       `The message does not follow the protocol. ${describeIssues(parsed.error)}.`,
     );
   return parsed.data;
+}
+
+/** For the body of a request, whose signature covers only its digest. */
+export function parseSignedBody<Schema extends z.ZodType>(
+  schema: Schema,
+  body: Uint8Array,
+  signedSha256: string,
+) {
+  if (sha256(body) !== signedSha256) throw alteredBody();
+  return parseSigned(schema, new TextDecoder().decode(body));
 }

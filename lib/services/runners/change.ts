@@ -8,7 +8,7 @@ import { audit } from "../audit";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { canDecrypt, newRunnerSecret, type Runner } from "./secrets";
 
-export const ROTATION_OVERLAP_SEC = DAY_SEC;
+const ROTATION_OVERLAP_SEC = DAY_SEC;
 
 async function lockRemoteRunner({ db }: Transaction, id: string): Promise<Runner> {
   const [runner] = await db

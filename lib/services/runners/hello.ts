@@ -4,17 +4,15 @@ import { DONE } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { helloSchema } from "@/lib/contracts/protocol";
 import { runners } from "@/lib/db";
-import { sha256 } from "@/lib/formats/signature";
 import { dispatch } from "../attempts/dispatch";
 import { transact, type Context } from "../context";
 import { pushUndelivered } from "../messages/redeliver";
-import { alteredBody, authenticateRequest, parseSigned, type SignedRequest } from "./authenticate";
+import { authenticateRequest, parseSignedBody, type SignedRequest } from "./authenticate";
 import { polls } from "./availability";
 
 export async function receiveHello(ctx: Context, request: SignedRequest, body: Uint8Array) {
   const { runner, bodySha256 } = await authenticateRequest(ctx, request);
-  if (sha256(body) !== bodySha256) throw alteredBody();
-  const hello = parseSigned(helloSchema, new TextDecoder().decode(body));
+  const hello = parseSignedBody(helloSchema, body, bodySha256);
   const { url, version = null, freeDiskMb = null } = hello;
   if (url !== null && !ctx.policy.allowHttp && !isConfidential(url)) {
     throw new Refusal(

@@ -5,9 +5,12 @@ import { decrypt, encrypt } from "../crypto";
 
 export type Runner = typeof runners.$inferSelect;
 
+/** What its secrets are bound to, when they are encrypted. */
+export const ownerOfRunner = (id: string) => `runner ${id}`;
+
 export function newRunnerSecret(ctx: Context, id: string) {
   const secret = newSigningSecret();
-  return { secret, stored: encrypt(ctx, `runner ${id}`, secret) };
+  return { secret, stored: encrypt(ctx, ownerOfRunner(id), secret) };
 }
 
 /** Its secret, and the one before while a rotation overlaps. */
@@ -16,7 +19,7 @@ export function secretsOf(ctx: Context, runner: Runner): string[] {
   const overlaps =
     previousSecret !== null && previousSecretExpiresAt !== null && previousSecretExpiresAt > ctx.clock.now();
   return (overlaps ? [secret, previousSecret] : [secret]).map((stored) =>
-    decrypt(ctx, `runner ${id}`, stored),
+    decrypt(ctx, ownerOfRunner(id), stored),
   );
 }
 

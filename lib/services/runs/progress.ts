@@ -1,13 +1,13 @@
 import { eq, or } from "drizzle-orm";
 import type { RunView } from "@/lib/contracts/api/runs";
+import { effectiveLimits } from "@/lib/contracts/limits";
 import { runs } from "@/lib/db";
 import type { Actor } from "../actor";
 import { describeAttempts } from "../attempts/describe";
-import { effectiveLimits } from "../attempts/limits";
 import { resumePointOf } from "../attempts/resume";
 import type { Context } from "../context";
-import { placeInQueue } from "../queue";
-import { spendingOf } from "../spending";
+import { placeInQueue } from "../queue/places";
+import { spendingOf } from "../spending/totals";
 import { findSubmission } from "../submissions/access";
 import { describeSaved } from "../workspaces/locate";
 import type { OpenedRun } from "./access";

@@ -8,7 +8,7 @@ import type { Context } from "../context";
 import { openRun } from "./access";
 
 /** A page ends with the chunk that takes it past this. */
-export const LOG_PAGE_BYTES = 128 * 1024;
+const LOG_PAGE_BYTES = 128 * 1024;
 
 /** Gives the run, and which of its chunks the actor asks for and may read. */
 export async function openLog(ctx: Context, actor: Actor, id: string, source: LogSource | undefined) {

@@ -2,7 +2,7 @@ import { and, eq, inArray } from "drizzle-orm";
 import { OPEN_RUN_STATUSES, type FINAL_RUN_STATUSES } from "@/lib/contracts/status";
 import { runs, submissions } from "@/lib/db";
 import type { Transaction } from "../context";
-import { notifyFinished } from "../notices";
+import { notifyFinished } from "../notices/notify";
 
 export type Run = typeof runs.$inferSelect;
 

@@ -6,10 +6,8 @@ import { usualKeyName } from "@/lib/contracts/secrets";
 import { type Asked, asksForGateway, isFree, priceOf, wishesOf } from "@/lib/formats/grant";
 import { likelyKey } from "@/lib/formats/likely-key";
 import type { Context } from "../context";
-import { listPrices } from "../prices";
+import { listPrices } from "../prices/list";
 import { openSecrets } from "./stored";
-
-export { asksForGateway };
 
 const UNPRICED =
   "Name one that `assay price list` shows, as provider/model, or ask a maintainer to price it.";

@@ -1,5 +1,5 @@
 export { deleteSecret } from "./delete";
-export { asksForGateway, grantFor } from "./grant";
+export { grantFor } from "./grant";
 export { refuseStoredKeys } from "./in-upload";
 export { listSecrets } from "./list";
 export { setSecret } from "./set";

@@ -3,6 +3,7 @@ import { attemptSecrets, labSecrets, runners } from "@/lib/db";
 import { audit } from "../audit";
 import { transact, type Context } from "../context";
 import { encrypt, tryDecrypt } from "../crypto";
+import { ownerOfRunner } from "../runners/secrets";
 import { isSecret, ownerOf } from "./stored";
 
 /**
@@ -36,7 +37,7 @@ export async function resealSecrets(ctx: Context): Promise<{ resealed: number; u
       const stored = runner[column];
       if (stored === null || runner.revokedAt) continue;
       const unchanged = and(eq(runners.id, runner.id), eq(runners[column], stored));
-      await reseal(`runner ${runner.id}`, stored, (sealed) =>
+      await reseal(ownerOfRunner(runner.id), stored, (sealed) =>
         ctx.db
           .update(runners)
           .set({ [column]: sealed })

@@ -5,14 +5,14 @@ import type { BoardQuery } from "@/lib/contracts/api/boards";
 import type { SnapshotSummary } from "@/lib/contracts/api/exports";
 import { snapshots } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
-import { storeBlob } from "../attempts/shared-blobs";
 import { audit } from "../audit";
 import { loadBenchmark } from "../benchmarks/load";
 import { getBoardWithDataJson } from "../boards/get";
 import { transact, type Context, type Transaction } from "../context";
 import { spend } from "../rate-limit";
+import { storeBlob } from "../storage/shared-blobs";
 import { findSnapshot } from "./get";
-import { summarise } from "./list";
+import { summarizeSnapshot } from "./list";
 import type { PackedSnapshot } from "./pack";
 
 async function storeFile(ctx: Transaction, { archive, blob }: PackedSnapshot): Promise<void> {
@@ -29,7 +29,7 @@ async function storeFile(ctx: Transaction, { archive, blob }: PackedSnapshot): P
 export async function keepSnapshot(ctx: Context, by: { userId: string }, packed: PackedSnapshot) {
   const { id, slug, summary, archive, blob } = packed;
   const kept = await findSnapshot(ctx, id);
-  if (kept && (await ctx.blobs.has(kept.blob))) return summarise(ctx, kept);
+  if (kept && (await ctx.blobs.has(kept.blob))) return summarizeSnapshot(ctx, kept);
 
   const benchmark = await loadBenchmark(ctx, slug);
   return transact(ctx, async (ctx) => {
@@ -48,7 +48,7 @@ export async function keepSnapshot(ctx: Context, by: { userId: string }, packed:
       .onConflictDoNothing()
       .returning();
     if (added) await audit(ctx, by, "snapshot.create", id, { benchmark: slug });
-    return summarise(ctx, added ?? (await findSnapshot(ctx, id))!);
+    return summarizeSnapshot(ctx, added ?? (await findSnapshot(ctx, id))!);
   });
 }
 

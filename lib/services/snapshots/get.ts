@@ -10,7 +10,7 @@ import { snapshotBibtex } from "@/lib/exports/bibtex";
 import { charsOf, joinPieces, parseBoard, type Pieces } from "../boards/board-text";
 import { UNCHANGING } from "../cache/versions";
 import type { Context } from "../context";
-import { summarise, type SnapshotRow } from "./list";
+import { summarizeSnapshot, type SnapshotRow } from "./list";
 
 export interface OpenedSnapshot {
   hash: string;
@@ -48,7 +48,7 @@ async function open(ctx: Context, id: string) {
     const { hash, text } = await ctx.calculator.run("snapshotBoard", archive, "snapshots");
     return { hash, text, board: await parseBoard(text), chars: charsOf(text) };
   });
-  const summary = summarise(ctx, row);
+  const summary = summarizeSnapshot(ctx, row);
   return { about: { ...summary, hash, bibtex: snapshotBibtex(summary, board) }, board, text };
 }
 

@@ -8,7 +8,10 @@ import { paged } from "../paging";
 
 export type SnapshotRow = typeof snapshots.$inferSelect;
 
-export const summarise = ({ policy }: Context, { id, summary, createdAt }: SnapshotRow): SnapshotSummary => ({
+export const summarizeSnapshot = (
+  { policy }: Context,
+  { id, summary, createdAt }: SnapshotRow,
+): SnapshotSummary => ({
   id,
   url: `${policy.publicUrl}/snapshots/${id}`,
   createdAt: createdAt.toISOString(),
@@ -29,5 +32,5 @@ export async function listSnapshots(
       .orderBy(desc(snapshots.createdAt), snapshots.id),
     paging,
   );
-  return { items: items.map((row) => summarise(ctx, row)), nextOffset };
+  return { items: items.map((row) => summarizeSnapshot(ctx, row)), nextOffset };
 }

@@ -3,11 +3,10 @@ import { Refusal } from "@/lib/contracts/errors";
 import { allowanceRequestSchema, type Allowance, type AllowanceRequest } from "@/lib/contracts/grant";
 import { toNanoUsd } from "@/lib/contracts/models";
 import { allowances, entries, only, tracks } from "@/lib/db";
-import { sha256 } from "@/lib/formats/signature";
 import { ownAttempt } from "../attempts/hold-lease";
 import { lockAttempt } from "../attempts/lifecycle";
 import { transact, type Context, type Transaction } from "../context";
-import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { parseSignedBody, type SignedRequest } from "../runners/authenticate";
 import { AGENT_BOOKS, type Books } from "./books";
 import { earlierRuns, heldBy } from "./held";
 
@@ -19,8 +18,7 @@ export async function changeAllowance(
   body: Uint8Array,
 ): Promise<Allowance> {
   const { submission, bodySha256 } = await ownAttempt(ctx, request, attemptId);
-  if (sha256(body) !== bodySha256) throw alteredBody();
-  const asked = parseSigned(allowanceRequestSchema, new TextDecoder().decode(body));
+  const asked = parseSignedBody(allowanceRequestSchema, body, bodySha256);
 
   return transact(ctx, (ctx) =>
     drawOn(ctx, AGENT_BOOKS, attemptId, asked, async (runId) => {

@@ -17,7 +17,7 @@ interface Circumstances {
  * Whether the gateway saw all that a run could spend. With no network it did. With one, an agent that was given a
  * secret could pay for anything, and one that paid nothing through the gateway may have brought a key of its own.
  */
-export const isMetered = ({ sandboxed, network, grant, heldNanoUsd }: Circumstances) =>
+const isMetered = ({ sandboxed, network, grant, heldNanoUsd }: Circumstances) =>
   sandboxed && (network === "none" || (grant?.variables.length === 0 && heldNanoUsd > 0));
 
 /** What finished runs cost, in billionths of a dollar, each with the runs that it extends. Null is unknown. */

@@ -4,7 +4,7 @@ import { AGENT, paidRuns, USD } from "../secrets/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { spendingOf } from ".";
+import { spendingOf } from "./totals";
 
 const portal = usePortal();
 const { scene, newRunner, boardEntry } = paidRuns(portal);

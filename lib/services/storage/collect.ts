@@ -2,18 +2,18 @@ import type { ListedBlob } from "@/lib/blobs";
 import type { Amount, Collection, CollectStep } from "@/lib/contracts/api/storage";
 import { Refusal } from "@/lib/contracts/errors";
 import { requireMaintainer, type Actor } from "../actor";
-import { removeUnnamed } from "../attempts/shared-blobs";
 import { audit } from "../audit";
 import { DAY_SEC, secondsFromNow, transact, type Context } from "../context";
 import { countDue, expire, rulesOf } from "./expire";
 import { heldFor } from "./hold";
 import { isNamed, namedBlobs } from "./named";
 import { ownedSince } from "./owner";
+import { removeUnnamed } from "./shared-blobs";
 
 /** The locks alone keep a file that is being saved. This is for a mistake, which a day gives time to notice. */
 const GRACE_SEC = DAY_SEC;
 /** A step looks at this many files, and asks the store about fewer, so that it ends before a proxy gives up. */
-export const STEP = { looks: 1000, asks: 200 };
+const STEP = { looks: 1000, asks: 200 };
 
 const nothing = () => ({ files: 0, bytes: 0 });
 

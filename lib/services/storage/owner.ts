@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { BlobStore } from "@/lib/blobs";
 import { Refusal } from "@/lib/contracts/errors";
-import { blobStore, only, type Db } from "@/lib/db";
-import { queryRaw } from "@/lib/db/raw";
+import { blobStore, type Db } from "@/lib/db";
+import { lockName } from "@/lib/db/lock";
+import { scalarOf } from "@/lib/db/raw";
 import type { Context } from "../context";
 import { namedBlobs } from "./named";
 
@@ -29,12 +30,10 @@ async function readNote(blobs: BlobStore): Promise<Note | null> {
 }
 
 async function identify(db: Db): Promise<string> {
-  const ask = async (query: string) =>
-    (only(await queryRaw(db, `select (${query})::text as answer`, [])) as { answer: string }).answer;
-  const oid = await ask("select oid from pg_database where datname = current_database()");
+  const oid = (await scalarOf(db, "select oid from pg_database where datname = current_database()"))!;
   // Some hosted databases withhold it.
-  if ((await ask("has_function_privilege('pg_control_system()', 'execute')")) !== "true") return oid;
-  return `${await ask("select system_identifier from pg_control_system()")}/${oid}`;
+  if ((await scalarOf(db, "has_function_privilege('pg_control_system()', 'execute')")) !== "true") return oid;
+  return `${await scalarOf(db, "select system_identifier from pg_control_system()")}/${oid}`;
 }
 
 async function isEmpty(items: AsyncIterable<unknown>): Promise<boolean> {
@@ -77,7 +76,7 @@ export async function wrongStore(stores: Pick<Stores, "db" | "blobs">): Promise<
 /** Portals that start together take turns. */
 function inTurn<Result>(stores: Stores, work: (stores: Stores) => Promise<Result>): Promise<Result> {
   return stores.db.transaction(async (db) => {
-    await db.execute("select pg_advisory_xact_lock(hashtext('blob-store'))");
+    await lockName(db, "blob-store");
     return work({ ...stores, db });
   });
 }

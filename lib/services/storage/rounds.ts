@@ -1,7 +1,7 @@
-import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import type { Context } from "../context";
 import { pruneUploads } from "../pushes/uploads";
 import { collectDaily } from "./daily";
+import { releaseDoubtedBlobs } from "./shared-blobs";
 
 /** Returns one round of upkeep on files. It runs apart from the rest, so that a silent store holds up no lease. */
 export function fileRounds(ctx: Context, signal?: AbortSignal): () => Promise<void> {

@@ -6,7 +6,6 @@ import { blobPath } from "@/lib/blobs/workroom";
 import { artifacts, blobStore, pendingScans, runs, submissions } from "@/lib/db";
 import * as schema from "@/lib/db/schema";
 import { sha256 } from "@/lib/formats/signature";
-import { releaseDoubtedBlobs } from "../attempts/shared-blobs";
 import { passCheck } from "../checks/testing/scripted";
 import { DAY_SEC } from "../context";
 import { correctionScene, withGrader } from "../corrections/testing/scene";
@@ -21,6 +20,7 @@ import { holdingBlobs } from "./hold";
 import { namedBlobs, NAMING_TABLES } from "./named";
 import { claimStore } from "./owner";
 import { fileRounds } from "./rounds";
+import { releaseDoubtedBlobs } from "./shared-blobs";
 import { namesOf, putStray } from "./testing/files";
 
 const portal = usePortal();

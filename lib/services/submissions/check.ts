@@ -1,7 +1,7 @@
 import { tasksOlderThan } from "@/lib/boards/cutoff";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
+import { effectiveLimits } from "@/lib/contracts/limits";
 import { requireUser, type Actor } from "../actor";
-import { effectiveLimits } from "../attempts/limits";
 import { describeRunTrack } from "../benchmarks/load";
 import type { Context } from "../context";
 import { canServe, needsOf, whyUnserved } from "../queue/needs";

@@ -1,7 +1,7 @@
 import { modelNameOf, providerOf } from "@/lib/contracts/models";
 import { usualKeyName } from "@/lib/contracts/secrets";
 import type { Context } from "../context";
-import { listPrices } from "../prices";
+import { listPrices } from "../prices/list";
 
 /** The models that can be metered, by provider, as the form offers them. */
 export async function listModelChoices(ctx: Context) {

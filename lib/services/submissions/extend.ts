@@ -15,7 +15,7 @@ import { hasTakenPart } from "../boards/listing";
 import { transact, type Context, type Transaction } from "../context";
 import { requireJudges } from "../judging/check";
 import { returnEntry } from "../ledger/withdrawals";
-import { checkQuota } from "../queue";
+import { checkQuota } from "../queue/quota";
 import { spend } from "../rate-limit";
 import { admit } from "../rules/admit";
 import { grantFor } from "../secrets/grant";
@@ -23,6 +23,7 @@ import { openSubmission } from "./access";
 import { checkGpus } from "./check-gpus";
 import { goesOn, runsToExtend, tracksExtending, whyNotExtend, type Extendable } from "./extensions";
 import { getSubmission } from "./get";
+import { ENTRY_IDENTITY } from "./identity";
 
 /** Makes a new submission, for an entry of its own. The first entry and its runs are not touched. */
 export async function extendSubmission(
@@ -79,7 +80,7 @@ async function recordExtension(ctx: Transaction, user: UserActor, firstId: strin
       .insert(entries)
       .values({ ...first.entry, id: undefined, trackId: track.id, createdAt })
       .onConflictDoUpdate({
-        target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
+        target: ENTRY_IDENTITY,
         // An entry that has taken part keeps what it has: more runs must not end its embargo.
         set: pooled ? { name } : { name, visibility, embargoUntil, trainingCutoff },
       })

@@ -7,7 +7,7 @@ import type { Actor } from "../actor";
 import { whyJobsWait } from "../attempts/describe";
 import { describeRunTrack, loadBenchmark, loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
-import { placesInQueue } from "../queue";
+import { placesInQueue } from "../queue/places";
 import { describeRun, runsWithResults } from "../runs/results";
 import { openSubmission, summarizeSubmission } from "./access";
 import { describeExtensions } from "./extensions";

@@ -3,10 +3,11 @@ import type { AgentReference, SubmitOptions } from "@/lib/contracts/api/submitti
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { readAgent } from "@/lib/formats/agent-manifest";
 import { freezeFiles, freezeUpload, type FrozenBundle } from "@/lib/formats/bundle";
+import { asksForGateway } from "@/lib/formats/grant";
 import type { UserActor } from "../actor";
 import type { Context } from "../context";
 import { spend } from "../rate-limit";
-import { asksForGateway, refuseStoredKeys } from "../secrets";
+import { refuseStoredKeys } from "../secrets/in-upload";
 import type { Agent } from "./plan";
 import { filesOf } from "./reference";
 import { resolveTarget, type Target } from "./target";

@@ -12,6 +12,7 @@ import { changeCutoff } from "../ledger/cutoff";
 import { changeEmbargo } from "../ledger/embargo";
 import { returnEntry } from "../ledger/withdrawals";
 import { spend } from "../rate-limit";
+import { ENTRY_IDENTITY } from "./identity";
 import { planSubmission, type Agent } from "./plan";
 import type { Target } from "./target";
 
@@ -65,7 +66,7 @@ export async function recordSubmission(
         createdAt,
       })
       .onConflictDoUpdate({
-        target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
+        target: ENTRY_IDENTITY,
         // An entry that has taken part keeps what it has, which a publication may be changing right now.
         set: pooled ? { name: manifest.name } : standing,
       })

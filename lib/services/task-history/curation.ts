@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { taskDrafts } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import { loadBenchmark } from "../benchmarks/load";
-import { checkOf } from "../checks";
+import { checkOf } from "../checks/get";
 import { atOneMoment, type Context } from "../context";
 import { selectDrafts, unpublished } from "../drafts/access";
 import { getDraft } from "../drafts/get";

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import type { TaskHistory, TaskPeriod } from "@/lib/contracts/task-history";
 import { corrections, editions, editionTasks, only, tasks, taskVersions } from "@/lib/db";
 import { loadBenchmark } from "../benchmarks/load";
-import { checkSummariesOf } from "../checks";
+import { checkSummariesOf } from "../checks/get";
 import type { Context } from "../context";
 import { isHeldOut } from "../integrity/held-out";
 

@@ -9,13 +9,18 @@ import { openRun } from "../runs/access";
 
 export type Trajectory = typeof trajectories.$inferSelect;
 
-/** Every route to a trajectory comes through here. The gateway's account comes first, then the newest. */
-export async function openTrajectories(ctx: Context, actor: Actor, runId: string) {
+/** The gateway's comes first, then the newest. The caller decides who may see them. */
+export async function accountsOf({ db }: Context, runId: string): Promise<Trajectory[]> {
+  const all = await db.select().from(trajectories).where(eq(trajectories.runId, runId));
+  const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
+  return all.sort((a, b) => rank(b) - rank(a));
+}
+
+/** Every route to a trajectory comes through here. */
+async function openTrajectories(ctx: Context, actor: Actor, runId: string) {
   const opened = await openRun(ctx, actor, runId);
   if ((await trajectoryAccess(ctx, opened)) !== "readable") throw notFound("trajectory");
-  const all = await ctx.db.select().from(trajectories).where(eq(trajectories.runId, runId));
-  const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
-  return { ...opened, all: all.sort((a, b) => rank(b) - rank(a)) };
+  return { ...opened, all: await accountsOf(ctx, runId) };
 }
 
 export async function openTrajectory(ctx: Context, actor: Actor, runId: string, account: string | undefined) {

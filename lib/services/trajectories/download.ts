@@ -1,11 +1,10 @@
 import { Readable } from "node:stream";
-import type { Part } from "@/lib/contracts/atif";
 import { trajectoryTexts as texts } from "@/lib/db";
 import { atifStep, type WholeStep, writeAtif } from "@/lib/formats/atif/write";
 import { type Actor, notFound } from "../actor";
 import type { Context } from "../context";
 import { openTrajectory, type Trajectory } from "./describe";
-import { groups, readSteps, textsOf, windows } from "./scan";
+import { groups, joinParts, readSteps, textsOf, windows } from "./scan";
 
 const ORIGINS = {
   gateway: "Recorded by Assay's model gateway, from the calls that passed through it.",
@@ -69,12 +68,7 @@ async function whole(ctx: Context, { id }: Trajectory, numbers: number[]): Promi
     .from(texts)
     .where(textsOf(id, numbers))
     .orderBy(texts.step, texts.part, texts.piece);
-  const parts = new Map(numbers.map((number): [number, Part[]] => [number, []]));
-  for (const { step, label, text } of pieces) {
-    const own = parts.get(step)!;
-    if (label) own.push({ ...label, text });
-    else if (own.length > 0) own.at(-1)!.text += text;
-  }
+  const parts = joinParts(numbers, pieces);
   return (await readSteps(ctx, id, numbers)).map((step) => ({ ...step, parts: parts.get(step.number)! }));
 }
 

@@ -9,11 +9,10 @@ import {
 import { Refusal } from "@/lib/contracts/errors";
 import { only, trajectories, trajectorySteps, trajectoryTexts } from "@/lib/db";
 import { insertMany } from "@/lib/db/insert-many";
-import { sha256 } from "@/lib/formats/signature";
 import { attemptEnded, holdLease, ownAttempt } from "../attempts/hold-lease";
 import type { Attempt } from "../attempts/lifecycle";
 import { type Context, transact, type Transaction } from "../context";
-import { alteredBody, parseSigned, type SignedRequest } from "../runners/authenticate";
+import { parseSignedBody, type SignedRequest } from "../runners/authenticate";
 import { emptySummary, rowsOf } from "./rows";
 
 /** A runner finishes the text that takes it past the limit, and JSON may spell a character in six bytes. */
@@ -27,9 +26,8 @@ export async function receiveSteps(
   body: Uint8Array,
 ) {
   const { attempt, bodySha256 } = await ownAttempt(ctx, request, attemptId);
-  if (sha256(body) !== bodySha256) throw alteredBody();
   if (attempt.endedAt && attempt.state !== "lost" && attempt.state !== "cancelled") throw attemptEnded();
-  const batch = parseSigned(trajectoryBatchSchema, new TextDecoder().decode(body));
+  const batch = parseSignedBody(trajectoryBatchSchema, body, bodySha256);
   if (batch.end > MAX_JOURNAL_BYTES)
     throw new Refusal(
       "too-large",

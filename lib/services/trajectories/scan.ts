@@ -1,6 +1,7 @@
 import { setImmediate as letOthersIn } from "node:timers/promises";
 import { and, between, eq, inArray, sql } from "drizzle-orm";
 import type { StepQuery } from "@/lib/contracts/api/trajectories";
+import type { Part } from "@/lib/contracts/atif";
 import { trajectorySteps as steps, trajectoryTexts as texts } from "@/lib/db";
 import type { Context } from "../context";
 import type { Trajectory } from "./describe";
@@ -82,3 +83,17 @@ export const readSteps = (ctx: Context, id: number, numbers: number[]) =>
     .from(steps)
     .where(and(eq(steps.trajectoryId, id), among(steps.number, numbers)))
     .orderBy(steps.number);
+
+/** Each step's parts, from their pieces in order. */
+export function joinParts(
+  numbers: number[],
+  pieces: Pick<typeof texts.$inferSelect, "step" | "label" | "text">[],
+) {
+  const parts = new Map(numbers.map((number): [number, Part[]] => [number, []]));
+  for (const { step, label, text } of pieces) {
+    const own = parts.get(step)!;
+    if (label) own.push({ ...label, text });
+    else if (own.length > 0) own.at(-1)!.text += text;
+  }
+  return parts;
+}

@@ -1,5 +1,6 @@
-import { expireLeases, redeliverAll } from "../attempts/leases";
+import { expireLeases } from "../attempts/leases";
 import type { Context } from "../context";
+import { redeliverAll } from "../messages/redeliver";
 
 /**
  * A portal ends leases only once it has been there, with a working database, for a full period: until then the silence

@@ -1,6 +1,7 @@
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { serve } from "@/lib/http/endpoint";
-import { deletePrice, pagePrices, setPrice } from "@/lib/services/prices";
+import { deletePrice, setPrice } from "@/lib/services/prices/change";
+import { pagePrices } from "@/lib/services/prices/list";
 
 export const GET = serve(endpoints.listPrices, ({ ctx, query }) => pagePrices(ctx, query));
 

@@ -1,5 +1,5 @@
 import { transact } from "../../context";
-import { cancelTrials } from "../../trials";
+import { cancelRuns } from "../../runs/cancel";
 import { finishCheck, lockRunning } from "../advance";
 import { observe } from "../observe";
 
@@ -7,7 +7,7 @@ import { observe } from "../observe";
 const ending = (outcome) => (ctx, id) =>
   transact(ctx, async (ctx) => {
     const { runOf, items } = await observe(ctx, await lockRunning(ctx, id));
-    await cancelTrials(ctx, Object.values(runOf), "The test ended the check.");
+    await cancelRuns(ctx, Object.values(runOf), "The test ended the check.");
     await finishCheck(
       ctx,
       id,

@@ -8,7 +8,7 @@ import { pickedSeeds } from "./picked-seeds";
 import { touchedGrader } from "./touched-grader";
 
 export const MAX_FLAGS_A_DETECTOR = 5;
-export const DETECTOR_SEC = 20;
+const DETECTOR_SEC = 20;
 
 const RULES: Record<Detector, Rule> = {
   "touched-grader": touchedGrader,

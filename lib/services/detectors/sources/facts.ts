@@ -1,19 +1,10 @@
 import { and, desc, eq } from "drizzle-orm";
 import { effectiveLimits } from "@/lib/contracts/limits";
-import {
-  attempts,
-  benchmarks,
-  entries,
-  grades,
-  only,
-  runs,
-  submissions,
-  taskVersions,
-  tracks,
-} from "@/lib/db";
+import { attempts, benchmarks, entries, only, runs, submissions, taskVersions, tracks } from "@/lib/db";
 import { loadBenchmark } from "../../benchmarks/load";
 import type { Context } from "../../context";
 import { findingsOf } from "../../findings/read";
+import { lastGradeOf } from "../../runs/last-grade";
 import { runsWithResults } from "../../runs/results";
 
 /** A run as it stands on its benchmark's current edition, or as it ran if it is not on that. */
@@ -62,12 +53,6 @@ export async function readFacts(ctx: Context, runId: string) {
 }
 
 /** A disqualified run has no result, but the flags that it was disqualified for must stand. */
-async function lastResults({ db }: Context, runId: string) {
-  const [grade] = await db
-    .select()
-    .from(grades)
-    .where(eq(grades.runId, runId))
-    .orderBy(desc(grades.id))
-    .limit(1);
-  return grade?.results ?? null;
+async function lastResults(ctx: Context, runId: string) {
+  return (await lastGradeOf(ctx, runId))?.results ?? null;
 }

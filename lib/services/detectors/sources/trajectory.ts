@@ -1,10 +1,10 @@
-import { and, eq, lt } from "drizzle-orm";
+import { and, lt } from "drizzle-orm";
 import { counted, formatBytes, formatCount } from "@/lib/contracts/amounts";
-import { type Part, PIECE_CHARS } from "@/lib/contracts/atif";
-import { trajectories, trajectoryTexts as texts } from "@/lib/db";
+import { PIECE_CHARS } from "@/lib/contracts/atif";
+import { trajectoryTexts as texts } from "@/lib/db";
 import type { Context } from "../../context";
-import type { Trajectory } from "../../trajectories/describe";
-import { groups, readSteps, textsOf, windows } from "../../trajectories/scan";
+import { accountsOf, type Trajectory } from "../../trajectories/describe";
+import { groups, joinParts, readSteps, textsOf, windows } from "../../trajectories/scan";
 import type { Passage } from "../rules/dossier";
 import { passagesOfStep } from "../rules/steps";
 import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
@@ -12,10 +12,8 @@ import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./s
 const { passageBytes, trajectoryBytes, steps: maxSteps } = SCAN_LIMITS;
 
 /** The gateway's account, which the agent cannot edit, or failing that the agent's newest. */
-export async function bestAccountOf({ db }: Context, runId: string): Promise<Trajectory | undefined> {
-  const all = await db.select().from(trajectories).where(eq(trajectories.runId, runId));
-  const rank = ({ summary }: Trajectory) => summary.attempt ?? Number.MAX_SAFE_INTEGER;
-  return all.filter(({ summary }) => summary.steps > 0).sort((a, b) => rank(b) - rank(a))[0];
+export async function bestAccountOf(ctx: Context, runId: string): Promise<Trajectory | undefined> {
+  return (await accountsOf(ctx, runId)).find(({ summary }) => summary.steps > 0);
 }
 
 export async function readTrajectory(ctx: Context, { run }: Subject): Promise<Reading> {
@@ -71,14 +69,8 @@ async function readGroup(ctx: Context, { id, account }: Trajectory, numbers: num
     .from(texts)
     .where(and(textsOf(id, numbers), lt(texts.piece, passageBytes / PIECE_CHARS)))
     .orderBy(texts.step, texts.part, texts.piece);
-  const parts = new Map(numbers.map((step) => [step, [] as Part[]]));
-  let cut = 0;
-  for (const { step, label, text } of pieces) {
-    const own = parts.get(step)!;
-    if (label) own.push({ ...label, text });
-    else if (own.length > 0) own.at(-1)!.text += text;
-    if (label && label.chars > passageBytes) cut++;
-  }
+  const parts = joinParts(numbers, pieces);
+  const cut = pieces.filter(({ label }) => label && label.chars > passageBytes).length;
   const passages = (await readSteps(ctx, id, numbers)).flatMap(({ number: step, source, facts }) =>
     facts.copied ? [] : passagesOfStep({ kind: "step", account, step }, source, parts.get(step)!),
   );

@@ -1,6 +1,6 @@
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { loadBenchmark } from "../../benchmarks/load";
-import { checkOf } from "../../checks";
+import { checkOf } from "../../checks/get";
 import { passCheck } from "../../checks/testing/scripted";
 import { ok } from "../../testing/caller";
 import { taskFiles } from "../../testing/fixtures";

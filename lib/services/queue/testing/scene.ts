@@ -1,7 +1,7 @@
 import { beforeEach } from "vitest";
 import { sha256 } from "@/lib/formats/signature";
 import { HOUR_SEC } from "../../context";
-import { sendNotices } from "../../notices";
+import { sendNotices } from "../../notices/send";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive, TRACK } from "../../testing/fixtures";
 import { scriptedRunner } from "../../testing/scripted-runner";

@@ -15,7 +15,7 @@ export async function putStray(blobs, content) {
   return sha256(content);
 }
 
-export async function all(items) {
+async function all(items) {
   const found = [];
   for await (const item of items) found.push(item);
   return found;

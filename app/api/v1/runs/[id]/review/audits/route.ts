@@ -1,7 +1,7 @@
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { serve } from "@/lib/http/endpoint";
-import { auditRun } from "@/lib/services/integrity/audits";
+import { markRun } from "@/lib/services/integrity/audits";
 
 export const POST = serve(endpoints.auditRun, ({ ctx, actor, params, body }) =>
-  auditRun(ctx, actor, params.id, body),
+  markRun(ctx, actor, params.id, body),
 );

@@ -1,16 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { and, eq, inArray } from "drizzle-orm";
+import { inArray } from "drizzle-orm";
 import type { AgentManifest } from "@/lib/contracts/agent";
-import { OPEN_RUN_STATUSES } from "@/lib/contracts/status";
-import { editions, editionTasks, entries, only, runs, submissions, taskVersions, workspaces } from "@/lib/db";
+import { editions, editionTasks, entries, only, runs, submissions, workspaces } from "@/lib/db";
 import { insertMany } from "@/lib/db/insert-many";
 import type { BoardRules } from "@/lib/scoring";
-import { stopAttempt } from "../attempts/stop";
 import { loadEdition, type Edition } from "../benchmarks/load";
 import { storeVersions, type TaskVersion } from "../benchmarks/pin";
 import type { Transaction } from "../context";
 import { portalLab } from "../labs/portal-labs";
-import { finishRun } from "../runs/settle";
+import { ENTRY_IDENTITY } from "../submissions/identity";
 
 // A trial is a run of the portal's own, on a version that no board pins yet. It has the queue, the retries and the
 // page of any run, and only maintainers see it.
@@ -62,7 +60,7 @@ export async function queueTrials(
       .insert(entries)
       .values({ ...agent, labId, name, model: "", provenance: "runner", visibility: "private", createdAt })
       .onConflictDoUpdate({
-        target: [entries.labId, entries.trackId, entries.agentHash, entries.model, entries.sandboxed],
+        target: ENTRY_IDENTITY,
         set: { name },
       })
       .returning(),
@@ -95,19 +93,4 @@ export async function queueTrials(
     ),
   );
   return queued.map(({ id }) => id);
-}
-
-/** Those that have ended stay as they are. */
-export async function cancelTrials(ctx: Transaction, runIds: string[], reason: string): Promise<void> {
-  const open = await ctx.db
-    .select({ run: runs, version: taskVersions.hash })
-    .from(runs)
-    .innerJoin(taskVersions, eq(taskVersions.id, runs.taskVersionId))
-    .where(and(inArray(runs.id, runIds), inArray(runs.status, OPEN_RUN_STATUSES)))
-    .orderBy(runs.position)
-    .for("no key update", { of: runs });
-  for (const { run, version } of open) {
-    await stopAttempt(ctx, run, version, reason);
-    await finishRun(ctx, run, "cancelled", reason);
-  }
 }

@@ -1,15 +1,15 @@
-import { sql } from "drizzle-orm";
 import { isRefusal } from "@/lib/contracts/errors";
+import { lockName } from "@/lib/db/lock";
 import { transact, type Context, type Transaction } from "../context";
-import { heldFor } from "../storage/hold";
-import { isNamed } from "../storage/named";
+import { heldFor } from "./hold";
+import { isNamed } from "./named";
 
 // Equal archives share a blob, so no portal may remove one while another is adding it. Those who add it share a lock
 // in the database until their row commits, and whoever removes it takes that lock alone.
 
 /** Call it in the transaction that adds the row which names the blob. After a rollback, the collector removes it. */
 export async function storeBlob({ db, blobs }: Transaction, file: string, blob: string): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock_shared(hashtext(${blob}))`);
+  await lockName(db, blob, { shared: true });
   await blobs.put(file, blob);
 }
 
@@ -22,7 +22,7 @@ export async function putBlob(ctx: Transaction, file: string, blob: string): Pro
 /** The only place where a blob is removed. */
 export function removeUnnamed(ctx: Context, blob: string): Promise<"removed" | "named" | "held"> {
   return transact(ctx, async (ctx) => {
-    await ctx.db.execute(sql`select pg_advisory_xact_lock(hashtext(${blob}))`);
+    await lockName(ctx.db, blob);
     const named = await isNamed(ctx.db, blob);
     // In this order: a backup whose hold is not seen yet begins after the name was found to be gone.
     if (!named && (await heldFor(ctx))) return "held";

@@ -1,2 +1,0 @@
-export { notifyDecided, notifyFinished, notifyLab } from "./notify";
-export { sendNotices } from "./send";

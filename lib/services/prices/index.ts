@@ -1,2 +1,0 @@
-export { deletePrice, setPrice } from "./change";
-export { listPrices, pagePrices } from "./list";

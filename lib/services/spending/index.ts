@@ -1,3 +1,0 @@
-export { JUDGE_BOOKS } from "./books";
-export { recordCalls } from "./record-calls";
-export { spendingOf } from "./totals";
