@@ -4,7 +4,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import { entries } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { transact, type Context, type Transaction } from "../context";
-import { auditEntry } from "../ledger/audit-entry";
+import { auditEntryAct } from "../ledger/audit-entry";
 import { lockOwnEntry } from "./access";
 
 /** `by` is null where an embargo has run out. */
@@ -15,7 +15,7 @@ export async function publishWhere(ctx: Transaction, by: { userId: string } | nu
     .where(and(which, eq(entries.visibility, "private")))
     .returning({ id: entries.id });
   for (const { id } of published)
-    await auditEntry(ctx, by, "entry.published", id, by ? {} : { embargo: true });
+    await auditEntryAct(ctx, by, "entry.published", id, by ? {} : { embargo: true });
 }
 
 export async function publishEntry(ctx: Context, actor: Actor, id: string) {

@@ -27,7 +27,7 @@ export function countOpenFlags({ db }: Context, found: GradedRun[]): Promise<num
   return db.$count(flags, and(inArray(flags.runId, ids), isOpenFlag));
 }
 
-export async function markRun(ctx: Context, actor: Actor, id: string, mark: AuditMark) {
+export async function auditRun(ctx: Context, actor: Actor, id: string, mark: AuditMark) {
   const by = requireMaintainer(actor);
   return transact(ctx, async (ctx) => {
     await lockRun(ctx, id);
@@ -45,7 +45,7 @@ export async function markRun(ctx: Context, actor: Actor, id: string, mark: Audi
 }
 
 /** An entry has no mark of its own. It is audited while all its results are, so a new run or grade ends that. */
-export async function markEntry(ctx: Context, actor: Actor, id: string, mark: AuditMark) {
+export async function auditEntry(ctx: Context, actor: Actor, id: string, mark: AuditMark) {
   const by = requireMaintainer(actor);
   const { benchmark } = await openEntryRunHere(ctx, actor, id);
   return transact(ctx, async (ctx) => {

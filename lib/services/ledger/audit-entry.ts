@@ -5,7 +5,7 @@ import { isPublic } from "../boards/listing";
 import type { Transaction } from "../context";
 
 /** Names the benchmark, which makes the act public, only if the entry is public once it is done. */
-export async function auditEntry(
+export async function auditEntryAct(
   ctx: Transaction,
   by: { userId: string } | null,
   action: `entry.${string}`,

@@ -6,7 +6,7 @@ import { entries } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { transact, type Context, type Transaction } from "../context";
 import { lockEntry } from "../entries/access";
-import { auditEntry } from "./audit-entry";
+import { auditEntryAct } from "./audit-entry";
 
 /** A slip in the year could not be taken back. */
 export function checkCutoff({ clock }: Context, cutoff: string): void {
@@ -34,7 +34,7 @@ export async function changeCutoff(
 ): Promise<void> {
   if (from === to) return;
   await ctx.db.update(entries).set({ trainingCutoff: to }).where(eq(entries.id, id));
-  await auditEntry(ctx, by, "entry.cutoff-set", id, { from, to });
+  await auditEntryAct(ctx, by, "entry.cutoff-set", id, { from, to });
 }
 
 export async function setTrainingCutoff(

@@ -9,7 +9,7 @@ import { isEntered } from "../boards/listing";
 import { DAY_SEC, secondsFromNow, transact, type Context, type Transaction } from "../context";
 import { lockOwnEntry } from "../entries/access";
 import { publishWhere } from "../entries/publish";
-import { auditEntry } from "./audit-entry";
+import { auditEntryAct } from "./audit-entry";
 
 /** A time that has passed is refused, as a mistyped year would publish the entry at once, and for good. */
 export function checkEmbargo(ctx: Context, until: Date): void {
@@ -53,7 +53,7 @@ async function holdBackTwins(
     )
     .returning({ id: entries.id });
   for (const { id } of twins)
-    await auditEntry(ctx, by, "entry.embargo-set", id, { until: until?.toISOString() ?? null });
+    await auditEntryAct(ctx, by, "entry.embargo-set", id, { until: until?.toISOString() ?? null });
 }
 
 export async function changeEmbargo(
@@ -70,7 +70,7 @@ export async function changeEmbargo(
     .returning({ id: entries.id });
   if (changed.length === 0)
     throw new Refusal("conflict", "This entry is already public, and cannot be made private again.");
-  await auditEntry(ctx, by, "entry.embargo-set", entryId, { until: until?.toISOString() ?? null });
+  await auditEntryAct(ctx, by, "entry.embargo-set", entryId, { until: until?.toISOString() ?? null });
 }
 
 export async function setEmbargo(ctx: Context, actor: Actor, id: string, body: { until: string | null }) {

@@ -5,7 +5,7 @@ import { entries, submissions, withdrawals } from "@/lib/db";
 import { requireUser, type Actor } from "../actor";
 import { transact, type Context } from "../context";
 import { lockEntry } from "../entries/access";
-import { auditEntry } from "./audit-entry";
+import { auditEntryAct } from "./audit-entry";
 import { isRankedRunOf } from "./tally";
 import { endWithdrawal, isOpenWithdrawalOf, returnEntry } from "./withdrawals";
 
@@ -41,7 +41,7 @@ export async function withdrawEntry(ctx: Context, actor: Actor, id: string, { re
     await ctx.db
       .insert(withdrawals)
       .values({ entryId: id, byMaintainer, wasPublic, reason, createdAt: ctx.clock.now() });
-    await auditEntry(ctx, user, "entry.withdrawn", id, { reason, byMaintainer });
+    await auditEntryAct(ctx, user, "entry.withdrawn", id, { reason, byMaintainer });
     return DONE;
   });
 }

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import type { Marker, Withdrawal } from "@/lib/contracts/ledger";
 import { entries, labs, tracks, withdrawals } from "@/lib/db";
 import type { Context, Transaction } from "../context";
-import { auditEntry } from "./audit-entry";
+import { auditEntryAct } from "./audit-entry";
 
 export const isOpenWithdrawalOf = (entryId: string) =>
   and(eq(withdrawals.entryId, entryId), isNull(withdrawals.returnedAt));
@@ -69,7 +69,7 @@ export async function endWithdrawal(ctx: Transaction, by: { userId: string } | n
     .set({ returnedAt: ctx.clock.now() })
     .where(isOpenWithdrawalOf(entryId))
     .returning();
-  if (ended.length > 0) await auditEntry(ctx, by, "entry.restored", entryId);
+  if (ended.length > 0) await auditEntryAct(ctx, by, "entry.restored", entryId);
 }
 
 /** Call it where runs are added to an entry, with its lab locked: new runs never count without the old. */

@@ -1,7 +1,7 @@
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { serve } from "@/lib/http/endpoint";
-import { markEntry } from "@/lib/services/integrity/audits";
+import { auditEntry } from "@/lib/services/integrity/audits";
 
 export const POST = serve(endpoints.auditEntry, ({ ctx, actor, params, body }) =>
-  markEntry(ctx, actor, params.id, body),
+  auditEntry(ctx, actor, params.id, body),
 );
