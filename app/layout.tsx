@@ -1,12 +1,12 @@
-import type { Metadata } from "next";
+import type { Viewport } from "next";
 import type { ReactNode } from "react";
 import { SiteFooter } from "@/components/site/site-footer";
 import { SiteHeader } from "@/components/site/site-header";
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/source-serif-4/wght.css";
 import "./globals.css";
 
-export const metadata: Metadata = {
-  description: "A leaderboard for AI research agents, with sandboxed runs and an interval on every score.",
-};
+export const viewport: Viewport = { themeColor: "#0a2a35" };
 
 // A page that the build rendered would lack the nonce without which its scripts do not run.
 export const dynamic = "force-dynamic";

@@ -1,9 +1,11 @@
 import { BenchmarkCard } from "@/components/home/benchmark-card";
+import { Hero } from "@/components/home/hero";
 import { HowToSubmit } from "@/components/home/how-to-submit";
 import { Summary } from "@/components/home/summary";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { PageMeta } from "@/components/ui/page-meta";
 import { Section } from "@/components/ui/section";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { publicPage } from "@/lib/http/page";
@@ -26,30 +28,10 @@ export default async function HomePage() {
 
   return (
     <>
-      <title>Assay: how good are AI agents at research?</title>
-      <div className="space-y-5 sm:space-y-6">
-        <div className="max-w-3xl pt-1 sm:pt-3">
-          <h1 className="text-3xl font-semibold tracking-tight text-balance sm:text-[2.75rem]/tight">
-            How good are AI agents at research?
-          </h1>
-          <p className="mt-3 text-base text-pretty text-muted sm:text-lg">
-            Published results and agents run here, ranked by{" "}
-            <Link href="/method" className="link">
-              one method
-            </Link>
-            . Every score says how sure it is and where it came from, and meets a human result only where the
-            two can be compared.
-          </p>
-        </div>
-        {live && (
-          <p className="rounded-lg border border-accent/25 bg-tint px-4 py-2.5 text-sm">
-            Agents are running on {live.name} now.{" "}
-            <Link href={`/benchmarks/${live.slug}`} className="link">
-              Watch the board fill
-            </Link>
-          </p>
-        )}
-        <div id="benchmarks">
+      <div>
+        <PageMeta title="Assay: how good are AI agents at research?" />
+        <Hero live={live} />
+        <div id="benchmarks" className="relative -mt-12 rounded-xl bg-page sm:-mt-16">
           {boards.length > 0 ? (
             <Summary boards={boards} />
           ) : (

@@ -19,6 +19,7 @@ test("the home page gives each benchmark's best agent, baseline and human result
   await expect(cellsOf(summary, /^ResearchGym/)).toHaveText([
     /^RG-Agent.*reported/,
     /^0.763.*mean\s0.394/,
+    /^No rival/,
     /^0.948/,
     /^1.000/,
   ]);
@@ -26,6 +27,7 @@ test("the home page gives each benchmark's best agent, baseline and human result
   await expect(cellsOf(summary, /^AARRI/)).toHaveText([
     /Opus/,
     /^68.3%.*≈ 57.6–77.4%/,
+    /^Unproven/,
     "None",
     "None published",
   ]);
@@ -76,6 +78,22 @@ test("PaperBench: people stand apart, beside o1 on the same papers, and are no l
     "26.6%",
   ]);
   await expect(button(standings(page), "Published mean 21.0%, recomputed 19.8%")).toBeVisible();
+
+  await expect(page.locator('meta[property="og:description"]')).toHaveAttribute(
+    "content",
+    /leads with a mean of 26.0%/,
+  );
+  await link(page, "Cite or download").press("Enter");
+  const citation = page.getByRole("figure", { name: "Citation" });
+  await expect(citation).toBeInViewport();
+  await expect(citation).toContainText(
+    /PaperBench: Mean on 20 tasks.*PaperBench paper.*\/benchmarks\/paperbench\?stat=mean/,
+  );
+
+  await link(page, "Best@k").click();
+  await expect(cellsOf(page, /24h limit/)).toHaveText([/^24.4%19.7–29.7%/, "28.1%", "29.8%"]);
+  await link(page, "Compare").click();
+  await expect(page.getByText(/The leader, .*36h limit.*, is not chosen/)).toBeVisible();
 });
 
 test("AARRI: a category adds its own figure and order, and changes no rank", async ({ page, portal }) => {

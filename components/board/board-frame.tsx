@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { gradingNotes } from "@/lib/boards/grading";
 import { viewsOf } from "@/lib/boards/views";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
+import { viewQuery } from "../export/snippets";
 import { AutoRefresh } from "../ui/auto-refresh";
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
@@ -17,11 +18,13 @@ interface Props {
   /** `standings`, `compare`, `changes` or a view's slug. */
   current: string;
   headline?: ReactNode;
+  /** For the preview of a link. The benchmark's summary otherwise. */
+  description?: string;
   children: ReactNode;
 }
 
 /** What every page of a board shares: its title, its tabs and the switches that change its figures. */
-export function BoardFrame({ benchmark, board, current, headline, children }: Props) {
+export function BoardFrame({ benchmark, board, current, headline, description, children }: Props) {
   const { slug, name, runnable, tracks } = benchmark;
   const path = `/benchmarks/${slug}`;
   const tabs = [
@@ -33,12 +36,21 @@ export function BoardFrame({ benchmark, board, current, headline, children }: Pr
   const tab = current === "standings" ? undefined : tabs.find((tab) => tab.slug === current);
 
   return (
-    <div className="space-y-3 sm:space-y-4">
+    <div className="board-frame">
       <PageHeader
         title={name}
         tabTitle={tab && `${tab.title} · ${name}`}
+        description={description ?? benchmark.summary}
         actions={
           <>
+            {board.entries.length > 0 && (
+              <a
+                href={`${current === "standings" ? "" : `${path}?${viewQuery(board)}`}#take-away`}
+                className="button max-sm:hidden"
+              >
+                Cite or download
+              </a>
+            )}
             <Link
               href={`/import?benchmark=${slug}`}
               aria-label="Import results"
@@ -59,10 +71,9 @@ export function BoardFrame({ benchmark, board, current, headline, children }: Pr
           </>
         }
       />
+      <p className="-mt-2.5 text-sm text-muted empty:hidden max-sm:hidden">{benchmark.summary}</p>
       {headline ?? (
-        <p className="max-w-4xl text-[0.8125rem] text-muted empty:hidden sm:text-sm">
-          {gradingNotes(board).join(" ")}
-        </p>
+        <p className="text-[0.8125rem] text-muted empty:hidden sm:text-sm">{gradingNotes(board).join(" ")}</p>
       )}
       <BoardTabs tabs={tabs} current={current} />
       {current !== "changes" && (

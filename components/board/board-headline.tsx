@@ -18,10 +18,16 @@ export function BoardHeadline({ board, className }: { board: Board; className: s
   );
 }
 
+/** The headline as plain text, for the preview of a link. */
+export function headlineText(board: Board): string {
+  const { leader, text } = headline(board);
+  return leader ? `${leader.entry} ${text}` : text;
+}
+
 export function BoardCaveats({ board, hasNotes }: { board: Board; hasNotes: boolean }) {
   const sentences = [withoutHumanLine(board) ?? [], caveats(board)].flat();
   return (
-    <p className="max-w-4xl text-[0.8125rem] text-muted empty:hidden sm:text-sm">
+    <p className="max-w-5xl text-[0.8125rem]/4.5 text-muted empty:hidden sm:text-sm">
       {sentences.join(" ")}
       {hasNotes && (
         <>

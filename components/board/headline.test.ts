@@ -18,14 +18,11 @@ const row = (entry, rank, scores, more = {}) => ({
 
 const REFERENCE = { kind: "reference-solution", label: "Reference solution", score: 1 };
 
-function sentence(entries, baselines = [REFERENCE], unit = "score") {
-  const { leader, text } = headline({
-    stat: "mean",
-    interval: { method: "expanded" },
-    unit,
-    baselines,
-    entries,
-  });
+const headlineOf = (entries, baselines = [REFERENCE], unit = "score") =>
+  headline({ stat: "mean", interval: { method: "expanded" }, unit, baselines, entries });
+
+function sentence(...given) {
+  const { leader, text } = headlineOf(...given);
   return leader ? `${leader.entry} ${text}` : text;
 }
 
@@ -41,6 +38,22 @@ test("a lead is called only when the paired test calls it", () => {
   expect(sentence([row("a", 1, [0.9]), row("b", 2, [0.1])])).toContain(
     "too few tasks to test its lead over b.",
   );
+});
+
+test("the short answer on a lead agrees with the sentence", () => {
+  const leadOver = (...rest) => headlineOf([strong, ...rest]).lead;
+  const total = (high) => ({ ...row("paper", 2, [], { aggregates: {}, high }), score: 0.5 });
+  expect(leadOver(row("weak", 2, [0.5, 0.6, 0.7, 0.8, 0.8]))).toBe("rough");
+  expect(leadOver(row("uneven", 2, [0.9, 0.9, 0.8, 0.7, 0.6]))).toBe("close");
+  expect([leadOver(total(0.9)), leadOver(total(0.6))]).toEqual(["overlapping", "untested"]);
+  expect([leadOver({ ...strong, entry: "twin" }), leadOver()]).toEqual(["tied", "alone"]);
+  const many = (name, rank, level) =>
+    row(
+      name,
+      rank,
+      Array.from({ length: 12 }, (_, at) => level + (at % rank) / 50),
+    );
+  expect(headlineOf([many("a", 1, 0.9), many("b", 2, 0.2)]).lead).toBe("tested");
 });
 
 test("a tie has no single leader", () => {

@@ -23,8 +23,16 @@ export function rankedAgents({ entries }: Board): readonly BoardEntry[] {
   return ranked.get(entries)!;
 }
 
+/** How sure it is that the leader is ahead of the next agent. */
+export type Lead = "tested" | "rough" | "close" | "overlapping" | "untested" | "tied" | "alone";
+
+interface Said {
+  lead: Lead;
+  text: string;
+}
+
 /** One sentence: who leads, how far the target is, and how sure the lead is. It begins with `leader`, if any. */
-export function headline(board: Board): { leader: BoardEntry | null; text: string } {
+export function headline(board: Board): { leader: BoardEntry | null; lead?: Lead; text: string } {
   const [leader, ...rest] = rankedAgents(board);
   if (!leader || leader.score === null) return { leader: null, text: withoutLeader(board) };
 
@@ -37,18 +45,20 @@ export function headline(board: Board): { leader: BoardEntry | null; text: strin
       beside || board.entries.length > 1
         ? "is the only agent with a ranked result"
         : "has the only ranked result";
-    return { leader, text: `${only}: ${figures}.` };
+    return { leader, lead: "alone", text: `${only}: ${figures}.` };
   }
 
   const tied = rest.filter(({ rank }) => rank === leader.rank).length;
   if (tied === 0) {
-    return {
-      leader,
-      text: `leads ${beside ? "the agents " : ""}with ${figures}${sureness(board, leader, rest)}.`,
-    };
+    const { lead, text } = sureness(board, leader, rest);
+    return { leader, lead, text: `leads ${beside ? "the agents " : ""}with ${figures}; ${text}.` };
   }
   const others = tied === 1 ? second.entry : `${tied} others`;
-  return { leader, text: `ties for the lead ${beside ? "among agents " : ""}with ${others}, at ${figures}.` };
+  return {
+    leader,
+    lead: "tied",
+    text: `ties for the lead ${beside ? "among agents " : ""}with ${others}, at ${figures}.`,
+  };
 }
 
 function withoutLeader({ entries }: Board): string {
@@ -79,25 +89,36 @@ function beats(board: Board, leader: BoardEntry, line: string): boolean {
   return people !== undefined && pairedTest(board, leader, people)?.verdict === "ahead";
 }
 
-function sureness(board: Board, leader: BoardEntry, rest: BoardEntry[]): string {
+function sureness(board: Board, leader: BoardEntry, rest: BoardEntry[]): Said {
   const second = rest[0]!;
   const test = pairedTest(board, leader, second);
   if (!test) return untested(leader, rest);
-  if (!test.verdict) return `; there are too few tasks to test its lead over ${second.entry}`;
+  if (!test.verdict)
+    return { lead: "untested", text: `there are too few tasks to test its lead over ${second.entry}` };
   const tasks = counted(test.tasks, "task");
-  return test.verdict === "ahead"
-    ? `; a ${test.rough ? "rough " : ""}paired test on ${tasks} puts it ahead of ${second.entry}`
-    : `; on ${tasks} it cannot be told apart from ${second.entry}`;
+  if (test.verdict !== "ahead")
+    return { lead: "close", text: `on ${tasks} it cannot be told apart from ${second.entry}` };
+  return {
+    lead: test.rough ? "rough" : "tested",
+    text: `a ${test.rough ? "rough " : ""}paired test on ${tasks} puts it ahead of ${second.entry}`,
+  };
 }
 
 /** A paired test needs both entries' scores on each task. Without them, only the intervals can speak. */
-function untested(leader: BoardEntry, rest: BoardEntry[]): string {
+function untested(leader: BoardEntry, rest: BoardEntry[]): Said {
   const least = leader.low ?? leader.score!;
   const [first, ...more] = rest.filter(({ high }) => high !== null && high >= least);
-  if (!first) return `; the published figures allow no paired test of its lead over ${rest[0]!.entry}`;
+  if (!first)
+    return {
+      lead: "untested",
+      text: `the published figures allow no paired test of its lead over ${rest[0]!.entry}`,
+    };
   const whose = more.length === 0 ? `interval of ${first.entry}` : `intervals of ${more.length + 1} others`;
   const meets = leader.low === null ? "that is within" : "its interval overlaps";
-  return `; ${meets} the ${whose}, and the published figures allow no paired test`;
+  return {
+    lead: "overlapping",
+    text: `${meets} the ${whose}, and the published figures allow no paired test`,
+  };
 }
 
 function pairedTest(board: Board, a: BoardEntry, b: BoardEntry) {

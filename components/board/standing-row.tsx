@@ -61,7 +61,7 @@ export const StandingRow = memo(function StandingRow(props: Props) {
         </label>
       </td>
       <td className="rank">
-        <span className="lead block">{row.rank ?? NONE}</span>
+        <span className={`place ${row.rank === 1 && row.hasResult ? "first" : ""}`}>{row.rank ?? NONE}</span>
         {row.rankRange && (
           <span className="under">
             <span className="sr-only">range </span>

@@ -30,7 +30,7 @@ export function ViewSwitches({ stat, method, track, tracks, ks, stats, idle, met
   }));
 
   return (
-    <div className="flex flex-wrap gap-x-6 gap-y-1.5">
+    <div className="view-switches flex flex-wrap gap-x-4 gap-y-1.5 sm:gap-x-5">
       <Switch
         name="Statistic"
         means={

@@ -47,7 +47,7 @@ export function AxisHead({ axis, lines, unit }: Scale) {
               textAnchor={leftwards ? "end" : "start"}
               strokeWidth={4}
               paintOrder="stroke"
-              className={`stroke-card ${line.kind === "baseline" ? "fill-muted" : "fill-ink font-medium"}`}
+              className={`stroke-card ${line.kind === "baseline" ? "fill-muted" : line.human ? "fill-human font-semibold" : "fill-ink font-medium"}`}
             >
               {label[level]}
             </text>

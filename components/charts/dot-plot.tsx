@@ -3,7 +3,7 @@ import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { shorten } from "@/lib/exports/text-width";
 import type { Line } from "./scale";
-import { ACCENT, CARD, EDGE, GRID, HALO, INK, MUTED, strokeOf } from "./symbols";
+import { ACCENT, CARD, EDGE, GRID, HALO, HUMAN, INK, MUTED, strokeOf } from "./symbols";
 
 export interface Dot {
   label: string;
@@ -72,13 +72,7 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
       </text>
       {axis.ticks.map((tick) => (
         <g key={tick} aria-hidden>
-          <line
-            x1={x(tick)}
-            x2={x(tick)}
-            y1={top}
-            y2={bottom}
-            {...(tick === origin && tick > axis.min ? ORIGIN : RULED)}
-          />
+          <line x1={x(tick)} x2={x(tick)} y1={top} y2={bottom} {...(tick === origin ? ORIGIN : RULED)} />
           <text x={x(tick)} y={bottom + 14} textAnchor="middle" fontSize={11} fill={MUTED}>
             {formatTick(axis, tick, unit)}
           </text>
@@ -96,7 +90,7 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
         </g>
       ))}
       {dots.map(({ label, href, score, low = null, high = null, human }, index) => {
-        const colour = human ? INK : ACCENT;
+        const colour = human ? HUMAN : ACCENT;
         const name = (
           <text y={14} fontSize={12} fill={INK} {...HALO}>
             {shorten(label, 12, ROOM - 44)}

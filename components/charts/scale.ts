@@ -22,10 +22,11 @@ export function scaleFor(rows: Estimate[], lines: Line[], unit: Unit = "score"):
   };
 }
 
-export const LINE_STYLES = {
+const LINE_STYLES = {
   baseline: { stroke: "var(--color-edge)", strokeWidth: 1.25, strokeDasharray: "3 3" },
   reference: { stroke: "var(--color-ink)", strokeWidth: 1.25 },
+  human: { stroke: "var(--color-human)", strokeWidth: 1.75 },
 };
 
-export const lineStyle = ({ kind }: Pick<Line, "kind">) =>
-  LINE_STYLES[kind === "baseline" ? kind : "reference"];
+export const lineStyle = ({ kind, human }: Pick<Line, "kind" | "human">) =>
+  LINE_STYLES[kind === "baseline" ? kind : human ? "human" : "reference"];

@@ -5,6 +5,7 @@ import { lineStyle, type Line } from "./scale";
 export const INK = "var(--color-ink)";
 export const MUTED = "var(--color-muted)";
 export const ACCENT = "var(--color-accent)";
+export const HUMAN = "var(--color-human)";
 export const CARD = "var(--color-card)";
 export const GRID = "var(--color-line)";
 export const EDGE = "var(--color-edge)";
@@ -29,16 +30,18 @@ export interface Look {
   colour: string;
 }
 
-/** The first has the accent; shape and fill tell the rest apart. */
+const SERIES = [ACCENT, "var(--color-plum)", "var(--color-moss)", "var(--color-rose)", MUTED];
+
+/** Shape and fill tell series apart, and colour only helps. */
 export const lookOf = (index: number): Look => ({
   shape: index % SHAPES.length,
   hollow: index % 2 === 1,
-  colour: index === 0 ? ACCENT : MUTED,
+  colour: SERIES[index % SERIES.length]!,
 });
 
 export const LEADING: Look = lookOf(0);
 export const TRAILING: Look = { shape: 0, hollow: true, colour: MUTED };
-export const humanLook = (index = 0): Look => ({ ...lookOf(index + 3), hollow: false, colour: INK });
+export const humanLook = (index = 0): Look => ({ ...lookOf(index + 3), hollow: false, colour: HUMAN });
 
 export function Mark({ look, x = 0, y = 0 }: { look: Look; x?: number | undefined; y?: number | undefined }) {
   return (

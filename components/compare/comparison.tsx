@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import type { Compared } from "@/lib/contracts/api/comparisons";
+import { rankedAgents } from "../board/headline";
 import { viewQuery } from "../board/view";
 import { Link } from "../ui/link";
 import { Credits } from "../views/credits";
@@ -24,16 +25,30 @@ export function Comparison({ benchmark, board, compared, query, picker }: Props)
   const several = pairs.length > 1;
   // With several, the first side's verdicts are spelt out, and the matrix holds the rest.
   const spelt = pairs.slice(0, sides.length - 1);
+  const [leader] = rankedAgents(board);
+  const untestable = leader?.tasks.every(({ score }) => score === null);
+  const passedOver =
+    untestable &&
+    !query.has("entries") &&
+    !query.has("track") &&
+    !sides.some(({ id }) => id === leader?.id) &&
+    leader;
   const json = `/api/v1/benchmarks/${board.benchmark.slug}/compare?entries=${sides.map(({ id }) => id).join(",")}&${viewQuery(board)}`;
   return (
     <div className="space-y-10 pt-2">
       <div className="space-y-4">
         <section aria-label="Verdict" className="max-w-4xl space-y-2">
           {spelt.map(({ b, sentence }) => (
-            <p key={b} className={several ? "" : "text-base/snug sm:text-xl/snug"}>
+            <p key={b} className={several ? "" : "font-serif text-[1.0625rem]/snug sm:text-[1.375rem]/snug"}>
               {sentence}
             </p>
           ))}
+          {passedOver && (
+            <p className="text-sm text-muted">
+              The leader, {passedOver.entry}, is not chosen here: its source gives no score for each task, so
+              no test can use it.
+            </p>
+          )}
           {notes.map((note) => (
             <p key={note} className="text-sm text-muted">
               {note}

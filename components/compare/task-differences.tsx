@@ -25,6 +25,7 @@ interface Props {
 export function TaskDifferences({ board, pair: { first, second, tasks }, query }: Props) {
   if (tasks.length === 0) return null;
   const { unit } = board;
+  const titles = new Map(board.tasks.map(({ task, title }) => [task, title]));
   const sorted = tasks.toSorted((a, b) => b.difference - a.difference);
   const page = paged({ query, address: addressFrom(query) }, sorted, taskPages(100));
   const won = tasks.filter(({ difference }) => difference > TIE).length;
@@ -58,7 +59,10 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
           <tbody>
             {page.items.map(({ task, a, b, difference }) => (
               <tr key={task}>
-                <RowHead label={task} href={`/benchmarks/${board.benchmark.slug}/tasks/${task}`} />
+                <RowHead
+                  label={titles.get(task) ?? task}
+                  href={`/benchmarks/${board.benchmark.slug}/tasks/${task}`}
+                />
                 {cell(first, task, a)}
                 {cell(second, task, b)}
                 <td className={`${NUMBER} font-medium`}>{formatGap(difference, unit)}</td>
@@ -71,7 +75,7 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
       <DifferenceChart
         label={`Difference in ${statWord(taskStatOf(board))}${unit === "percent" ? ", in points" : ""}`}
         unit={unit}
-        tasks={page.items.map(({ task, difference }) => ({ task, difference }))}
+        tasks={page.items.map(({ task, difference }) => ({ task: titles.get(task) ?? task, difference }))}
       />
     </Figure>
   );

@@ -19,7 +19,7 @@ export function DownloadLinks({ name, address }: Props) {
           <a
             href={address(extension)}
             download={name + (extension || ".json")}
-            className="button button-small"
+            className="button button-small text-ink"
           >
             {label}
           </a>

@@ -11,9 +11,10 @@ interface Props {
   board: Omit<Board, "entries">;
   /** The portal's public address. */
   origin: string;
+  citation: string;
 }
 
-export function TakeAway({ board, origin }: Props) {
+export function TakeAway({ board, origin, citation }: Props) {
   const filter = useBoardFilter();
   const view = viewQuery(board);
   const filtered = new URLSearchParams(view);
@@ -22,17 +23,29 @@ export function TakeAway({ board, origin }: Props) {
 
   return (
     <div className="card divide-y divide-line">
-      <div className="flex flex-wrap items-center gap-x-6 gap-y-3 px-4 py-3">
-        <DownloadLinks
-          name={slug}
-          address={(extension) => `/api/v1/benchmarks/${slug}/leaderboard${extension}?${filtered}`}
-        />
-        <p className="text-sm text-muted">Download all the rows that match, in their order.</p>
-        <Link href={`/benchmarks/${slug}/snapshots?${view}`} className="link text-sm sm:ml-auto">
-          Cite a snapshot
-        </Link>
+      <div className="grid grid-cols-1 gap-x-10 gap-y-5 p-4 text-sm text-muted sm:p-5 md:grid-cols-[3fr_2fr]">
+        <div className="min-w-0 space-y-2">
+          <Snippet label="Citation">{citation}</Snippet>
+          <p>
+            The board moves as results arrive, so add the day that you read it.{" "}
+            <Link href={`/benchmarks/${slug}/snapshots?${view}`} className="link">
+              Cite a snapshot
+            </Link>{" "}
+            for an address that never changes.
+          </p>
+        </div>
+        <div className="space-y-3">
+          <DownloadLinks
+            name={slug}
+            address={(extension) => `/api/v1/benchmarks/${slug}/leaderboard${extension}?${filtered}`}
+          />
+          <p>
+            Each holds all the rows that match, in their order: CSV for a spreadsheet, JSON for a program,
+            LaTeX for a paper’s table and SVG for a chart.
+          </p>
+        </div>
       </div>
-      <details className="px-4 py-3">
+      <details className="px-4 py-3 sm:px-5">
         <summary className="text-sm font-medium">Show this board on another site</summary>
         <div className="mt-3 grid gap-4 md:grid-cols-2">
           <div className="min-w-0 space-y-2">

@@ -15,7 +15,7 @@ import { scaleFor } from "../charts/scale";
 import { Link } from "../ui/link";
 
 const SHOWN = 3;
-const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[17rem_minmax(0,1fr)]";
+const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[21rem_minmax(0,1fr)]";
 
 export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const top = rankedAgents(board).slice(0, SHOWN);
@@ -25,10 +25,10 @@ export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; 
   const scale = scaleFor([...top, ...ends], board.baselines, board.unit);
   const href = `/benchmarks/${benchmark.slug}`;
   return (
-    <article className="card grid grid-cols-1 gap-x-12 gap-y-5 p-4 sm:p-6 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+    <article className="card grid grid-cols-1 gap-x-10 gap-y-5 p-4 sm:p-7 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
       <div className="space-y-3">
         <div>
-          <h3 className="text-xl font-semibold tracking-tight">
+          <h3 className="font-serif text-2xl font-semibold tracking-tight">
             <Link href={href} className="quiet-link">
               {benchmark.name}
             </Link>
@@ -39,7 +39,7 @@ export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; 
           </p>
         </div>
         <p className="text-sm text-muted">{benchmark.summary}</p>
-        <BoardHeadline board={board} className="text-base" />
+        <BoardHeadline board={board} className="font-serif text-lg/snug" />
         <p className="text-sm text-muted empty:hidden">{caveats(board).join(" ")}</p>
         <Link href={href} aria-label={`Open the board: ${benchmark.name}`} className="button">
           Open the board

@@ -7,7 +7,7 @@ import { Bounds, isApproximate } from "../board/bounds";
 import { isImported, withoutHumanLine } from "../board/caveats";
 import { EntryMarks } from "../board/entry-marks";
 import { LINES } from "../board/glossary";
-import { rankedAgents } from "../board/headline";
+import { headline, rankedAgents, type Lead } from "../board/headline";
 import { entryAddress, statOf } from "../board/view";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
@@ -17,14 +17,34 @@ interface Summed {
   board: Board;
 }
 
-/** Every benchmark on a line: its best agent, its baseline and its human result. */
+const HEADS = [
+  "Benchmark",
+  "Best agent",
+  "Score and interval",
+  "Is the lead real?",
+  "Baseline",
+  "Human result",
+];
+
+/** The answer, and its ground. */
+const LEADS: Record<Lead, [string, string]> = {
+  tested: ["Yes", "by a paired test"],
+  rough: ["Probably", "by a rough paired test"],
+  close: ["Too close to call", "by a paired test"],
+  overlapping: ["Unproven", "within the margin of error"],
+  untested: ["Unproven", "no test is possible"],
+  tied: ["No", "it is a tie"],
+  alone: ["No rival", "no other agent is ranked"],
+};
+
+/** Every benchmark on a line: its best agent, how sure that is, its baseline and its human result. */
 export function Summary({ boards }: { boards: Summed[] }) {
   return (
     <div className="card">
       <table aria-label="Benchmarks" className="summary">
         <thead>
           <tr>
-            {["Benchmark", "Best agent", "Score and interval", "Baseline", "Human result"].map((head) => (
+            {HEADS.map((head) => (
               <th key={head} scope="col">
                 {head}
               </th>
@@ -37,7 +57,7 @@ export function Summary({ boards }: { boards: Summed[] }) {
               <th scope="row">
                 <Link
                   href={`/benchmarks/${benchmark.slug}`}
-                  className="quiet-link text-base font-semibold text-accent"
+                  className="quiet-link font-serif text-lg/6 font-semibold text-accent"
                 >
                   {benchmark.name}
                 </Link>
@@ -63,9 +83,10 @@ export function Summary({ boards }: { boards: Summed[] }) {
 
 function BestAgent({ board }: { board: Board }) {
   const [best, ...rest] = rankedAgents(board);
-  if (!best) {
+  const { lead } = headline(board);
+  if (!best || !lead) {
     return (
-      <td colSpan={2} className="text-muted">
+      <td colSpan={3} className="text-muted">
         {board.entries.some(({ pending }) => pending)
           ? "Its first runs are under way."
           : "No agent is ranked yet."}
@@ -74,9 +95,10 @@ function BestAgent({ board }: { board: Board }) {
   }
   const agents = board.entries.filter(({ people }) => !people).length;
   const tied = rest.filter(({ rank }) => rank === best.rank).length;
+  const [answer, ground] = LEADS[lead];
   return (
     <>
-      <td data-label="Best agent">
+      <td data-label="Best agent" className="max-lg:col-span-2">
         <Link href={entryAddress(board, best.id)} className="quiet-link line-clamp-2 w-fit font-medium">
           {best.entry}
         </Link>
@@ -96,6 +118,9 @@ function BestAgent({ board }: { board: Board }) {
             best.mean !== null &&
             ` · mean\u00a0${formatScore(best.mean, board.unit)}`}
         </span>
+      </td>
+      <td data-label="Is the lead real?">
+        <span className="font-medium">{answer}</span> <span className="under">{ground}</span>
       </td>
     </>
   );
@@ -118,7 +143,7 @@ function Human({ board }: { board: Board }) {
   if (line) {
     return (
       <>
-        <span className="lead">{formatScore(line.score, board.unit)}</span>
+        <span className="lead text-human">{formatScore(line.score, board.unit)}</span>
         <span className="under">
           <Term means={LINES[line.kind]}>{line.label}</Term>
         </span>

@@ -35,13 +35,13 @@ export function AccountLinks() {
   return (
     <>
       {user?.maintainer && (
-        <Link href="/maintainers" className="quiet-link py-2 max-sm:hidden">
+        <Link href="/maintainers" className="masthead-link max-sm:hidden">
           Maintainers
         </Link>
       )}
       <Link href="/account" className={PILL}>
         <span className={who ? "sm:sr-only" : undefined}>Account</span>
-        {who && <span className="max-w-44 truncate max-sm:hidden">{who}</span>}
+        {who && <span className="max-w-28 truncate lg:max-w-44 max-sm:hidden">{who}</span>}
       </Link>
     </>
   );

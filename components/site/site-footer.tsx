@@ -1,22 +1,33 @@
-import { Link } from "../ui/link";
+import { Wordmark } from "./wordmark";
+
+const GROUPS = {
+  Read: { "All benchmarks": "/#benchmarks", "How scores are made": "/method" },
+  "Take part": { "Run an agent here": "/submit", "Import results": "/import" },
+  Build: { "API description": "/api/v1/openapi.json" },
+};
 
 export function SiteFooter() {
   return (
-    <footer className="border-t border-line text-[0.8125rem] text-muted">
-      <div className="page-width flex flex-wrap gap-x-6 gap-y-1 py-5">
-        <p className="mr-auto">Every figure is computed from stored results, or credited to its source.</p>
-        <Link href="/method" className="link">
-          Method
-        </Link>
-        <Link href="/manual" className="link">
-          Manual
-        </Link>
-        <Link href="/import" className="link">
-          Import results
-        </Link>
-        <a href="/api/v1/openapi.json" className="link">
-          API description
-        </a>
+    <footer className="border-t border-line bg-card text-sm text-muted">
+      <div className="page-width grid grid-cols-2 gap-x-8 gap-y-7 py-10 md:grid-cols-[1fr_repeat(3,auto)] md:gap-x-16">
+        <div className="space-y-2 max-md:col-span-2">
+          <Wordmark />
+          <p className="max-w-xs">Every figure is computed from stored results, or credited to its source.</p>
+        </div>
+        {Object.entries(GROUPS).map(([name, links]) => (
+          <div key={name}>
+            <p className="mb-1 font-semibold text-ink">{name}</p>
+            <ul>
+              {Object.entries(links).map(([label, href]) => (
+                <li key={href}>
+                  <a href={href} className="quiet-link inline-block py-1">
+                    {label}
+                  </a>
+                </li>
+              ))}
+            </ul>
+          </div>
+        ))}
       </div>
     </footer>
   );

@@ -8,8 +8,8 @@ interface Props {
 }
 
 export function Badge({ alarm = false, means, children }: Props) {
-  const tone = alarm ? "border-alarm/50 text-alarm" : "border-line bg-well text-muted";
-  const look = `inline-block rounded border px-1.5 text-xs leading-5 font-normal whitespace-nowrap ${tone}`;
+  const tone = alarm ? "border-alarm/40 text-alarm" : "border-transparent bg-well text-muted";
+  const look = `inline-block rounded-full border px-2 text-xs leading-4.5 font-normal whitespace-nowrap ${tone}`;
   if (!means) return <span className={look}>{children}</span>;
   return (
     <Term means={means} className={`${look} hover:border-edge`}>

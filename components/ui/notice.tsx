@@ -25,7 +25,7 @@ export function Failure({ message }: { message: string | null }) {
 
 export function Empty({ children }: { children: ReactNode }) {
   return (
-    <p className="rounded-lg border border-dashed border-edge/60 px-4 py-7 text-center text-sm text-muted">
+    <p className="rounded-xl border border-dashed border-edge/50 bg-card/50 px-4 py-9 text-center text-sm text-muted">
       {children}
     </p>
   );

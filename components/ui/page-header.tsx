@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
 import { Link } from "./link";
+import { PageMeta } from "./page-meta";
 
 interface Props {
   title: string;
   /** For the browser’s tab, where several pages share a heading. */
   tabTitle?: string;
+  /** For the preview of a link to the page. */
+  description?: string | undefined;
   /** The pages above this one, outermost first. */
   trail?: { href: string; label: string }[];
   marks?: ReactNode;
@@ -12,10 +15,18 @@ interface Props {
   children?: ReactNode;
 }
 
-export function PageHeader({ title, tabTitle = title, trail = [], marks, actions, children }: Props) {
+export function PageHeader({
+  title,
+  tabTitle = title,
+  description,
+  trail = [],
+  marks,
+  actions,
+  children,
+}: Props) {
   return (
     <div>
-      <title>{`${tabTitle} · Assay`}</title>
+      <PageMeta title={`${tabTitle} · Assay`} description={description} />
       {trail.length > 0 && (
         <nav aria-label="Breadcrumb" className="mb-1.5 flex flex-wrap gap-x-2 text-sm text-muted">
           {trail.map(({ href, label }) => (
@@ -29,7 +40,9 @@ export function PageHeader({ title, tabTitle = title, trail = [], marks, actions
       )}
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
         <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
-          <h1 className="min-w-0 text-2xl font-semibold tracking-tight sm:text-3xl">{title}</h1>
+          <h1 className="min-w-0 font-serif text-[1.625rem]/8 font-semibold tracking-tight sm:text-4xl/11">
+            {title}
+          </h1>
           {marks}
         </div>
         {actions && (

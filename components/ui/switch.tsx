@@ -15,21 +15,21 @@ export interface Choice {
   menu?: { label: string; choices: Choice[] };
 }
 
-const SEGMENT = "truncate px-2.5 py-1 hover:text-ink";
+const SEGMENT = "truncate px-2 py-1 sm:px-2.5 hover:text-ink";
 
 /** Links that set a parameter of the address. */
 export function Switch({ name, means, choices }: { name: string; means: ReactNode; choices: Choice[] }) {
   const addressWith = useAddress();
   return (
     <nav aria-label={name} className="flex min-w-0 items-center gap-2 text-[0.8125rem] text-muted">
-      <span className="shrink-0 max-sm:min-w-13">
+      <span className="shrink-0 max-sm:min-w-12">
         <Term means={means}>{name}</Term>
       </span>
-      <span className="flex min-w-0 flex-wrap rounded-md bg-well p-0.5">
+      <span className="flex min-w-0 flex-wrap rounded-lg bg-well p-0.5">
         {choices.map(({ label, current, change, idle, menu }) => (
           <span
             key={label}
-            className={`flex min-w-0 rounded-[5px] ${current ? "bg-card font-semibold text-ink ring-1 ring-edge/50" : ""}`}
+            className={`flex min-w-0 rounded-md ${current ? "bg-card font-semibold text-ink shadow-xs ring-1 ring-edge/40" : ""}`}
           >
             {menu && choices.length === 1 ? (
               <Menu {...menu} face={label} />

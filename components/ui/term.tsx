@@ -9,7 +9,7 @@ interface Props {
 }
 
 const DOTTED =
-  "text-left underline decoration-edge decoration-dotted decoration-1 underline-offset-3 hover:decoration-ink";
+  "text-left underline decoration-edge/70 decoration-dotted decoration-1 underline-offset-3 hover:decoration-ink";
 
 /** A word that explains itself by mouse, touch or keyboard, with scripts or without. */
 export function Term({ means, label, className = DOTTED, children }: Props) {

@@ -1,25 +1,30 @@
 import { curveLines, curveOf, ksOf, type CurvePoint } from "@/lib/boards/curve";
 import { formatScore, NONE } from "@/lib/boards/format";
-import { nameLine } from "../board/view";
+import { statK } from "@/lib/scoring";
+import { Bounds, isApproximate } from "../board/bounds";
+import { nameLine, statOf } from "../board/view";
 import { Figure } from "../charts/figure";
 import { PlotChart } from "../charts/late-charts";
-import type { PlotSeries } from "../charts/plot";
+import type { PlotPoint, PlotSeries } from "../charts/plot";
 import { humanLook, lineKeys, lookOf, markKey, MAX_SERIES, type Look } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged } from "./paging";
-import { Heads, LineRows, NUMBER, RowHead } from "./parts";
+import { Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
 import { bare, captionOf, type Scope } from "./scope";
 
 const TITLE = "Best@k over k";
 
-function seriesOf(name: string, points: CurvePoint[], look: Look, href?: string): PlotSeries {
+type Point = CurvePoint & Pick<PlotPoint, "low" | "high">;
+
+function seriesOf(name: string, points: Point[], look: Look, href?: string): PlotSeries {
   const gapped = points.some(({ k }, index) => index > 0 && k - points[index - 1]!.k > 1);
   return {
     look,
     join: gapped ? "gapped" : "straight",
-    points: points.map(({ k, score }, index) => ({
+    points: points.map(({ k, score, ...bounds }, index) => ({
+      ...bounds,
       x: k,
       y: score,
       name,
@@ -47,20 +52,32 @@ export function CurveView(scope: Scope) {
   // People stand on every page, with the points that their own attempts give.
   const people = marks.filter(({ level }) => !level);
   const agents = rows.filter((row) => !people.some(({ line }) => line.id === row.id));
-  const curves = agents.map((row) => ({ row, points: curveOf(row, ks) }));
+  // The board has resampled its rows for its own statistic alone, which is one k of the curve or none.
+  const boardK = board.stat === "mean" ? 1 : statK(statOf(board));
+  const curves = agents.map((row) => ({
+    row,
+    points: curveOf(row, ks).map((point) =>
+      point.k === boardK ? { ...point, low: row.low, high: row.high } : point,
+    ),
+  }));
   const drawn = curves.filter(({ points }) => points.length > 0);
   const entries = paged(scope, drawn, entryPages(MAX_SERIES));
-  const what =
-    "The best score to expect from k runs of each task, averaged over the tasks. Best@1 is the mean; a steep curve means that luck matters. A dotted line spans a k that has no point.";
+  const bounded = entries.items
+    .map(({ row }) => row)
+    .filter(({ low }) => low !== null && ks.some((k) => k === boardK));
+  const what = `The best score to expect from k runs of each task, averaged over the tasks. Best@1 is the mean; a steep curve means that luck matters. A dotted line spans a k that has no point. ${
+    bounded.length > 0 ? `Intervals are drawn at k = ${boardK} only` : "No interval is drawn"
+  }: one holds for a single k, and not for a whole curve.`;
 
   return (
     <Figure
       title={TITLE}
-      about={`${what} A figure in the table opens its entry under that k, with its interval.`}
+      about={`${what} Choose Mean or a Best@k above for the intervals at that k.`}
       caption={captionOf(scope, what + entries.part)}
       legend={[
         ...entries.items.map(({ row }, index) => markKey(lookOf(index), row.label)),
         ...people.map(({ line }, index) => markKey(humanLook(index), line.label)),
+        ...intervalKeys(board, bounded, true),
         ...lineKeys(levels),
       ]}
       controls={entries.pager}
@@ -84,6 +101,11 @@ export function CurveView(scope: Scope) {
                         </a>
                       ) : (
                         NONE
+                      )}
+                      {point && k === boardK && (
+                        <span className="under">
+                          <Bounds board={board} row={row} approximate={isApproximate(row)} />
+                        </span>
                       )}
                     </td>
                   );

@@ -10,7 +10,7 @@ import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
 
 /** Stays in sight while a wide table scrolls. */
-export const STICKY = "sticky left-0 bg-card";
+const STICKY = "sticky left-0 bg-card";
 export const NUMBER = "text-right whitespace-nowrap";
 
 export function RowHead({ label, href }: { label: string; href?: string | undefined }) {

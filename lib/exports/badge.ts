@@ -1,11 +1,12 @@
 import { formatScore } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { markup } from "./markup";
+import { LIGHT } from "./palette";
 import { shorten, textWidth } from "./text-width";
 import { provenanceName, statName } from "./wording";
 
 const [SIZE, PADDING, MAX_NAME] = [11, 7, 190];
-const [DARK, ACCENT, GREY] = ["#30353b", "#0a6682", "#666c75"];
+const [DARK, ACCENT, GREY] = ["#30353b", LIGHT.accent, "#666c75"];
 
 function standing(board: Board, row: BoardEntry): string {
   const stat = statName(board);

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { categoryFigure } from "@/lib/boards/filter";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { claimOf, oneLine, type ExportOptions } from "./wording";
+import { claimOf, oneLine, withdrawnFrom, type ExportOptions } from "./wording";
 
 type Cell = string | number | boolean | null | undefined;
 type Columns = Record<string, (row: BoardEntry) => Cell>;
@@ -83,11 +83,12 @@ const printable = (cell: Cell) => (typeof cell === "string" ? oneLine(cell) : ce
 export function boardCsv(board: Board, { category }: ExportOptions = {}): string {
   // An old snapshot does not say how it was graded, which is not to say that no model judged it.
   const saysGrading = board.tasks.some((task) => Object.hasOwn(task, "judges"));
+  const withdrawn = withdrawnFrom(board).length;
   // Programs read columns by their place, so new ones go last.
   const columns = {
     ...columnsOf(board),
     ...(category !== undefined && categoryColumns(category)),
-    ...(saysGrading && { ...GRADING_COLUMNS, ...LEDGER_COLUMNS }),
+    ...(saysGrading && { ...GRADING_COLUMNS, ...LEDGER_COLUMNS, board_withdrawn: () => withdrawn }),
   };
   const rows = board.entries.map((row) => Object.values(columns).map((cell) => printable(cell(row))));
   const text = `${Papa.unparse([Object.keys(columns), ...rows], WRITING)}\n`;

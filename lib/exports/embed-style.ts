@@ -1,14 +1,13 @@
 import { Markup } from "./markup";
+import { DARK, LIGHT } from "./palette";
 
-const LIGHT =
-  "color-scheme: light; --paper: #fff; --line: #e3e0d8; --ink: #191c20; --muted: #595f68; --accent: #0a6682";
-const DARK =
-  "color-scheme: dark; --paper: #171b1f; --line: #2b3138; --ink: #e9eaeb; --muted: #a2aab4; --accent: #62c3df";
+const theme = (scheme: string, { card, line, ink, muted, accent }: typeof DARK) =>
+  `color-scheme: ${scheme}; --paper: ${card}; --line: ${line}; --ink: ${ink}; --muted: ${muted}; --accent: ${accent}`;
 
 export const EMBED_STYLE = new Markup(`
-:root { ${LIGHT} }
-:root[data-theme="dark"] { ${DARK} }
-@media (prefers-color-scheme: dark) { :root:not([data-theme]) { ${DARK} } }
+:root { ${theme("light", LIGHT)} }
+:root[data-theme="dark"] { ${theme("dark", DARK)} }
+@media (prefers-color-scheme: dark) { :root:not([data-theme]) { ${theme("dark", DARK)} } }
 body { margin: 0; padding: 12px 14px; background: var(--paper); color: var(--ink); overflow-wrap: anywhere;
   font: 14px/1.35 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Noto Sans", Arial, sans-serif;
   font-variant-numeric: tabular-nums }

@@ -162,6 +162,19 @@ test("an export credits a reported row's source, marks people, and says where a 
   );
 });
 
+const withWithdrawals = {
+  ...plain,
+  withdrawn: ["back", ..."abcdefg"].map((name) => ({
+    entry: { name },
+    lab: { name: "Lab" },
+    returnedAt: name === "back" ? "2026-01-01T00:00:00Z" : null,
+  })),
+};
+
+test("the CSV counts the entries that were withdrawn, and gives them no line", () => {
+  expect(readCsv(boardCsv(withWithdrawals)).map((row) => row.board_withdrawn)).toEqual(["7", "7", "7"]);
+});
+
 describe.each([
   ["LaTeX", boardLatex],
   [
@@ -186,6 +199,14 @@ describe.each([
     const text = write(plain, { category: "TEXT", leftOut: 2 });
     for (const part of [score.toFixed(3), "Text: Best@3 on that", "leaves out 2 entries"])
       expect(text.replace(/\s+/g, " ")).toContain(part);
+  });
+
+  test("names the entries that were withdrawn, and none that came back", () => {
+    expect(write(plain)).not.toContain("Withdrawn");
+    const text = write(withWithdrawals).replace(/\s+/g, " ");
+    expect(text).toContain(
+      "Withdrawn, and not shown: a (Lab); b (Lab); c (Lab); d (Lab); e (Lab); and 2 more.",
+    );
   });
 
   test("does not call an undisclosed budget a different one", () => {

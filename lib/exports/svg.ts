@@ -3,6 +3,7 @@ import { formatScore, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { figureColumns } from "./columns";
 import { markup, type Markup } from "./markup";
+import { LIGHT } from "./palette";
 import { axisOf, marksOf, strokeOf } from "./plot";
 import { shorten, textWidth, wrap } from "./text-width";
 import {
@@ -17,8 +18,7 @@ import {
   type ExportOptions,
 } from "./wording";
 
-const colours = { ink: "#191c20", muted: "#595f68", accent: "#0a6682", paper: "#ffffff" };
-const GRID = "#e3e0d8";
+const colours = { ...LIGHT, paper: LIGHT.card };
 const [MARGIN, TOP, ROW, PLOT, NAME_LEFT, MAX_NAME, LEADING] = [14, 62, 32, 300, 46, 290, 15];
 const MAX_HEAD = 120;
 
@@ -121,7 +121,7 @@ ${[
   text(NAME_LEFT, TOP - 8, "Entry", SMALL),
   columns.map(({ head, right }) => text(right, TOP - 8, head, markup`${END} ${SMALL}`)),
   axis.ticks.map((value) => [
-    upright(value, markup`stroke="${GRID}" stroke-width="0.75"`),
+    upright(value, markup`stroke="${LIGHT.line}" stroke-width="0.75"`),
     text(x(value), bottom + 14, formatTick(axis, value, board.unit), markup`text-anchor="middle" ${SMALL}`),
   ]),
   board.baselines.map((line) => upright(line.score, strokeOf(line, board, colours))),

@@ -76,7 +76,7 @@ export const lineName = ({ label, human }: Board["baselines"][number]) =>
 
 const MAX_SOURCES_NAMED = 3;
 
-function provenanceNotes(entries: readonly BoardEntry[]): string[] {
+export function provenanceNotes(entries: readonly BoardEntry[]): string[] {
   const reported = entries.filter(({ provenance }) => provenance === "reported");
   const sources = [...new Set(reported.map(({ source }) => source?.label))];
   const named = sources.length <= MAX_SOURCES_NAMED && !sources.includes(undefined);
@@ -95,6 +95,20 @@ function budgetNote(entries: readonly BoardEntry[]): string | false {
   const undisclosed = budgets.delete(null);
   if (budgets.size > 1) return "The entries' budgets differ.";
   return budgets.size > 0 && undisclosed && "Some budgets are undisclosed, and may differ.";
+}
+
+export const withdrawnFrom = ({ withdrawn = [] }: Board) =>
+  withdrawn.filter(({ returnedAt }) => returnedAt === null);
+
+const MAX_WITHDRAWN_NAMED = 5;
+
+function withdrawalNote(board: Board): string | false {
+  const names = withdrawnFrom(board).map(({ entry, lab }) => `${entry.name} (${lab.name})`);
+  const more = names.splice(MAX_WITHDRAWN_NAMED).length;
+  return (
+    names.length > 0 &&
+    oneLine(`Withdrawn, and not shown: ${names.join("; ")}${more > 0 ? `; and ${more} more` : ""}.`)
+  );
 }
 
 /** The total that a row's source states for this board's statistic, if it states one. */
@@ -121,6 +135,7 @@ export function caveats(board: Board, options: ExportOptions = {}): string[] {
     ),
     leftOut > 0 &&
       `A filter leaves out ${counted(leftOut, "entry", "entries")}; ranks are on the whole board.`,
+    withdrawalNote(board),
     category !== undefined && `${category}: ${statName(board)} on that category's tasks alone.`,
     ...gradingNotes(board),
     budgetNote(entries),

@@ -8,7 +8,7 @@ export { floorOf, normalize, scaleProblems } from "./normalize";
 export { compareText } from "./order";
 export { rankRows } from "./rank";
 export { baselineScore, own, referenceScore, scoreRun, TaskScorer } from "./run";
-export { SORT_KEYS, type SortKey, type SortOrder, sortRows } from "./sort";
+export { SORT_KEYS } from "./sort";
 export { bestAtK, iqm, aggregate, mean, median, taskScore } from "./statistics";
 export { compareEntries, Summariser } from "./summary";
 export type * from "./types";

@@ -27,7 +27,7 @@ export const leavesOf = (node: RubricNode): RubricNode[] =>
   node.children.length === 0 ? [node] : node.children.flatMap(leavesOf);
 
 /** Keeps the leaves of one type and drops the parents that this empties. Null if nothing is left. */
-export function pruneRubric(node: RubricNode, type: RequirementType): RubricNode | null {
+function pruneRubric(node: RubricNode, type: RequirementType): RubricNode | null {
   if (node.children.length === 0) return node.type === type ? node : null;
   const children = node.children.flatMap((child) => pruneRubric(child, type) ?? []);
   return children.length === 0 ? null : { ...node, children };

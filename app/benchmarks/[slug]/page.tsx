@@ -1,5 +1,5 @@
 import { BoardFrame } from "@/components/board/board-frame";
-import { BoardCaveats, BoardHeadline } from "@/components/board/board-headline";
+import { BoardCaveats, BoardHeadline, headlineText } from "@/components/board/board-headline";
 import { BoardNotes, hasNotes } from "@/components/board/board-notes";
 import { withoutHumanLine } from "@/components/board/caveats";
 import { HumanResults } from "@/components/board/human-results";
@@ -7,6 +7,7 @@ import { Method } from "@/components/board/method";
 import { Standings } from "@/components/board/standings";
 import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
 import { LatestCorrection } from "@/components/corrections/latest-correction";
+import { citationOf } from "@/components/export/citation";
 import { TakeAway } from "@/components/export/take-away";
 import { BoardFailures } from "@/components/integrity/failure-rates";
 import { RulesLine } from "@/components/rules/rules-line";
@@ -34,8 +35,11 @@ export default async function BoardPage(input: PageInput) {
   const { entries, ...view } = board;
   const both = { benchmark, board };
   const headline = (
-    <div className="space-y-1.5">
-      <BoardHeadline board={board} className="max-w-4xl text-base/snug sm:text-xl/snug" />
+    <div className="space-y-1.5 sm:border-l-3 sm:border-accent sm:py-0.5 sm:pl-5">
+      <BoardHeadline
+        board={board}
+        className="max-w-5xl font-serif text-[1.0625rem]/5.5 sm:text-[1.375rem]/snug"
+      />
       <BoardCaveats board={board} hasNotes={hasNotes(both)} />
       <LatestCorrection
         slug={slug}
@@ -47,12 +51,9 @@ export default async function BoardPage(input: PageInput) {
 
   return (
     <>
-      <BoardFrame {...both} current="standings" headline={headline}>
+      <BoardFrame {...both} current="standings" headline={headline} description={headlineText(board)}>
         {entries.length > 0 ? (
-          <>
-            <Standings {...both} query={searchOf(await input.searchParams)} />
-            <TakeAway board={view} origin={ctx.policy.publicUrl} />
-          </>
+          <Standings {...both} query={searchOf(await input.searchParams)} />
         ) : benchmark.runnable ? (
           <Empty>
             <Link href={`/submit?benchmark=${slug}`} className="link">
@@ -69,6 +70,15 @@ export default async function BoardPage(input: PageInput) {
           </Empty>
         )}
       </BoardFrame>
+      {entries.length > 0 && (
+        <Section id="take-away" title="Cite or download">
+          <TakeAway
+            board={view}
+            origin={ctx.policy.publicUrl}
+            citation={citationOf(ctx.policy.publicUrl, board)}
+          />
+        </Section>
+      )}
       <WithdrawnEntries board={board} />
       <BoardFailures rows={entries} />
       <Section

@@ -1,18 +1,11 @@
+import { LIGHT } from "@/lib/exports/palette";
 import { textWidth } from "@/lib/exports/text-width";
 import { own } from "@/lib/scoring/run";
 
 export const FONT = "Helvetica, Arial, sans-serif";
 
 /** The light theme, whichever the reader uses: a saved chart is bound for a paper or a slide. */
-export const COLOURS = {
-  card: "#ffffff",
-  well: "#f3f1ec",
-  line: "#e3e0d8",
-  edge: "#8b8e93",
-  ink: "#191c20",
-  muted: "#595f68",
-  accent: "#0a6682",
-};
+export const COLOURS = LIGHT;
 
 export interface Drawing {
   element: Element;
