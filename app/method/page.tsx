@@ -1,5 +1,6 @@
 import { CERTAINTY } from "@/components/method/certainty-topics";
 import { EVIDENCE } from "@/components/method/evidence-topics";
+import { InShort } from "@/components/method/in-short";
 import { SCORING } from "@/components/method/scoring-topics";
 import { STATISTICS } from "@/components/method/statistic-topics";
 import { PageHeader } from "@/components/ui/page-header";
@@ -39,6 +40,9 @@ export default function MethodPage() {
           ))}
         </nav>
         <div className="space-y-10 [&_strong]:font-semibold">
+          <Section title="In short">
+<InShort />
+</Section>
           {PARTS.flatMap(({ topics }) => topics).map(({ id, title, Body }) => (
             <Section key={id} id={id} title={title}>
               <Body />

@@ -7,7 +7,7 @@ import { AutoRefresh } from "../ui/auto-refresh";
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
 import { BoardTabs } from "./board-tabs";
-import { choicesOf } from "./choices";
+import { switchChoices } from "./choices";
 import { statOf } from "./view";
 import { ViewSwitches } from "./view-switches";
 
@@ -34,6 +34,8 @@ export function BoardFrame({ benchmark, board, current, headline, description, c
     { slug: "changes", title: "History", path: `${path}/changes` },
   ];
   const tab = current === "standings" ? undefined : tabs.find((tab) => tab.slug === current);
+  // A headline says this itself.
+  const grading = headline ? "" : gradingNotes(board).join(" ");
 
   return (
     <div className="board-frame">
@@ -71,14 +73,16 @@ export function BoardFrame({ benchmark, board, current, headline, description, c
           </>
         }
       />
-      <p className="-mt-2.5 text-sm text-muted empty:hidden max-sm:hidden">{benchmark.summary}</p>
-      {headline ?? (
-        <p className="text-[0.8125rem] text-muted empty:hidden sm:text-sm">{gradingNotes(board).join(" ")}</p>
-      )}
+      <p className={`text-sm text-muted sm:-mt-3 ${grading ? "" : "max-sm:hidden"}`}>
+        <span className="block max-w-4xl">
+          <span className="max-sm:hidden">{benchmark.summary}</span> {grading}
+        </span>
+      </p>
+      {headline}
       <BoardTabs tabs={tabs} current={current} />
       {current !== "changes" && (
         <ViewSwitches
-          {...choicesOf(benchmark, board)}
+          {...switchChoices(benchmark, board)}
           stat={statOf(board)}
           method={board.interval.method}
           track={board.track}

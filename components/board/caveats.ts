@@ -1,5 +1,5 @@
 import { scoreUnder } from "@/lib/boards/claims";
-import { formatBudget, formatScore } from "@/lib/boards/format";
+import { budgetsOf, formatScore } from "@/lib/boards/format";
 import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
@@ -7,14 +7,6 @@ import { OWN_SCORE } from "@/lib/contracts/published";
 import { TIE } from "@/lib/scoring";
 import { rankedAgents } from "./headline";
 import { statWord } from "./view";
-
-/** As they are printed. Printing is slow, and thousands of rows may share a few. */
-export function budgetsOf(rows: readonly Pick<BoardEntry, "budget">[]): Set<string | null> {
-  const distinct = new Map(
-    rows.map(({ budget }) => [`${budget.hours} ${budget.usd} ${budget.hardware}`, budget]),
-  );
-  return new Set(Array.from(distinct.values(), formatBudget));
-}
 
 /** What would mislead a reader of the headline alone, a sentence each. */
 export function caveats(board: Board): string[] {

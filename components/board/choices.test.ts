@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { choicesOf } from "./choices";
+import { switchChoices } from "./choices";
 
 const ran = (...counts) => ({
   aggregates: null,
@@ -10,7 +10,7 @@ const published = (stats, score = null) => ({
   tasks: [{ score, runScores: [] }],
 });
 const choices = (entries, stat = "mean") =>
-  choicesOf({ defaultStat: "mean", runsPerTask: 3 }, { stat, interval: { method: "expanded" }, entries });
+  switchChoices({ defaultStat: "mean", runsPerTask: 3 }, { stat, interval: { method: "expanded" }, entries });
 
 test("k goes up to the most runs that some entry has on every task", () => {
   expect(choices([ran(9, 2), ran(5, 6)])).toEqual({

@@ -24,7 +24,7 @@ export function statsRanking({ aggregates, tasks }: Pick<BoardEntry, "aggregates
 }
 
 /** Offers every statistic, naming those that would rank nobody, and only the intervals that could change a figure. */
-export function choicesOf(benchmark: BenchmarkView, board: Board) {
+export function switchChoices(benchmark: BenchmarkView, board: Board) {
   const stat = statOf(board);
   let most = 0;
   for (const { aggregates, tasks } of board.entries)

@@ -3,10 +3,10 @@
 import type { IntervalMethod, Stat } from "@/lib/scoring";
 import { checkView, INTERVAL_METHODS, statLabel } from "@/lib/scoring/view";
 import { Switch, type Choice } from "../ui/switch";
-import type { choicesOf } from "./choices";
+import type { switchChoices } from "./choices";
 import { explainStat, INTERVALS, TERMS } from "./glossary";
 
-interface Props extends ReturnType<typeof choicesOf> {
+interface Props extends ReturnType<typeof switchChoices> {
   stat: Stat;
   method: IntervalMethod;
   track: string | null;

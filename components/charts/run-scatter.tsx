@@ -15,7 +15,7 @@ import {
 import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { axisProps, labelBelow, Tip } from "./chart-parts";
+import { axisProps, TICK, Tip } from "./chart-parts";
 import type { Line } from "./scale";
 import { EDGE, GRID, lookOf, Mark, strokeOf } from "./symbols";
 import { TaskTick, useTaskWidth } from "./task-tick";
@@ -51,10 +51,10 @@ export function RunScatter({ unit, tasks, series }: Runs) {
   return (
     <ScatterChart responsive aria-label="Run scores by task" className="size-full" margin={{ right: 12 }}>
       {tasks.map(
-        ({ task }, band) =>
+        (_, band) =>
           band % 2 === 0 && (
             <ReferenceArea
-              key={task}
+              key={band}
               y1={band}
               y2={band + 1}
               fill="var(--color-well)"
@@ -66,7 +66,9 @@ export function RunScatter({ unit, tasks, series }: Runs) {
       <CartesianGrid horizontal={false} syncWithTicks stroke={GRID} />
       <XAxis
         {...axisProps(axis, unit)}
-        {...labelBelow("Run score")}
+        orientation="top"
+        height={44}
+        label={{ value: "Run score", position: "insideTop", ...TICK }}
         dataKey="score"
         padding={{ left: 12, right: 12 }}
       />

@@ -9,6 +9,9 @@ import { acrossAxis, FORMATS, type Plot, type PlotPoint } from "./plot";
 import { PlotNames } from "./plot-names";
 import { GRID, Mark, strokeOf } from "./symbols";
 
+/** Curves share their values of k, so their intervals stand side by side, this many pixels apart. */
+const DODGE = 4;
+
 /** Scores against k, cost or time. */
 export function ScorePlot(plot: Plot) {
   const { x, y, series, lines } = plot;
@@ -22,6 +25,7 @@ export function ScorePlot(plot: Plot) {
     ...points.flatMap(({ y, low = null, high = null }) => [y, low, high]),
     ...lines.map(({ score }) => score),
   ]);
+  const curves = x.kind === "k";
   const rule = (key: string, segment: [number, number, number, number], look: object) => (
     <ReferenceLine
       key={key}
@@ -66,8 +70,9 @@ export function ScorePlot(plot: Plot) {
             high !== null &&
             rule(`${s} ${p}`, [x, low, x, high], {
               stroke: look.colour,
-              strokeWidth: 3,
-              strokeOpacity: 0.22,
+              strokeWidth: curves ? 2 : 3,
+              strokeOpacity: curves ? 0.55 : 0.22,
+              ...(curves && { transform: `translate(${(s - (series.length - 1) / 2) * DODGE} 0)` }),
             }),
         ),
         // The last level holds to the end of the axis.

@@ -2,7 +2,7 @@ import { NONE } from "@/lib/boards/format";
 import { listed } from "@/lib/boards/grading";
 import type { EntryTask } from "@/lib/contracts/api/boards";
 import { Section } from "../ui/section";
-import { Table } from "../ui/table";
+import { FigureHeads, Table } from "../ui/table";
 import { nameRun } from "./task-sections";
 
 export function RunTests({ runs, task }: Pick<EntryTask, "runs" | "task">) {
@@ -23,16 +23,7 @@ export function RunTests({ runs, task }: Pick<EntryTask, "runs" | "task">) {
   return (
     <Section title="Tests" about={about.filter(Boolean).join(" ")}>
       <Table label="Tests">
-        <thead>
-          <tr>
-            <th scope="col">Test</th>
-            {runs.map(({ run }) => (
-              <th key={run} scope="col" className="number max-w-40 truncate">
-                {nameRun(run)}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <FigureHeads first="Test" names={runs.map(({ run }) => nameRun(run))} />
         <tbody>
           {names.map((name) => (
             <tr key={name}>

@@ -5,7 +5,7 @@ import { own, statLabel, type Stat } from "@/lib/scoring";
 import { NORMALIZATIONS } from "../board/glossary";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
-import { Table } from "../ui/table";
+import { FigureHeads, Table } from "../ui/table";
 import { RunStatusOf } from "./run-status";
 import { TaskValues } from "./task-values";
 
@@ -62,16 +62,7 @@ export function RunMeasures({ benchmark, found: { runs } }: Props) {
       given.length > 0 && (
         <Section key={slug} title={title}>
           <Table label={title}>
-            <thead>
-              <tr>
-                <th scope="col">Measure</th>
-                {runs.map(({ run }) => (
-                  <th key={run} scope="col" className="number max-w-40 truncate">
-                    {nameRun(run)}
-                  </th>
-                ))}
-              </tr>
-            </thead>
+            <FigureHeads first="Measure" names={runs.map(({ run }) => nameRun(run))} />
             <tbody>
               {given.map(({ key, label }) => (
                 <tr key={key}>

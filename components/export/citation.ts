@@ -1,11 +1,14 @@
-import type { Board } from "@/lib/contracts/api/boards";
-import { boardTitle, provenanceNotes } from "@/lib/exports/wording";
+import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
+import { boardTitle } from "@/lib/exports/wording";
 import { viewQuery } from "./snippets";
 
 /** A live board's credit line. It has no date, as the page is cached. */
-export const citationOf = (origin: string, board: Board) =>
-  [
+export function citationOf(origin: string, { slug, about }: BenchmarkView, board: Board): string {
+  const reported = board.entries.some(({ provenance }) => provenance === "reported");
+  const sources = reported ? about.sources.map(({ label }) => label).join("; ") : "";
+  return [
     `Assay, “${boardTitle(board)}”, edition ${board.benchmark.edition}.`,
-    ...provenanceNotes(board.entries),
-    `${origin}/benchmarks/${board.benchmark.slug}?${viewQuery(board)}`,
-  ].join(" ");
+    sources && `With figures from: ${sources}.`,
+    `${origin}/benchmarks/${slug}?${viewQuery(board)}`,
+  ].filter(Boolean).join(" ");
+}

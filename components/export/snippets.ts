@@ -14,7 +14,10 @@ export function badgeMarkdown(origin: string, board: View, entryId?: string): st
   return `[![${name.replace(/[\\[\]<>`*_&]/g, "\\$&")}](${image})](${origin}/benchmarks/${slug}?${view})`;
 }
 
-export function embedHtml(origin: string, { benchmark }: View, query: URLSearchParams): string {
+/** In pixels: a frame cannot size itself, and one that is too short hides the caveats under its rows. */
+const frameHeight = (rows: number) => 220 + 46 * Math.min(rows, 10);
+
+export function embedHtml(origin: string, { benchmark }: View, query: URLSearchParams, rows: number): string {
   const title = benchmark.name.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-  return `<iframe src="${origin}/embed/${benchmark.slug}?${query}" title="${title} leaderboard" width="100%" height="480" style="border: 0" loading="lazy"></iframe>`;
+  return `<iframe src="${origin}/embed/${benchmark.slug}?${query}" title="${title} leaderboard" width="100%" height="${frameHeight(rows)}" style="border: 0" loading="lazy"></iframe>`;
 }

@@ -12,9 +12,11 @@ interface Props {
   /** The portal's public address. */
   origin: string;
   citation: string;
+  /** How many the board has. */
+  rows: number;
 }
 
-export function TakeAway({ board, origin, citation }: Props) {
+export function TakeAway({ board, origin, citation, rows }: Props) {
   const filter = useBoardFilter();
   const view = viewQuery(board);
   const filtered = new URLSearchParams(view);
@@ -53,7 +55,7 @@ export function TakeAway({ board, origin, citation }: Props) {
             <img src={`/api/v1/benchmarks/${slug}/badge.svg?${view}`} alt="The badge" loading="lazy" />
           </div>
           <div className="min-w-0 space-y-2">
-            <Snippet label="Board, in HTML">{embedHtml(origin, board, filtered)}</Snippet>
+            <Snippet label="Board, in HTML">{embedHtml(origin, board, filtered, rows)}</Snippet>
             <a href={`/embed/${slug}?${filtered}`} className="link text-sm">
               Preview the embedded board
             </a>

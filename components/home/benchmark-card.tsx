@@ -15,7 +15,7 @@ import { scaleFor } from "../charts/scale";
 import { Link } from "../ui/link";
 
 const SHOWN = 3;
-const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[21rem_minmax(0,1fr)]";
+const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[20rem_minmax(0,1fr)]";
 
 export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const top = rankedAgents(board).slice(0, SHOWN);

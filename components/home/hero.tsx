@@ -8,7 +8,7 @@ export function Hero({ live }: { live: BenchmarkView | undefined }) {
       <h1 className="font-serif text-4xl/10 font-semibold tracking-tight text-balance sm:text-[3.5rem]/[1.08]">
         How good are AI agents at research?
       </h1>
-      <p className="mt-4 max-w-3xl text-base text-pretty text-muted sm:text-lg">
+      <p className="mt-4 max-w-4xl text-base text-pretty text-muted sm:text-lg">
         Results from papers and from agents run here, ranked by{" "}
         <Link href="/method" className="link">
           one method

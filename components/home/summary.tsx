@@ -31,10 +31,10 @@ const LEADS: Record<Lead, [string, string]> = {
   tested: ["Yes", "by a paired test"],
   rough: ["Probably", "by a rough paired test"],
   close: ["Too close to call", "by a paired test"],
-  overlapping: ["Unproven", "within the margin of error"],
+  overlapping: ["Unproven", "within the error"],
   untested: ["Unproven", "no test is possible"],
   tied: ["No", "it is a tie"],
-  alone: ["No rival", "no other agent is ranked"],
+  alone: ["No rival", "only one is ranked"],
 };
 
 /** Every benchmark on a line: its best agent, how sure that is, its baseline and its human result. */
@@ -57,7 +57,7 @@ export function Summary({ boards }: { boards: Summed[] }) {
               <th scope="row">
                 <Link
                   href={`/benchmarks/${benchmark.slug}`}
-                  className="quiet-link font-serif text-lg/6 font-semibold text-accent"
+                  className="quiet-link font-serif text-[1.0625rem]/6 font-semibold text-accent"
                 >
                   {benchmark.name}
                 </Link>

@@ -3,7 +3,7 @@ import { Wordmark } from "./wordmark";
 const GROUPS = {
   Read: { "All benchmarks": "/#benchmarks", "How scores are made": "/method" },
   "Take part": { "Run an agent here": "/submit", "Import results": "/import" },
-  Build: { "API description": "/api/v1/openapi.json" },
+  Build: { "The manual": "/manual", "API description": "/api/v1/openapi.json" },
 };
 
 export function SiteFooter() {

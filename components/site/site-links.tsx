@@ -6,7 +6,8 @@ import { Link } from "../ui/link";
 /** A phone has no room for the `wide` ones, and finds them in the footer. */
 const LINKS = [
   { label: "Benchmarks", section: "benchmarks", href: "/#benchmarks", wide: true },
-  { label: "Method", section: "method" },
+  { label: "Method", section: "method", wide: true },
+  { label: "Manual", section: "manual" },
   { label: "Import", section: "import", wide: true },
   { label: "Submit", section: "submit" },
 ];

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { TERMS } from "../board/glossary";
 import { Badge } from "../ui/badge";
 import { formatRaw } from "../ui/format";
-import { Table } from "../ui/table";
+import { FigureHeads, Table } from "../ui/table";
 
 interface Described {
   title: string;
@@ -30,16 +30,7 @@ interface Props<Metric> {
 export function MetricTable<Metric extends Described>({ subtasks, columns = TARGET_COLUMNS }: Props<Metric>) {
   return (
     <Table label="Sub-tasks and metrics">
-      <thead>
-        <tr>
-          <th scope="col">Metric</th>
-          {columns.map(({ head }, index) => (
-            <th key={index} scope="col" className="number">
-              {head}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <FigureHeads first="Metric" names={columns.map(({ head }) => head)} />
       {subtasks.map(({ title, primary, metrics }, index) => (
         <tbody key={index}>
           <tr className="bg-well/60">

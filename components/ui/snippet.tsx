@@ -3,6 +3,9 @@
 import { useRef, useState } from "react";
 import { Button } from "./button";
 
+/** A line may not break after its dashes. */
+const FLAG = /(?<= )(--?[\w-]{1,24})/;
+
 /** Text to be copied: a command, a file or a secret. */
 export function Snippet({ label, children }: { label: string; children: string }) {
   const text = useRef<HTMLElement>(null);
@@ -34,7 +37,13 @@ export function Snippet({ label, children }: { label: string; children: string }
         </Button>
       </figcaption>
       <pre className="px-3 pb-3 text-sm wrap-anywhere whitespace-pre-wrap">
-        <code ref={text}>{children}</code>
+        <code ref={text}>
+          {children.split(FLAG).map((part, index) => (
+            <span key={index} className={index % 2 === 1 ? "whitespace-nowrap" : undefined}>
+              {part}
+            </span>
+          ))}
+        </code>
       </pre>
     </figure>
   );

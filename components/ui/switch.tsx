@@ -15,7 +15,7 @@ export interface Choice {
   menu?: { label: string; choices: Choice[] };
 }
 
-const SEGMENT = "truncate px-2 py-1 sm:px-2.5 hover:text-ink";
+const SEGMENT = "truncate px-2 py-1 hover:text-ink";
 
 /** Links that set a parameter of the address. */
 export function Switch({ name, means, choices }: { name: string; means: ReactNode; choices: Choice[] }) {

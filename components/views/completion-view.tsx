@@ -54,7 +54,7 @@ export function CompletionView(scope: Scope) {
           label={BY_TASK}
           {...SHARES}
           total
-          columns={[{ label: "All tasks" }, ...tasks.items.map(({ task }) => ({ label: task }))]}
+          columns={[{ label: "All tasks" }, ...tasks.items.map(({ title }) => ({ label: title }))]}
           rows={entries.items.map(({ id, label, href, completion, tasks: results }) => {
             const shares = new Map(results.map((result) => [result.task, result.completion]));
             const cells = tasks.items.map(({ task }) => ({

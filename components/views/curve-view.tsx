@@ -67,7 +67,7 @@ export function CurveView(scope: Scope) {
     .filter(({ low }) => low !== null && ks.some((k) => k === boardK));
   const what = `The best score to expect from k runs of each task, averaged over the tasks. Best@1 is the mean; a steep curve means that luck matters. A dotted line spans a k that has no point. ${
     bounded.length > 0 ? `Intervals are drawn at k = ${boardK} only` : "No interval is drawn"
-  }: one holds for a single k, and not for a whole curve.`;
+  }, as an interval holds for one k and not for a whole curve.`;
 
   return (
     <Figure

@@ -33,7 +33,7 @@ export function RunsView(scope: Scope) {
   const entries = paged(scope, ran, entryPages(5));
   const page = paged(scope, tasksOf(scope), taskPages(10));
   // People's attempts are runs too, so their line is what one attempt scores on average.
-  const tasks = page.items.map(({ task }) => ({ task, lines: named(linesOver(board, [task], "mean")) }));
+  const tasks = page.items.map(({ task, title }) => ({ task, title, lines: named(linesOver(board, [task], "mean")) }));
   const lines = linesAcross(tasks.map((task) => task.lines));
   const drawn = tasks.flatMap((task) => task.lines);
   const series = entries.items.map(({ id, label, tasks: results }) => ({
@@ -64,9 +64,9 @@ export function RunsView(scope: Scope) {
             names={[...series.map(({ name }) => name), ...lines.map(({ line }) => line.label)]}
           />
           <tbody>
-            {tasks.map(({ task }, index) => (
+            {tasks.map(({ task, title }, index) => (
               <tr key={task}>
-                <RowHead label={task} />
+                <RowHead label={title} />
                 {series.map(({ tasks: runs }, column) => (
                   <td key={column} className={NUMBER}>
                     <a href={runs[index]!.href} className="quiet-link">
@@ -93,7 +93,7 @@ export function RunsView(scope: Scope) {
     >
       <RunChart
         unit={board.unit}
-        tasks={tasks.map(({ task, lines }) => ({ task, lines: lines.map(bare) }))}
+        tasks={tasks.map(({ title, lines }) => ({ task: title, lines: lines.map(bare) }))}
         series={series}
       />
     </Figure>

@@ -92,7 +92,7 @@ export function TasksView(scope: Scope) {
         total
         columns={[
           { label: scoreLabel(board) },
-          ...tasks.items.map(({ task }) => ({ label: task, href: address({ task }) })),
+          ...tasks.items.map(({ task, title }) => ({ label: title, href: address({ task }) })),
         ]}
         rows={entries.items.map(({ id, label, href, score, mean, tasks: results }) => {
           const scores = new Map(results.map((result) => [result.task, result]));

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import { budgetsOf } from "@/lib/boards/format";
 import type { StandardView } from "@/lib/boards/views";
 import type { Panel } from "@/lib/contracts/published";
 import { BoardFilters } from "../board/board-filters";
 import { BoardPager } from "../board/board-pager";
-import { budgetsOf } from "../board/caveats";
 import { filterChoices } from "../board/filter-choices";
 import { MOST_UNPAGED, pageOf } from "../board/paging";
 import { readFilter } from "../board/query";

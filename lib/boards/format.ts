@@ -55,6 +55,14 @@ export function formatBudget({ hours, usd, hardware }: Budget): string | null {
   return parts.filter(Boolean).join(", ") || null;
 }
 
+/** As they are printed. Printing is slow, and thousands of rows may share a few. */
+export function budgetsOf(rows: readonly { budget: Budget }[]): Set<string | null> {
+  const distinct = new Map(
+    rows.map(({ budget }) => [`${budget.hours} ${budget.usd} ${budget.hardware}`, budget]),
+  );
+  return new Set(Array.from(distinct.values(), formatBudget));
+}
+
 /** Null where the entry's name says it. A Harbor job's has it in brackets, without the provider. */
 export function modelBeside(entry: string, model: string | null): string | null {
   if (model === null || entry.endsWith(`(${model.slice(model.indexOf("/") + 1)})`)) return null;

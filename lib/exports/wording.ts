@@ -1,6 +1,6 @@
 import { sameStat } from "@/lib/boards/claims";
 import { categoryFigure } from "@/lib/boards/filter";
-import { formatBudget, formatScore, METHOD_NAMES, modelBeside, NONE } from "@/lib/boards/format";
+import { budgetsOf, formatScore, METHOD_NAMES, modelBeside, NONE } from "@/lib/boards/format";
 import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
@@ -76,7 +76,7 @@ export const lineName = ({ label, human }: Board["baselines"][number]) =>
 
 const MAX_SOURCES_NAMED = 3;
 
-export function provenanceNotes(entries: readonly BoardEntry[]): string[] {
+function provenanceNotes(entries: readonly BoardEntry[]): string[] {
   const reported = entries.filter(({ provenance }) => provenance === "reported");
   const sources = [...new Set(reported.map(({ source }) => source?.label))];
   const named = sources.length <= MAX_SOURCES_NAMED && !sources.includes(undefined);
@@ -91,7 +91,7 @@ export function provenanceNotes(entries: readonly BoardEntry[]): string[] {
 }
 
 function budgetNote(entries: readonly BoardEntry[]): string | false {
-  const budgets = new Set(entries.map(({ budget }) => formatBudget(budget)));
+  const budgets = budgetsOf(entries);
   const undisclosed = budgets.delete(null);
   if (budgets.size > 1) return "The entries' budgets differ.";
   return budgets.size > 0 && undisclosed && "Some budgets are undisclosed, and may differ.";

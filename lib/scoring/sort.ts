@@ -1,7 +1,7 @@
 export const SORT_KEYS = ["score", "mean", "completion", "improvementRate", "runs", "costUsd"] as const;
 
 export type SortKey = (typeof SORT_KEYS)[number];
-export type SortOrder = "asc" | "desc";
+type SortOrder = "asc" | "desc";
 
 type Sortable<Key extends string> = Record<Key, number | null> & { rank: number | null; hasResult?: boolean };
 

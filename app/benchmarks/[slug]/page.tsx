@@ -75,7 +75,7 @@ export default async function BoardPage(input: PageInput) {
           <TakeAway
             board={view}
             origin={ctx.policy.publicUrl}
-            citation={citationOf(ctx.policy.publicUrl, board)}
+            citation={citationOf(ctx.policy.publicUrl, benchmark, board)} rows={entries.length}
           />
         </Section>
       )}

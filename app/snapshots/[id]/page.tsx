@@ -29,6 +29,7 @@ export default async function SnapshotPage(input: PageInput) {
         <PageHeader
           title={`Snapshot of ${name}`}
           tabTitle={`Snapshot ${id.slice(0, 8)} of ${name}`}
+          description={`${boardTitle(board)}, as it stood on ${createdAt.slice(0, 10)}.`}
           trail={[
             { href: live, label: name },
             { href: `${live}/snapshots`, label: "Snapshots" },

@@ -37,6 +37,8 @@ export default async function TaskPage(input: PageInput) {
     <>
       <PageHeader
         title={task.title}
+        tabTitle={`${task.title} · ${task.benchmark.name}`}
+        description={task.summary || undefined}
         trail={[{ href: `/benchmarks/${params.slug}`, label: task.benchmark.name }]}
       >
         {task.summary && <p>{task.summary}</p>}

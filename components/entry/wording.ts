@@ -1,0 +1,10 @@
+import { formatScore } from "@/lib/boards/format";
+import type { EntryView } from "@/lib/contracts/api/boards";
+import { PROVENANCES } from "../board/provenances";
+import { statWord } from "../board/view";
+
+/** For the preview of a link. Undefined where there is no result to give. */
+export function describeEntry({ benchmark, stat, unit }: EntryView["board"], row: EntryView["row"]) {
+  if (row.rank === null || !row.hasResult) return undefined;
+  return `Rank ${row.rank} on ${benchmark.name}: ${statWord(stat)} ${formatScore(row.score, unit)}. ${PROVENANCES[row.provenance].means}`;
+}
