@@ -1,6 +1,6 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import { Link } from "../ui/link";
-import { caveats, withoutHumanLine } from "./caveats";
+import { headlineCaveats, withoutHumanLine } from "./caveats";
 import { headline } from "./headline";
 import { entryAddress } from "./view";
 
@@ -25,7 +25,7 @@ export function headlineText(board: Board): string {
 }
 
 export function BoardCaveats({ board, hasNotes }: { board: Board; hasNotes: boolean }) {
-  const sentences = [withoutHumanLine(board) ?? [], caveats(board)].flat();
+  const sentences = [withoutHumanLine(board) ?? [], headlineCaveats(board)].flat();
   return (
     <p className="max-w-5xl text-[0.8125rem]/4.5 text-muted empty:hidden sm:text-sm">
       {sentences.join(" ")}

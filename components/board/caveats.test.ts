@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { caveats, withoutHumanLine } from "./caveats";
+import { headlineCaveats, withoutHumanLine } from "./caveats";
 
 const NO_BUDGET = { hours: null, usd: null, hardware: null };
 
@@ -23,7 +23,7 @@ const board = (entries, more = {}) => ({
 
 test("a baseline is called out only when it is above every ranked agent", () => {
   const withBaseline = (score) =>
-    caveats(board([row("a", 1, 0.7)], { baselines: [{ id: "baseline", score }] }));
+    headlineCaveats(board([row("a", 1, 0.7)], { baselines: [{ id: "baseline", score }] }));
   expect(withBaseline(0.9)).toEqual([
     "The baseline handed to the agents scores 0.900, above every ranked agent.",
   ]);
@@ -33,15 +33,15 @@ test("a baseline is called out only when it is above every ranked agent", () => 
 test("an unranked agent with the best mean is named", () => {
   const once = (score) => row("once", null, null, { tasks: [{ runScores: [score] }] });
   const leader = row("thrice", 1, 0.9, { mean: 0.4, tasks: [{ runScores: [0.9, 0.2, 0.1] }] });
-  expect(caveats(board([leader, once(0.6)]))).toEqual([
+  expect(headlineCaveats(board([leader, once(0.6)]))).toEqual([
     "1 other agent cannot be ranked by Best@3; the best mean is that of once, 0.600.",
   ]);
-  expect(caveats(board([leader, once(0.3)]))).toEqual(["1 other agent cannot be ranked by Best@3."]);
+  expect(headlineCaveats(board([leader, once(0.3)]))).toEqual(["1 other agent cannot be ranked by Best@3."]);
 });
 
 test("field case 24: budgets that differ, or are undisclosed, are said to", () => {
   const on = (...hours) =>
-    caveats(board(hours.map((hours) => row("a", 1, 1, { budget: { ...NO_BUDGET, hours } }))));
+    headlineCaveats(board(hours.map((hours) => row("a", 1, 1, { budget: { ...NO_BUDGET, hours } }))));
   expect(on(12, 24)).toEqual(["Budgets differ between rows."]);
   expect(on(12, null)).toEqual(["Some budgets are undisclosed, and may differ."]);
   expect(on(12, 12)).toEqual([]);

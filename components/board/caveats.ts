@@ -9,7 +9,7 @@ import { rankedAgents } from "./headline";
 import { statWord } from "./view";
 
 /** What would mislead a reader of the headline alone, a sentence each. */
-export function caveats(board: Board): string[] {
+export function headlineCaveats(board: Board): string[] {
   const { entries, baselines, unit } = board;
   const ranked = rankedAgents(board);
   const best = ranked[0]?.score ?? null;

@@ -25,7 +25,12 @@ export function HumanResults({ benchmark, board }: Props) {
         <Apart key={result.slug} {...{ benchmark, board, result }} />
       ))}
       {lines.map((line) => (
-        <Card key={line.id} name={nameLine(line)} figure={formatScore(line.score, board.unit)}>
+        <Card
+          key={line.id}
+          human={line.human}
+          name={nameLine(line)}
+          figure={formatScore(line.score, board.unit)}
+        >
           <Evidence {...line} scope={`All ${counted(line.tasks.length, "task")}`} />
           <p className="text-[0.8125rem] text-muted empty:hidden">
             {board.humanResults.find(({ slug }) => slug === line.id)?.note}
@@ -57,6 +62,7 @@ function Apart({ benchmark, board, result }: Props & { result: Board["humanResul
       name={result.label}
       figure={formatScore(result.score, unit) + (spread ? ` ± ${formatScore(spread, unit)}` : "")}
       mark={<Badge>not comparable with the standings</Badge>}
+      human
       wide
     >
       <div className="grid grid-cols-1 gap-x-12 gap-y-4 md:grid-cols-2">
@@ -98,15 +104,16 @@ interface CardProps {
   name: string;
   figure: string;
   mark?: ReactNode;
+  human: boolean;
   wide?: boolean;
   children: ReactNode;
 }
 
-function Card({ name, figure, mark, wide, children }: CardProps) {
+function Card({ name, figure, mark, human, wide, children }: CardProps) {
   return (
-    <article className={`card space-y-3 p-4 ${wide ? "md:col-span-2" : ""}`}>
+    <article className={`card space-y-3 p-4 sm:p-5 ${wide ? "md:col-span-2" : ""}`}>
       <div className="flex flex-wrap items-baseline gap-x-3 gap-y-1">
-        <span className="text-xl font-semibold tracking-tight">{figure}</span>
+        <span className={`text-2xl font-semibold tracking-tight ${human ? "text-human" : ""}`}>{figure}</span>
         <h3 className="min-w-0 font-semibold">{name}</h3>
         {mark}
       </div>

@@ -3,7 +3,7 @@ import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { BoardHeadline } from "../board/board-headline";
 import { Bounds, isApproximate } from "../board/bounds";
-import { caveats } from "../board/caveats";
+import { headlineCaveats } from "../board/caveats";
 import { EntryMarks } from "../board/entry-marks";
 import { rankedAgents } from "../board/headline";
 import { IntervalLegend } from "../board/interval-legend";
@@ -15,7 +15,7 @@ import { scaleFor } from "../charts/scale";
 import { Link } from "../ui/link";
 
 const SHOWN = 3;
-const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[20rem_minmax(0,1fr)]";
+const LINE = "grid grid-cols-1 gap-x-6 sm:grid-cols-[21.5rem_minmax(0,1fr)]";
 
 export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const top = rankedAgents(board).slice(0, SHOWN);
@@ -40,7 +40,7 @@ export function BenchmarkCard({ benchmark, board }: { benchmark: BenchmarkView; 
         </div>
         <p className="text-sm text-muted">{benchmark.summary}</p>
         <BoardHeadline board={board} className="font-serif text-lg/snug" />
-        <p className="text-sm text-muted empty:hidden">{caveats(board).join(" ")}</p>
+        <p className="text-sm text-muted empty:hidden">{headlineCaveats(board).join(" ")}</p>
         <Link href={href} aria-label={`Open the board: ${benchmark.name}`} className="button">
           Open the board
         </Link>

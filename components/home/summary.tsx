@@ -31,7 +31,7 @@ const LEADS: Record<Lead, [string, string]> = {
   tested: ["Yes", "by a paired test"],
   rough: ["Probably", "by a rough paired test"],
   close: ["Too close to call", "by a paired test"],
-  overlapping: ["Unproven", "within the error"],
+  overlapping: ["Unproven", "within the margin"],
   untested: ["Unproven", "no test is possible"],
   tied: ["No", "it is a tie"],
   alone: ["No rival", "only one is ranked"],

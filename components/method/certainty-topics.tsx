@@ -11,12 +11,12 @@ import { MAX_EXACT_TASKS, MAX_ROUGH_TASKS } from "@/lib/scoring/constants";
 import { DotPlot } from "../charts/dot-plot";
 import { formatShare } from "../ui/format";
 import { exampleBoard, PASSES } from "./example";
-import { formatBounds, Rows, Worked, type Topic } from "./topic";
+import { spellBounds, WorkedTable, Worked, type Topic } from "./topic";
 
 function Intervals() {
   const rows = INTERVAL_METHODS.map((method) => ({ method, ...exampleBoard("mean", method).first }));
   const dots = rows.map(({ method, score, low, high }) => ({
-    label: `${method}: ${formatBounds({ low, high })}`,
+    label: `${method}: ${spellBounds({ low, high })}`,
     score: score!,
     low,
     high,
@@ -93,13 +93,13 @@ function Ranks() {
         the hard ones.
       </p>
       <Worked>
-        <Rows
+        <WorkedTable
           label="Ranks and their ranges"
           heads={["Entry", "Best@3", "Interval", "Rank", "Range"]}
           rows={exampleBoard("best@3").entries.map((row) => [
             row.entry,
             formatScore(row.score),
-            formatBounds(row),
+            spellBounds(row),
             String(row.rank),
             [...new Set(row.rankRange)].join("–"),
           ])}
@@ -128,10 +128,10 @@ function Paired() {
       </p>
       <Worked>
         <p>
-          {first.entry}’s interval is {formatBounds(first)} and {second.entry}’s is {formatBounds(second)}.
-          But task by task their differences in Best@3 are{" "}
+          {first.entry}’s interval is {spellBounds(first)} and {second.entry}’s is {spellBounds(second)}. But
+          task by task their differences in Best@3 are{" "}
           {differences.map((difference) => formatDifference(difference)).join(", ")}. The mean is{" "}
-          {formatDifference(test.difference)}, with an interval of {formatBounds(test)}. The verdict on{" "}
+          {formatDifference(test.difference)}, with an interval of {spellBounds(test)}. The verdict on{" "}
           {first.entry} is <strong>{test.verdict}</strong>
           {test.rough && `, and rough, as it rests on ${test.tasks} tasks`}.
         </p>

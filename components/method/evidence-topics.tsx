@@ -6,7 +6,7 @@ import { PROVENANCES } from "../board/provenances";
 import { Fact, Facts } from "../ui/facts";
 import { Snippet } from "../ui/snippet";
 import { AGENTS, CLAIM, exampleBoard } from "./example";
-import { Rows, Worked, type Topic } from "./topic";
+import { WorkedTable, Worked, type Topic } from "./topic";
 
 function Provenance() {
   return (
@@ -91,7 +91,7 @@ function Pareto() {
         step in it.
       </p>
       <Worked>
-        <Rows
+        <WorkedTable
           label="Cost against score"
           heads={["Entry", "Cost of a run", "Best@3", "On the front"]}
           rows={points.map((point) => [

@@ -3,7 +3,7 @@ import { DEFAULT_CAP, floorOf, normalize, scoreRun } from "@/lib/scoring";
 import { COMPLETION_BY_TESTS } from "../board/glossary";
 import { formatRaw, formatShare } from "../ui/format";
 import { ACCURACY, AGENTS, exampleBoard, LARGER_RUN, LARGER_TASK, LOSS, RULES, TASKS } from "./example";
-import { Rows, Worked, type Topic } from "./topic";
+import { WorkedTable, Worked, type Topic } from "./topic";
 
 function Example() {
   const raw = (values: (number | null)[]) => values.map((value) => value ?? "failed").join(", ");
@@ -19,7 +19,7 @@ function Example() {
           measures accuracy. On every task, the method handed to the agent (the <em>baseline</em>) gets{" "}
           {ACCURACY.baseline}, and the result to match (the <em>reference</em>) is {ACCURACY.reference}.
         </p>
-        <Rows
+        <WorkedTable
           label="The example’s raw results"
           heads={["Task", ...AGENTS.map(({ name }) => name)]}
           rows={TASKS.map(({ slug }, task) => [slug, ...AGENTS.map(({ runs }) => raw(runs[task]!))])}
@@ -44,7 +44,7 @@ function Normalization() {
         baseline and 1 the reference. <strong>None</strong> keeps the raw value.
       </p>
       <Worked>
-        <Rows
+        <WorkedTable
           label="Two metrics, normalized"
           heads={["Metric", "Raw", "Baseline", "Reference", "Ratio", "Gap"]}
           rows={measured.map(({ metric, raw }) => [
@@ -90,7 +90,7 @@ function RunScore() {
         left out and tried again.
       </p>
       <Worked>
-        <Rows
+        <WorkedTable
           label="One run, by sub-task"
           heads={["Sub-task", "Metrics", "Score", "Primary"]}
           rows={run.subtasks.map(({ subtask, metrics, score, primary }) => [

@@ -1,7 +1,7 @@
 import { formatScore } from "@/lib/boards/format";
 import { bestAtK } from "@/lib/scoring";
 import { exampleBoard } from "./example";
-import { listScores, Rows, Worked, type Topic } from "./topic";
+import { listScores, WorkedTable, Worked, type Topic } from "./topic";
 
 const rising = (scores: readonly number[]) => scores.toSorted((a, b) => a - b);
 
@@ -22,7 +22,7 @@ function BestAtK() {
           {first.entry}’s runs on {task} score {listScores(runScores)}. The better of each pair is{" "}
           {listScores(bests)}, so Best@2 there is {formatScore(bestAtK(runScores, 2))}.
         </p>
-        <Rows
+        <WorkedTable
           label="Best@3 and the mean, by task"
           heads={["Task", "Run scores", "Best@3", "Mean"]}
           rows={[

@@ -12,7 +12,7 @@ export interface Topic {
 
 export const listScores = (scores: readonly number[]) => scores.map((score) => formatScore(score)).join(", ");
 
-export const formatBounds = ({ low, high }: { low: number | null; high: number | null }) =>
+export const spellBounds = ({ low, high }: { low: number | null; high: number | null }) =>
   `${formatScore(low)} to ${formatScore(high)}`;
 
 export function Worked({ children }: { children: ReactNode }) {
@@ -24,7 +24,7 @@ export function Worked({ children }: { children: ReactNode }) {
   );
 }
 
-export function Rows({
+export function WorkedTable({
   label,
   heads: [first, ...names],
   rows,

@@ -5,7 +5,7 @@ import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { EmbedQuery } from "@/lib/contracts/api/exports";
 import { EMBED_STYLE } from "./embed-style";
 import { markup, type Markup } from "./markup";
-import { axisOf, marksOf, strokeOf } from "./plot";
+import { axisOf, marksOf, strokeAttributes } from "./plot";
 import {
   boardTitle,
   categoryName,
@@ -35,7 +35,7 @@ function plotOf(board: Board) {
   const x = (value: number) => positionOf(axis, value);
   const lines = board.baselines.map(
     (line) =>
-      markup`<line x1="${x(line.score)}" x2="${x(line.score)}" y2="100%" ${strokeOf(line, board, colours)}/>`,
+      markup`<line x1="${x(line.score)}" x2="${x(line.score)}" y2="100%" ${strokeAttributes(line, board, colours)}/>`,
   );
   const ticks = axis.ticks
     .filter((_, index) => axis.ticks.length <= 5 || index % 2 === 0)
@@ -77,7 +77,7 @@ ${category !== undefined && markup`<th scope="col" class="category">${category}<
 <tbody>${rows}</tbody></table>`;
   const keys = board.baselines.map(
     (line) =>
-      markup`<li><svg aria-hidden="true" width="24" height="8"><line x2="20" y1="4" y2="4" ${strokeOf(line, board, colours)}/></svg>${lineName(line)} ${formatScore(line.score, unit)}</li>`,
+      markup`<li><svg aria-hidden="true" width="24" height="8"><line x2="20" y1="4" y2="4" ${strokeAttributes(line, board, colours)}/></svg>${lineName(line)} ${formatScore(line.score, unit)}</li>`,
   );
   if (hasMean && entries.some(({ score }) => score !== null))
     keys.unshift(

@@ -22,7 +22,7 @@ export const axisOf = ({ entries, baselines }: Board) =>
 const DASHES = ["none", "7 3", "1 3", "7 3 1 3"];
 
 /** The lines differ by their dashes, so that they can be told apart in black and white. */
-export function strokeOf(line: Line, { baselines }: Board, { ink, muted }: Colours) {
+export function strokeAttributes(line: Line, { baselines }: Board, { ink, muted }: Colours) {
   const others = baselines.filter(({ kind }) => kind !== "baseline");
   const [colour, dashes] =
     line.kind === "baseline" ? [muted, "3 3"] : [ink, DASHES[others.indexOf(line) % DASHES.length]];

@@ -4,7 +4,7 @@ import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { figureColumns } from "./columns";
 import { markup, type Markup } from "./markup";
 import { LIGHT } from "./palette";
-import { axisOf, marksOf, strokeOf } from "./plot";
+import { axisOf, marksOf, strokeAttributes } from "./plot";
 import { shorten, textWidth, wrap } from "./text-width";
 import {
   boardTitle,
@@ -47,7 +47,7 @@ function legendOf(board: Board, width: number) {
     { mark: [bar, dot], label: `${statName(board)}, with its ${levelName(board)} interval` },
     ...(ring ? [{ mark: [ring], label: "Mean" }] : []),
     ...board.baselines.map((line) => ({
-      mark: [markup`<line x1="-12" x2="12" ${strokeOf(line, board, colours)}/>`],
+      mark: [markup`<line x1="-12" x2="12" ${strokeAttributes(line, board, colours)}/>`],
       label: `${shorten(lineName(line), 11, width - 160)}: ${formatScore(line.score, board.unit)}`,
     })),
   ];
@@ -124,7 +124,7 @@ ${[
     upright(value, markup`stroke="${LIGHT.line}" stroke-width="0.75"`),
     text(x(value), bottom + 14, formatTick(axis, value, board.unit), markup`text-anchor="middle" ${SMALL}`),
   ]),
-  board.baselines.map((line) => upright(line.score, strokeOf(line, board, colours))),
+  board.baselines.map((line) => upright(line.score, strokeAttributes(line, board, colours))),
   rows.length > 0 ? rows : text(NAME_LEFT, TOP + 20, "No entries", SMALL),
   [TOP, bottom].map(rule),
   markup`<g transform="translate(0 ${bottom + 36})" font-size="11">${legend.drawn}</g>\n`,
