@@ -41,7 +41,7 @@ test("a polled message comes until its own runner has stored it, and then only i
   await ok(portal.maintainer.post(`/messages/${id}/redeliver`));
   await until(async () => (await listed())[0].tryCount === 3);
   await ok(lab.post(`/submissions/${submission}/cancel`));
-  await until(() => receive.mock.calls.length === 4);
+  await until(async () => (await listed()).every(({ state }) => state === "delivered"));
   await poller.close();
   const request = [id, JSON.parse(lostReply.body)];
   expect(receive.mock.calls).toMatchObject([

@@ -75,7 +75,7 @@ describe("opening and closing times", () => {
     await ok(importing(["in time"]));
 
     goTo("2026-10-02T03:00:00Z");
-    const before = await portal.stored(["messages", "deliveries"]);
+    const before = await portal.stored();
     const closed = refused(409, /closed at 2026-10-02 00:00 UTC−03:00 \(2026-10-02 03:00 UTC\)/);
     expect(await submit("late")).toMatchObject(closed);
     expect(await submit("late", { smoke: "true" })).toMatchObject(closed);
@@ -86,7 +86,7 @@ describe("opening and closing times", () => {
     expect(await lab.post(`/submissions/${first.id}/extend`)).toMatchObject(closed);
     expect(await importing(["late"])).toMatchObject(closed);
     expect(await importing(["late"], { path: "/imports/check" })).toMatchObject(closed);
-    expect(await portal.stored(["messages", "deliveries"])).toEqual(before);
+    expect(await portal.stored()).toEqual(before);
     expect(await portal.visitor.read(RULES)).toMatchObject({ closesAt, state: "closed" });
 
     // A reply that was lost just before the deadline can still be had.

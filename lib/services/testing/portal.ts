@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import { queryRaw } from "@/lib/db/raw";
 import { consoleMailer } from "@/lib/mail/mailers";
 import { Closers } from "@/lib/server/closers";
 import { ownPath } from "@/lib/server/root";
@@ -19,6 +20,9 @@ import { setAdminToken } from "../tokens/set-admin-token";
 import { caller, ok } from "./caller";
 import { dumpTables, emptyTables, migratedDatabaseUrl } from "./database";
 import { serveApi } from "./http";
+import { until } from "./scripted-runner";
+
+const UNDELIVERED = "select id from pgboss.job where state in ('created', 'active')";
 
 async function serveRoutes(closers) {
   const { url, close } = await serveApi();
@@ -62,6 +66,8 @@ export function usePortal(serve = serveRoutes) {
 
     /** All that is kept, for showing that something changed nothing. Counters and last-use times are left out. */
     async stored(except = []) {
+      // A message is recorded as delivered only after its runner has acted on it.
+      await until(async () => (await queryRaw(portal.ctx.db, UNDELIVERED, [])).length === 0);
       const files = readdirSync(path.join(dataDir, "blobs"), { recursive: true }).sort();
       return {
         files,
