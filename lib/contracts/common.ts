@@ -26,14 +26,19 @@ export const lineSchema = (max: number) =>
     .max(max, `must be at most ${max} characters`)
     .refine((text) => !UNPRINTABLE.test(text), "must be one line, with no control characters");
 
-/** Free text, which PostgreSQL can store only without NUL and broken surrogate pairs. */
-export const textSchema = (max: number) =>
-  z
-    .string()
-    .max(max, `must be at most ${max} characters`)
-    .refine((text) => !/[\0\p{Cs}]/u.test(text), "must not contain NUL characters or invalid Unicode");
+/** PostgreSQL can store text only without NUL and broken surrogate pairs. */
+const storable = z.refine<string>(
+  (text) => !/[\0\p{Cs}]/u.test(text),
+  "must not contain NUL characters or invalid Unicode",
+);
 
-export const webUrlSchema = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+/** Free text. */
+export const textSchema = (max: number) =>
+  z.string().max(max, `must be at most ${max} characters`).check(storable);
+
+export const webUrlSchema = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address" })
+  .check(storable);
 
 /** One sentence that names each field at fault. */
 export function describeIssues(error: Pick<z.ZodError, "issues">): string {
