@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** Money is counted in whole billionths of a dollar, so that totals are exact. */
-export const NANO_PER_USD = 1e9;
+const NANO_PER_USD = 1e9;
 export const toNanoUsd = (usd: number) => Math.round(usd * NANO_PER_USD);
 export const toUsd = (nanoUsd: number) => nanoUsd / NANO_PER_USD;
 export const nanoUsdSchema = z.int().nonnegative();

@@ -67,11 +67,10 @@ export const reportedSchema = z.object({
 export type Reported = z.infer<typeof reportedSchema>;
 
 /** A published total for one measure. With `of`, it is a share of that many, and gets Wilson's interval. */
-export const figuresSchema = z.record(
+const figuresSchema = z.record(
   z.string(),
   z.object({ value: z.number(), spread: figure, of: z.int().positive().nullable() }),
 );
-export type Figures = z.infer<typeof figuresSchema>;
 
 /** What an entry that this portal did not run says about itself. */
 export const outsideSchema = z.object({

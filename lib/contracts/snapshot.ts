@@ -25,7 +25,7 @@ export const snapshotInputsSchema = z.object({
   }),
   data: boardDataSchema,
 });
-export type SnapshotInputs = z.infer<typeof snapshotInputsSchema>;
+type SnapshotInputs = z.infer<typeof snapshotInputsSchema>;
 
 /** The download. It holds no date and no address, so that the same board always gives the same document. */
 export interface Snapshot extends SnapshotInputs {

@@ -22,7 +22,7 @@ function gitAddressProblem(text: string): string | null {
   return null;
 }
 
-export const gitAddressSchema = z
+const gitAddressSchema = z
   .string()
   .trim()
   .max(500)
@@ -70,7 +70,7 @@ const IMAGE = new RegExp(
 );
 
 /** Podman's prefix for an image that was built or imported on its host. No registry has it. */
-export const isLocalImage = (image: string) => image.startsWith("localhost/");
+const isLocalImage = (image: string) => image.startsWith("localhost/");
 
 export const imageSchema = z
   .string()

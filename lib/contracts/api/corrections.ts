@@ -4,7 +4,7 @@ import { boardQuerySchema, boardSchema } from "./boards";
 import type { Endpoint } from "./endpoint";
 import { byId, bySlug, figure, namedSchema, pageOf, pagingSchema } from "./shared";
 
-export const MAX_CORRECTED_TASKS = 2000;
+const MAX_CORRECTED_TASKS = 2000;
 export const MAX_NOTE_CHARS = 4000;
 
 /** What a task's new version asks of the runs on its old one, the weakest first. */

@@ -6,7 +6,7 @@ import { noteSchema } from "./corrections";
 import type { Endpoint } from "./endpoint";
 import { bySlug, figure, namedSchema } from "./shared";
 
-export const MAX_PUSHED_TASKS = 2000;
+const MAX_PUSHED_TASKS = 2000;
 const MAX_FILE_CHARS = 200_000;
 
 const taskSchema = z.strictObject({ slug: slugSchema, hash: hashSchema });

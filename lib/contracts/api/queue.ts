@@ -34,7 +34,6 @@ const queueSchema = pageOf(queuedRunSchema).extend({
   /** The newest 200 runs that are paused or held. */
   stalled: z.array(runBriefSchema),
 });
-export type QueueView = z.infer<typeof queueSchema>;
 
 const quotaSchema = z.object({
   lab: namedSchema,

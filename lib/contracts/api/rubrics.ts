@@ -32,7 +32,7 @@ export const rubricEndpoints = {
     body: z
       .looseObject({})
       .describe("The root node. A node has weight and sub_tasks; a leaf also has score and task_category."),
-    // Anyone may ask, so this bounds the cost. The largest tree that PaperBench's authors graded is 3 MB.
+    // Anyone may ask, so this bounds the cost. The largest published tree that we know is 3 MB.
     maxBodyBytes: 4 * 1024 * 1024,
     response: rubricReportSchema,
   },

@@ -37,8 +37,8 @@ export const runnerViewSchema = z.object({
 });
 export type RunnerView = z.infer<typeof runnerViewSchema>;
 
-export const newRunnerSchema = z.object({ name: lineSchema(80) });
-export const runnerSecretSchema = z.object({
+const newRunnerSchema = z.object({ name: lineSchema(80) });
+const runnerSecretSchema = z.object({
   id: idSchema,
   name: z.string(),
   /** Shown once. */

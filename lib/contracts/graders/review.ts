@@ -142,7 +142,7 @@ export const numbersFindingSchema = z.object({
 export type NumbersFinding = z.infer<typeof numbersFindingSchema>;
 
 /** `not-found` needs an answer from every service. If one did not answer, the reference is `unchecked`. */
-export const REFERENCE_VERDICTS = ["found", "differs", "not-found", "unchecked"] as const;
+const REFERENCE_VERDICTS = ["found", "differs", "not-found", "unchecked"] as const;
 
 export const referencesFindingSchema = z.object({
   kind: z.literal("references"),
@@ -186,4 +186,3 @@ export const stageFindingSchema = z.object({
   key: z.literal(""),
   turns: z.array(stageTurnSchema).max(MAX_STAGES * 4 * MAX_REVISIONS),
 });
-export type StageFinding = z.infer<typeof stageFindingSchema>;
