@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { endpoints } from "@/lib/contracts/api/endpoints";
+import { ARTIFACT_KINDS } from "@/lib/contracts/resume";
 import { refused } from "@/lib/services/testing/caller";
 import { apiRoutes } from "@/lib/services/testing/http";
 import { usePortal } from "@/lib/services/testing/portal";
@@ -47,19 +48,23 @@ test("openapi.json and the route files describe the same API", async () => {
   const documented = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.keys(methods).map(
       (method) =>
-        `${method.toUpperCase()} ${path.replace(/\{id\}\/(agent|task|workspace|start|checkpoint|logs)$/, path.startsWith("/runner/") ? "{id}/{kind}" : "$&")}`,
+        `${method.toUpperCase()} ${path.replace(/\{id\}\/(agent|task|workspace|start|checkpoint|logs|reproduction)$/, path.startsWith("/runner/") ? "{id}/{kind}" : "$&")}`,
     ),
   );
   const served = (await apiRoutes()).flatMap(({ path, handlers }) =>
     Object.keys(handlers).map((method) => `${method} ${path}`),
   );
   expect(new Set(served)).toEqual(new Set([...documented, "GET /openapi.json"]));
+  for (const kind of ARTIFACT_KINDS)
+    expect(document.paths).toHaveProperty([`/runner/attempts/{id}/${kind}`, "put"]);
   const board = document.paths["/benchmarks/{slug}/leaderboard"].get;
   expect(board.parameters.map(({ name }) => name)).toEqual([
     ...["slug", "stat", "interval", "track"],
     ...["q", "provenance", "model", "category", "sort", "order"],
   ]);
   expect(board.responses[200].content["application/json"].schema.required).toContain("entries");
+  const { content } = document.paths["/snapshots/{id}/download"].get.responses[200];
+  expect(content).toEqual({ "application/json": { schema: { type: "object" } } });
 });
 
 test.each([

@@ -1,8 +1,6 @@
-import { z } from "zod";
-import { ARCHIVE, type FileKind } from "@/lib/contracts/api/endpoint";
-import { API_ROOT, endpoints, type Endpoint } from "@/lib/contracts/api/endpoints";
-import { doneSchema, problemSchema } from "@/lib/contracts/api/shared";
-import { agentReferenceSchema } from "@/lib/contracts/api/submitting";
+import type { z } from "zod";
+import { ARCHIVE } from "@/lib/contracts/api/endpoint";
+import { doneSchema } from "@/lib/contracts/api/shared";
 import { knownRepliesSchema, trajectoryBatchSchema, trajectoryReceiptSchema } from "@/lib/contracts/atif";
 import { findingsPageSchema, findingsRequestSchema } from "@/lib/contracts/findings";
 import { judgeAllowanceRequestSchema, judgesAccessSchema } from "@/lib/contracts/graders/judges";
@@ -13,7 +11,6 @@ import {
   ATTEMPT_HEADER,
   eventReceiptSchema,
   helloSchema,
-  portalMessageSchema,
   RUNNER_HEADER,
   runnerEventSchema,
 } from "@/lib/contracts/protocol";
@@ -21,88 +18,13 @@ import { labelSchema, offerReplySchema } from "@/lib/contracts/resume";
 import { attemptKeySchema } from "@/lib/contracts/scheduler";
 import { attemptSecretsSchema } from "@/lib/contracts/secrets";
 import { BODY_DIGEST_HEADER } from "@/lib/formats/signature";
+import { fileContent, jsonBody, parameters, responses, text } from "./parts";
 
-type JsonSchema = z.core.JSONSchema.JSONSchema;
-
-function toJson(schema: z.ZodType, io: "input" | "output"): JsonSchema {
-  const json = z.toJSONSchema(schema, {
-    io,
-    // A reply may gain keys in a later release.
-    override: ({ jsonSchema }) => {
-      if (io === "output" && jsonSchema.additionalProperties === false)
-        delete jsonSchema.additionalProperties;
-    },
-  });
-  delete json.$schema;
-  return json;
-}
-
-const BINARY = { type: "string", format: "binary" };
-const fileContent = ({ mediaType }: FileKind) => ({ [mediaType]: { schema: BINARY } });
-const ARCHIVE_BODY = { required: true, content: { "application/octet-stream": { schema: BINARY } } };
-const jsonContent = (schema: z.ZodType, io: "input" | "output") => ({
-  "application/json": { schema: toJson(schema, io) },
-});
-const jsonBody = (schema: z.ZodType) => ({ required: true, content: jsonContent(schema, "input") });
-const text = (name: string, where: string, required = true) => ({
-  name,
-  in: where,
-  required,
-  schema: { type: "string" },
-});
-
-function responses(schema: z.ZodType | undefined, status = 200, file = ARCHIVE) {
-  return {
-    [status]: { description: "Success", content: schema ? jsonContent(schema, "output") : fileContent(file) },
-    default: { $ref: "#/components/responses/Problem" },
-  };
-}
-
-function parameters(schema: z.ZodObject | undefined, where: "path" | "query", optional = false) {
-  const { properties = {}, required = [] } = schema ? toJson(schema, "input") : {};
-  return Object.entries(properties).map(([name, schema]) => ({
-    name,
-    in: where,
-    required: !optional && required.includes(name),
-    schema,
-  }));
-}
-
-function uploadBody(options: z.ZodObject | undefined) {
-  const properties = { ...(options && toJson(options, "input").properties), agent: BINARY };
-  return {
-    required: true,
-    description: "`benchmark` is required, in the query or as a field of the form.",
-    content: {
-      "application/octet-stream": { schema: BINARY },
-      ...jsonContent(agentReferenceSchema, "input"),
-      "multipart/form-data": { schema: { type: "object", properties, required: ["agent"] } },
-    },
-  };
-}
-
-function operation(operationId: string, endpoint: Endpoint) {
-  const { summary, access, params, query, body, upload, archive, response, status, file } = endpoint;
-  return {
-    operationId,
-    summary,
-    tags: [access],
-    security: access === "public" ? [{}, { token: [] }] : [{ token: [] }],
-    parameters: [
-      ...parameters(params, "path"),
-      ...parameters(query, "query", upload),
-      ...(endpoint === endpoints.createSubmission ? [text("Idempotency-Key", "header", false)] : []),
-    ],
-    requestBody: upload ? uploadBody(query) : archive ? ARCHIVE_BODY : body && jsonBody(body),
-    responses: responses(response, status, file),
-  };
-}
-
-const SIGNATURE = ["webhook-id", "webhook-timestamp", "webhook-signature"].map((name) =>
+export const SIGNATURE = ["webhook-id", "webhook-timestamp", "webhook-signature"].map((name) =>
   text(name, "header"),
 );
 
-function runnerPaths() {
+export function runnerPaths() {
   const event = [...SIGNATURE, text(RUNNER_HEADER, "header"), text(ATTEMPT_HEADER, "header", false)];
   const request = [...event, text(BODY_DIGEST_HEADER, "header")];
   const signed = (
@@ -167,6 +89,10 @@ function runnerPaths() {
       ...artifact("checkpoint", "Save the workspace, to go on from"),
     },
     "/runner/attempts/{id}/logs": { ...fetching("logs"), ...artifact("logs", "Save the agent's ASSAY_LOGS") },
+    "/runner/attempts/{id}/reproduction": {
+      ...fetching("reproduction"),
+      ...artifact("reproduction", "Save what reproduce.sh left"),
+    },
     "/runner/attempts/{id}/secrets": {
       get: signed(
         "fetch-secrets",
@@ -234,38 +160,6 @@ function runnerPaths() {
         pollReplySchema,
         jsonBody(pollRequestSchema),
       ),
-    },
-  };
-}
-
-export function openApiDocument(publicUrl: string) {
-  const paths: Record<string, Record<string, unknown>> = {};
-  for (const [name, endpoint] of Object.entries<Endpoint>(endpoints)) {
-    (paths[endpoint.path] ??= {})[endpoint.method.toLowerCase()] = operation(name, endpoint);
-  }
-  return {
-    openapi: "3.1.0",
-    info: { title: "Assay", version: "1", license: { name: "Apache-2.0", identifier: "Apache-2.0" } },
-    servers: [{ url: publicUrl + API_ROOT }],
-    paths: { ...paths, ...runnerPaths() },
-    webhooks: {
-      toRunner: {
-        post: {
-          summary: "The portal requests or cancels a run",
-          parameters: SIGNATURE,
-          requestBody: jsonBody(portalMessageSchema),
-          responses: { 202: { description: "Accepted" }, 200: { description: "Seen before" } },
-        },
-      },
-    },
-    components: {
-      securitySchemes: { token: { type: "http", scheme: "bearer" } },
-      responses: {
-        Problem: {
-          description: "A refusal or a failure",
-          content: { "application/problem+json": { schema: toJson(problemSchema, "output") } },
-        },
-      },
     },
   };
 }
