@@ -48,16 +48,25 @@ function namePath(path: PropertyKey[], root: unknown): string[] {
 const member = (value: unknown, key: PropertyKey): unknown =>
   typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined;
 
+function oneOf(choices: readonly unknown[], given: unknown): string {
+  const listed = choices.map((choice) => quote(String(choice))).join(", ");
+  return `must be one of ${listed}${typeof given === "string" ? `, not ${quote(given)}` : ""}`;
+}
+
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
       return issue.input === undefined
         ? "is required"
         : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
-    case "invalid_value": {
-      const choices = issue.values.map((value) => quote(String(value))).join(", ");
-      return `must be one of ${choices}${typeof issue.input === "string" ? `, not ${quote(issue.input)}` : ""}`;
-    }
+    case "invalid_value":
+      return oneOf(issue.values, issue.input);
+    case "invalid_union":
+      return issue.discriminator && Array.isArray(issue.options)
+        ? oneOf(issue.options, member(issue.input, issue.discriminator))
+        : "has none of the forms that it may take";
+    case "invalid_key":
+      return `is not allowed as a key: ${issue.issues[0]?.message ?? "rename it"}`;
     case "too_small":
       return issue.origin === "array"
         ? "must not be empty"

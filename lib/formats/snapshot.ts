@@ -1,9 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import type { BoardSettings } from "@/lib/boards/build";
-import { isObject } from "@/lib/boards/verify-differences";
 import { boardSchema, type Board } from "@/lib/contracts/api/boards";
 import type { BoardData } from "@/lib/contracts/board-data";
-import { messageOf, Refusal } from "@/lib/contracts/errors";
+import { Refusal } from "@/lib/contracts/errors";
 import {
   SNAPSHOT_FORMAT,
   SNAPSHOT_ID_LENGTH,
@@ -13,9 +12,10 @@ import {
   type UncheckedSnapshot,
 } from "@/lib/contracts/snapshot";
 import { DEFAULT_SEED, RESAMPLES } from "@/lib/scoring";
+import { isFields } from "./json";
 import { sha256 } from "./signature";
 import { decodeText } from "./text";
-import { formatBytes, printable } from "./wording";
+import { formatBytes } from "./wording";
 
 export const MAX_SNAPSHOT_BYTES = 256 * 2 ** 20;
 const MAX_DEPTH = 32;
@@ -27,7 +27,7 @@ function canonical(value: unknown, depth = 0): string {
   }
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1)).join(",")}]`;
   // A number too large to read must not pass for the null that JSON would write for it.
-  if (!isObject(value)) return typeof value === "number" ? String(value) : JSON.stringify(value);
+  if (!isFields(value)) return typeof value === "number" ? String(value) : JSON.stringify(value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key], depth + 1)}`).join(",")}}`;
 }
@@ -81,7 +81,7 @@ function unpack(bytes: Uint8Array, name: string): Uint8Array {
     return gunzipSync(bytes, { maxOutputLength: MAX_SNAPSHOT_BYTES });
   } catch (cause) {
     if (cause instanceof RangeError) throw snapshotTooLarge(name);
-    throw new Refusal("invalid", `${name} is a damaged gzip file: ${messageOf(cause)}. ${DOWNLOAD}`, {
+    throw new Refusal("invalid", `${name} is a damaged gzip file. ${DOWNLOAD}`, {
       cause,
     });
   }
@@ -91,8 +91,7 @@ function parse(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    const reason = printable(messageOf(cause));
-    throw new Refusal("invalid", `${name} is not JSON, or is cut short: ${reason}. ${DOWNLOAD}`, { cause });
+    throw new Refusal("invalid", `${name} is not JSON, or is cut short. ${DOWNLOAD}`, { cause });
   }
 }
 
@@ -123,8 +122,8 @@ function repeatsKey(text: string, document: unknown): boolean {
 export function readSnapshot(bytes: Uint8Array, name: string): UncheckedSnapshot {
   const { text } = decodeText(unpack(bytes, name), name);
   const document = parse(text, name);
-  if (!isObject(document) || document.format !== SNAPSHOT_FORMAT) {
-    const isBoard = isObject(document) && ("board" in document || "baselines" in document);
+  if (!isFields(document) || document.format !== SNAPSHOT_FORMAT) {
+    const isBoard = isFields(document) && ("board" in document || "baselines" in document);
     const reason = isBoard
       ? "it is a board, without the raw results behind it"
       : `it does not say "format": "${SNAPSHOT_FORMAT}"`;

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isRefusal } from "@/lib/contracts/errors";
 import { freezeUpload, unpackBundle } from ".";
+import { fuzzing } from "../testing/fuzzing";
 import {
   chunked,
   link,
@@ -20,7 +21,7 @@ import {
 } from "./testing/archives";
 import { optionsWith, tempDir } from "./testing/scratch";
 
-const RUNS = { seed: 20_260_101, numRuns: 400 };
+const RUNS = fuzzing(400);
 
 const file = { name: "src/main.py", content: "print('hello')\n".repeat(50) };
 const TAR_ENTRIES = [

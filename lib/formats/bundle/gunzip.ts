@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { hasCode } from "@/lib/contracts/errors";
 import { damaged } from "./damaged";
 import type { Chunks } from "./types";
 
@@ -18,15 +19,10 @@ export async function* gunzip(
       yield chunk;
     }
   } catch (error) {
-    throw error !== input.errored && isZlibError(error)
-      ? damaged(`gzip reports "${error.message}"`, error)
+    throw error !== input.errored && hasCode(error, "Z_DATA_ERROR", "Z_BUF_ERROR")
+      ? damaged("its compressed data cannot be unpacked", error)
       : error;
   } finally {
     input.destroy();
   }
 }
-
-const isZlibError = (error: unknown): error is Error =>
-  error instanceof Error &&
-  "code" in error &&
-  (error.code === "Z_DATA_ERROR" || error.code === "Z_BUF_ERROR");

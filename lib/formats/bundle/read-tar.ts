@@ -1,7 +1,6 @@
 import { Readable } from "node:stream";
 import { extract, type Header } from "tar-stream";
 import type { BundleLimits } from "@/lib/contracts/bundle-limits";
-import { messageOf } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { checkTarBytes } from "./budget";
 import { metered } from "./chunks";
@@ -25,7 +24,7 @@ export async function* readTar(source: Chunks, limits: BundleLimits): AsyncGener
 
   // What the source threw is not the archive's fault, and passes through as it is.
   const explain = (error: unknown) =>
-    input.errored ?? damaged(`tar reports ${quote(messageOf(error))}`, error);
+    input.errored ?? damaged("one of its files is incomplete, or has a broken header", error);
   async function* contentOf(entry: Chunks) {
     try {
       yield* entry;
