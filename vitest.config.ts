@@ -18,6 +18,7 @@ const agents = "test/agents/**/*.test.ts";
 const hosted = "test/hosted/**/*.test.ts";
 const cluster = "test/cluster/**/*.test.ts";
 const install = "test/install/**/*.test.ts";
+const peers = "test/peers/**/*.test.ts";
 const services = [
   "lib/{services,db,queue,http}/**/*.test.ts",
   "examples/benchmarks/*.test.ts",
@@ -38,11 +39,12 @@ export default defineConfig({
       sharing("unit-runner", ["runner/**/*.test.ts"], [upstream, mocking]),
       project("unit-runner-mocking", [mocking]),
       sharing("services", services, [upstream]),
-      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster, install]),
+      project("system", ["test/**/*.test.ts"], [upstream, agents, hosted, cluster, install, peers]),
       project("agents", [agents]),
       project("hosted", [hosted]),
       project("cluster", [cluster]),
       project("install", [install]),
+      project("peers", [peers]),
       sharing("upstream", [upstream]),
     ],
   },

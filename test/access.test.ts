@@ -2,28 +2,19 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { API_ROOT, endpoints } from "@/lib/contracts/api/endpoints";
-import { portalSettings } from "@/lib/env";
 import { expectAudited } from "@/lib/http/testing/audited";
 import { CASES, scene } from "@/lib/http/testing/cases";
 import { leaseCases } from "@/lib/http/testing/lease-cases";
 import { pageCases } from "@/lib/http/testing/page-cases";
 import { ANYONE, NOBODY } from "@/lib/http/testing/statuses";
-import { createLog } from "@/lib/server/log";
-import { listen } from "@/lib/server/web";
 import { openSession } from "@/lib/services/accounts/sessions";
 import { newToken } from "@/lib/services/crypto";
-import { usePortal } from "@/lib/services/testing/portal";
+import { useBuiltPortal } from "./support/built-portal";
 import { ROOT } from "./support/portal";
 
 vi.hoisted(() => vi.stubEnv("NODE_ENV", "production"));
 
-const portal = usePortal(async (closers) => {
-  const settings = portalSettings({ PORT: "0", ASSAY_PAGE_CACHE_MB: "0" });
-  const { port, serveApp } = await listen(settings, createLog("warn"), false, closers);
-  // The context is made once the address is known.
-  await serveApp(new Proxy({}, { get: (_, key) => portal.ctx[key] }));
-  return `http://127.0.0.1:${port}`;
-});
+const portal = useBuiltPortal();
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const built = (name) => JSON.parse(readFileSync(path.join(ROOT, ".next", "server", name), "utf8"));

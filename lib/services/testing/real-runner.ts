@@ -32,6 +32,7 @@ export async function realRunner(portal, variables = {}, { name = "real", hurry 
   onTestFinished(() => runner.close());
   return {
     id,
+    secret,
     dataDir: settings.dataDir,
     drain: () => runner.drain(),
     close: () => runner.close(),
