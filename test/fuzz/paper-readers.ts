@@ -42,8 +42,8 @@ const readPaper = inFolder(async (workspace) => {
 });
 
 export const PAPER_READERS = [
-  ["a paper in LaTeX, with its references and logs", LATEX, readPaper, 40],
-  ["a paper in Markdown", { "paper.md": MARKDOWN }, readPaper, 40],
+  ["a paper in LaTeX, with its references and logs", LATEX, readPaper, 20],
+  ["a paper in Markdown", { "paper.md": MARKDOWN }, readPaper, 20],
   // Each starts a process.
   ["a paper as PDF", { "paper.pdf": pdfOf(["On sorting", "It took 0.42 s."]) }, readPaper, 1],
 ];

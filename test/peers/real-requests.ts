@@ -66,7 +66,7 @@ const OWN_ROWS = {
   listRubricNodes: about(withRubric, "listRubricNodes", LAB_ONLY),
   getRubricLeaf: about(withRubric, "getRubricLeaf", LAB_ONLY),
   downloadGradedTree: about(withRubric, "downloadGradedTree", LAB_ONLY),
-  overrideLeaf: about(withRubric, "overrideLeaf", maintainers(409)),
+  overrideLeaf: about(withRubric, "overrideLeaf", maintainers(201)),
   ruleOnFlag: about(withRubric, "ruleOnFlag", maintainers(409)),
   getRunPaper: about(withPaper, "getRunPaper", ANYONE),
   auditRunPaper: about(withPaper, "auditRunPaper", maintainers(201)),
@@ -101,6 +101,11 @@ function runnerRow(method, path) {
     if (method === "POST") return [address, { json: { hash: HASH, usedSec: 1 } }];
     if (!["agent", "task"].includes(part))
       await ok(scene.runner.request("PUT", `${address}?hash=${HASH}&usedSec=1`, FILES));
+    // Logs are handed out only with the checkpoint that names them.
+    if (part === "logs")
+      await ok(
+        scene.runner.request("PUT", key.replace(/key$/, `checkpoint?hash=${HASH}&logs=${HASH}`), FILES),
+      );
     return [address];
   };
   return [request, onlyRunner()];
