@@ -184,8 +184,8 @@ test("a long board comes in pages, and its search, order and picks cover them al
 
   await page.goto(`${long}?model=odd&page=999`);
   await expect(pages).toContainText("Entries 101 to 130 of 130");
-  await page.goto(`${long}/views/tasks?page=6`);
-  await expect(pages).toContainText("Entries 251 to 260 of 260");
-  await expect(link(page, "agent-260").first()).toBeVisible();
-  await expect(link(page, "agent-250")).toHaveCount(0);
+  await page.goto(`${long}/views/tasks?page=2`);
+  await expect(pages.first()).toContainText("Entries 26–50 of 260");
+  await expect(link(page, "agent-26").first()).toBeVisible();
+  await expect(link(page, "agent-51")).toHaveCount(0);
 });

@@ -3,9 +3,7 @@ import { budgetsOf } from "@/lib/boards/format";
 import type { StandardView } from "@/lib/boards/views";
 import type { Panel } from "@/lib/contracts/published";
 import { BoardFilters } from "../board/board-filters";
-import { BoardPager } from "../board/board-pager";
 import { filterChoices } from "../board/filter-choices";
-import { MOST_UNPAGED, pageOf } from "../board/paging";
 import { readFilter } from "../board/query";
 import { CategoriesView } from "./categories-view";
 import { CompletionView } from "./completion-view";
@@ -34,10 +32,6 @@ const BY_CATEGORY: StandardView[] = ["tasks", "categories", "runs", "completion"
 export function View({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
   const { entries } = scope.board;
   const byTask = BY_CATEGORY.some((slug) => slug === view);
-  // A chart's frontier or curve would be wrong for a part of the rows, so only tables are paged.
-  const page =
-    byTask && entries.length > MOST_UNPAGED ? pageOf(scope.rows, scope.query.get("page")) : undefined;
-  const drawn = page ? { ...scope, rows: page.shown } : scope;
   const filter = readFilter(scope.query);
   const budgets = [...budgetsOf(scope.rows)].filter(Boolean);
   return (
@@ -55,12 +49,11 @@ export function View({ scope, view }: { scope: Scope; view: StandardView | Panel
       )}
       <FollowFilters drawn={filter}>
         {typeof view === "string" ? (
-          <Standard scope={drawn} view={view} />
+          <Standard scope={scope} view={view} />
         ) : (
           <PanelView scope={scope} panel={view} />
         )}
-        {page && <BoardPager {...page.paging} />}
-        <Credits {...drawn} />
+        <Credits {...scope} />
       </FollowFilters>
     </>
   );
