@@ -4,6 +4,7 @@ import type { DataEntry } from "@/lib/contracts/board-data";
 import { tallySchema } from "@/lib/contracts/ledger";
 import { floorGuard, rankRows, type FloorRisk } from "@/lib/scoring";
 import type { Context } from "../context";
+import type { RunJob } from "../jobs/calculator";
 import { pacer } from "../jobs/pace";
 import { refusalOf } from "../jobs/refusal";
 import { charsOf, parseBoard, type DataPieces, type Pieces } from "./board-text";
@@ -51,13 +52,8 @@ function reuse(part: Part | undefined, data: string): Part | undefined {
   return { ...part, data, row, text: JSON.stringify(row) };
 }
 
-async function computeParts(
-  ctx: Context,
-  data: DataPieces,
-  settings: BoardSettings,
-  lane: string | undefined,
-) {
-  const text = await ctx.calculator.run("board", { data, settings }, lane);
+async function computeParts(run: RunJob, data: DataPieces, settings: BoardSettings) {
+  const text = await run("board", { data, settings });
   const { entries, ...head } = await parseBoard(text);
   const parts = new Map(data.ids.map((id, index): [string, Part] => [id, { data: data.entries[index]! }]));
   for (const [index, row] of entries.entries()) {
@@ -124,15 +120,17 @@ export async function computeBoardFrom(
     if (part) parts.set(id, part);
     else due.push(index);
   }
-  let head = sameHead ? stale.head : undefined;
-  while (!head || due.length > 0) {
-    const some = due.splice(0, ENTRIES_A_JOB);
-    const pick = (all: string[]) => some.map((index) => all[index]!);
-    const asked = { head: data.head, ids: pick(data.ids), entries: pick(data.entries) };
-    const computed = await computeParts(ctx, asked, settings, lane);
-    for (const [id, part] of computed.parts) parts.set(id, part);
-    head = computed.head;
+  async function scoreDue(run: RunJob): Promise<Head> {
+    for (;;) {
+      const some = due.splice(0, ENTRIES_A_JOB);
+      const pick = (all: string[]) => some.map((index) => all[index]!);
+      const asked = { head: data.head, ids: pick(data.ids), entries: pick(data.entries) };
+      const computed = await computeParts(run, asked, settings);
+      for (const [id, part] of computed.parts) parts.set(id, part);
+      if (due.length === 0) return computed.head;
+    }
   }
+  const head = sameHead && due.length === 0 ? stale.head : await ctx.calculator.inOneTurn(lane, scoreDue);
 
   let chars = charsOf(data);
   for (const { text = "" } of parts.values()) chars += text.length;

@@ -1,4 +1,5 @@
 import { count, eq, gt } from "drizzle-orm";
+import { isRefusal } from "@/lib/contracts/errors";
 import { benchmarks, entries } from "@/lib/db";
 import type { Context } from "../context";
 import { currentBoard } from "./get";
@@ -14,5 +15,10 @@ export async function warmBoards(ctx: Context, large = LARGE): Promise<void> {
     .innerJoin(entries, eq(entries.benchmarkId, benchmarks.id))
     .groupBy(benchmarks.id)
     .having(gt(count(), large));
-  for (const { slug } of found) await currentBoard(ctx, slug, {});
+  for (const { slug } of found) {
+    await currentBoard(ctx, slug, {}).catch((error: unknown) => {
+      // Its own page says why it cannot be scored.
+      if (!isRefusal(error)) throw error;
+    });
+  }
 }

@@ -173,6 +173,16 @@ describe("computing", () => {
     expect(jobs).toHaveLength(65);
   });
 
+  test("a view that takes several jobs ends before the next begins", async () => {
+    const ran = [];
+    const inJobs = (name) => async (run) => {
+      for (const job of [1, 2]) await run(`${name}${job}`);
+    };
+    const noting = new Calculator(async ({ name }) => ({ output: ran.push(name) }));
+    await Promise.all([..."ab"].map((name) => noting.inOneTurn("lane", inJobs(name))));
+    expect(ran).toEqual(["a1", "a2", "b1", "b2"]);
+  });
+
   test("a snapshot's file is read once, by a worker, for all its forms", async () => {
     const { id } = await ok(portal.maintainer.post("/benchmarks/bench/snapshots", {}));
     jobs = [];
