@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { attempts } from "@/lib/db";
+import { attempts, runners as runnerRows } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
+import { createCaches } from "../cache/caches";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -103,6 +104,17 @@ describe("handing out runs", () => {
     const offers = await portal.ctx.db.select().from(attempts);
     expect(runners.map(({ id }) => offers.filter(({ runnerId }) => runnerId === id).length)).toEqual([3, 3]);
     expect(new Set(offers.map(({ runId }) => runId)).size).toBe(6);
+  });
+
+  test("portals that hand out at once give a runner no more than its slots", async () => {
+    await addBenchmark(portal.ctx, { slug: "wide", runs_per_task: 10 });
+    await scriptedRunner(portal, { slots: 0 });
+    await ok(lab.submit(undefined, { benchmark: "wide" }));
+    const { db } = portal.ctx;
+    // A hello would hand them out at once.
+    await db.update(runnerRows).set({ slots: 3 });
+    await Promise.all([1, 2, 3, 4].map(() => dispatch({ ...portal.ctx, caches: createCaches(db) })));
+    expect(await db.$count(attempts)).toBe(3);
   });
 
   test("a submission whose last runs finish at the same moment is finished", async () => {

@@ -3,7 +3,7 @@ import { effectiveLimits } from "@/lib/contracts/limits";
 import { attempts, entries, inspections, runs, submissions, taskVersions, tracks, turns } from "@/lib/db";
 import { reservedSec } from "../attempts/limits";
 import type { Caches } from "../cache/caches";
-import type { Clock, Context } from "../context";
+import { atOneMoment, type Clock, type Context } from "../context";
 import { onlineRunners } from "../runners/availability";
 import { baseTracks, isBaseTrack, taskNeeds } from "./columns";
 import { needsOf, needsToInspect, type Needs } from "./needs";
@@ -37,16 +37,20 @@ const lastRead = new WeakMap<Caches, { stamp: string; waiting: Waiting }>();
 
 /** The same object for as long as the queue is unchanged. In a transaction, call it before any write. */
 export async function readWaiting(ctx: Context): Promise<Waiting> {
-  const stamp = await stampOf(ctx);
   const last = lastRead.get(ctx.caches);
-  if (last?.stamp === stamp) return last.waiting;
-  const stored = await ctx.db.select().from(turns);
-  const waiting: Waiting = {
-    runs: await waitingRuns(ctx),
-    turns: stored.map(({ labId, ...turn }) => [labId, turn]),
-  };
-  lastRead.set(ctx.caches, { stamp, waiting });
-  return waiting;
+  if (last && last.stamp === (await stampOf(ctx))) return last.waiting;
+  // Together, or a run that came and went meanwhile would be kept under the stamp of a queue without it.
+  const read = await atOneMoment(ctx, async (ctx) => {
+    const stamp = await stampOf(ctx);
+    const stored = await ctx.db.select().from(turns);
+    const waiting: Waiting = {
+      runs: await waitingRuns(ctx),
+      turns: stored.map(({ labId, ...turn }) => [labId, turn]),
+    };
+    return { stamp, waiting };
+  });
+  lastRead.set(ctx.caches, read);
+  return read.waiting;
 }
 
 /** Differs once a run has joined, left, become due or been offered. Every write to a row gives it a new `xmin`. */
