@@ -100,7 +100,7 @@ for (const { file, shell } of PAGES) {
     let printed = await type(before, dir);
     for (let script of scripts) {
       for (const [word, own] of Object.entries(words?.(printed) ?? {}))
-        script = script.replaceAll(word, () => own);
+        script = script.replaceAll(word, () => String(own));
       printed += await type(within(localized(script)), dir, input?.(portal));
     }
     expect(printed).toMatch(shows);

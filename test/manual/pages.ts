@@ -17,7 +17,7 @@ const BLOCK =
 function pageOf(file) {
   const text = read(file);
   const blocks = [...text.matchAll(BLOCK)].map(({ groups }) => ({ ...groups }));
-  const isShell = ({ language }) => ["sh", "bash", "shell", "console"].includes(language);
+  const isShell = (block) => ["sh", "bash", "shell", "console"].includes(block.language);
   const prose = text.replace(BLOCK, "");
   return {
     file,
