@@ -123,11 +123,32 @@ test("signing in and out needs no script", async ({ browser }) => {
   await page.close();
 });
 
-test("a bad address and too many links are explained", async ({ page }) => {
-  await page.goto(`${portal.url}/sign-in`);
+test("the way back outlasts a bad address, a second link, a spoilt one and denied consent", async ({
+  page,
+}) => {
+  const wanted = `${portal.url}/submit?benchmark=starter`;
+  await page.goto(wanted);
   await askForLink(page, "owner@lab");
   await expect(alert(page)).toContainText("That is not an e-mail address");
 
+  await askForLink(page, "mistyped@lab.test");
+  await link(page, "Ask for another link").click();
+  await askForLink(page, "unlucky@lab.test");
+  await expect(heading(page)).toHaveText("Check your mail");
+  await page.context().clearCookies();
+  await useLink(page, (await mail.linkFor("unlucky@lab.test")).replace("token=", "token=0"));
+  await expect(alert(page)).toContainText("That link has been used or has expired.");
+
+  providers.GitHub.person = null;
+  await button(page, "Continue with GitHub").click();
+  await expect(alert(page)).toContainText("The provider did not complete the sign-in.");
+  providers.GitHub.person = { id: 6, email: "patient@lab.test", verified: true };
+  await button(page, "Continue with GitHub").click();
+  await expect(heading(page)).toHaveText("Submit an agent");
+  expect(page.url()).toBe(wanted);
+});
+
+test("too many links are explained", async ({ page }) => {
   for (let sent = 0; sent < 5; sent++) await mailedLink(page, "eager@lab.test");
   await page.goto(`${portal.url}/sign-in`);
   await askForLink(page, "eager@lab.test");

@@ -8,7 +8,7 @@ import { admitLinkRequest, signInSecret } from "@/lib/services/accounts/sign-in-
 import { newToken } from "@/lib/services/crypto";
 import type { Portal } from "@/lib/services/portal";
 import { adapter } from "./adapter";
-import { dropBadCallbacks } from "./callback-url";
+import { dropBadCallbacks, keepCallback } from "./callback-url";
 import { originOf, sessionCookie, splitCookies } from "./origin";
 import { providers } from "./providers";
 
@@ -45,7 +45,7 @@ function config(portal: Portal, client: string | null): NextAuthConfig {
 }
 
 /** Serves everything under /api/auth. */
-export function handleAuth(
+export async function handleAuth(
   portal: Portal,
   request: Request,
   body: Uint8Array<ArrayBuffer> | null,
@@ -68,5 +68,5 @@ export function handleAuth(
     ...config(portal, headers.get(CLIENT_HEADER)),
     ...(fromOurPage && { skipCSRFCheck }),
   });
-  return handlers.GET(own as NextRequest);
+  return keepCallback(await handlers.GET(own as NextRequest), { url, headers, body });
 }

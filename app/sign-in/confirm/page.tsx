@@ -4,7 +4,7 @@ import { firstValues, type PageInput } from "@/lib/http/page-input";
 
 export default async function ConfirmSignInPage(input: PageInput) {
   const { token, email, callbackUrl = "/account" } = await firstValues(input);
-  if (!token || !email) redirect("/sign-in?error=Verification");
+  if (!token || !email) redirect(`/sign-in?${new URLSearchParams({ error: "Verification", callbackUrl })}`);
   return (
     <NarrowPage title="Finish signing in">
       <p className="text-muted">
