@@ -102,10 +102,10 @@ test("only maintainers see their page, where they add and remove each other", as
   await link(page, "Maintainers").click();
   await link(page, "Runners").click();
   await expect(page.getByRole("article", { name: /^local-/ })).toContainText("online");
-  await link(page, "People").click();
+  await link(page, "Overview").click();
   await page.getByLabel("E-mail address of a new maintainer").fill("second@maintainers.test");
   await button(page, "Add").click();
-  const added = item(page, "Maintainers", "second@maintainers.test");
+  const added = item(page, "Who maintains this portal", "second@maintainers.test");
   await expect(added).toBeVisible();
   expect((await other.goto(address)).status()).toBe(200);
 

@@ -33,6 +33,11 @@ test("a run is held after three faults of the portal's, until a maintainer relea
   await expect(attempts.first()).toContainText("run.requested answered 202");
   await expect(page.getByText("This run wrote no log.")).toBeVisible();
 
+  await link(page, "Maintainers").click();
+  await expect(page.getByText("1 of 1 runner online.")).toBeVisible();
+  await link(page, "Held runs to release 1").click();
+  await page.getByRole("link", { name: /^unlucky on/ }).click();
+
   runner.mend();
   await button(page, "Release").click();
   await expect(page.getByRole("heading", { name: "Attempt 4: Under way" })).toBeVisible();

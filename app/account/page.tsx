@@ -27,7 +27,7 @@ export default async function AccountPage() {
           <>
             {user?.maintainer && (
               <Link href="/maintainers" className="button">
-                Maintainers and runners
+                Maintainers’ pages
               </Link>
             )}
             <AuthForm path="signout" callbackUrl="/">

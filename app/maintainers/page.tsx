@@ -1,8 +1,10 @@
+import { Agenda } from "@/components/maintainers/agenda";
 import { MaintainersHeader } from "@/components/maintainers/header";
 import { MaintainerList } from "@/components/maintainers/maintainer-list";
 import { Columns } from "@/components/ui/columns";
 import { Section } from "@/components/ui/section";
 import { LONGEST_PAGE } from "@/lib/http/page-input";
+import { getAgenda } from "@/lib/services/maintainers/agenda";
 import { listMaintainers } from "@/lib/services/maintainers/list";
 import { maintainersPage } from "./access";
 
@@ -12,9 +14,13 @@ export default async function MaintainersPage() {
 
   return (
     <>
-      <MaintainersHeader current="People" />
+      <MaintainersHeader current="Overview" />
+      <Agenda counts={await getAgenda(ctx, actor)} />
       <Columns>
-        <Section title="Maintainers" about="They see every lab’s work, release held runs and manage runners.">
+        <Section
+          title="Who maintains this portal"
+          about="They see every lab’s work, and can do all that is on these pages."
+        >
           <MaintainerList maintainers={maintainers.items} me={actor.userId} />
         </Section>
       </Columns>

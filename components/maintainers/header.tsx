@@ -3,23 +3,23 @@ import { PageHeader } from "../ui/page-header";
 import { TabStrip } from "../ui/tab-strip";
 
 const TABS = {
-  People: "/maintainers",
+  Overview: "/maintainers",
+  Tasks: "/maintainers/tasks",
+  Review: "/maintainers/review",
+  Corrections: "/maintainers/corrections",
+  Rules: "/maintainers/rules",
   Runners: "/maintainers/runners",
   Queue: "/maintainers/queue",
   Deliveries: "/maintainers/deliveries",
   Quotas: "/maintainers/quotas",
   Storage: "/maintainers/storage",
-  Tasks: "/maintainers/tasks",
-  Corrections: "/maintainers/corrections",
-  Rules: "/maintainers/rules",
-  Review: "/maintainers/review",
   "Audit log": "/maintainers/audit",
 };
 
 export function MaintainersHeader({ current }: { current: keyof typeof TABS }) {
   return (
     <div className="space-y-3">
-      <PageHeader title="Maintainers and runners" tabTitle={`${current} · Maintainers`} />
+      <PageHeader title="Maintainers" tabTitle={`${current} · Maintainers`} />
       <TabStrip label="For maintainers" current={current}>
         {Object.entries(TABS).map(([title, href]) => (
           <Link key={href} href={href} aria-current={title === current ? "page" : undefined}>

@@ -3,6 +3,7 @@
 import { useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { RunnerView } from "@/lib/contracts/api/runners";
+import { ManualLink } from "../manual/manual-link";
 import { ActionButton } from "../ui/action-button";
 import { ActionForm } from "../ui/action-form";
 import { api } from "../ui/api";
@@ -36,7 +37,9 @@ export function RunnerList({ runners, portalUrl }: { runners: RunnerView[]; port
           "Restart the runner with it. The old one works for another 24 hours."
         ) : (
           <>
-            Run <code>assay runner</code> with these, and it fetches its work: no port need be open to it.
+            Save these as <code>runner.env</code> on the machine, and start it there. It fetches its work, so
+            no port need be open to it. The manual says{" "}
+            <ManualLink page="runner">what the machine needs</ManualLink>.
           </>
         )}
       </p>
@@ -48,6 +51,9 @@ export function RunnerList({ runners, portalUrl }: { runners: RunnerView[]; port
           ...(made.rotated ? [] : ["ASSAY_RUNNER_POLL=true"]),
         ].join("\n")}
       </Snippet>
+      {!made.rotated && (
+        <Snippet label="Command">{"(set -a && . ./runner.env && exec assay runner)"}</Snippet>
+      )}
     </Notice>
   );
 

@@ -14,9 +14,16 @@ export function TabStrip({
 }) {
   const strip = useRef<HTMLElement>(null);
   useEffect(() => {
-    const tab = strip.current?.querySelector<HTMLElement>("[aria-current]");
-    if (tab)
-      strip.current?.scrollTo({ left: tab.offsetLeft - (strip.current.clientWidth - tab.clientWidth) / 2 });
+    const frame = strip.current;
+    const tab = frame?.querySelector<HTMLElement>("[aria-current]");
+    if (!frame || !tab) return;
+    // It is told at once, and again when the phone is turned or a typeface arrives.
+    const observer = new ResizeObserver(() =>
+      frame.scrollTo({ left: tab.offsetLeft - (frame.clientWidth - tab.clientWidth) / 2 }),
+    );
+    observer.observe(frame);
+    observer.observe(tab);
+    return () => observer.disconnect();
   }, [current]);
 
   return (

@@ -64,7 +64,7 @@ async function pinnedRows({ db }: Context, benchmark: string | undefined): Promi
   }));
 }
 
-/** What waits for a maintainer comes first. */
+/** What waits for a maintainer comes first. Within a state, so does a task with files to edit. */
 const ORDER: DraftState[] = ["proposed", "checked", "draft", "published", "retired", "declined"];
 
 export async function listCuratedTasks(ctx: Context, actor: Actor, filter: TaskFilter): Promise<TaskList> {
@@ -72,7 +72,7 @@ export async function listCuratedTasks(ctx: Context, actor: Actor, filter: TaskF
   const { benchmark, state, limit, offset } = filter;
   const all = [...(await draftRows(ctx, benchmark)), ...(await pinnedRows(ctx, benchmark))];
   const key = (row: TaskRow) =>
-    `${ORDER.indexOf(row.state)} ${row.benchmark.slug} ${row.task} ${row.draftId}`;
+    `${ORDER.indexOf(row.state)} ${row.runnable ? 0 : 1} ${row.benchmark.slug} ${row.task} ${row.draftId}`;
   const inState = (state: DraftState) => all.filter((row) => row.state === state);
   const shown = (state ? inState(state) : all).toSorted((a, b) => compareText(key(a), key(b)));
   const counts = Object.fromEntries(DRAFT_STATES.map((state) => [state, inState(state).length]));
