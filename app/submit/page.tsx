@@ -20,10 +20,9 @@ const offered = ({ slug, name, limits }: TrackView) =>
   limits && !limits.extends ? [{ slug, name, hasBudget: limits.budgetUsd > 0 }] : [];
 
 export default async function SubmitPage(input: PageInput) {
-  const { benchmark: wanted } = await firstValues(input);
-  const { ctx, actor } = await signedInPage(
-    wanted ? `/submit?${new URLSearchParams({ benchmark: wanted })}` : "/submit",
-  );
+  const { benchmark: wanted, lab } = await firstValues(input);
+  const query = new URLSearchParams({ ...(wanted && { benchmark: wanted }), ...(lab && { lab }) });
+  const { ctx, actor } = await signedInPage(query.size > 0 ? `/submit?${query}` : "/submit");
   const { user, labs } = await getMe(ctx, actor);
   const { items: all } = await listBenchmarks(ctx, LONGEST_PAGE);
   const items = all.filter(({ runnable }) => runnable);
@@ -31,7 +30,7 @@ export default async function SubmitPage(input: PageInput) {
   const benchmark = items.find(({ slug }) => slug === wanted) ?? items[0];
   const first = benchmark && {
     benchmark: benchmark.slug,
-    lab: labs[0]?.slug,
+    lab: (labs.find(({ slug }) => slug === lab) ?? labs[0])?.slug,
     private: false,
     smoke: false,
     privateSource: false,

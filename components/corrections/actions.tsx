@@ -1,13 +1,14 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useId, useState } from "react";
+import { useState } from "react";
 import { MAX_NOTE_CHARS } from "@/lib/contracts/api/corrections";
 import { ActionButton } from "../ui/action-button";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
 import { ConfirmButton } from "../ui/confirm-button";
 import { Failure } from "../ui/notice";
+import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
 
 export function StartRegrade({ id }: { id: string }) {
@@ -33,7 +34,6 @@ export function Discard({ id }: { id: string }) {
 
 /** The note can be written while the preview is made. `token` names the preview on the page, once there is one. */
 export function ApplyForm({ id, token }: { id: string; token: string | null }) {
-  const field = useId();
   const router = useRouter();
   const [note, setNote] = useState("");
   const { run, busy, error } = useAction();
@@ -56,24 +56,15 @@ export function ApplyForm({ id, token }: { id: string; token: string | null }) {
         if (token) run(() => apply(token));
       }}
     >
-      <div>
-        <label htmlFor={field} className="mb-1 block text-sm font-medium">
-          Public note
-        </label>
-        <textarea
-          id={field}
-          required
-          rows={4}
-          maxLength={MAX_NOTE_CHARS}
-          value={note}
-          onChange={(event) => setNote(event.target.value)}
-          aria-describedby={`${field}-about`}
-          className="control h-auto py-2"
-        />
-        <p id={`${field}-about`} className="text-xs text-muted">
-          Say what was wrong and what changes. It is public for good, so name no private entry.
-        </p>
-      </div>
+      <TextArea
+        label="Public note"
+        about="Say what was wrong and what changes. It is public for good, so name no private entry."
+        required
+        rows={4}
+        maxLength={MAX_NOTE_CHARS}
+        value={note}
+        onChange={setNote}
+      />
       <Failure message={error} />
       {token ? (
         <Button type="submit" tone="primary" busy={busy}>

@@ -1,6 +1,8 @@
 "use client";
 
 import { REMEDIES, type CorrectionView, type Remedy, type TaskChange } from "@/lib/contracts/api/corrections";
+import { curatedPath } from "../drafts/wording";
+import { shortVersion } from "../task/version-badge";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
@@ -13,7 +15,7 @@ const isRemedy = (kind: string): kind is Remedy => REMEDIES.includes(kind as Rem
 const otherRemedies = ({ kind, least }: TaskChange) =>
   isRemedy(least) ? REMEDIES.slice(REMEDIES.indexOf(least)).filter((remedy) => remedy !== kind) : [];
 
-const short = (hash: string | null) => hash && <code key={hash}>{hash.slice(0, 8)}</code>;
+const short = (hash: string | null) => hash && <code key={hash}>{shortVersion(hash)}</code>;
 
 export function ChangeList({ correction }: { correction: CorrectionView }) {
   const { id, benchmark, changes, rules, preview } = correction;
@@ -34,7 +36,7 @@ export function ChangeList({ correction }: { correction: CorrectionView }) {
             title={
               <>
                 {from || correction.state === "applied" ? (
-                  <Link href={`/maintainers/tasks/of/${benchmark.slug}/${task}`} className="link">
+                  <Link href={curatedPath(benchmark.slug, task)} className="link">
                     {title}
                   </Link>
                 ) : (

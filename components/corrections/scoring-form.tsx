@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import type { BoardRules, Normalization } from "@/lib/scoring";
+import { correctionPath } from "../drafts/wording";
 import { ActionForm } from "../ui/action-form";
 import { api } from "../ui/api";
 import { SelectField, TextField } from "../ui/fields";
@@ -23,7 +24,7 @@ export function ScoringForm({ benchmarks }: { benchmarks: ({ slug: string; name:
       params: { slug: field("slug") },
       body: { rules },
     });
-    return `/maintainers/corrections/${id}`;
+    return correctionPath(id);
   }
 
   return (

@@ -1,8 +1,10 @@
 import { Button } from "../ui/button";
 import { Column, Columns } from "../ui/columns";
+import { FieldLine } from "../ui/field-line";
 import { CheckField } from "../ui/fields";
 import { Section } from "../ui/section";
-import { binder, Fields, Line, Lines, VERBATIM } from "./inputs";
+import { TextArea } from "../ui/text-area";
+import { binder, Line, VERBATIM } from "./inputs";
 import { MethodInputs } from "./method-fields";
 import { PaperFields } from "./paper-fields";
 import type { FormProps, TaskForm } from "./task-form";
@@ -21,11 +23,11 @@ export function DetailsFields({ form, onChange }: FormProps) {
       <Column>
         <Section title="What readers see">
           <Line label="Title" {...bind("title")} />
-          <Lines label="Summary" {...bind("summary")} />
-          <Fields>
+          <TextArea label="Summary" {...bind("summary")} />
+          <FieldLine>
             <Line label="Category" {...bind("category")} />
             <Line label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
-          </Fields>
+          </FieldLine>
         </Section>
         <Section
           title="Source paper"
@@ -44,10 +46,10 @@ export function DetailsFields({ form, onChange }: FormProps) {
                 className="card space-y-3 p-4"
               >
                 <MethodInputs method={credit} onChange={replace} />
-                <Fields>
+                <FieldLine>
                   <Line label="Its licence" {...binder(credit, replace)("license")} />
                   <Button onClick={() => onChange({ data: form.data.toSpliced(index, 1) })}>Remove</Button>
-                </Fields>
+                </FieldLine>
               </div>
             );
           })}
@@ -62,7 +64,7 @@ export function DetailsFields({ form, onChange }: FormProps) {
             checked={form.heldOut}
             onChange={({ target }) => onChange({ heldOut: target.checked })}
           />
-          <Lines
+          <TextArea
             label="Protected files"
             about="One a line, from the top of the workspace, such as data/**. A run that changes one is flagged for review."
             className="font-mono"
@@ -71,11 +73,11 @@ export function DetailsFields({ form, onChange }: FormProps) {
           />
         </Section>
         <Section title="The check" about="A tolerance is a share of the value: 0.01 is one in a hundred.">
-          <Fields>
+          <FieldLine>
             <Line label="Tolerance" placeholder="0.01" {...bind("tolerance")} />
             <Line label="Tolerance between gradings" {...bind("gradingTolerance")} />
-          </Fields>
-          <Lines
+          </FieldLine>
+          <TextArea
             label="Files that are no secret"
             about="One a line, such as tests/inputs.csv: those of tests/ or solution/ that the agent is meant to have too."
             rows={2}

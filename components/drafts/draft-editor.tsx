@@ -38,6 +38,7 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
   const [draft, show] = useNewest(given);
   const edits = useEdits(draft, show);
   const { form, change } = edits;
+  const untouched = draft.editable && draft.hash === draft.published;
   const asked = useSearchParams().get("tab");
   const tab = Object.keys(TABS).find((name) => name === asked) ?? "overview";
 
@@ -52,8 +53,14 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
             </StateLink>
           ))}
         </nav>
-        {draft.problems.length > 0 && (
-          <Notice alarm={draft.hash !== draft.published} title="It cannot be published as it is">
+        {untouched && (
+          <Notice title="Nothing is changed yet">
+            This is a copy of the published task. Edit its files, metrics or details and save them. Then run
+            the check, under Overview.
+          </Notice>
+        )}
+        {!untouched && draft.problems.length > 0 && (
+          <Notice alarm title="It cannot be published as it is">
             {draft.problems.map((problem) => (
               <p key={problem}>{problem}</p>
             ))}

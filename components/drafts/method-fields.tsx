@@ -1,9 +1,11 @@
 import { REFERENCE_KINDS } from "@/lib/contracts/task";
 import { LINES } from "../board/glossary";
 import { Columns } from "../ui/columns";
+import { FieldLine } from "../ui/field-line";
 import { SelectField } from "../ui/fields";
 import { Section } from "../ui/section";
-import { binder, Fields, Line, Lines, VERBATIM } from "./inputs";
+import { TextArea } from "../ui/text-area";
+import { binder, Line, VERBATIM } from "./inputs";
 import type { FormProps, MethodFields } from "./task-form";
 
 const KINDS: Record<(typeof REFERENCE_KINDS)[number], string> = {
@@ -22,10 +24,10 @@ export function MethodInputs<Method extends MethodFields>({ method, onChange }: 
   const bind = binder(method, onChange);
   return (
     <>
-      <Fields>
+      <FieldLine>
         <Line label="Name" {...bind("label")} />
         <Line label="Address" inputMode="url" placeholder="https://" {...bind("url")} />
-      </Fields>
+      </FieldLine>
       <Line label="Source" placeholder="Authors, year, table" {...bind("source")} />
     </>
   );
@@ -38,7 +40,7 @@ export function MethodSections({ form: { baseline, reference }, onChange }: Form
     <Columns>
       <Section title="Baseline" about={LINES.baseline}>
         <MethodInputs method={baseline} onChange={(baseline) => onChange({ baseline })} />
-        <Lines
+        <TextArea
           label="Command"
           about="The check runs it in the workspace, in place of an agent, and expects the baseline’s values."
           rows={1}
@@ -55,10 +57,10 @@ export function MethodSections({ form: { baseline, reference }, onChange }: Form
           onChange={({ target }) => bind("kind").onChange(target.value)}
         />
         <MethodInputs method={reference} onChange={(reference) => onChange({ reference })} />
-        <Fields>
+        <FieldLine>
           <Line label="People or attempts" inputMode="numeric" {...bind("n")} />
           <Line label="Hours that each had" inputMode="decimal" {...bind("hours")} />
-        </Fields>
+        </FieldLine>
       </Section>
     </Columns>
   );

@@ -1,7 +1,8 @@
 import { TERMS } from "../board/glossary";
 import { Button } from "../ui/button";
+import { FieldLine } from "../ui/field-line";
 import { CheckField, SelectField } from "../ui/fields";
-import { binder, Fields, Line, VERBATIM } from "./inputs";
+import { binder, Line, VERBATIM } from "./inputs";
 import {
   defaultKey,
   metricName,
@@ -57,12 +58,12 @@ function Subtask({ name, value: subtask, onChange, onRemove }: ItemProps<Subtask
       className="card divide-y divide-line overflow-hidden *:p-4"
     >
       <div className="space-y-3 bg-well/60">
-        <Fields>
+        <FieldLine>
           <Line label="Sub-task" {...bind("title")} />
           <Line label="Sub-task’s slug" placeholder={namesOf(subtask).slug} {...VERBATIM} {...bind("slug")} />
           <Button onClick={() => setMetrics([...subtask.metrics, NEW_METRIC])}>Add a metric</Button>
           {onRemove && <Button onClick={onRemove}>Remove the sub-task</Button>}
-        </Fields>
+        </FieldLine>
         <CheckField
           label="Primary"
           about={TERMS.primary}
@@ -93,7 +94,7 @@ function Metric({
   const key = defaultKey(subtask, metric);
   return (
     <div role="group" aria-label={`Metric: ${name}`} className="space-y-3">
-      <Fields>
+      <FieldLine>
         <Line label="Metric" {...bind("title")} />
         <SelectField
           label="Direction"
@@ -104,7 +105,7 @@ function Metric({
         <Line label="Baseline" {...VERBATIM} {...bind("baseline")} />
         <Line label="Reference" {...VERBATIM} {...bind("reference")} />
         {onRemove && <Button onClick={onRemove}>Remove the metric</Button>}
-      </Fields>
+      </FieldLine>
       <details>
         <summary className="text-sm wrap-anywhere text-muted">
           More settings
@@ -116,7 +117,7 @@ function Metric({
           {!metric.scored && " · not scored"}
         </summary>
         <div className="space-y-3 pt-3">
-          <Fields>
+          <FieldLine>
             <Line label="Metric’s slug" placeholder={namesOf(metric).slug} {...VERBATIM} {...bind("slug")} />
             <Line label="Key in the grader’s reward.json" placeholder={key} {...VERBATIM} {...bind("key")} />
             <Line
@@ -125,13 +126,13 @@ function Metric({
               {...VERBATIM}
               {...bind("meanOf")}
             />
-          </Fields>
-          <Fields>
+          </FieldLine>
+          <FieldLine>
             <Line label="Least plausible value" {...VERBATIM} {...bind("min")} />
             <Line label="Greatest plausible value" {...VERBATIM} {...bind("max")} />
             <Line label="Tolerance, in its own unit" {...VERBATIM} {...bind("tolerance")} />
             <Line label="Cap on a lower-is-better ratio" {...VERBATIM} {...bind("cap")} />
-          </Fields>
+          </FieldLine>
           <CheckField
             label="Scored"
             about="One that is not counts only towards completion."

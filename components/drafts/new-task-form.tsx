@@ -4,10 +4,13 @@ import { useState } from "react";
 import { slugOf } from "@/lib/contracts/slug";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
+import { FieldLine } from "../ui/field-line";
 import { SelectField } from "../ui/fields";
 import { Failure } from "../ui/notice";
+import { RadioCard } from "../ui/radio-card";
+import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
-import { Fields, Line, Lines, VERBATIM } from "./inputs";
+import { Line, VERBATIM } from "./inputs";
 import { PaperFields } from "./paper-fields";
 import { readDetails } from "./task-form";
 import { useFolderZone } from "./use-folder-zone";
@@ -79,25 +82,19 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
       <fieldset className="grid gap-3 sm:grid-cols-2">
         <legend className="sr-only">Start</legend>
         {Object.entries(STARTS).map(([value, { name, about }]) => (
-          <label
+          <RadioCard
             key={value}
-            className="card flex gap-2.5 p-3 text-sm has-checked:border-accent has-checked:bg-tint"
+            name="start"
+            label={name}
+            checked={start === value}
+            onChange={() => setStart(value)}
           >
-            <input
-              type="radio"
-              name="start"
-              className="mt-0.5 size-4 shrink-0"
-              checked={start === value}
-              onChange={() => setStart(value)}
-            />
-            <span>
-              <span className="font-medium">{name}</span> <span className="block text-muted">{about}</span>
-            </span>
-          </label>
+            {about}
+          </RadioCard>
         ))}
       </fieldset>
       {start === "form" ? <Line label="Title" required {...bind("title")} /> : zone}
-      <Fields>
+      <FieldLine>
         <SelectField
           label="Benchmark"
           choices={benchmarks}
@@ -112,15 +109,16 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
           value={slug}
           onChange={setSlug}
         />
-      </Fields>
+      </FieldLine>
       {start === "form" && (
         <>
-          <Lines label="Summary" rows={2} {...bind("summary")} />
+          <p className="pt-2 text-sm text-muted">The rest is optional, and can be changed later.</p>
+          <TextArea label="Summary" rows={2} {...bind("summary")} />
           <PaperFields paper={form.paper} onChange={(paper) => setForm({ ...form, paper })} />
           <Line label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
         </>
       )}
-      {lab && <Lines label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}
+      {lab && <TextArea label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}
       <Failure message={error} />
       <Button type="submit" tone="primary" busy={busy}>
         {lab ? "Propose the task" : "Create the draft"}

@@ -1,4 +1,5 @@
-import { binder, Fields, Line } from "./inputs";
+import { FieldLine } from "../ui/field-line";
+import { binder, Line } from "./inputs";
 import type { TaskForm } from "./task-form";
 
 interface Props {
@@ -11,10 +12,10 @@ export function PaperFields({ paper, onChange }: Props) {
   return (
     <>
       <Line label="Paper’s title" {...bind("title")} />
-      <Fields>
+      <FieldLine>
         <Line label="Paper’s address" inputMode="url" placeholder="https://" {...bind("url")} />
         <Line label="First made public" type="date" {...bind("date")} />
-      </Fields>
+      </FieldLine>
     </>
   );
 }

@@ -5,7 +5,8 @@ import { describeFailure } from "../ui/api";
 import { Button } from "../ui/button";
 import { Failure, Notice } from "../ui/notice";
 import { Table } from "../ui/table";
-import { Lines, VERBATIM } from "./inputs";
+import { TextArea } from "../ui/text-area";
+import { VERBATIM } from "./inputs";
 import { readSubtasks, subtaskFields, type SubtaskFields } from "./metrics-form";
 
 const EXAMPLE =
@@ -33,7 +34,7 @@ export function PasteBox({ subtasks, onUse }: Props) {
 
   return (
     <>
-      <Lines
+      <TextArea
         label="Table"
         about="From a spreadsheet, a CSV file or Markdown, with its row of headings: subtask, metric, baseline, reference (or human), and optionally direction, primary and title. Or a paper’s own table, with a row for each method. Metrics that it does not name stay as they are."
         rows={4}

@@ -6,8 +6,9 @@ import { Fact, Facts } from "../ui/facts";
 import { TextField } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
+import { TextArea } from "../ui/text-area";
 import { Time } from "../ui/time";
-import { Lines, VERBATIM } from "./inputs";
+import { VERBATIM } from "./inputs";
 
 export function ProposalFacts({ draft: { proposal, createdAt } }: { draft: DraftView }) {
   if (!proposal) return null;
@@ -70,7 +71,7 @@ export function ProposalDecision({
             action={() => api("POST /task-proposals/{id}/decline", { params, body: { hash, reason } })}
           >
             <div className="w-full">
-              <Lines label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
+              <TextArea label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
             </div>
           </ActionForm>
         </Section>

@@ -48,6 +48,7 @@ function Step({ draft, dirty }: { draft: DraftView; dirty: boolean }) {
   };
   const obstacle =
     (dirty && "Save your changes, and check them.") ||
+    (hash === published && "Change something first.") ||
     (draft.problems.length > 0 && "Mend what is named above first.") ||
     (state !== "checked" && "It must pass its check first.");
 

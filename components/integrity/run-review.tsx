@@ -128,7 +128,7 @@ function Failures({ run, review: { failures, canDecide } }: Props) {
         </p>
       ) : (
         <p className="text-sm">
-          {failures ? "It was read for them, and shows none." : "It has not been read for them."}
+          {failures ? "A maintainer read the run, and found none." : "No maintainer has looked for any yet."}
         </p>
       )}
       {canDecide && isCounted(run.status) && <TagForm id={run.id} saved={failures} />}

@@ -1,9 +1,10 @@
 "use client";
 
-import { useId, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { MAX_DECISION_CHARS } from "@/lib/contracts/api/run-rubrics";
 import { Button, type ButtonProps } from "../ui/button";
 import { Failure } from "../ui/notice";
+import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
 
 interface Props {
@@ -33,7 +34,6 @@ export function StatementForm({
   const { run, busy, error } = useAction();
   const [open, setOpen] = useState(false);
   const [text, setText] = useState("");
-  const id = useId();
 
   async function act() {
     await send(text);
@@ -57,23 +57,7 @@ export function StatementForm({
         }}
       >
         {children}
-        <div>
-          <label htmlFor={id} className="mb-1 block font-medium">
-            {label}
-          </label>
-          <textarea
-            id={id}
-            aria-describedby={`${id}-about`}
-            className="control block h-24 py-2"
-            required
-            maxLength={maxChars}
-            value={text}
-            onChange={({ target }) => setText(target.value)}
-          />
-          <p id={`${id}-about`} className="mt-1 text-xs text-muted">
-            {about}
-          </p>
-        </div>
+        <TextArea {...{ label, about }} required maxLength={maxChars} value={text} onChange={setText} />
         <Button type="submit" tone={tone} busy={busy}>
           {submit}
         </Button>

@@ -12,6 +12,7 @@ import { ROLES } from "./roles";
 export function Members({ lab, me }: { lab: LabView; me: string }) {
   if (lab.members.length === 0)
     return <Empty>This lab has no members. Invite an owner to give it one.</Empty>;
+  const owners = lab.members.filter(({ role }) => role === "owner").length;
   return (
     <Rows>
       {lab.members.map((member) => {
@@ -30,7 +31,7 @@ export function Members({ lab, me }: { lab: LabView; me: string }) {
             }
             detail={addressOf(member)}
           >
-            {lab.canAdminister && (
+            {lab.canAdminister && (role === "owner" || owners > 1) && (
               <ConfirmButton
                 small
                 label={`Make ${role}`}

@@ -1,12 +1,13 @@
 "use client";
 
-import { useId, useState } from "react";
+import { useState } from "react";
 import type { AuditView, PaperView } from "@/lib/contracts/api/papers";
 import { AUDIT_FLAGS, MAX_AUDIT_NOTE_CHARS, type AuditFlag } from "@/lib/contracts/papers";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
 import { CheckField } from "../ui/fields";
 import { Failure } from "../ui/notice";
+import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
 import { FLAGS } from "./wording";
 
@@ -17,7 +18,6 @@ export function AuditForm({ entry, task, run: audited, latest }: Props) {
   const [flags, setFlags] = useState<AuditFlag[]>(latest?.flags ?? []);
   const [note, setNote] = useState("");
   const [saved, setSaved] = useState(false);
-  const id = useId();
 
   async function record() {
     const body = { flags, note };
@@ -56,24 +56,15 @@ export function AuditForm({ entry, task, run: audited, latest }: Props) {
           />
         ))}
       </fieldset>
-      <div>
-        <label htmlFor={id} className="mb-1 block text-sm font-medium">
-          Note
-        </label>
-        <textarea
-          id={id}
-          aria-describedby={`${id}-about`}
-          className="control block h-28 py-2"
-          required={flags.length > 0}
-          maxLength={MAX_AUDIT_NOTE_CHARS}
-          value={note}
-          onChange={({ target }) => setNote(target.value)}
-        />
-        <p id={`${id}-about`} className="mt-1 text-xs text-muted">
-          Say where to see each fault. Whoever can read the paper can read this, and it cannot be changed or
-          removed.
-        </p>
-      </div>
+      <TextArea
+        label="Note"
+        about="Say where to see each fault. Whoever can read the paper can read this, and it cannot be changed or removed."
+        rows={4}
+        required={flags.length > 0}
+        maxLength={MAX_AUDIT_NOTE_CHARS}
+        value={note}
+        onChange={setNote}
+      />
       <div className="flex flex-wrap items-center gap-3">
         <Button type="submit" busy={busy}>
           {flags.length > 0 ? "Record the audit" : "Record that no fault was found"}

@@ -16,7 +16,7 @@ export interface Filters {
   q: string;
 }
 
-export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf(".")));
+const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf(".")));
 
 /** From the top down. */
 export function ancestorsOf(path: string): string[] {

@@ -4,8 +4,9 @@ import { useState } from "react";
 import type { RulesView } from "@/lib/contracts/api/rules";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
+import { FieldLine } from "../ui/field-line";
 import { SelectField, TextField } from "../ui/fields";
-import { FieldLine, SavingForm, type ReadField } from "./saving-form";
+import { SavingForm, type ReadField } from "./saving-form";
 import { BudgetFields, LimitFields, readBudget, readLimits } from "./track-fields";
 
 const KINDS = [

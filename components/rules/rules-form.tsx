@@ -3,9 +3,10 @@
 import type { RulesView } from "@/lib/contracts/api/rules";
 import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 import { api } from "../ui/api";
+import { FieldLine } from "../ui/field-line";
 import { TextField } from "../ui/fields";
 import { ZonedTimeField } from "../ui/zoned-time-field";
-import { FieldLine, numberOrNull, SavingForm, type ReadField } from "./saving-form";
+import { numberOrNull, SavingForm, type ReadField } from "./saving-form";
 
 const TIMES = [
   ["opensAt", "Opens"],

@@ -52,8 +52,4 @@ export function SavingForm({ submit, action, beside, children }: Props) {
   );
 }
 
-export const FieldLine = ({ children }: { children: ReactNode }) => (
-  <div className="flex flex-wrap items-end gap-x-4 gap-y-3">{children}</div>
-);
-
 export const numberOrNull = (text: string) => (text === "" ? null : Number(text));

@@ -5,8 +5,9 @@ import type { NewTrack } from "@/lib/contracts/api/rules";
 import type { TrackView } from "@/lib/contracts/api/shared";
 import type { Limits } from "@/lib/contracts/limits";
 import { UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
+import { FieldLine } from "../ui/field-line";
 import { CheckField, SelectField, TextField } from "../ui/fields";
-import { FieldLine, numberOrNull, type ReadField } from "./saving-form";
+import { numberOrNull, type ReadField } from "./saving-form";
 
 const NETWORKS = [
   { slug: "none", name: "None" },

@@ -7,9 +7,10 @@ import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { ConfirmButton } from "../ui/confirm-button";
+import { FieldLine } from "../ui/field-line";
 import { TextField } from "../ui/fields";
 import { Row, Rows } from "../ui/rows";
-import { FieldLine, SavingForm, type ReadField } from "./saving-form";
+import { SavingForm, type ReadField } from "./saving-form";
 import { BudgetFields, LimitFields, readBudget, readLimits } from "./track-fields";
 import { describeAllowance } from "./track-text";
 

@@ -1,5 +1,6 @@
 import { formatScore } from "@/lib/boards/format";
 import type { RunView } from "@/lib/contracts/api/runs";
+import { shortVersion } from "../task/version-badge";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
@@ -40,7 +41,7 @@ export function GradeHistory({ run: { grades, submission } }: { run: RunView }) 
                   {current && <Badge>counts now</Badge>}
                 </td>
                 <td>
-                  <code>{taskVersion.slice(0, 8)}</code>
+                  <code>{shortVersion(taskVersion)}</code>
                 </td>
                 <td>
                   <StatusLabel status={status} />

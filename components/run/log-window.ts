@@ -16,7 +16,7 @@ export interface LogWindow {
 }
 
 export const MAX_LOG_CHARS = 500_000;
-export const MAX_LOG_CHUNKS = 1500;
+const MAX_LOG_CHUNKS = 1500;
 
 export const UNOPENED: LogWindow = { pieces: [], state: "loading" };
 

@@ -3,9 +3,11 @@ import { TERMS } from "../board/glossary";
 import { MEANINGS } from "../integrity/wording";
 import { SubmissionMarks } from "../submission/submission-marks";
 import { trailTo } from "../submission/trail";
+import { shortVersion } from "../task/version-badge";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { PageHeader } from "../ui/page-header";
+import { TabStrip } from "../ui/tab-strip";
 import { Term } from "../ui/term";
 import { ReleaseButton } from "./release-button";
 import { StatusLabel } from "./status-label";
@@ -58,11 +60,11 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
           <Link href={`/benchmarks/${submission.benchmark.slug}/tasks/${run.task}`} className="link">
             {run.title}
           </Link>
-          , version <code>{run.taskVersion.slice(0, 8)}</code>, <Term means={TERMS.seed}>seed</Term>{" "}
+          , version <code>{shortVersion(run.taskVersion)}</code>, <Term means={TERMS.seed}>seed</Term>{" "}
           <code>{run.seed}</code>
         </p>
       </PageHeader>
-      <nav aria-label="Parts of the run" className="tabs">
+      <TabStrip label="Parts of the run" current={tab}>
         {tabs.map((name) => (
           <Link
             key={name}
@@ -72,7 +74,7 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
             {TABS[name]}
           </Link>
         ))}
-      </nav>
+      </TabStrip>
     </div>
   );
 }

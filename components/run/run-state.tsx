@@ -1,5 +1,6 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import type { RunView } from "@/lib/contracts/api/runs";
+import { ManualLink } from "../manual/manual-link";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
@@ -45,6 +46,13 @@ export function RunState({ run }: { run: RunView }) {
       <Notice>
         {stopped && <p>{stopped}</p>}
         {detail}
+        {run.status === "failed" && run.canManage && (
+          <p>
+            The log below has what the agent and the grader printed. The manual says{" "}
+            <ManualLink page="agents#what-the-agent-gets">what an agent is given</ManualLink> and{" "}
+            <ManualLink page="agents#how-a-run-ends">how a run can end</ManualLink>.
+          </p>
+        )}
       </Notice>
     )
   );

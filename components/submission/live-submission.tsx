@@ -89,7 +89,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
               <>
                 {selected.detail}{" "}
                 <Link href={`/runs/${selected.id}`} className="link">
-                  Raw values and attempts
+                  Open this run: how it ended, its files and its raw values
                 </Link>
               </>
             }

@@ -7,29 +7,38 @@ import { Meter } from "../ui/meter";
 
 const HEADINGS = { queued: "Queued", running: "Running", finished: "Finished", cancelled: "Cancelled" };
 
+function nextStep({ runs, smoke, entry, benchmark }: SubmissionView) {
+  if (smoke) {
+    const worked = runs.some(({ status }) => status === "graded");
+    return {
+      href: `/submit?benchmark=${benchmark.slug}`,
+      label: worked ? "Submit it in full" : "Submit it again",
+    };
+  }
+  return entry.visibility === "private" || entry.withdrawn
+    ? { href: `/entries/${entry.id}`, label: "See the entry" }
+    : { href: `/benchmarks/${benchmark.slug}`, label: "See the board" };
+}
+
 export function Progress({ submission }: { submission: SubmissionView }) {
-  const { runs, status, finishedAt, smoke, entry, benchmark, queuePosition } = submission;
+  const { runs, status, finishedAt, queuePosition } = submission;
   const final = runs.filter((run) => isFinal(run.status)).length;
   const tally = Object.entries(STATUSES).flatMap(([status, { name }]) => {
     const count = runs.filter((run) => run.status === status).length;
     return count > 0 ? `${count} ${name.toLowerCase()}` : [];
   });
-  const next = smoke
-    ? { href: `/submit?benchmark=${benchmark.slug}`, label: "Submit it in full" }
-    : entry.visibility === "private" || entry.withdrawn
-      ? { href: `/entries/${entry.id}`, label: "See the entry" }
-      : { href: `/benchmarks/${benchmark.slug}`, label: "See the board" };
+  const next = nextStep(submission);
 
   return (
     <div className="space-y-2">
-      <div className="flex flex-wrap justify-between gap-x-4 text-sm">
+      <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-4 gap-y-1 text-sm">
         <p role="status">
           <strong className="font-semibold">{HEADINGS[status]}</strong>
           {`: ${final} of ${counted(runs.length, "run")} done`}{" "}
           <span className="text-muted">({tally.join(", ")})</span>
         </p>
         {finishedAt ? (
-          <Link href={next.href} className="link font-medium">
+          <Link href={next.href} className="button button-small button-primary">
             {next.label}
           </Link>
         ) : (

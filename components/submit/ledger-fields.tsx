@@ -31,7 +31,8 @@ export function LedgerFields({ options, onChange }: Props) {
           onKeyDown={({ key, currentTarget }) => key === "Enter" && declare(currentTarget)}
         />
         <p className="flex-1 basis-44 text-sm text-muted">
-          The model’s. An entry is flagged if it is later than a task’s source paper.
+          When the model’s training data end. The board marks an entry whose model may have read a task’s
+          source paper.
         </p>
       </div>
       <p className="text-sm text-muted">

@@ -15,7 +15,7 @@ export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
   const { tracks = [], hasPapers } = benchmarks.find(({ slug }) => slug === options.benchmark) ?? {};
   return (
     <div className="space-y-4">
-      <div className="flex flex-wrap gap-4">
+      <div className="flex flex-wrap gap-4 *:max-sm:basis-32">
         <SelectField
           label="Benchmark"
           choices={benchmarks}

@@ -1,4 +1,5 @@
 import type { ReadyAgentView } from "@/lib/contracts/api/submitting";
+import { RadioCard } from "../ui/radio-card";
 
 interface Props {
   agents: ReadyAgentView[];
@@ -11,24 +12,15 @@ export function ReadyFields({ agents, chosen, onChange }: Props) {
     <fieldset className="grid gap-2 sm:grid-cols-2">
       <legend className="sr-only">Ready agents</legend>
       {agents.map(({ slug, name, description, api }) => (
-        <label
+        <RadioCard
           key={slug}
-          className="card flex cursor-pointer gap-2.5 p-3 text-sm has-checked:border-accent has-checked:bg-tint"
+          name="ready"
+          label={name}
+          checked={slug === chosen}
+          onChange={() => onChange(slug)}
         >
-          <input
-            type="radio"
-            name="ready"
-            className="mt-0.5 size-4 shrink-0"
-            checked={slug === chosen}
-            onChange={() => onChange(slug)}
-          />
-          <span>
-            <span className="font-medium">{name}</span>{" "}
-            <span className="block text-muted">
-              {description} {api}
-            </span>
-          </span>
-        </label>
+          {description} {api}
+        </RadioCard>
       ))}
     </fieldset>
   );

@@ -8,7 +8,7 @@ import { api } from "../ui/api";
 import { Button } from "../ui/button";
 import { DropZone } from "../ui/drop-zone";
 import { CheckField } from "../ui/fields";
-import { Notice } from "../ui/notice";
+import { Empty, Notice } from "../ui/notice";
 import { CheckReport } from "./check-report";
 import type { Choices } from "./choices";
 import { argumentsOf, NEW_KEY, referenceOf, settle, type Draft } from "./draft";
@@ -17,6 +17,7 @@ import { ModelFields } from "./model-fields";
 import { OptionFields } from "./option-fields";
 import { ReadyFields } from "./ready-fields";
 import { SecretFields, SourceFields } from "./source-fields";
+import { StepHeading } from "./step-heading";
 import { SubmitGuide } from "./submit-guide";
 import { useCheck, type Checked } from "./use-check";
 import { useUpload } from "./use-upload";
@@ -62,13 +63,23 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
     setAsking({ ...asking, asked: false });
   }
 
+  const refusal = outcome && "refusal" in outcome && (
+    <Notice alarm title="This cannot be submitted">
+      <p className="wrap-anywhere">{outcome.refusal}</p>
+      <p className="text-muted">
+        Nothing was {kind === "upload" ? "stored. Choose the agent again to retry." : "submitted."}
+      </p>
+      {kind !== "upload" && (
+        <Button small onClick={checkAgain}>
+          Check again
+        </Button>
+      )}
+    </Notice>
+  );
+
   return (
     <SubmitGuide options={options} kind={kind} agent={argumentsOf(draft)}>
-      <OptionFields
-        {...choices}
-        options={{ ...options, track: track ?? checkedTrack }}
-        onChange={(change) => setChosen({ ...chosen, ...change })}
-      />
+      <StepHeading number={1}>Choose the agent</StepHeading>
       <KindPicker kind={kind} onChange={(kind) => retype({ kind })} />
       {kind === "upload" && (
         <DropZone
@@ -87,6 +98,7 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
           onPick={pick}
         />
       )}
+      {kind === "upload" && (upload.packing ? <Notice>Reading the files…</Notice> : refusal)}
       {kind === "ready" && (
         <ReadyFields agents={choices.ready} chosen={draft.ready} onChange={(ready) => change({ ready })} />
       )}
@@ -112,26 +124,23 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
       )}
       {kind !== "upload" && lab && <ModelFields draft={draft} lab={lab} onChange={change} />}
       {named && lab && <SecretFields draft={draft} stored={lab.secrets} onChange={change} />}
+      <StepHeading number={2}>Say where it runs, and who sees it</StepHeading>
+      <OptionFields
+        {...choices}
+        options={{ ...options, track: track ?? checkedTrack }}
+        onChange={(change) => setChosen({ ...chosen, ...change })}
+      />
+      <StepHeading number={3}>Confirm</StepHeading>
+      {!named && (!agent || (kind === "upload" && refusal)) && (
+        <Empty>What will run is shown here first. Nothing starts until you confirm it.</Empty>
+      )}
       {named && !agent && draft.key !== NEW_KEY && (
         <Button type="submit" form={sourceForm} tone="primary">
           Check it
         </Button>
       )}
-      {kind === "upload" && upload.packing && <Notice>Reading the files…</Notice>}
       {agent && !outcome && <Notice>Sending it to be checked…</Notice>}
-      {outcome && "refusal" in outcome && (
-        <Notice alarm title="This cannot be submitted">
-          <p className="wrap-anywhere">{outcome.refusal}</p>
-          <p className="text-muted">
-            Nothing was {kind === "upload" ? "stored. Choose the agent again to retry." : "submitted."}
-          </p>
-          {kind !== "upload" && (
-            <Button small onClick={checkAgain}>
-              Check again
-            </Button>
-          )}
-        </Notice>
-      )}
+      {kind !== "upload" && refusal}
       {outcome && "check" in outcome && (
         <CheckReport check={outcome.check} smoke={options.smoke} uploaded={kind === "upload"}>
           <ActionButton tone="primary" action={() => submit(outcome)}>

@@ -4,6 +4,7 @@ import { Members } from "@/components/lab/members";
 import { Secrets } from "@/components/lab/secrets";
 import { Tokens } from "@/components/lab/tokens";
 import { QuotaUse } from "@/components/maintainers/quota-use";
+import { ManualLink } from "@/components/manual/manual-link";
 import { SubmissionList } from "@/components/submission/submission-list";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Column, Columns } from "@/components/ui/columns";
@@ -36,25 +37,47 @@ export default async function LabPage(input: PageInput) {
 
   return (
     <>
-      <PageHeader title={lab.name} trail={[{ href: "/account", label: "Your account" }]}>
+      <PageHeader
+        title={lab.name}
+        trail={[{ href: "/account", label: "Your account" }]}
+        actions={
+          lab.role !== null && (
+            <Link href={`/submit?lab=${slug}`} className="button button-primary">
+              New submission
+            </Link>
+          )
+        }
+      >
         {lab.role === null && <p>You see this lab as a maintainer, and are not a member of it.</p>}
       </PageHeader>
       <Columns>
         <Column>
           <Section title="Submissions">
             <SubmissionList submissions={items} />
-            <Pager {...paging} nextOffset={nextOffset} />
+            <Pager newestFirst {...paging} nextOffset={nextOffset} />
           </Section>
           <Section
             title="Secrets"
             id="secrets"
-            about="Model keys and other keys that the lab’s agents name in agent.toml. They are stored encrypted, and never shown again."
+            about={
+              <>
+                Model keys and other keys that the lab’s agents{" "}
+                <ManualLink page="secrets">name in agent.toml</ManualLink>. They are stored encrypted, and
+                never shown again.
+              </>
+            }
           >
             <Secrets lab={lab} secrets={secrets} />
           </Section>
           <Section
             title="API tokens"
-            about="A token acts as its holder in this lab, for the command line and the API."
+            about={
+              <>
+                A token acts as its holder in this lab, for{" "}
+                <ManualLink page="cli">the command line</ManualLink> and{" "}
+                <ManualLink page="api">the API</ManualLink>.
+              </>
+            }
           >
             <Tokens lab={lab} isMaintainer={actor.maintainer} />
           </Section>

@@ -1,15 +1,15 @@
 import { ActFilters } from "@/components/audit/act-filters";
 import { ActList } from "@/components/audit/act-list";
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { auditQuerySchema } from "@/lib/contracts/api/audit";
-import { LONGEST_PAGE, orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
+import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
 import { ACT_KINDS, listActs } from "@/lib/services/audit-log/list";
-import { listBenchmarks } from "@/lib/services/benchmarks/get";
+import { benchmarkNames } from "@/lib/services/benchmarks/names";
 import { maintainersPage } from "../access";
 
 const PATH = "/maintainers/audit";
@@ -25,10 +25,7 @@ export default async function AuditPage(input: PageInput) {
   if ("refusal" in found) return <BadAddress reason={found.refusal} path={PATH} />;
   const { query, items, nextOffset } = found;
   const { limit, offset, ...filter } = query;
-  const benchmarks = (await listBenchmarks(ctx, LONGEST_PAGE)).items.map(({ slug, name }) => ({
-    slug,
-    name,
-  }));
+  const benchmarks = await benchmarkNames(ctx);
 
   return (
     <>
@@ -47,7 +44,7 @@ export default async function AuditPage(input: PageInput) {
           </p>
         )}
         {items.length === 0 ? <Empty>No act matches these filters.</Empty> : <ActList acts={items} />}
-        <Pages {...{ limit, offset, nextOffset, filter }} />
+        <Pager newestFirst {...{ limit, offset, nextOffset, filter }} />
       </Section>
     </>
   );

@@ -1,11 +1,11 @@
 import { ScoringForm } from "@/components/corrections/scoring-form";
 import { titleOf } from "@/components/corrections/wording";
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Row, Rows } from "@/components/ui/rows";
 import { Section } from "@/components/ui/section";
 import { Time } from "@/components/ui/time";
@@ -80,7 +80,7 @@ export default async function CorrectionsPage(input: PageInput) {
             ))}
           </Rows>
         )}
-        <Pages {...{ limit, offset, nextOffset, filter }} />
+        <Pager newestFirst {...{ limit, offset, nextOffset, filter }} />
       </Section>
       <Section
         title="Change how a board is scored"

@@ -1,10 +1,10 @@
 import { MaintainersHeader } from "@/components/maintainers/header";
 import { MessageList } from "@/components/maintainers/message-list";
-import { Pages } from "@/components/maintainers/pages";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { messagesQuerySchema } from "@/lib/contracts/api/queue";
 import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
@@ -42,7 +42,7 @@ export default async function DeliveriesPage(input: PageInput) {
           )}
         </p>
         {items.length === 0 ? <Empty>No messages are here.</Empty> : <MessageList messages={items} />}
-        <Pages {...{ limit, offset, nextOffset, filter }} />
+        <Pager newestFirst {...{ limit, offset, nextOffset, filter }} />
       </Section>
     </>
   );

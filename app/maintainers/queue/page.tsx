@@ -1,9 +1,9 @@
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { QueueList, StalledList } from "@/components/maintainers/queue-list";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { counted } from "@/lib/contracts/amounts";
 import { pagingSchema } from "@/lib/contracts/api/shared";
@@ -36,7 +36,7 @@ export default async function QueuePage(input: PageInput) {
         about={`Labs take turns, by the time that their runs reserve. A place counts the runs that compete for the same runners.${unserved > 0 ? ` No runner can serve ${unserved} of these, which are listed last.` : ""}`}
       >
         {total === 0 ? <Empty>No run is waiting for a runner.</Empty> : <QueueList runs={items} />}
-        <Pages {...paging} nextOffset={nextOffset} />
+        <Pager {...paging} nextOffset={nextOffset} />
       </Section>
     </>
   );

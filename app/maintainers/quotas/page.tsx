@@ -1,7 +1,7 @@
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { QuotaList } from "@/components/maintainers/quota-list";
 import { BadAddress } from "@/components/ui/bad-address";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { pagingSchema } from "@/lib/contracts/api/shared";
 import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
@@ -24,7 +24,7 @@ export default async function QuotasPage(input: PageInput) {
         about="Hours of runs in any 30 days, with each run counted at its time limit. A run that is held, or was cancelled while queued, uses none. A lower quota stops no run that is already submitted."
       >
         <QuotaList quotas={items} defaultHours={defaultHours} />
-        <Pages {...paging} nextOffset={nextOffset} />
+        <Pager {...paging} nextOffset={nextOffset} />
       </Section>
     </>
   );

@@ -2,16 +2,16 @@ import { QueueFilters } from "@/components/integrity/queue-filters";
 import { ReviewQueueList } from "@/components/integrity/queue-list";
 import { LISTS } from "@/components/integrity/wording";
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { counted } from "@/lib/contracts/amounts";
 import { reviewQuerySchema } from "@/lib/contracts/api/integrity";
 import { orNotFound } from "@/lib/http/page";
 import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
-import { benchmarkNames } from "@/lib/services/integrity/benchmark-names";
+import { benchmarkNames } from "@/lib/services/benchmarks/names";
 import { listReviewQueue } from "@/lib/services/integrity/queue";
 import { maintainersPage } from "../access";
 
@@ -47,7 +47,7 @@ export default async function ReviewPage(input: PageInput) {
         )}
         {items.length > 0 && <ReviewQueueList items={items} />}
         {total === 0 && <Empty>{benchmark || detector ? "No run matches these filters." : empty}</Empty>}
-        <Pages
+        <Pager
           {...{ limit, offset, nextOffset }}
           filter={{ list, ...(benchmark && { benchmark }), ...(detector && { detector }) }}
         />

@@ -1,9 +1,9 @@
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { StateBadge } from "@/components/rules/state-badge";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Row, Rows } from "@/components/ui/rows";
 import { Section } from "@/components/ui/section";
 import { describeAdmission } from "@/lib/contracts/admission";
@@ -52,7 +52,7 @@ export default async function RulesPage(input: PageInput) {
             ))}
           </Rows>
         )}
-        <Pages {...paging} nextOffset={nextOffset} />
+        <Pager {...paging} nextOffset={nextOffset} />
       </Section>
     </>
   );

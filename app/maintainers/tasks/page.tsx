@@ -1,14 +1,14 @@
 import { TaskFilters } from "@/components/drafts/task-filters";
 import { TaskRows } from "@/components/drafts/task-rows";
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { Pages } from "@/components/maintainers/pages";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { endpoints } from "@/lib/contracts/api/endpoints";
-import { LONGEST_PAGE, orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
-import { listBenchmarks } from "@/lib/services/benchmarks/get";
+import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
+import { benchmarkNames } from "@/lib/services/benchmarks/names";
 import { listCuratedTasks } from "@/lib/services/drafts/list";
 import { maintainersPage } from "../access";
 
@@ -20,17 +20,14 @@ export default async function TasksPage(input: PageInput) {
   if ("refusal" in query) return <BadAddress reason={query.refusal} path={PATH} />;
   const { benchmark, state, ...paging } = query;
   const { items, nextOffset, counts } = await listCuratedTasks(ctx, actor, query);
-  const benchmarks = (await listBenchmarks(ctx, LONGEST_PAGE)).items.map(({ slug, name }) => ({
-    slug,
-    name,
-  }));
+  const benchmarks = await benchmarkNames(ctx);
 
   return (
     <>
       <MaintainersHeader current="Tasks" />
       <Section
         title="Tasks"
-        about="Those that wait for you come first. Open a published task to check, correct or retire it."
+        about="Those that wait for you come first, then those that run here. Open a published task to check it, fix its grader or retire it."
       >
         <div className="flex flex-wrap items-center justify-between gap-3">
           <TaskFilters benchmarks={benchmarks} counts={counts} chosen={{ benchmark, state }} />
@@ -42,7 +39,7 @@ export default async function TasksPage(input: PageInput) {
           </Link>
         </div>
         {items.length === 0 ? <Empty>There is no such task.</Empty> : <TaskRows tasks={items} />}
-        <Pages
+        <Pager
           {...paging}
           nextOffset={nextOffset}
           filter={{ ...(benchmark && { benchmark }), ...(state && { state }) }}

@@ -16,11 +16,11 @@ import {
 } from "@/lib/db";
 import { requireMaintainer, type Actor } from "../actor";
 import { loadBenchmark } from "../benchmarks/load";
+import { benchmarkNames } from "../benchmarks/names";
 import { getBoard } from "../boards/get";
 import { isWithdrawn } from "../boards/listing";
 import type { Context } from "../context";
 import { pacer, type Pause } from "../jobs/pace";
-import { benchmarkNames } from "./benchmark-names";
 import { isOpen, isOpenFlag, reviewedFlags } from "./flags";
 import { isAudited, standingAudits } from "./marks";
 import { lastWordOn } from "./record";
@@ -104,7 +104,7 @@ async function weigh(ctx: Context, slug: string, { list, detector }: ReviewQuery
   return weighed;
 }
 
-async function countWaiting({ db }: Context): Promise<ReviewQueue["waiting"]> {
+export async function countWaiting({ db }: Context): Promise<ReviewQueue["waiting"]> {
   const { flagged } = only(
     await db
       .select({ flagged: countDistinct(flags.runId) })

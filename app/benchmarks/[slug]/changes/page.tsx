@@ -1,9 +1,9 @@
 import { BoardHistory, Topics } from "@/components/audit/board-history";
 import { BoardFrame } from "@/components/board/board-frame";
-import { Pages } from "@/components/maintainers/pages";
 import { PublicTracks } from "@/components/rules/public-tracks";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Empty } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
 import { describeAdmission } from "@/lib/contracts/admission";
 import { changesQuerySchema } from "@/lib/contracts/api/audit";
@@ -39,7 +39,7 @@ export default async function ChangesPage(input: PageInput) {
           ) : (
             <Empty>Nothing of this kind has happened.</Empty>
           )}
-          <Pages {...paging} nextOffset={nextOffset} filter={topic && { topic }} />
+          <Pager newestFirst {...paging} nextOffset={nextOffset} filter={topic && { topic }} />
         </Section>
       </BoardFrame>
       <Section

@@ -4,7 +4,7 @@ import { Empty } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Switch } from "@/components/ui/switch";
 import { firstValues, type PageInput } from "@/lib/http/page-input";
-import { benchmarkNames } from "@/lib/services/integrity/benchmark-names";
+import { benchmarkNames } from "@/lib/services/benchmarks/names";
 import { listHoldouts } from "@/lib/services/integrity/held-out";
 import { maintainersPage } from "../../access";
 
