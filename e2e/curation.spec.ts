@@ -206,7 +206,12 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
   await expect(button(page, "Accept as a draft")).toBeVisible();
   await openTab(other, "Details");
   await field(other, "Licence").fill("MIT");
+  // A tab opens even while the fetch that follows a save goes unanswered.
+  await other.route(/_rsc=/, () => {});
   await save(other);
+  await openTab(other, "Overview");
+  await expect(region(other, "As it is saved")).toContainText("MIT");
+  await other.unrouteAll({ behavior: "ignoreErrors" });
 
   await page.reload();
   await button(page, "Accept as a draft").click();

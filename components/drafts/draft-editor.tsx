@@ -34,13 +34,21 @@ function useNewest(given: DraftView) {
   return [replied?.after === given ? replied.draft : given, show] as const;
 }
 
+/** The router tells of a new address only once the fetch that follows a save has ended, so a click does not wait for it. */
+function useTab() {
+  const asked = useSearchParams().get("tab");
+  const [picked, setPicked] = useState<{ over: string | null; tab: string }>();
+  if (picked && picked.over !== asked) setPicked(undefined);
+  const tab = picked?.tab ?? Object.keys(TABS).find((name) => name === asked) ?? "overview";
+  return [tab, (tab: string) => setPicked({ over: asked, tab })] as const;
+}
+
 export function DraftEditor({ draft: given, check, forLab }: Props) {
   const [draft, show] = useNewest(given);
   const edits = useEdits(draft, show);
   const { form, change } = edits;
   const untouched = draft.editable && draft.hash === draft.published;
-  const asked = useSearchParams().get("tab");
-  const tab = Object.keys(TABS).find((name) => name === asked) ?? "overview";
+  const [tab, pickTab] = useTab();
 
   return (
     <>
@@ -48,7 +56,12 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
         <DraftHeader draft={draft} forLab={forLab} />
         <nav aria-label="Parts of the task" className="tabs" onClick={edits.dismiss}>
           {Object.entries(TABS).map(([name, title]) => (
-            <StateLink key={name} change={{ tab: name }} aria-current={name === tab ? "page" : undefined}>
+            <StateLink
+              key={name}
+              change={{ tab: name }}
+              onClickCapture={() => pickTab(name)}
+              aria-current={name === tab ? "page" : undefined}
+            >
               {title}
             </StateLink>
           ))}
