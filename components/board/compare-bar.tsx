@@ -23,6 +23,7 @@ export function CompareBar({ board, picked, hidden, most }: Props) {
         <input key={id} type="hidden" name="entries" value={id} />
       ))}
       <p role="status">{picked === 0 ? `Pick 2 to ${most} rows.` : advice}</p>
+      <p className="key-hint">Press Enter to compare them.</p>
       <button disabled={picked > most} className="button button-small button-primary disabled:opacity-60">
         Compare the picked rows
       </button>
