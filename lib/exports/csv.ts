@@ -85,7 +85,7 @@ export function boardCsv(board: Board, { category }: ExportOptions = {}): string
   const saysGrading = board.tasks.some((task) => Object.hasOwn(task, "judges"));
   const withdrawn = withdrawnFrom(board).length;
   // Programs read columns by their place, so new ones go last.
-  const columns = {
+  const columns: Columns = {
     ...columnsOf(board),
     ...(category !== undefined && categoryColumns(category)),
     ...(saysGrading && { ...GRADING_COLUMNS, ...LEDGER_COLUMNS, board_withdrawn: () => withdrawn }),
