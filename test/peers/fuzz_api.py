@@ -17,6 +17,8 @@ CHECKS = [
     "response_schema_conformance",
 ]
 
+schemathesis.serializer.alias("application/gzip", "application/octet-stream")
+
 
 def settings(job):
     # What it would learn from replies holds ids, which differ from run to run.
