@@ -1,6 +1,6 @@
 import { useId, type ComponentProps, type ReactNode } from "react";
 
-interface Props extends Omit<ComponentProps<"textarea">, "onChange" | "value"> {
+interface Props extends Omit<ComponentProps<"textarea">, "about" | "onChange" | "value"> {
   label: string;
   /** Below the text, and read out with its label. */
   about?: ReactNode;

@@ -38,6 +38,7 @@ export const stepsSchema = z.object({
   /** The agent has a set-up, or comes from git and may have one. */
   preparesAgent: z.boolean(),
 });
+type Steps = z.infer<typeof stepsSchema>;
 
 export function stepsOf(task: TaskSpec, agent: AgentManifest, { gradeOnly }: { gradeOnly: boolean }): Steps {
   const preparations = [task.dockerfile === "builds", task.install, !gradeOnly && task.setup].filter(Boolean);
