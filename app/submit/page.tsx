@@ -13,7 +13,7 @@ import { getMe } from "@/lib/services/accounts/me";
 import { listReadyAgents } from "@/lib/services/agents/ready";
 import { listBenchmarks } from "@/lib/services/benchmarks/get";
 import { standingRules } from "@/lib/services/rules/get";
-import { listSecrets } from "@/lib/services/secrets";
+import { listSecrets } from "@/lib/services/secrets/list";
 import { listModelChoices } from "@/lib/services/submissions/choices";
 
 const offered = ({ slug, name, limits }: TrackView) =>

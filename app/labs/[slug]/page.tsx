@@ -17,8 +17,8 @@ import { orNotFound, signedInPage } from "@/lib/http/page";
 import { LONGEST_PAGE, orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
 import { listProposals } from "@/lib/services/drafts/list";
 import { getLab } from "@/lib/services/labs/get";
-import { getQuota } from "@/lib/services/queue";
-import { listSecrets } from "@/lib/services/secrets";
+import { getQuota } from "@/lib/services/queue/quota";
+import { listSecrets } from "@/lib/services/secrets/list";
 import { listSubmissions } from "@/lib/services/submissions/list";
 
 const PAGE_LENGTH = 10;

@@ -6,10 +6,10 @@ import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { benchmarks, editions, editionTasks, taskDrafts, tasks, taskVersions } from "@/lib/db";
 import { compareText } from "@/lib/scoring";
 import { requireMaintainer, type Actor } from "../actor";
-import { checkSummariesOf } from "../checks";
+import { checkSummariesOf } from "../checks/get";
 import type { Context } from "../context";
 import { openLab } from "../labs/access";
-import { paged } from "../paging";
+import { paged, pageOf } from "../paging";
 import { selectDrafts, unpublished, type Draft } from "./access";
 import { unpublishedState } from "./get";
 
@@ -69,7 +69,7 @@ const ORDER: DraftState[] = ["proposed", "checked", "draft", "published", "retir
 
 export async function listCuratedTasks(ctx: Context, actor: Actor, filter: TaskFilter): Promise<TaskList> {
   requireMaintainer(actor);
-  const { benchmark, state, limit, offset } = filter;
+  const { benchmark, state } = filter;
   const all = [...(await draftRows(ctx, benchmark)), ...(await pinnedRows(ctx, benchmark))];
   const key = (row: TaskRow) =>
     `${ORDER.indexOf(row.state)} ${row.runnable ? 0 : 1} ${row.benchmark.slug} ${row.task} ${row.draftId}`;
@@ -77,8 +77,7 @@ export async function listCuratedTasks(ctx: Context, actor: Actor, filter: TaskF
   const shown = (state ? inState(state) : all).toSorted((a, b) => compareText(key(a), key(b)));
   const counts = Object.fromEntries(DRAFT_STATES.map((state) => [state, inState(state).length]));
   return {
-    items: shown.slice(offset, offset + limit),
-    nextOffset: shown.length > offset + limit ? offset + limit : null,
+    ...pageOf(shown, filter),
     counts: counts as TaskList["counts"],
   };
 }

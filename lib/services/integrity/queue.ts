@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { and, countDistinct, eq, exists, inArray, ne, sql, type SQL } from "drizzle-orm";
 import { LEADERS, type ReviewItem, type ReviewQuery, type ReviewQueue } from "@/lib/contracts/api/integrity";
 import { SEVERITIES, type FlagRaiser } from "@/lib/contracts/flags";
@@ -21,6 +22,7 @@ import { getBoard } from "../boards/get";
 import { isWithdrawn } from "../boards/listing";
 import type { Context } from "../context";
 import { pacer, type Pause } from "../jobs/pace";
+import { pageOf } from "../paging";
 import { isOpen, isOpenFlag, reviewedFlags } from "./flags";
 import { isAudited, standingAudits } from "./marks";
 import { lastWordOn } from "./record";
@@ -83,10 +85,8 @@ async function weigh(ctx: Context, slug: string, { list, detector }: ReviewQuery
     score: null,
     stake: { kind: "none", stat: benchmark.defaultStat, now: null, without: null },
   } as const;
-  const byEntry = new Map<string, typeof found>();
-  for (const run of found) if (!byEntry.get(run.entry)?.push(run)) byEntry.set(run.entry, [run]);
   const weighed = [];
-  for (const [entry, own] of byEntry) {
+  for (const [entry, own] of group(found, ({ entry }) => entry)) {
     const stakes = await stakesOf(ctx, benchmark, entry, new Set(own.map(({ task }) => task)), pause);
     const audits = list === "leaders" ? await standingAudits(ctx, eq(runAudits.entryId, entry)) : undefined;
     for (const run of own) {
@@ -119,7 +119,7 @@ export async function countWaiting({ db }: Context): Promise<ReviewQueue["waitin
 /** First the runs that set a score, then by their entries' ranks, their gravest flags and their age. */
 export async function listReviewQueue(ctx: Context, actor: Actor, query: ReviewQuery): Promise<ReviewQueue> {
   requireMaintainer(actor);
-  const { benchmark, limit, offset } = query;
+  const { benchmark } = query;
   const slugs = benchmark ? [{ slug: benchmark }] : await benchmarkNames(ctx);
   const pause = pacer();
   let all: Awaited<ReturnType<typeof weigh>> = [];
@@ -132,7 +132,7 @@ export async function listReviewQueue(ctx: Context, actor: Actor, query: ReviewQ
       a.position - b.position,
   );
 
-  const page = all.slice(offset, offset + limit);
+  const { items: page, nextOffset } = pageOf(all, query);
   const open = (
     await reviewedFlags(
       ctx,
@@ -146,7 +146,7 @@ export async function listReviewQueue(ctx: Context, actor: Actor, query: ReviewQ
   }
   return {
     items,
-    nextOffset: offset + limit < all.length ? offset + limit : null,
+    nextOffset,
     total: all.length,
     waiting: await countWaiting(ctx),
   };

@@ -1,2 +1,0 @@
-export { placeInQueue, placesInQueue } from "./places";
-export { checkQuota, getQuota } from "./quota";
