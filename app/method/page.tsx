@@ -41,8 +41,8 @@ export default function MethodPage() {
         </nav>
         <div className="space-y-10 [&_strong]:font-semibold">
           <Section title="In short">
-<InShort />
-</Section>
+            <InShort />
+          </Section>
           {PARTS.flatMap(({ topics }) => topics).map(({ id, title, Body }) => (
             <Section key={id} id={id} title={title}>
               <Body />

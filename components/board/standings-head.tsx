@@ -20,7 +20,8 @@ export function StandingsHead({ board, scale, columns }: { board: Shown; scale: 
         </th>
         <th scope="col" className="rank">
           <Term means={TERMS.rank}>
-            <span className="block text-center">Rank</span><span className="block font-normal max-wide:hidden">and range</span>
+            <span className="block text-center">Rank</span>
+            <span className="block font-normal max-wide:hidden">and range</span>
           </Term>
         </th>
         <th scope="col" className="entry">

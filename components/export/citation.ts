@@ -10,5 +10,7 @@ export function citationOf(origin: string, { slug, about }: BenchmarkView, board
     `Assay, “${boardTitle(board)}”, edition ${board.benchmark.edition}.`,
     sources && `With figures from: ${sources}.`,
     `${origin}/benchmarks/${slug}?${viewQuery(board)}`,
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

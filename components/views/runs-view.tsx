@@ -33,7 +33,11 @@ export function RunsView(scope: Scope) {
   const entries = paged(scope, ran, entryPages(5));
   const page = paged(scope, tasksOf(scope), taskPages(10));
   // People's attempts are runs too, so their line is what one attempt scores on average.
-  const tasks = page.items.map(({ task, title }) => ({ task, title, lines: named(linesOver(board, [task], "mean")) }));
+  const tasks = page.items.map(({ task, title }) => ({
+    task,
+    title,
+    lines: named(linesOver(board, [task], "mean")),
+  }));
   const lines = linesAcross(tasks.map((task) => task.lines));
   const drawn = tasks.flatMap((task) => task.lines);
   const series = entries.items.map(({ id, label, tasks: results }) => ({

@@ -75,7 +75,8 @@ export default async function BoardPage(input: PageInput) {
           <TakeAway
             board={view}
             origin={ctx.policy.publicUrl}
-            citation={citationOf(ctx.policy.publicUrl, benchmark, board)} rows={entries.length}
+            citation={citationOf(ctx.policy.publicUrl, benchmark, board)}
+            rows={entries.length}
           />
         </Section>
       )}
