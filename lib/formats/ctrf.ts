@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import stripAnsi from "strip-ansi";
 import { Refusal } from "@/lib/contracts/errors";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import { fieldsOf, parseJson } from "./json";
@@ -34,7 +34,7 @@ export function readAllTests(bytes: Uint8Array): ReportedTest[] {
   return tests.map(fieldsOf).map(({ name, status }, index) => {
     const shown =
       typeof name === "string"
-        ? stripVTControlCharacters(name)
+        ? stripAnsi(name)
             .replace(/[\p{Cc}\p{Cs}\s]+/gu, " ")
             .trim()
         : "";
