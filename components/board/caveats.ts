@@ -4,9 +4,8 @@ import { gradingNotes } from "@/lib/boards/grading";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
-import { TIE } from "@/lib/scoring";
+import { statWord, TIE } from "@/lib/scoring";
 import { rankedAgents } from "./headline";
-import { statWord } from "./view";
 
 /** What would mislead a reader of the headline alone, a sentence each. */
 export function headlineCaveats(board: Board): string[] {

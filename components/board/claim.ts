@@ -1,7 +1,7 @@
 import { formatScore } from "@/lib/boards/format";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
-import { statWord } from "./view";
+import { statWord } from "@/lib/scoring/view";
 
 export const claimVerb = (provenance: BoardEntry["provenance"]) =>
   provenance === "reported" ? "Published" : "Claimed";

@@ -3,8 +3,8 @@ import { formatScore } from "@/lib/boards/format";
 import { labelsOf } from "@/lib/boards/labels";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { Summariser } from "@/lib/scoring";
-import { statOf, statWord, targetOf } from "./view";
+import { statWord, Summariser } from "@/lib/scoring";
+import { statOf, targetOf } from "./view";
 
 const ranked = new WeakMap<BoardEntry[], readonly BoardEntry[]>();
 

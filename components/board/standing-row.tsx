@@ -3,7 +3,7 @@ import { categoryFigure } from "@/lib/boards/filter";
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Stat } from "@/lib/scoring";
-import { statK } from "@/lib/scoring/view";
+import { statK, statWord } from "@/lib/scoring/view";
 import { IntervalStrip } from "../charts/interval-strip";
 import type { Scale } from "../charts/scale";
 import { formatShare } from "../ui/format";
@@ -18,7 +18,7 @@ import { Cost, describeSourceRuns, ShortBudget } from "./spending";
 import type { Columns, Standing } from "./standing";
 import { StandingName } from "./standing-name";
 import { Verdict } from "./verdict";
-import { compareAddress, entryAddress, statWord, type Shown } from "./view";
+import { compareAddress, entryAddress, type Shown } from "./view";
 
 interface Props {
   board: Shown & Pick<Board, "benchmark">;

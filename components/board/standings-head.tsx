@@ -1,5 +1,5 @@
 import type { BoardFilter } from "@/lib/contracts/api/boards";
-import { statLabel } from "@/lib/scoring/view";
+import { statLabel, statWord } from "@/lib/scoring/view";
 import { AxisHead } from "../charts/axis-head";
 import type { Scale } from "../charts/scale";
 import { StateLink } from "../ui/state-link";
@@ -7,7 +7,7 @@ import { Explain, Term } from "../ui/term";
 import { explainStat, TERMS } from "./glossary";
 import type { Columns } from "./standing";
 import { useBoardFilter } from "./use-board-filter";
-import { statOf, statWord, type Shown } from "./view";
+import { statOf, type Shown } from "./view";
 
 export function StandingsHead({ board, scale, columns }: { board: Shown; scale: Scale; columns: Columns }) {
   const { category } = useBoardFilter();

@@ -1,6 +1,5 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Stat } from "@/lib/scoring";
-import { statLabel } from "@/lib/scoring/view";
 import { formatShare } from "../ui/format";
 import { INTERVALS } from "./glossary";
 
@@ -13,10 +12,6 @@ export type Shown = Pick<Board, "stat" | "interval" | "unit">;
 type Line = Board["baselines"][number];
 
 export const statOf = (board: Pick<Board, "stat">) => board.stat as Stat;
-
-/** As it reads inside a sentence. */
-export const statWord = (stat: string) =>
-  stat === "mean" || stat === "median" ? stat : statLabel(stat as Stat);
 
 /** The line to reach: what people achieved, or else the tasks' reference. */
 export const targetOf = ({ baselines }: BoardView) =>

@@ -1,6 +1,7 @@
 import { formatGap, formatDifference, NONE } from "@/lib/boards/format";
 import type { Compared } from "@/lib/contracts/api/comparisons";
-import { namePairedInterval, statWord } from "../board/view";
+import { statWord } from "@/lib/scoring/view";
+import { namePairedInterval } from "../board/view";
 import { DotPlot } from "../charts/dot-plot";
 import { Figure } from "../charts/figure";
 import { intervalKey, LEADING, markKey } from "../charts/symbols";

@@ -1,8 +1,7 @@
 import { formatGap, formatScore } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { Compared } from "@/lib/contracts/api/comparisons";
-import { TIE } from "@/lib/scoring";
-import { statWord } from "../board/view";
+import { statWord, TIE } from "@/lib/scoring";
 import { Figure } from "../charts/figure";
 import { DifferenceChart } from "../charts/late-charts";
 import { ACCENT, EDGE } from "../charts/symbols";

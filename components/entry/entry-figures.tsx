@@ -1,6 +1,6 @@
 import { formatBudget, formatGap, formatHours, formatScore, NONE } from "@/lib/boards/format";
 import type { EntryView } from "@/lib/contracts/api/boards";
-import { statLabel } from "@/lib/scoring";
+import { statLabel, statWord } from "@/lib/scoring";
 import { Bounds, isApproximate } from "../board/bounds";
 import { statsRanking } from "../board/choices";
 import { explainStat, TERMS } from "../board/glossary";
@@ -8,7 +8,7 @@ import { IntervalLegend } from "../board/interval-legend";
 import { PendingRuns } from "../board/pending-runs";
 import { Cost, describeSourceRuns, UNKNOWN } from "../board/spending";
 import { Verdict } from "../board/verdict";
-import { compareAddress, nameLine, statOf, statWord } from "../board/view";
+import { compareAddress, nameLine, statOf } from "../board/view";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";

@@ -1,5 +1,5 @@
 import type { BenchmarkView, EntryView } from "@/lib/contracts/api/boards";
-import { statWord } from "../board/view";
+import { statWord } from "@/lib/scoring/view";
 import { FEW_TASKS } from "../task/task-list";
 import { Empty } from "../ui/notice";
 import { Section } from "../ui/section";

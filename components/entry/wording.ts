@@ -1,7 +1,7 @@
 import { formatScore } from "@/lib/boards/format";
 import type { EntryView } from "@/lib/contracts/api/boards";
+import { statWord } from "@/lib/scoring/view";
 import { PROVENANCES } from "../board/provenances";
-import { statWord } from "../board/view";
 
 /** For the preview of a link. Undefined where there is no result to give. */
 export function describeEntry({ benchmark, stat, unit }: EntryView["board"], row: EntryView["row"]) {

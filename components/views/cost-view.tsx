@@ -1,6 +1,6 @@
 import { formatBudget, formatHours, formatUsd, NONE } from "@/lib/boards/format";
 import { paretoFront } from "@/lib/boards/pareto";
-import { statK } from "@/lib/scoring";
+import { runsNeeded } from "@/lib/scoring";
 import { statOf } from "../board/view";
 import { Figure } from "../charts/figure";
 import { Switch } from "../ui/switch";
@@ -55,7 +55,7 @@ export function CostView(scope: Scope) {
     "Pareto front",
   );
   const entries = paged(scope, placed, entryPages(25));
-  const k = statK(statOf(board)) ?? 1;
+  const k = runsNeeded(statOf(board));
   const what = `What one run took, on average, against the entry’s score. No agent beats one on the Pareto front without spending more.${k > 1 ? ` Reaching a Best@${k} takes ${k} such runs.` : ""}`;
 
   return (

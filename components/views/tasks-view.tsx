@@ -1,8 +1,7 @@
 import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { linesOver } from "@/lib/boards/views-lines";
-import { statLabel } from "@/lib/scoring";
-import { statWord } from "../board/view";
+import { statLabel, statWord } from "@/lib/scoring";
 import { Figure } from "../charts/figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";

@@ -1,6 +1,6 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import { OWN_SCORE, type About } from "@/lib/contracts/published";
-import { MIN_TASKS_FOR_INTERVAL, statLabel, TIE, type Comparison, type Stat } from "@/lib/scoring";
+import { MIN_TASKS_FOR_INTERVAL, statWord, TIE, type Comparison } from "@/lib/scoring";
 import { scoreUnder } from "./claims";
 import type { Side } from "./compare-sides";
 import { formatDifference, formatGap, formatScore } from "./format";
@@ -12,12 +12,10 @@ const nameOf = ({ kind, label }: Side) =>
 /** Only our own article takes a capital: an entry's name keeps its spelling. */
 const opening = (side: Side) => (nameOf(side) === side.label ? side.label : `T${nameOf(side).slice(1)}`);
 
-const inStat = (stat: Stat) => (/^(mean|median)$/.test(stat) ? stat : statLabel(stat));
-
 export function testedSentence(a: Side, b: Side, test: Comparison, board: Board): string {
   const { unit, interval } = board;
   const shared = `${test.tasks} shared ${test.tasks === 1 ? "task" : "tasks"}`;
-  const difference = `${inStat(board.stat as Stat)} is ${formatGap(test.difference, unit)} over ${shared}`;
+  const difference = `${statWord(board.stat)} is ${formatGap(test.difference, unit)} over ${shared}`;
   if (test.verdict === null) {
     const why =
       test.tasks < MIN_TASKS_FOR_INTERVAL
@@ -42,12 +40,12 @@ export function untestedSentence(a: Side, b: Side, { stat, unit }: Board): strin
   const lacking = [a, b].filter(({ tasks }) => tasks.length === 0);
   const reasons = lacking.map((side) =>
     side.score === null
-      ? `${opening(side)} has no ${inStat(stat as Stat)} on any task. ${side.row?.unranked ?? ""}`.trim()
-      : `The source of ${nameOf(side)} gives no ${inStat(stat as Stat)} for each task.`,
+      ? `${opening(side)} has no ${statWord(stat)} on any task. ${side.row?.unranked ?? ""}`.trim()
+      : `The source of ${nameOf(side)} gives no ${statWord(stat)} for each task.`,
   );
   const totals = lacking.filter(({ score }) => score !== null).length === 2;
   const why = totals
-    ? `Their sources give only totals, and no ${inStat(stat as Stat)} for each task.`
+    ? `Their sources give only totals, and no ${statWord(stat)} for each task.`
     : reasons.join(" ") || "They have no task in common.";
   if (a.score === null || b.score === null) {
     return `${opening(a)} and ${nameOf(b)} cannot be compared. ${why}`;

@@ -1,5 +1,5 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { MAX_K, parseStat, statK } from "@/lib/scoring";
+import { MAX_K, parseStat, runsNeeded } from "@/lib/scoring";
 import { scoreUnder } from "./claims";
 import { linesOver, type Line } from "./views-lines";
 
@@ -10,7 +10,7 @@ export interface CurvePoint {
 
 const LADDER = [1, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 30, 50, MAX_K];
 
-const kOf = (stat: string | null) => statK(parseStat(stat ?? "mean") ?? "mean") ?? 1;
+const kOf = (stat: string | null) => runsNeeded(parseStat(stat ?? "mean") ?? "mean");
 
 /** The largest k for which a row has a figure. */
 function reach({ aggregates, tasks }: BoardEntry): number {

@@ -3,10 +3,8 @@ import type { BoardData, DataEntry, DataRun, DataTask } from "@/lib/contracts/bo
 import { Refusal } from "@/lib/contracts/errors";
 import { NOTHING_PUBLISHED } from "@/lib/contracts/constants";
 import type { ReferenceRow, ResultEntry, ResultRun, Results } from "@/lib/contracts/results";
-import { aggregate, type BoardRules, compareText, parseStat, statK, TaskScorer } from "@/lib/scoring";
+import { aggregate, type BoardRules, compareText, parseStat, runsNeeded, TaskScorer } from "@/lib/scoring";
 import { defineTasks, rawResultsOf } from "./from-results-tasks";
-
-export { defineTasks };
 
 /** Every entry has a cell for every sub-task, and every run a value for every metric, given or not. */
 const MAX_CELLS = 2_000_000;
@@ -32,7 +30,7 @@ export function recomputeClaim(name: string, runs: readonly ResultRun[]): number
     scores.push(scorer.score(rawResultsOf(run, task)).score);
   }
   const scores = [...tasks.values()].map((task) => task.scores);
-  return scores.every(({ length }) => length >= (statK(stat) ?? 1)) ? aggregate(scores, stat) : null;
+  return scores.every(({ length }) => length >= runsNeeded(stat)) ? aggregate(scores, stat) : null;
 }
 
 /** A board's data from results alone, with no portal. */

@@ -1,7 +1,7 @@
 import type { Grader } from "@/lib/contracts/graders";
 import { DIMENSIONS, MANUSCRIPT_MEASURE } from "@/lib/contracts/graders/review";
 import { OWN_SCORE, type About, type Panel } from "@/lib/contracts/published";
-import { REQUIREMENT_TYPES } from "@/lib/scoring/rubric";
+import { measureOfType, REQUIREMENT_TYPES } from "@/lib/scoring/rubric";
 
 const labelled = (key: string) => ({
   key,
@@ -14,7 +14,7 @@ const REQUIREMENTS: Panel = {
   slug: "requirement-types",
   title: "Requirement types",
   about: "The share of each kind of requirement that was met, by weight, as a model judged it.",
-  measures: REQUIREMENT_TYPES.map((type) => labelled(type.toLowerCase().replace(" ", "-"))),
+  measures: REQUIREMENT_TYPES.map((type) => labelled(measureOfType(type))),
 };
 
 const DIMENSION_RATINGS: Panel = {

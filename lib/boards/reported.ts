@@ -7,7 +7,7 @@ import {
   noInterval,
   own,
   parseStat,
-  statLabel,
+  statWord,
   type BoardRow,
   type BoardRules,
   type Interval,
@@ -82,9 +82,8 @@ export function reportedRow(blank: BoardRow, reported: Reported, setting: Settin
 
 function whyNotGiven(given: readonly { stat: string }[], wanted: Stat): string {
   if (given.length === 0) return "Its source gives no score of this board's kind.";
-  const name = (stat: Stat) => (stat === "mean" || stat === "median" ? stat : statLabel(stat));
-  const names = given.flatMap(({ stat }) => parseStat(stat) ?? []).map(name);
-  return `Its source gives only its ${names.join(" and ")}, and no runs to compute its ${name(wanted)} from.`;
+  const names = given.flatMap(({ stat }) => parseStat(stat) ?? []).map(statWord);
+  return `Its source gives only its ${names.join(" and ")}, and no runs to compute its ${statWord(wanted)} from.`;
 }
 
 function readStat(given: Given, { passRatePrecision, covers }: Reported, setting: Setting) {

@@ -1,3 +1,5 @@
+import { own } from "@/lib/scoring";
+
 export interface Difference {
   /** The name of the entry whose row it is in. */
   entry: string | null;
@@ -9,7 +11,7 @@ export interface Difference {
 
 type Fields = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Fields =>
+const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Machines differ in the last bits of `exp` and `log`, which the intervals' tails rest on. */
@@ -35,7 +37,7 @@ const join = (path: string, key: string) => (path ? `${path}.${key}` : key);
 /** Collects kinds of field, such as `entries.tasks.score`. */
 function collectKinds(value: unknown, kind: string, kinds: Set<string>): void {
   if (Array.isArray(value)) for (const item of value) collectKinds(item, kind, kinds);
-  if (!isObject(value)) return;
+  if (!isFields(value)) return;
   for (const key of Object.keys(value)) {
     kinds.add(join(kind, key));
     collectKinds(value[key], join(kind, key), kinds);
@@ -45,9 +47,7 @@ function collectKinds(value: unknown, kind: string, kinds: Set<string>): void {
 const NAMING_KEYS = ["id", "task", "subtask", "category", "measure", "slug", "stat"];
 
 const nameOf = (item: unknown) =>
-  isObject(item) ? NAMING_KEYS.map((key) => item[key]).find((name) => typeof name === "string") : undefined;
-
-const own = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? fields[key] : undefined);
+  isFields(item) ? NAMING_KEYS.map((key) => item[key]).find((name) => typeof name === "string") : undefined;
 
 /**
  * Compares a stored board with the same board computed today. A kind of field that the stored one has
@@ -62,7 +62,7 @@ export function compareBoards(storedBoard: unknown, freshBoard: unknown) {
   let values = 0;
 
   function compare(stated: unknown, recomputed: unknown, kind: string, entry: string | null, field: string) {
-    if (isObject(stated) && isObject(recomputed)) {
+    if (isFields(stated) && isFields(recomputed)) {
       for (const key of new Set([...Object.keys(recomputed), ...Object.keys(stated)])) {
         if (!held.has(join(kind, key))) unstated.add(join(kind, key));
         else compare(own(stated, key), own(recomputed, key), join(kind, key), entry, join(field, key));
@@ -86,7 +86,7 @@ export function compareBoards(storedBoard: unknown, freshBoard: unknown) {
     const unmatched = new Map(recomputed.map((row) => [row.id, row]));
     const before = differences.length;
     for (const row of stated) {
-      const { id, entry } = isObject(row) ? row : ({} as Fields);
+      const { id, entry } = isFields(row) ? row : ({} as Fields);
       const fresh = unmatched.get(id);
       unmatched.delete(id);
       if (fresh) compare(row, fresh, "entries", String(fresh.entry), "");

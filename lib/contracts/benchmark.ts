@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseStat } from "@/lib/scoring";
+import { NORMALIZATIONS, parseStat } from "@/lib/scoring";
 import { admissionTableSchema, UNRESTRICTED } from "./admission";
 import { lineSchema, slugSchema, textSchema } from "./common";
 import type { Limits } from "./limits";
@@ -93,7 +93,7 @@ export const benchmarkManifestSchema = z
     name: lineSchema(80),
     summary: textSchema(1000),
     position: z.int32().optional(),
-    normalization: z.enum(["ratio", "gap", "none"]),
+    normalization: z.enum(NORMALIZATIONS),
     floor: z.number().optional(),
     default_stat: statSchema.default("best@3"),
     runs_per_task: z.int().min(1).max(20).default(3),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NORMALIZATIONS } from "@/lib/scoring";
 import { timeSchema } from "./common";
 import { markerSchema, tallySchema } from "./ledger";
 import { aboutSchema, budgetSchema, outsideSchema } from "./published";
@@ -78,7 +79,7 @@ export type DataEntry = z.infer<typeof entrySchema>;
 /** Everything that a board is computed from, and nothing computed. Snapshots store it, so it is a stored format. */
 export const boardDataSchema = z.object({
   benchmark: named.extend({ edition: z.int() }),
-  rules: z.object({ normalization: z.enum(["ratio", "gap", "none"]), floor: figure }),
+  rules: z.object({ normalization: z.enum(NORMALIZATIONS), floor: figure }),
   about: aboutSchema,
   tracks: z.array(named.extend({ budget: budgetSchema })),
   tasks: z.array(taskSchema),

@@ -2,22 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { TASK_ADDITIONS, TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
 import type { TaskDetails } from "@/lib/contracts/task-details";
 import type { FrozenBundle } from "./bundle";
+import { isFields } from "./json";
 import { decodeText } from "./text";
-import { MAX_TOML_BYTES, readTomlTable } from "./toml";
+import { MAX_TOML_BYTES, readTomlTable, withoutNulls } from "./toml";
 import { rewriteToml } from "./toml-rewrite";
 
 type Table = Record<string, unknown>;
-
-const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** TOML has no null: such a key is left out. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isTable(value)) return value;
-  const given = Object.entries(value).filter(([, inner]) => inner !== null && inner !== undefined);
-  return Object.fromEntries(given.map(([key, inner]) => [key, withoutNulls(inner)]));
-}
 
 const unless = <Value>(value: Value, usual: Value) => (value === usual ? null : value);
 
@@ -51,7 +41,7 @@ function asKeys({ heldOut, gradingTolerance, subtasks, ...same }: TaskDetails): 
 
 function tableAt(outer: Table, key: string): Table {
   const inner = outer[key];
-  return isTable(inner) ? inner : (outer[key] = {});
+  return isFields(inner) ? inner : (outer[key] = {});
 }
 
 export interface Rewritten {

@@ -64,7 +64,6 @@ function checkInspection(assay: AssayTable, root: boolean): void {
     assay.isolation !== "shared" &&
       `isolation = "shared", as the tests run programs that the agent could replace`,
     assay.grade_checkpoints && "no grade_checkpoints, as a checkpoint holds only the workspace",
-    assay.stages && "no stages, as each has a container of its own",
     asksModels(assay.grader) && "a grader that runs a script",
   ];
   const conflict = conflicts.find(Boolean);

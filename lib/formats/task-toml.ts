@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { slugSchema } from "@/lib/contracts/common";
-import { metricSchema, sourcePaperSchema, subtaskSchema, taskSpecSchema } from "@/lib/contracts/task";
+import {
+  MAX_METRICS,
+  MAX_SUBTASKS,
+  metricSchema,
+  sourcePaperSchema,
+  subtaskSchema,
+  taskSpecSchema,
+} from "@/lib/contracts/task";
 
 const spec = taskSpecSchema.shape;
 const metric = metricSchema.shape;
@@ -39,7 +46,7 @@ const subtaskTable = z.strictObject({
   slug: slugSchema,
   title: subtaskSchema.shape.title.optional(),
   primary: z.boolean().default(false),
-  metrics: z.array(metricTable).min(1).max(100),
+  metrics: z.array(metricTable).min(1).max(MAX_METRICS),
 });
 
 export const assayTable = z.strictObject({
@@ -77,7 +84,7 @@ export const assayTable = z.strictObject({
     .array(z.strictObject({ ...methodFields, license: spec.data.element.shape.license }))
     .max(20)
     .default([]),
-  subtasks: z.array(subtaskTable).max(200).default([]),
+  subtasks: z.array(subtaskTable).max(MAX_SUBTASKS).default([]),
 });
 
 export const ASSAY_KEYS = Object.keys(assayTable.shape);

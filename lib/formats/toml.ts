@@ -1,5 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { Refusal } from "@/lib/contracts/errors";
+import { isFields } from "./json";
 import { decodeText } from "./text";
 import { formatBytes, printable } from "./wording";
 
@@ -75,4 +76,12 @@ function adviseOn(text: string, line: string): string | null {
 function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+}
+
+/** TOML has no null: such a key is left out. */
+export function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isFields(value)) return value;
+  const given = Object.entries(value).filter(([, inner]) => inner !== null && inner !== undefined);
+  return Object.fromEntries(given.map(([key, inner]) => [key, withoutNulls(inner)]));
 }

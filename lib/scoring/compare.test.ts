@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { compareEntries } from "./index";
+import { Summariser } from "./index";
 import { board, range, row, task } from "./testing/boards";
 
 const side = (scores) => ({ tasks: scores.map((runs, i) => ({ task: `t${i}`, runScores: [runs].flat() })) });
 const compare = (a, b, view) =>
-  compareEntries(side(a), side(b), { stat: "mean", interval: "expanded", ...view });
+  new Summariser({ stat: "mean", interval: "expanded", ...view }).compare(side(a).tasks, side(b).tasks);
 
 test("pairing finds a steady lead that overlapping intervals hide", () => {
   const behind = range(10);

@@ -1,3 +1,5 @@
+export const NORMALIZATIONS = ["ratio", "gap", "none"] as const;
+
 export const LEVEL = 0.95;
 export const RESAMPLES = 10_000;
 export const DEFAULT_SEED = 0;

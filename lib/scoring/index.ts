@@ -1,6 +1,15 @@
 export { computeBoard, floorGuard } from "./board";
 export { checkRules, checkTask } from "./check";
-export { DEFAULT_CAP, DEFAULT_SEED, LEVEL, MAX_K, MIN_TASKS_FOR_INTERVAL, RESAMPLES, TIE } from "./constants";
+export {
+  DEFAULT_CAP,
+  DEFAULT_SEED,
+  LEVEL,
+  MAX_K,
+  MIN_TASKS_FOR_INTERVAL,
+  NORMALIZATIONS,
+  RESAMPLES,
+  TIE,
+} from "./constants";
 export { wilson } from "./distributions";
 export { ScoringError } from "./errors";
 export { noInterval } from "./interval";
@@ -9,7 +18,7 @@ export { compareText } from "./order";
 export { rankRows } from "./rank";
 export { baselineScore, own, referenceScore, scoreRun, TaskScorer } from "./run";
 export { SORT_KEYS } from "./sort";
-export { bestAtK, iqm, aggregate, mean, median, taskScore } from "./statistics";
-export { compareEntries, Summariser } from "./summary";
+export { aggregate, bestAtK, iqm, mean, median, runsNeeded, taskScore } from "./statistics";
+export { Summariser } from "./summary";
 export type * from "./types";
-export { checkView, INTERVAL_METHODS, parseStat, statK, statLabel } from "./view";
+export { checkView, INTERVAL_METHODS, parseStat, statK, statLabel, statWord } from "./view";

@@ -86,11 +86,12 @@ export function scoreByType(root: RubricNode): (RubricScore & { type: Requiremen
   });
 }
 
-/** A grade's measures: the score of each type that has one, under a key such as "code-development". */
+/** Such as "code-development". */
+export const measureOfType = (type: RequirementType) => type.toLowerCase().replace(" ", "-");
+
+/** A grade's measures: the score of each type that has one. */
 export function rubricMeasures(root: RubricNode): Record<string, number> {
   return Object.fromEntries(
-    scoreByType(root).flatMap(({ type, score }) =>
-      score === null ? [] : [[type.toLowerCase().replace(" ", "-"), score]],
-    ),
+    scoreByType(root).flatMap(({ type, score }) => (score === null ? [] : [[measureOfType(type), score]])),
   );
 }

@@ -27,7 +27,10 @@ export class Summariser {
     return { score: sample.score, ...intervalOf(sample, this.#bootstrap, binaryScale) };
   }
 
-  /** How `a` stands against `b` on the tasks where both have enough runs; null if there are none. */
+  /**
+   * How `a` stands against `b` on the tasks where both have enough runs; null if there are none.
+   * Tasks are the unit even in the `runs` view, which uses expanded tails.
+   */
   compare(a: readonly TaskRuns[], b: readonly TaskRuns[]): Comparison | null {
     const theirs = new Map(b.filter(this.hasEnoughRuns).map(({ task, runScores }) => [task, runScores]));
     const shared = bySlug(a).filter((ours) => this.hasEnoughRuns(ours) && theirs.has(ours.task));
@@ -38,13 +41,4 @@ export class Summariser {
       this.#bootstrap,
     );
   }
-}
-
-/** Rows of a board fit as they are. Tasks are the unit even in the `runs` view, which uses expanded tails. */
-export function compareEntries(
-  a: { tasks: readonly TaskRuns[] },
-  b: { tasks: readonly TaskRuns[] },
-  view: View,
-): Comparison | null {
-  return new Summariser(view).compare(a.tasks, b.tasks);
 }

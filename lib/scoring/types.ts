@@ -1,5 +1,7 @@
+import type { NORMALIZATIONS } from "./constants";
+
 export type Direction = "higher" | "lower";
-export type Normalization = "ratio" | "gap" | "none";
+export type Normalization = (typeof NORMALIZATIONS)[number];
 
 export interface MetricRule {
   slug: string;

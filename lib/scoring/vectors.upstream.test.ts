@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compareEntries, mean } from "./index";
+import { mean, Summariser } from "./index";
 import { board } from "./testing/boards";
 
 const read = (path) => readFileSync(new URL(`../../../shared/${path}`, import.meta.url), "utf8");
@@ -55,7 +55,10 @@ describe.each(Object.keys(tables))("%s", (table) => {
 
 test.each(vectors.paired)("$a against $b", ({ a, b, stat, difference, expanded }) => {
   const table = a in tables.paperbench ? "paperbench" : "researcharenaPeerReview";
-  const found = compareEntries(rowOf(table, a, stat), rowOf(table, b, stat), { stat, interval: "expanded" });
+  const found = new Summariser({ stat, interval: "expanded" }).compare(
+    rowOf(table, a, stat).tasks,
+    rowOf(table, b, stat).tasks,
+  );
   expect(found.difference).toBeCloseTo(difference, 6);
   expectInterval(found, expanded, table);
   // The PaperBench pair's lower bound is within sampling error of 0.

@@ -23,6 +23,10 @@ export function statLabel(stat: Stat): string {
   return `Best@${statK(stat)}`;
 }
 
+/** As it reads inside a sentence. */
+export const statWord = (stat: string) =>
+  stat === "mean" || stat === "median" ? stat : statLabel(stat as Stat);
+
 export function checkView(stat: Stat, interval: IntervalMethod): string | null {
   if (parseStat(stat) !== stat) {
     return `"${stat}" is not a statistic. Use mean, median, iqm or best@K, with K from 1 to ${MAX_K}.`;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { INTERVAL_METHODS, SORT_KEYS } from "@/lib/scoring";
+import { INTERVAL_METHODS, NORMALIZATIONS, SORT_KEYS } from "@/lib/scoring";
 import { statSchema } from "../benchmark";
 import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
 import { markerSchema, tallySchema } from "../ledger";
@@ -31,7 +31,7 @@ export const benchmarkViewSchema = namedSchema.extend({
   runsPerTask: z.int(),
   /** Counts the sets of task versions and rules that this board has pinned. */
   edition: z.int(),
-  normalization: z.enum(["ratio", "gap", "none"]),
+  normalization: z.enum(NORMALIZATIONS),
   floor: figure,
   /** Whether this portal holds its tasks' files. Without them it takes imported results and no agents. */
   runnable: z.boolean(),

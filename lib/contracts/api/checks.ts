@@ -2,6 +2,7 @@ import { z } from "zod";
 import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
 import { RUN_STATUSES } from "../status";
 import type { Endpoint } from "./endpoint";
+import { byId } from "./shared";
 
 export const CHECK_NAMES = ["empty", "baseline", "reference", "repeat", "forgery", "leak"] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
@@ -60,8 +61,6 @@ export const checkSchema = checkSummarySchema.extend({
   items: z.array(checkItemSchema),
 });
 export type TaskCheck = z.infer<typeof checkSchema>;
-
-const byId = z.object({ id: idSchema });
 
 export const checkEndpoints = {
   startTaskCheck: {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NORMALIZATIONS } from "@/lib/scoring";
 import { hashSchema, idSchema, slugSchema, textSchema, timeSchema } from "../common";
 import { boardQuerySchema, boardSchema } from "./boards";
 import type { Endpoint } from "./endpoint";
@@ -36,7 +37,7 @@ export const noteSchema = textSchema(MAX_NOTE_CHARS)
   .trim()
   .min(1, "must say what changed and why, as it is shown with the board");
 
-const rulesSchema = z.strictObject({ normalization: z.enum(["ratio", "gap", "none"]), floor: figure });
+const rulesSchema = z.strictObject({ normalization: z.enum(NORMALIZATIONS), floor: figure });
 const rulesChangeSchema = z.object({ before: rulesSchema, after: rulesSchema }).nullable();
 
 const publicChangeSchema = z.object({

@@ -11,7 +11,7 @@ import {
   type Source,
 } from "@/lib/contracts/published";
 import { parseFields } from "../fields";
-import { listOf, Known } from "./known";
+import { distinctList, Known } from "./known";
 
 export const ABOUT = "about.toml";
 
@@ -52,7 +52,7 @@ export const figuresField = (measures: Known) => measures.table(figureSchema).de
 const [source, panel, human] = [sourceSchema.shape, panelSchema.shape, humanResultSchema.shape];
 
 const definitionsSchema = z.object({
-  sources: listOf(
+  sources: distinctList(
     z.strictObject({
       slug: slugSchema,
       label: lineSchema(200),
@@ -61,7 +61,9 @@ const definitionsSchema = z.object({
     }),
     "slug",
   ).default([]),
-  panels: z.array(z.object({ measures: listOf(panel.measures.element.strict(), "key").min(1) })).default([]),
+  panels: z
+    .array(z.object({ measures: distinctList(panel.measures.element.strict(), "key").min(1) }))
+    .default([]),
 });
 
 export function readVocabulary(file: unknown, fileName: string): Vocabulary {
@@ -102,8 +104,8 @@ export function readAbout(
     notes: aboutSchema.shape.notes.default([]),
     judge: aboutSchema.shape.judge,
     sources: definitionsSchema.shape.sources,
-    panels: listOf(writtenPanel, "slug").default([]),
-    human_results: listOf(writtenResult, "slug").default([]),
+    panels: distinctList(writtenPanel, "slug").default([]),
+    human_results: distinctList(writtenResult, "slug").default([]),
   });
   const { unit, notes, judge, panels, human_results } = parseFields(schema, file, fileName);
   const cited = <Item extends { source: string; source_part: string | null }>({

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { orNull, statSchema } from "@/lib/contracts/benchmark";
 import type { Reported } from "@/lib/contracts/published";
 import { own } from "@/lib/scoring";
-import { listOf, Known } from "./known";
+import { distinctList, Known } from "./known";
 import type { DescribedTask } from "./tasks";
 
 const share = z.number().min(0).max(1);
@@ -63,7 +63,7 @@ export function aggregatesSchema(described: readonly DescribedTask[]) {
       improvement_rate: orNull(share),
       cost_usd: orNull(z.number().nonnegative()),
       hours: orNull(z.number().positive()),
-      stats: listOf(stat, "stat").default([]),
+      stats: distinctList(stat, "stat").default([]),
     })
     .transform(({ stats, completion, hours, ...written }): Reported => ({
       ...{ stats, completion, hours },

@@ -7,7 +7,7 @@ import { MAX_NAME_CHARS } from "@/lib/contracts/results";
 import { parseFields } from "../fields";
 import { citationFields, cite, figuresField, type Vocabulary } from "./about";
 import { aggregatesSchema } from "./aggregates";
-import { listOf, withDefaults, type Known } from "./known";
+import { distinctList, withDefaults, type Known } from "./known";
 import type { DescribedTask } from "./tasks";
 
 export interface WrittenEntries {
@@ -42,13 +42,13 @@ export function readEntries(
     date: orNull(writtenDate),
     ...citationFields(sources),
     notes: outsideSchema.shape.notes.default([]),
-    claims: listOf(writtenClaim, "stat").default([]),
+    claims: distinctList(writtenClaim, "stat").default([]),
     figures: figuresField(measures),
     aggregates: orNull(aggregatesSchema(tasks)),
   });
   const schema = z.strictObject({
     score_is_mean_of: z.array(measures.one()).min(1).default(["score"]),
-    entries: listOf(writtenEntry, "slug"),
+    entries: distinctList(writtenEntry, "slug"),
   });
   const written = parseFields(schema, withDefaults(file, "entries"), fileName);
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isFields } from "../json";
 import { likelyKey } from "../likely-key";
 import { quote, quoteAll } from "../wording";
 
@@ -41,7 +42,7 @@ export class Known {
 }
 
 /** A list in which no two items have the same `key`. */
-export function listOf<Item extends z.ZodType<Record<Key, string>>, Key extends string>(
+export function distinctList<Item extends z.ZodType<Record<Key, string>>, Key extends string>(
   item: Item,
   key: Key,
 ) {
@@ -54,16 +55,13 @@ export function listOf<Item extends z.ZodType<Record<Key, string>>, Key extends 
   });
 }
 
-const isTable = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** Gives each table of the list `listKey` the keys of `[defaults]` that it does not set itself. */
 export function withDefaults(file: unknown, listKey: string): unknown {
-  if (!isTable(file)) return file;
+  if (!isFields(file)) return file;
   const { defaults, [listKey]: items, ...rest } = file;
-  if (!isTable(defaults) || !Array.isArray(items)) return file;
+  if (!isFields(defaults) || !Array.isArray(items)) return file;
   return {
     ...rest,
-    [listKey]: items.map((item: unknown) => (isTable(item) ? { ...defaults, ...item } : item)),
+    [listKey]: items.map((item: unknown) => (isFields(item) ? { ...defaults, ...item } : item)),
   };
 }

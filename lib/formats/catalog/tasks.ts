@@ -1,10 +1,17 @@
 import { z } from "zod";
 import { describedSpec, orNull } from "@/lib/contracts/benchmark";
 import { slugSchema } from "@/lib/contracts/common";
-import { metricSchema, subtaskSchema, taskSpecSchema, type TaskSpec } from "@/lib/contracts/task";
+import {
+  MAX_METRICS,
+  MAX_SUBTASKS,
+  metricSchema,
+  subtaskSchema,
+  taskSpecSchema,
+  type TaskSpec,
+} from "@/lib/contracts/task";
 import { parseFields } from "../fields";
 import { citationFields, cite, type Vocabulary } from "./about";
-import { listOf, withDefaults } from "./known";
+import { distinctList, withDefaults } from "./known";
 
 export interface DescribedTask {
   slug: string;
@@ -29,7 +36,7 @@ const writtenSubtask = z
   .strictObject({
     slug: slugSchema,
     title: subtaskSchema.shape.title,
-    metrics: listOf(writtenMetric, "slug").min(1).max(100),
+    metrics: distinctList(writtenMetric, "slug").min(1).max(MAX_METRICS),
   })
   .transform((written) => ({ ...written, primary: written.metrics.some(({ scored }) => scored) }));
 
@@ -47,11 +54,11 @@ export function readDescribedTasks(
     category: orNull(task.category),
     baseline: orNull(method),
     reference: orNull(method.extend({ kind: task.reference.unwrap().shape.kind })),
-    subtasks: listOf(writtenSubtask, "slug")
-      .max(200)
+    subtasks: distinctList(writtenSubtask, "slug")
+      .max(MAX_SUBTASKS)
       .refine((subtasks) => subtasks.some(({ primary }) => primary), "needs a metric with scored = true"),
   });
-  const schema = z.strictObject({ tasks: listOf(writtenTask, "slug").min(1) });
+  const schema = z.strictObject({ tasks: distinctList(writtenTask, "slug").min(1) });
 
   const credit = ({ label, source, source_part }: z.output<typeof method>) => {
     const cited = cite(sources, source, source_part);

@@ -14,7 +14,7 @@ import { warnOfDownloads } from "./test-downloads";
 import type { CheckoutOptions, CheckoutReader } from "./types";
 import { writeToml } from "./write-task";
 
-const slugOf = (name: string) =>
+const slugOfFolder = (name: string) =>
   name
     .toLowerCase()
     .replace(/[^a-z0-9_-]+/g, "-")
@@ -24,12 +24,12 @@ const slugOf = (name: string) =>
 /** The folder itself if it is a task, or else the tasks in its tasks/, or else those directly in it. */
 async function findTasks(dir: string): Promise<Found[]> {
   if (await existsIn(dir, TASK_MANIFEST))
-    return [{ slug: slugOf(path.basename(await realpath(dir))), name: "." }];
+    return [{ slug: slugOfFolder(path.basename(await realpath(dir))), name: "." }];
   for (const parent of ["tasks", "."]) {
     const found: Found[] = [];
     for (const folder of await foldersIn(dir, parent)) {
       const name = path.posix.join(parent, folder);
-      if (await existsIn(dir, `${name}/${TASK_MANIFEST}`)) found.push({ slug: slugOf(folder), name });
+      if (await existsIn(dir, `${name}/${TASK_MANIFEST}`)) found.push({ slug: slugOfFolder(folder), name });
     }
     if (found.length > 0) return found;
   }
@@ -68,7 +68,7 @@ async function asOwnBenchmark(dir: string, found: Found[], options: CheckoutOpti
   const name = path.basename(await realpath(dir));
   const notice = `It has no ${BENCHMARK_MANIFEST}, so it gets one track that has room for every task.`;
   return {
-    slug: options.benchmark ?? slugOf(name),
+    slug: options.benchmark ?? slugOfFolder(name),
     manifest: manifestFor(name, readable),
     found,
     notices: found[0]?.name === "." ? [] : [notice],

@@ -3,16 +3,9 @@ import path from "node:path";
 import { stringify } from "smol-toml";
 import { TASK_ADDITIONS, TASK_MANIFEST } from "@/lib/contracts/task";
 import type { DescribedTask } from "../catalog/tasks";
+import { withoutNulls } from "../toml";
 
 type Table = Record<string, unknown>;
-
-/** TOML has no null. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (typeof value !== "object" || value === null) return value;
-  const given = Object.entries(value).filter(([, inner]) => inner !== null && inner !== undefined);
-  return Object.fromEntries(given.map(([key, inner]) => [key, withoutNulls(inner)]));
-}
 
 /** A described task's `subtasks`, as they are typed. A task's only metric has its slug as its key. */
 export function subtaskTables({ spec: { subtasks } }: DescribedTask) {

@@ -1,7 +1,6 @@
+import { MB } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { formatBytes, formatCount } from "../wording";
-
-const MB = 1024 ** 2;
 
 /** Inspect starts a new Zstandard frame after this much, so a file within it is one frame. */
 export const MAX_TEXT_BYTES = 200 * MB;

@@ -1,7 +1,8 @@
+import { exceedsRounding } from "@/lib/boards/claims";
 import { recomputeClaim } from "@/lib/boards/from-results";
 import { Refusal } from "@/lib/contracts/errors";
 import type { ResultEntry, ResultRun } from "@/lib/contracts/results";
-import { compareText, TIE } from "@/lib/scoring";
+import { compareText } from "@/lib/scoring";
 import { groupBy, laterDay, quoteNames } from "./figures";
 import type { Part } from "./input";
 import { checkRunCount } from "./limits";
@@ -67,7 +68,7 @@ function agree(a: ResultRun, b: ResultRun): boolean {
 function disagreements({ path, entry }: Part): string[] {
   return entry.claims.flatMap(({ stat, score, precision }) => {
     const computed = recomputeClaim(stat, entry.runs);
-    if (computed === null || Math.abs(computed - score) <= Math.max(precision - TIE, TIE)) return [];
+    if (computed === null || !exceedsRounding(computed - score, precision)) return [];
     const [theirs, ours] = [score, computed].map((figure) => Number(figure.toPrecision(4)));
     return [
       `${path} states ${theirs} as the ${stat} of ${quoteNames([entry.name])}, but its runs give ${ours}.`,

@@ -1,5 +1,5 @@
 /** ResearchArena keeps each paper in AGENT/TOPIC_trialN. */
-export const PAPER_FOLDER = /^(.+)_trial(\d{1,6})$/;
+export const TOPIC_AND_TRIAL = /^(.+)_trial(\d{1,6})$/;
 
 export const PAPER_FILES = { "paper.tex": "latex", "paper.md": "markdown" } as const;
 export const REVIEWS = "reviews.json";
@@ -11,5 +11,5 @@ const MARKS = new Set([REVIEWS, "idea.json", ...Object.keys(PAPER_FILES)]);
 /** Whether this file shows its folder to be a paper's. */
 export function marksPaperFolder(path: string): boolean {
   const [name = "", folder = ""] = path.split("/").reverse();
-  return MARKS.has(name) && PAPER_FOLDER.test(folder);
+  return MARKS.has(name) && TOPIC_AND_TRIAL.test(folder);
 }

@@ -5,7 +5,7 @@ import { nameOf, numberOf } from "../json";
 import { outcome, quoteNames } from "./figures";
 import type { Folder } from "./folder";
 import type { Part } from "./input";
-import { OUTSIDE_REVIEW, PAPER_FILES, PAPER_FOLDER, REVIEWS } from "./researcharena-folders";
+import { OUTSIDE_REVIEW, PAPER_FILES, REVIEWS, TOPIC_AND_TRIAL } from "./researcharena-folders";
 import { outsideReviewOf, panelOf } from "./researcharena-reviews";
 import { scrubPaper } from "./scrub-paper";
 
@@ -26,7 +26,7 @@ export interface PaperFolder {
 export async function openPaperFolder(folder: Folder): Promise<PaperFolder> {
   const { path } = folder;
   const [name = "", above] = path.split("/").reverse();
-  const [, topic = "", trial = ""] = PAPER_FOLDER.exec(name) ?? [];
+  const [, topic = "", trial = ""] = TOPIC_AND_TRIAL.exec(name) ?? [];
   const panel = await folder.fields(REVIEWS);
   const outside = await folder.fields(OUTSIDE_REVIEW);
   const [source, format] = Object.entries(PAPER_FILES).find(([name]) => folder.names.includes(name)) ?? [];

@@ -1,4 +1,5 @@
-import { boardDataOf, defineTasks } from "@/lib/boards/from-results";
+import { boardDataOf } from "@/lib/boards/from-results";
+import { defineTasks } from "@/lib/boards/from-results-tasks";
 import type { ImportRequest, NewBenchmark } from "@/lib/contracts/api/imports";
 import { describedSpec } from "@/lib/contracts/benchmark";
 import type { BoardData, DataTask } from "@/lib/contracts/board-data";

@@ -1,7 +1,7 @@
 import { and, eq, gt } from "drizzle-orm";
 import type { ReviewItem, Stake } from "@/lib/contracts/api/integrity";
 import { runs, submissions } from "@/lib/db";
-import { scoreRun, statK, taskScore, TIE, type Stat } from "@/lib/scoring";
+import { runsNeeded, scoreRun, taskScore, TIE, type Stat } from "@/lib/scoring";
 import type { Benchmark } from "../benchmarks/load";
 import type { Context } from "../context";
 import { inPieces, type Pause } from "../jobs/pace";
@@ -14,7 +14,7 @@ import { entersStatistics, runsOn, type RunWithResults } from "../runs/results";
 export function stakeOf(stat: Stat, scores: number[], at: number, missing: number): Stake {
   const score = scores[at]!;
   const better = scores.filter((other) => other > score + TIE).length;
-  const weighs = better <= scores.length - (statK(stat) ?? 1);
+  const weighs = better <= scores.length - runsNeeded(stat);
   return {
     kind: weighs && score > missing + TIE ? "sets" : "counts",
     stat,
