@@ -2,14 +2,14 @@
 
 import { useState } from "react";
 import { announceRename } from "../site/account-links";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { TextField } from "../ui/fields";
 
 export function RenameForm({ name }: { name: string | null }) {
   const [saved, setSaved] = useState(false);
 
-  async function rename(field: (name: string) => string) {
+  async function rename(field: ReadField) {
     await api("PATCH /me", { body: { name: field("name") } });
     setSaved(true);
     announceRename();

@@ -6,11 +6,11 @@ import { Link } from "../ui/link";
 import { isApproximate } from "./bounds";
 import { explainStat, INTERVALS, NORMALIZATIONS, TERMS } from "./glossary";
 import { describeTrack } from "./track-limits";
-import { nameInterval, statOf, viewQuery } from "./view";
+import { nameInterval, statOf, statQuery } from "./view";
 
 export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
   const stat = statOf(board);
-  const query = viewQuery(board) + (board.track ? `&track=${board.track}` : "");
+  const query = statQuery(board) + (board.track ? `&track=${board.track}` : "");
   return (
     <div className="max-w-4xl space-y-3">
       <Facts>

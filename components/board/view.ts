@@ -35,13 +35,13 @@ export function namePairedInterval({ interval }: Pick<Board, "interval">): strin
 }
 
 /** Carried along by links, so that the next page shows the number that was clicked. */
-export const viewQuery = ({ stat, interval }: Pick<Board, "stat" | "interval">) =>
+export const statQuery = ({ stat, interval }: Pick<Board, "stat" | "interval">) =>
   `stat=${stat}&interval=${interval.method}`;
 
 export function entryAddress(board: Pick<Board, "stat" | "interval">, id: string, anchor?: string): string {
-  return `/entries/${id}?${viewQuery(board)}${anchor ? `#${anchor}` : ""}`;
+  return `/entries/${id}?${statQuery(board)}${anchor ? `#${anchor}` : ""}`;
 }
 
 export function compareAddress(board: Pick<Board, "benchmark" | "stat" | "interval">, ids: string[]): string {
-  return `/benchmarks/${board.benchmark.slug}/compare?entries=${ids.join(",")}&${viewQuery(board)}`;
+  return `/benchmarks/${board.benchmark.slug}/compare?entries=${ids.join(",")}&${statQuery(board)}`;
 }

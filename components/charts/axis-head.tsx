@@ -7,7 +7,7 @@ const LABEL_HEIGHT = 15;
 const TICKS_HEIGHT = 22;
 const LONGEST_NAME = 20;
 
-function shorten(name: string): string {
+function clipName(name: string): string {
   const letters = [...name];
   return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
 }
@@ -16,7 +16,7 @@ function shorten(name: string): string {
 export function AxisHead({ axis, lines, unit }: Scale) {
   const levels = lines.toSorted((a, b) => b.score - a.score);
   const height = levels.length * LABEL_HEIGHT + TICKS_HEIGHT;
-  const label = levels.map((line) => `${shorten(nameLine(line))} ${formatScore(line.score, unit)}`);
+  const label = levels.map((line) => `${clipName(nameLine(line))} ${formatScore(line.score, unit)}`);
   return (
     <svg
       role="img"

@@ -2,10 +2,10 @@ import { axisOver, formatTick, positionOf, type Axis } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { shorten } from "@/lib/exports/text-width";
-import type { Line } from "./scale";
+import type { DrawnLine } from "./scale";
 import { ACCENT, CARD, EDGE, GRID, HALO, HUMAN, INK, MUTED, strokeOf } from "./symbols";
 
-export interface Dot {
+interface Dot {
   label: string;
   href?: string;
   score: number;
@@ -14,10 +14,10 @@ export interface Dot {
   human?: boolean;
 }
 
-export interface Facet {
+interface Facet {
   title: string;
   dots: Dot[];
-  lines: Line[];
+  lines: DrawnLine[];
 }
 
 interface Props {
@@ -61,7 +61,7 @@ export function DotPlot({ facets, ...scale }: Props) {
   );
 }
 
-function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: number; among: Line[] }) {
+function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: number; among: DrawnLine[] }) {
   const { title, dots, lines, label, unit, origin, axis, top, among, format = formatScore } = props;
   const x = (value: number) => positionOf(axis, value);
   const bottom = top + dots.length * ROW - 4;

@@ -20,7 +20,7 @@ export interface Cell {
   baseline?: number | null;
 }
 
-export interface HeatRow extends Head {
+interface HeatRow extends Head {
   cells: Cell[];
 }
 

@@ -2,10 +2,10 @@ import { positionOf } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { TIE } from "@/lib/scoring/constants";
 import { MEAN_MARK, SCORE_MARK } from "./marks";
-import { lineStyle, type Estimate, type Scale } from "./scale";
+import { lineStyle, type DrawnScore, type Scale } from "./scale";
 
 /** One row's score, interval and mean, against the lines. It fills its parent. */
-export function IntervalStrip({ row, scale: { axis, lines, unit } }: { row: Estimate; scale: Scale }) {
+export function IntervalStrip({ row, scale: { axis, lines, unit } }: { row: DrawnScore; scale: Scale }) {
   const { score, low, high, mean } = row;
   const x = (value: number) => positionOf(axis, value);
   const bounded = low !== null && high !== null;

@@ -2,7 +2,7 @@ import { range, ticks } from "d3-array";
 import { axisOver, type Axis } from "@/lib/boards/axis";
 import { formatHours, formatUsd } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import type { Line } from "./scale";
+import type { DrawnLine } from "./scale";
 import type { Look } from "./symbols";
 
 export interface PlotPoint {
@@ -27,7 +27,7 @@ export interface Plot {
   x: { label: string; kind: "k" | "usd" | "hours" | "date" | "amount" };
   y: { label: string; unit: Unit };
   series: PlotSeries[];
-  lines: Line[];
+  lines: DrawnLine[];
 }
 
 const DAY = 86_400_000;

@@ -16,13 +16,13 @@ import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import { axisProps, TICK, Tip } from "./chart-parts";
-import type { Line } from "./scale";
+import type { DrawnLine } from "./scale";
 import { EDGE, GRID, lookOf, Mark, strokeOf } from "./symbols";
 import { TaskTick, useTaskWidth } from "./task-tick";
 
 export interface Runs {
   unit: Unit;
-  tasks: { task: string; lines: Line[] }[];
+  tasks: { task: string; lines: DrawnLine[] }[];
   /** `tasks` follows the order of the chart's. */
   series: { name: string; tasks: { href: string; scores: number[] }[] }[];
 }

@@ -2,22 +2,25 @@ import { axisOver, type Axis } from "@/lib/boards/axis";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
 
-export type Estimate = Pick<BoardEntry, "score" | "low" | "high" | "mean">;
-export type Line = Pick<Board["baselines"][number], "id" | "kind" | "label" | "score" | "human">;
+export type DrawnScore = Pick<BoardEntry, "score" | "low" | "high" | "mean">;
+export type DrawnLine = Pick<Board["baselines"][number], "id" | "kind" | "label" | "score" | "human">;
 
 /** What all the rows of one drawing share. */
 export interface Scale {
   axis: Axis;
-  lines: Line[];
+  lines: DrawnLine[];
   unit: Unit;
 }
 
-export function scaleFor(rows: Estimate[], lines: Line[], unit: Unit = "score"): Scale {
+/** A line without its evidence, which the browser does not need to draw it. */
+export const bare = ({ id, kind, label, score, human }: DrawnLine) => ({ id, kind, label, score, human });
+
+export function scaleFor(rows: DrawnScore[], lines: DrawnLine[], unit: Unit = "score"): Scale {
   const values: (number | null)[] = lines.map(({ score }) => score);
   for (const { score, low, high, mean } of rows) if (score !== null) values.push(score, low, high, mean);
   return {
     axis: axisOver(values),
-    lines: lines.map(({ id, kind, label, score, human }) => ({ id, kind, label, score, human })),
+    lines: lines.map(bare),
     unit,
   };
 }
@@ -28,5 +31,5 @@ const LINE_STYLES = {
   human: { stroke: "var(--color-human)", strokeWidth: 1.75 },
 };
 
-export const lineStyle = ({ kind, human }: Pick<Line, "kind" | "human">) =>
+export const lineStyle = ({ kind, human }: Pick<DrawnLine, "kind" | "human">) =>
   LINE_STYLES[kind === "baseline" ? kind : human ? "human" : "reference"];

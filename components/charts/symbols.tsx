@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { lineStyle, type Line } from "./scale";
+import { lineStyle, type DrawnLine } from "./scale";
 
 /** Charts paint with these attributes and never with classes, so that a saved copy needs no style sheet. */
 export const INK = "var(--color-ink)";
@@ -67,13 +67,13 @@ export const markKey = (look: Look, label: string): LegendKey => ({ mark: <Mark 
 const DASHES = ["none", "7 3", "1.5 2.5", "7 2 1.5 2"];
 
 /** A line's stroke among the lines of its chart: where there are several targets, dashes tell them apart. */
-export function strokeOf(line: Line, among: readonly Line[]) {
+export function strokeOf(line: DrawnLine, among: readonly DrawnLine[]) {
   const targets = [...new Set(among.filter(({ kind }) => kind !== "baseline").map(({ id }) => id))];
   const place = targets.indexOf(line.id);
   return { ...lineStyle(line), ...(place > 0 && { strokeDasharray: DASHES[place % DASHES.length] }) };
 }
 
-export function lineKeys(lines: readonly Line[], upright = false): LegendKey[] {
+export function lineKeys(lines: readonly DrawnLine[], upright = false): LegendKey[] {
   const ends = upright ? { y1: -8, y2: 8 } : { x1: -9, x2: 9 };
   return [...new Map(lines.map((line) => [line.id, line])).values()].map((line) => ({
     mark: <line {...ends} {...strokeOf(line, lines)} />,

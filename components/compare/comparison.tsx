@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { rankedAgents } from "../board/headline";
-import { viewQuery } from "../board/view";
+import { statQuery } from "../board/view";
 import { Link } from "../ui/link";
 import { Credits } from "../views/credits";
 import { Matrix } from "./matrix";
@@ -33,7 +33,7 @@ export function Comparison({ benchmark, board, compared, query, picker }: Props)
     !query.has("track") &&
     !sides.some(({ id }) => id === leader?.id) &&
     leader;
-  const json = `/api/v1/benchmarks/${board.benchmark.slug}/compare?entries=${sides.map(({ id }) => id).join(",")}&${viewQuery(board)}`;
+  const json = `/api/v1/benchmarks/${board.benchmark.slug}/compare?entries=${sides.map(({ id }) => id).join(",")}&${statQuery(board)}`;
   return (
     <div className="space-y-10 pt-2">
       <div className="space-y-4">

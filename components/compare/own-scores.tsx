@@ -1,7 +1,7 @@
 import type { Board } from "@/lib/contracts/api/boards";
 import { entryAddress } from "../board/view";
+import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
-import { Figure } from "../charts/figure";
 import { LEADING, lineKeys, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LineEvidence, LineNotes } from "../views/line-notes";
@@ -35,7 +35,7 @@ export function OwnScores({ board, sides }: { board: Board; sides: Side[] }) {
   const what =
     "Each entry over all tasks, with its own interval. Two of these can overlap while the paired test still tells them apart.";
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={what}
       caption={`${board.benchmark.name}. ${what}`}
@@ -61,6 +61,6 @@ export function OwnScores({ board, sides }: { board: Board; sides: Side[] }) {
         label={scoreLabel(board)}
         unit={board.unit}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

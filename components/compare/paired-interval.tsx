@@ -2,8 +2,8 @@ import { formatGap, formatDifference, NONE } from "@/lib/boards/format";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { statWord } from "@/lib/scoring/view";
 import { namePairedInterval } from "../board/view";
+import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
-import { Figure } from "../charts/figure";
 import { intervalKey, LEADING, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { Heads, NUMBER, RowHead } from "../views/parts";
@@ -30,7 +30,7 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
   const what =
     "Both sides are resampled on the same tasks, so difficulty cancels out. A lead needs the whole interval clear of zero.";
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={what}
       caption={`${board.benchmark.name}. ${pairs.length === 1 ? pairs[0]!.sentence : what}`}
@@ -64,6 +64,6 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
         origin={0}
         format={formatDifference}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

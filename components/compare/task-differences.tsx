@@ -2,7 +2,7 @@ import { formatGap, formatScore } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { statWord, TIE } from "@/lib/scoring";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { DifferenceChart } from "../charts/late-charts";
 import { ACCENT, EDGE } from "../charts/symbols";
 import { Table } from "../ui/table";
@@ -43,7 +43,7 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
     </td>
   );
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={what}
       caption={`${board.benchmark.name}. ${what}${page.part}`}
@@ -76,6 +76,6 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
         unit={unit}
         tasks={page.items.map(({ task, difference }) => ({ task: titles.get(task) ?? task, difference }))}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { REMEDIES, type CorrectionView, type Remedy, type TaskChange } from "@/lib/contracts/api/corrections";
-import { curatedPath } from "../drafts/wording";
+import { curatedPath } from "../drafts/paths";
 import { shortVersion } from "../task/version-badge";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";

@@ -21,7 +21,7 @@ function Estimate({ name, amount: { expected, most }, format }: EstimateProps) {
   );
 }
 
-export function Cost({ preview: { runs, gpuHours, judgingUsd } }: { preview: Preview }) {
+export function CorrectionCost({ preview: { runs, gpuHours, judgingUsd } }: { preview: Preview }) {
   return (
     <Figures>
       <Figure name={<Term means={KINDS.rescore.means}>Runs rescored</Term>}>

@@ -2,8 +2,8 @@
 
 import { useState } from "react";
 import type { BoardRules, Normalization } from "@/lib/scoring";
-import { correctionPath } from "../drafts/wording";
-import { ActionForm } from "../ui/action-form";
+import { correctionPath } from "../drafts/paths";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { SelectField, TextField } from "../ui/fields";
 
@@ -17,7 +17,7 @@ export function ScoringForm({ benchmarks }: { benchmarks: ({ slug: string; name:
   const [chosen, setChosen] = useState(benchmarks[0]);
   if (!chosen) return null;
 
-  async function propose(field: (name: string) => string) {
+  async function propose(field: ReadField) {
     const floor = field("floor") === "" ? null : Number(field("floor"));
     const rules = { normalization: field("normalization") as Normalization, floor };
     const { id } = await api("POST /benchmarks/{slug}/corrections", {

@@ -7,7 +7,7 @@ import { api, describeFailure } from "../ui/api";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
 import { useAddress } from "../ui/use-address";
-import { Line, VERBATIM } from "./inputs";
+import { TextLine, VERBATIM } from "./inputs";
 import type { Edits } from "./use-edits";
 
 const base64Of = (file: File) =>
@@ -72,7 +72,13 @@ export function AddFile({ draft, edits }: { draft: DraftView; edits: Edits }) {
         attempt(open);
       }}
     >
-      <Line label="Add a file" placeholder="tests/grade.py" {...VERBATIM} value={typed} onChange={setTyped} />
+      <TextLine
+        label="Add a file"
+        placeholder="tests/grade.py"
+        {...VERBATIM}
+        value={typed}
+        onChange={setTyped}
+      />
       <div className="flex flex-wrap gap-2">
         <Button small type="submit">
           Write it here

@@ -39,7 +39,7 @@ function useLiveCheck(given: TaskCheck | null) {
   return { check, trouble };
 }
 
-export function CheckReport({ check: given, start }: Props) {
+export function TaskCheckReport({ check: given, start }: Props) {
   const { check, trouble } = useLiveCheck(given);
   return (
     <Section

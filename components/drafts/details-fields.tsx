@@ -4,7 +4,7 @@ import { FieldLine } from "../ui/field-line";
 import { CheckField } from "../ui/fields";
 import { Section } from "../ui/section";
 import { TextArea } from "../ui/text-area";
-import { binder, Line, VERBATIM } from "./inputs";
+import { binder, TextLine, VERBATIM } from "./inputs";
 import { MethodInputs } from "./method-fields";
 import { PaperFields } from "./paper-fields";
 import type { FormProps, TaskForm } from "./task-form";
@@ -22,11 +22,11 @@ export function DetailsFields({ form, onChange }: FormProps) {
     <Columns>
       <Column>
         <Section title="What readers see">
-          <Line label="Title" {...bind("title")} />
+          <TextLine label="Title" {...bind("title")} />
           <TextArea label="Summary" {...bind("summary")} />
           <FieldLine>
-            <Line label="Category" {...bind("category")} />
-            <Line label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
+            <TextLine label="Category" {...bind("category")} />
+            <TextLine label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
           </FieldLine>
         </Section>
         <Section
@@ -47,7 +47,7 @@ export function DetailsFields({ form, onChange }: FormProps) {
               >
                 <MethodInputs method={credit} onChange={replace} />
                 <FieldLine>
-                  <Line label="Its licence" {...binder(credit, replace)("license")} />
+                  <TextLine label="Its licence" {...binder(credit, replace)("license")} />
                   <Button onClick={() => onChange({ data: form.data.toSpliced(index, 1) })}>Remove</Button>
                 </FieldLine>
               </div>
@@ -74,8 +74,8 @@ export function DetailsFields({ form, onChange }: FormProps) {
         </Section>
         <Section title="The check" about="A tolerance is a share of the value: 0.01 is one in a hundred.">
           <FieldLine>
-            <Line label="Tolerance" placeholder="0.01" {...bind("tolerance")} />
-            <Line label="Tolerance between gradings" {...bind("gradingTolerance")} />
+            <TextLine label="Tolerance" placeholder="0.01" {...bind("tolerance")} />
+            <TextLine label="Tolerance between gradings" {...bind("gradingTolerance")} />
           </FieldLine>
           <TextArea
             label="Files that are no secret"

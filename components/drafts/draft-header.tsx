@@ -4,8 +4,9 @@ import { api } from "../ui/api";
 import { ConfirmButton } from "../ui/confirm-button";
 import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
-import { StateBadge } from "./state-badge";
-import { isProposal, TASKS_TRAIL } from "./wording";
+import { TASKS_TRAIL } from "./paths";
+import { DraftStateBadge } from "./state-badge";
+import { isProposal } from "./wording";
 
 export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boolean }) {
   const { id, spec, state, hash, benchmark, task, proposal } = draft;
@@ -26,7 +27,7 @@ export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boole
       trail={trail}
       marks={
         <>
-          <StateBadge state={state} />
+          <DraftStateBadge state={state} />
           <VersionBadge hash={hash} />
         </>
       }

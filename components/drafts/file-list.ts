@@ -1,6 +1,6 @@
 import type { DraftView, FileEdit } from "@/lib/contracts/api/drafts";
 
-export interface ListedFile {
+interface ListedFile {
   path: string;
   /** Null for one that is not saved yet. */
   bytes: number | null;

@@ -10,7 +10,7 @@ interface Props extends Omit<ComponentProps<"input">, "onChange" | "value"> {
 /** For names that programs read. */
 export const VERBATIM = { autoComplete: "off", autoCapitalize: "none", spellCheck: false } as const;
 
-export function Line({ onChange, ...props }: Props) {
+export function TextLine({ onChange, ...props }: Props) {
   return <TextField required={false} {...props} onChange={({ target }) => onChange(target.value)} />;
 }
 

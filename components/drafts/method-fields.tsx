@@ -5,7 +5,7 @@ import { FieldLine } from "../ui/field-line";
 import { SelectField } from "../ui/fields";
 import { Section } from "../ui/section";
 import { TextArea } from "../ui/text-area";
-import { binder, Line, VERBATIM } from "./inputs";
+import { binder, TextLine, VERBATIM } from "./inputs";
 import type { FormProps, MethodFields } from "./task-form";
 
 const KINDS: Record<(typeof REFERENCE_KINDS)[number], string> = {
@@ -25,10 +25,10 @@ export function MethodInputs<Method extends MethodFields>({ method, onChange }: 
   return (
     <>
       <FieldLine>
-        <Line label="Name" {...bind("label")} />
-        <Line label="Address" inputMode="url" placeholder="https://" {...bind("url")} />
+        <TextLine label="Name" {...bind("label")} />
+        <TextLine label="Address" inputMode="url" placeholder="https://" {...bind("url")} />
       </FieldLine>
-      <Line label="Source" placeholder="Authors, year, table" {...bind("source")} />
+      <TextLine label="Source" placeholder="Authors, year, table" {...bind("source")} />
     </>
   );
 }
@@ -58,8 +58,8 @@ export function MethodSections({ form: { baseline, reference }, onChange }: Form
         />
         <MethodInputs method={reference} onChange={(reference) => onChange({ reference })} />
         <FieldLine>
-          <Line label="People or attempts" inputMode="numeric" {...bind("n")} />
-          <Line label="Hours that each had" inputMode="decimal" {...bind("hours")} />
+          <TextLine label="People or attempts" inputMode="numeric" {...bind("n")} />
+          <TextLine label="Hours that each had" inputMode="decimal" {...bind("hours")} />
         </FieldLine>
       </Section>
     </Columns>

@@ -2,7 +2,7 @@ import { TERMS } from "../board/glossary";
 import { Button } from "../ui/button";
 import { FieldLine } from "../ui/field-line";
 import { CheckField, SelectField } from "../ui/fields";
-import { binder, Line, VERBATIM } from "./inputs";
+import { binder, TextLine, VERBATIM } from "./inputs";
 import {
   defaultKey,
   metricName,
@@ -59,8 +59,13 @@ function Subtask({ name, value: subtask, onChange, onRemove }: ItemProps<Subtask
     >
       <div className="space-y-3 bg-well/60">
         <FieldLine>
-          <Line label="Sub-task" {...bind("title")} />
-          <Line label="Sub-task’s slug" placeholder={namesOf(subtask).slug} {...VERBATIM} {...bind("slug")} />
+          <TextLine label="Sub-task" {...bind("title")} />
+          <TextLine
+            label="Sub-task’s slug"
+            placeholder={namesOf(subtask).slug}
+            {...VERBATIM}
+            {...bind("slug")}
+          />
           <Button onClick={() => setMetrics([...subtask.metrics, NEW_METRIC])}>Add a metric</Button>
           {onRemove && <Button onClick={onRemove}>Remove the sub-task</Button>}
         </FieldLine>
@@ -95,15 +100,15 @@ function Metric({
   return (
     <div role="group" aria-label={`Metric: ${name}`} className="space-y-3">
       <FieldLine>
-        <Line label="Metric" {...bind("title")} />
+        <TextLine label="Metric" {...bind("title")} />
         <SelectField
           label="Direction"
           choices={DIRECTIONS}
           value={metric.direction}
           onChange={({ target }) => bind("direction").onChange(target.value)}
         />
-        <Line label="Baseline" {...VERBATIM} {...bind("baseline")} />
-        <Line label="Reference" {...VERBATIM} {...bind("reference")} />
+        <TextLine label="Baseline" {...VERBATIM} {...bind("baseline")} />
+        <TextLine label="Reference" {...VERBATIM} {...bind("reference")} />
         {onRemove && <Button onClick={onRemove}>Remove the metric</Button>}
       </FieldLine>
       <details>
@@ -118,9 +123,19 @@ function Metric({
         </summary>
         <div className="space-y-3 pt-3">
           <FieldLine>
-            <Line label="Metric’s slug" placeholder={namesOf(metric).slug} {...VERBATIM} {...bind("slug")} />
-            <Line label="Key in the grader’s reward.json" placeholder={key} {...VERBATIM} {...bind("key")} />
-            <Line
+            <TextLine
+              label="Metric’s slug"
+              placeholder={namesOf(metric).slug}
+              {...VERBATIM}
+              {...bind("slug")}
+            />
+            <TextLine
+              label="Key in the grader’s reward.json"
+              placeholder={key}
+              {...VERBATIM}
+              {...bind("key")}
+            />
+            <TextLine
               label="Or the mean of these metrics"
               placeholder="Slugs, with commas"
               {...VERBATIM}
@@ -128,10 +143,10 @@ function Metric({
             />
           </FieldLine>
           <FieldLine>
-            <Line label="Least plausible value" {...VERBATIM} {...bind("min")} />
-            <Line label="Greatest plausible value" {...VERBATIM} {...bind("max")} />
-            <Line label="Tolerance, in its own unit" {...VERBATIM} {...bind("tolerance")} />
-            <Line label="Cap on a lower-is-better ratio" {...VERBATIM} {...bind("cap")} />
+            <TextLine label="Least plausible value" {...VERBATIM} {...bind("min")} />
+            <TextLine label="Greatest plausible value" {...VERBATIM} {...bind("max")} />
+            <TextLine label="Tolerance, in its own unit" {...VERBATIM} {...bind("tolerance")} />
+            <TextLine label="Cap on a lower-is-better ratio" {...VERBATIM} {...bind("cap")} />
           </FieldLine>
           <CheckField
             label="Scored"

@@ -10,11 +10,11 @@ import { Failure } from "../ui/notice";
 import { RadioCard } from "../ui/radio-card";
 import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
-import { Line, VERBATIM } from "./inputs";
+import { TextLine, VERBATIM } from "./inputs";
 import { PaperFields } from "./paper-fields";
+import { draftPath, proposalPath } from "./paths";
 import { readDetails } from "./task-form";
 import { useFolderZone } from "./use-folder-zone";
-import { draftPath, proposalPath } from "./wording";
 
 const STARTS = {
   form: { name: "From a small working task", about: "Then put in your own instruction, data and grader." },
@@ -93,7 +93,7 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
           </RadioCard>
         ))}
       </fieldset>
-      {start === "form" ? <Line label="Title" required {...bind("title")} /> : zone}
+      {start === "form" ? <TextLine label="Title" required {...bind("title")} /> : zone}
       <FieldLine>
         <SelectField
           label="Benchmark"
@@ -101,7 +101,7 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
           value={benchmark}
           onChange={({ target }) => setBenchmark(target.value)}
         />
-        <Line
+        <TextLine
           label="Slug"
           required={!suggested}
           placeholder={suggested}
@@ -115,7 +115,7 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
           <p className="pt-2 text-sm text-muted">The rest is optional, and can be changed later.</p>
           <TextArea label="Summary" rows={2} {...bind("summary")} />
           <PaperFields paper={form.paper} onChange={(paper) => setForm({ ...form, paper })} />
-          <Line label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
+          <TextLine label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
         </>
       )}
       {lab && <TextArea label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}

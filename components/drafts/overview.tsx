@@ -7,7 +7,7 @@ import { Column, Columns } from "../ui/columns";
 import { Facts } from "../ui/facts";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
-import { CheckReport } from "./check-report";
+import { TaskCheckReport } from "./check-report";
 import { ProposalDecision, ProposalFacts } from "./proposal-review";
 import { Publishing } from "./publishing";
 import { isProposal } from "./wording";
@@ -39,7 +39,7 @@ export function Overview({ draft, check, dirty, forLab }: Props) {
             {!forLab && <ProposalDecision draft={draft} />}
           </>
         ) : (
-          <CheckReport
+          <TaskCheckReport
             check={check}
             start={dirty ? "Save your changes first." : draft.editable ? start : ""}
           />

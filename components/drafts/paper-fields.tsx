@@ -1,5 +1,5 @@
 import { FieldLine } from "../ui/field-line";
-import { binder, Line } from "./inputs";
+import { binder, TextLine } from "./inputs";
 import type { TaskForm } from "./task-form";
 
 interface Props {
@@ -11,10 +11,10 @@ export function PaperFields({ paper, onChange }: Props) {
   const bind = binder(paper, onChange);
   return (
     <>
-      <Line label="Paper’s title" {...bind("title")} />
+      <TextLine label="Paper’s title" {...bind("title")} />
       <FieldLine>
-        <Line label="Paper’s address" inputMode="url" placeholder="https://" {...bind("url")} />
-        <Line label="First made public" type="date" {...bind("date")} />
+        <TextLine label="Paper’s address" inputMode="url" placeholder="https://" {...bind("url")} />
+        <TextLine label="First made public" type="date" {...bind("date")} />
       </FieldLine>
     </>
   );

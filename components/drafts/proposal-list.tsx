@@ -4,7 +4,7 @@ import { Link } from "../ui/link";
 import { Empty } from "../ui/notice";
 import { Row, Rows } from "../ui/rows";
 import { Time } from "../ui/time";
-import { proposalPath } from "./wording";
+import { proposalPath } from "./paths";
 
 const NAMES = {
   proposed: "Waiting",

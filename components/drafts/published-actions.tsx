@@ -4,8 +4,8 @@ import type { TaskCheck } from "@/lib/contracts/api/checks";
 import { ActionButton } from "../ui/action-button";
 import { api } from "../ui/api";
 import { Link } from "../ui/link";
-import { CheckReport } from "./check-report";
-import { correctionPath, draftPath } from "./wording";
+import { TaskCheckReport } from "./check-report";
+import { correctionPath, draftPath } from "./paths";
 
 interface Target {
   benchmark: string;
@@ -54,7 +54,7 @@ export function PublishedCheck({
 }: Target & { version: string; check: TaskCheck | null }) {
   const params = { slug: benchmark, task };
   return (
-    <CheckReport
+    <TaskCheckReport
       check={check}
       start={() => api("POST /benchmarks/{slug}/tasks/{task}/checks", { params, body: { version } })}
     />

@@ -6,7 +6,7 @@ import { ConfirmButton } from "../ui/confirm-button";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
-import { correctionPath, curatedPath } from "./wording";
+import { correctionPath, curatedPath } from "./paths";
 
 export function Publishing({ draft, dirty }: { draft: DraftView; dirty: boolean }) {
   return (

@@ -3,8 +3,8 @@ import { shortVersion } from "../task/version-badge";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
 import { Time } from "../ui/time";
-import { StateBadge } from "./state-badge";
-import { curatedPath, draftPath } from "./wording";
+import { curatedPath, draftPath } from "./paths";
+import { DraftStateBadge } from "./state-badge";
 
 export function TaskRows({ tasks }: { tasks: TaskRow[] }) {
   return (
@@ -31,7 +31,7 @@ export function TaskRows({ tasks }: { tasks: TaskRow[] }) {
               </>
             }
           >
-            <StateBadge state={state} />
+            <DraftStateBadge state={state} />
           </Row>
         );
       })}

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { ReviewLink } from "@/lib/contracts/api/ledger";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
@@ -24,7 +24,7 @@ const ANONYMOUS = (
 export function ReviewLinks({ id, links, inLab }: { id: string; links: ReviewLink[]; inLab: boolean }) {
   const [made, setMade] = useState<Output<"POST /entries/{id}/review-links">>();
 
-  async function create(field: (name: string) => string) {
+  async function create(field: ReadField) {
     const body = { label: field("label"), anonymous: field("anonymous") !== "" };
     setMade(await api("POST /entries/{id}/review-links", { params: { id }, body }));
   }

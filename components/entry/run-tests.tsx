@@ -3,7 +3,7 @@ import { listed } from "@/lib/boards/grading";
 import type { EntryTask } from "@/lib/contracts/api/boards";
 import { Section } from "../ui/section";
 import { FigureHeads, Table } from "../ui/table";
-import { nameRun } from "./task-sections";
+import { nameRun } from "./wording";
 
 export function RunTests({ runs, task }: Pick<EntryTask, "runs" | "task">) {
   const failed = runs.map(({ tests }) => new Set(tests?.flatMap(({ name, passed }) => (passed ? [] : name))));

@@ -8,13 +8,12 @@ import { Section } from "../ui/section";
 import { FigureHeads, Table } from "../ui/table";
 import { RunStatusOf } from "./run-status";
 import { TaskValues } from "./task-values";
+import { nameRun } from "./wording";
 
 interface Props {
   benchmark: BenchmarkView;
   found: EntryTask;
 }
-
-export const nameRun = (run: string) => (/^\d+$/.test(run) ? `Run ${run}` : run);
 
 const paperAddress = ({ entry, task }: EntryTask, { id, run }: EntryTask["runs"][number]) =>
   id ? `/runs/${id}/paper` : `/entries/${entry.id}/tasks/${task.slug}/paper?run=${encodeURIComponent(run)}`;

@@ -7,7 +7,7 @@ import { formatRaw } from "../ui/format";
 import { Table } from "../ui/table";
 
 /** A run, or the raw values that a paper prints for one statistic. */
-export interface ValueColumn {
+interface ValueColumn {
   head: ReactNode;
   values: NonNullable<EntryTask["aggregates"][number]["raw"]>;
   /** Whether a missing value means that it left none, and not that none is known yet. */

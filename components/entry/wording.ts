@@ -8,3 +8,5 @@ export function describeEntry({ benchmark, stat, unit }: EntryView["board"], row
   if (row.rank === null || !row.hasResult) return undefined;
   return `Rank ${row.rank} on ${benchmark.name}: ${statWord(stat)} ${formatScore(row.score, unit)}. ${PROVENANCES[row.provenance].means}`;
 }
+
+export const nameRun = (run: string) => (/^\d+$/.test(run) ? `Run ${run}` : run);

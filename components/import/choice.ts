@@ -3,7 +3,7 @@ import { counted } from "@/lib/contracts/amounts";
 import { filesUnder } from "../ui/dropped-files";
 import type { Picked } from "../ui/drop-zone";
 
-export function nameOf({ entries, files }: Picked): string {
+export function namePicked({ entries, files }: Picked): string {
   const tops = new Set(
     entries.length > 0
       ? entries.map(({ name, isDirectory }) => (isDirectory ? `${name}/` : name))

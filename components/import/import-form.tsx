@@ -8,7 +8,7 @@ import { DropZone, type Picked } from "../ui/drop-zone";
 import { CheckField, TextField } from "../ui/fields";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
-import { nameOf, readPicked, readReferences } from "./choice";
+import { namePicked, readPicked, readReferences } from "./choice";
 import { ImportGuide } from "./import-guide";
 import { NewBenchmarkFields } from "./new-benchmark-fields";
 import { Preview } from "./preview";
@@ -62,7 +62,7 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Field
       <DropZone
         label="Results"
         prompt="Drop a table, a job’s folder or logs here"
-        chosen={picked && { name: nameOf(picked), about: "Drop others to replace these." }}
+        chosen={picked && { name: namePicked(picked), about: "Drop others to replace these." }}
         fileButton="Choose files"
         fileInput={{ multiple: true }}
         onPick={setPicked}

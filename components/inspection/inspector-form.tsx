@@ -2,7 +2,7 @@
 
 import type { InspectorView } from "@/lib/contracts/api/inspections";
 import { ActionButton } from "../ui/action-button";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { CheckField, SelectField, TextField } from "../ui/fields";
 
@@ -14,7 +14,7 @@ interface Props {
 
 export function InspectorForm({ slug, inspector, labs }: Props) {
   const params = { slug };
-  const save = (field: (name: string) => string) =>
+  const save = (field: ReadField) =>
     api("PUT /benchmarks/{slug}/inspector", {
       params,
       body: {

@@ -1,7 +1,7 @@
 import type { ReviewedFlag } from "@/lib/contracts/api/integrity";
 import { DETECTOR_TITLES, type Severity } from "@/lib/contracts/flags";
-import { Decision } from "../rubric/decision";
 import { Badge } from "../ui/badge";
+import { Decision } from "../ui/decision";
 import { inertText } from "../ui/inert-text";
 import { EvidenceList, type RunIds } from "./evidence";
 

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { LabView } from "@/lib/contracts/api/accounts";
 import { ActionButton } from "../ui/action-button";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { SelectField, TextField } from "../ui/fields";
 import { Notice } from "../ui/notice";
@@ -20,7 +20,7 @@ const CHOICES = [
 export function Invitations({ lab: { slug, invitations } }: { lab: LabView }) {
   const [made, setMade] = useState<Output<"POST /labs/{slug}/invitations">>();
 
-  async function invite(field: (name: string) => string) {
+  async function invite(field: ReadField) {
     const body = { email: field("email"), role: field("role") as "member" | "owner" };
     setMade(await api("POST /labs/{slug}/invitations", { params: { slug }, body }));
   }

@@ -4,7 +4,7 @@ import { useId, useRef, useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { LabView } from "@/lib/contracts/api/accounts";
 import type { SecretView } from "@/lib/contracts/api/secrets";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { ConfirmButton } from "../ui/confirm-button";
 import { TextField } from "../ui/fields";
@@ -19,7 +19,7 @@ export function Secrets({ lab: { slug, role }, secrets }: { lab: LabView; secret
   const value = useRef<HTMLTextAreaElement>(null);
   const id = useId();
 
-  async function store(field: (name: string) => string) {
+  async function store(field: ReadField) {
     setStored(undefined);
     const params = { slug, name: field("secret").trim() };
     setStored(

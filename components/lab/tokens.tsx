@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { LabView } from "@/lib/contracts/api/accounts";
 import { nameOf } from "../account/person";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
@@ -23,7 +23,7 @@ export function Tokens({
 }) {
   const [made, setMade] = useState<Output<"POST /labs/{slug}/tokens">>();
 
-  async function create(field: (name: string) => string) {
+  async function create(field: ReadField) {
     const body = { name: field("name"), maintainer: field("maintainer") !== "" };
     setMade(await api("POST /labs/{slug}/tokens", { params: { slug }, body }));
   }

@@ -5,7 +5,7 @@ import type { Output } from "@/lib/client/api";
 import type { RunnerView } from "@/lib/contracts/api/runners";
 import { ManualLink } from "../manual/manual-link";
 import { ActionButton } from "../ui/action-button";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { ConfirmButton } from "../ui/confirm-button";
 import { TextField } from "../ui/fields";
@@ -18,7 +18,7 @@ type Secret = Output<"POST /runners">;
 export function RunnerList({ runners, portalUrl }: { runners: RunnerView[]; portalUrl: string }) {
   const [made, setMade] = useState<Secret & { rotated: boolean }>();
 
-  async function register(field: (name: string) => string) {
+  async function register(field: ReadField) {
     setMade({ ...(await api("POST /runners", { body: { name: field("name") } })), rotated: false });
   }
   async function rotate(id: string) {

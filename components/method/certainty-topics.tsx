@@ -11,7 +11,7 @@ import { MAX_EXACT_TASKS, MAX_ROUGH_TASKS } from "@/lib/scoring/constants";
 import { DotPlot } from "../charts/dot-plot";
 import { formatShare } from "../ui/format";
 import { exampleBoard, PASSES } from "./example";
-import { spellBounds, WorkedTable, Worked, type Topic } from "./topic";
+import { spellBounds, WorkedTable, Worked, type MethodTopic } from "./topic";
 
 function Intervals() {
   const rows = INTERVAL_METHODS.map((method) => ({ method, ...exampleBoard("mean", method).first }));
@@ -140,7 +140,7 @@ function Paired() {
   );
 }
 
-export const CERTAINTY: Topic[] = [
+export const CERTAINTY: MethodTopic[] = [
   { id: "intervals", title: "Intervals", Body: Intervals },
   { id: "wilson", title: "Wilson’s interval", Body: Wilson },
   { id: "ranks", title: "Ranks and ranges", Body: Ranks },

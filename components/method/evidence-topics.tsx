@@ -6,7 +6,7 @@ import { PROVENANCES } from "../board/provenances";
 import { Fact, Facts } from "../ui/facts";
 import { Snippet } from "../ui/snippet";
 import { AGENTS, CLAIM, exampleBoard } from "./example";
-import { WorkedTable, Worked, type Topic } from "./topic";
+import { WorkedTable, Worked, type MethodTopic } from "./topic";
 
 function Provenance() {
   return (
@@ -124,7 +124,7 @@ function Recompute() {
   );
 }
 
-export const EVIDENCE: Topic[] = [
+export const EVIDENCE: MethodTopic[] = [
   { id: "provenance", title: "Provenance", Body: Provenance },
   { id: "reported", title: "Reported rows and claims", Body: Reported },
   { id: "human-baselines", title: "Human baselines", Body: Humans },

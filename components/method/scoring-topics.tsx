@@ -3,7 +3,7 @@ import { DEFAULT_CAP, floorOf, normalize, scoreRun } from "@/lib/scoring";
 import { COMPLETION_BY_TESTS } from "../board/glossary";
 import { formatRaw, formatShare } from "../ui/format";
 import { ACCURACY, AGENTS, exampleBoard, LARGER_RUN, LARGER_TASK, LOSS, RULES, TASKS } from "./example";
-import { WorkedTable, Worked, type Topic } from "./topic";
+import { WorkedTable, Worked, type MethodTopic } from "./topic";
 
 function Example() {
   const raw = (values: (number | null)[]) => values.map((value) => value ?? "failed").join(", ");
@@ -152,7 +152,7 @@ function Improvement() {
   );
 }
 
-export const SCORING: Topic[] = [
+export const SCORING: MethodTopic[] = [
   { id: "example", title: "The example", Body: Example },
   { id: "normalization", title: "Normalization", Body: Normalization },
   { id: "floor", title: "The floor", Body: Floor },

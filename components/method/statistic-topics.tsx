@@ -1,7 +1,7 @@
 import { formatScore } from "@/lib/boards/format";
 import { bestAtK } from "@/lib/scoring";
 import { exampleBoard } from "./example";
-import { listScores, WorkedTable, Worked, type Topic } from "./topic";
+import { listScores, WorkedTable, Worked, type MethodTopic } from "./topic";
 
 const rising = (scores: readonly number[]) => scores.toSorted((a, b) => a - b);
 
@@ -93,7 +93,7 @@ function Iqm() {
   );
 }
 
-export const STATISTICS: Topic[] = [
+export const STATISTICS: MethodTopic[] = [
   { id: "best-at-k", title: "Best@k", Body: BestAtK },
   { id: "mean", title: "Mean", Body: Mean },
   { id: "median", title: "Median", Body: Median },

@@ -3,7 +3,7 @@ import { formatScore } from "@/lib/boards/format";
 import { Table } from "../ui/table";
 import { Heads, NUMBER } from "../views/parts";
 
-export interface Topic {
+export interface MethodTopic {
   /** The anchor. Other pages link to it. */
   id: string;
   title: string;

@@ -2,7 +2,7 @@
 const MAX_LINES = 5000;
 const MAX_MARKS = 30_000;
 
-export interface Line {
+export interface SourceLine {
   number: number;
   kind: "prose" | "heading" | "subheading" | "code" | "comment";
   /** Whether an empty line stands before it. */
@@ -12,8 +12,8 @@ export interface Line {
 }
 
 export interface Layout {
-  preamble: Line[];
-  body: Line[];
+  preamble: SourceLine[];
+  body: SourceLine[];
   /** All that follows the last line that is laid out. */
   rest: string;
 }
@@ -21,7 +21,7 @@ export interface Layout {
 const MARKUP = /((?:\\(?:begin|end|label)\{[^{}]{0,80}\}|\\[a-zA-Z]+\*?|\\\\|(?<!\\)[{}$~])+)/;
 const GRID = /\\(begin|end)\{(?:tabular|longtable|verbatim|lstlisting|algorithmic|tikzpicture)/g;
 
-function kindOf(line: string): Line["kind"] {
+function kindOf(line: string): SourceLine["kind"] {
   if (/^\s*%/.test(line)) return "comment";
   if (/^\s*\\(title|section|chapter)\b/.test(line)) return "heading";
   return /^\s*\\(sub)+section\b/.test(line) ? "subheading" : "prose";
@@ -30,7 +30,7 @@ function kindOf(line: string): Line["kind"] {
 /** A source's lines, each under its own number. Nothing is typeset or left out, so what is read is what was reviewed. */
 export function layOut(text: string, isLatex: boolean): Layout {
   const all = text.split("\n");
-  const lines: Line[] = [];
+  const lines: SourceLine[] = [];
   let [at, marks, grids] = [0, 0, 0];
   for (; at < all.length && lines.length < MAX_LINES; at++) {
     const line = all[at]!;

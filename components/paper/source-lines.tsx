@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import { layOut, type Line } from "./latex";
+import { layOut, type SourceLine } from "./latex";
 import { lineId } from "./wording";
 
 export function SourceLines({ text, isLatex }: { text: string; isLatex: boolean }) {
@@ -18,7 +18,7 @@ export function SourceLines({ text, isLatex }: { text: string; isLatex: boolean 
   );
 }
 
-function Lines({ lines }: { lines: Line[] }) {
+function Lines({ lines }: { lines: SourceLine[] }) {
   return lines.map(({ number, kind, apart, pieces }) => (
     <p key={number} id={lineId(number)} data-line={number} className={apart ? `${kind} apart` : kind}>
       {pieces.map((piece, at) => (at % 2 === 0 ? piece : <span key={at}>{piece}</span>))}

@@ -5,10 +5,11 @@ import type { RunView } from "@/lib/contracts/api/runs";
 import { LabOnly } from "../run/lab-only";
 import { ActionForm } from "../ui/action-form";
 import { api } from "../ui/api";
+import { Decision } from "../ui/decision";
 import { SelectField } from "../ui/fields";
 import { inertText } from "../ui/inert-text";
 import { Empty } from "../ui/notice";
-import { Decision, ReasonField } from "./decision";
+import { ReasonField } from "./reason-field";
 
 interface Props {
   run: Pick<RunView, "id" | "status" | "canManage">;

@@ -1,9 +1,10 @@
 import type { LeafView } from "@/lib/contracts/api/run-rubrics";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
+import { Decision } from "../ui/decision";
 import { SelectField } from "../ui/fields";
-import { Decision, ReasonField } from "./decision";
 import { GradeMark } from "./grade-mark";
+import { ReasonField } from "./reason-field";
 import { gradeName } from "./wording";
 
 interface Props {
@@ -18,7 +19,7 @@ const WITHDRAW = { slug: "judge", name: "As the judge has it" };
 
 export function Overrides({ run, path, overrides, canOverride }: Props) {
   const stands = (overrides[0]?.grade ?? null) !== null;
-  const send = (field: (name: string) => string) =>
+  const send = (field: ReadField) =>
     api("POST /runs/{id}/rubric/leaves/{path}/overrides", {
       params: { id: run, path },
       body: {

@@ -2,11 +2,12 @@
 
 import { useState } from "react";
 import type { RulesView } from "@/lib/contracts/api/rules";
+import type { ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
 import { FieldLine } from "../ui/field-line";
 import { SelectField, TextField } from "../ui/fields";
-import { SavingForm, type ReadField } from "./saving-form";
+import { SavingForm } from "./saving-form";
 import { BudgetFields, LimitFields, readBudget, readLimits } from "./track-fields";
 
 const KINDS = [

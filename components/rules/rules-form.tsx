@@ -2,11 +2,12 @@
 
 import type { RulesView } from "@/lib/contracts/api/rules";
 import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
+import type { ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { FieldLine } from "../ui/field-line";
 import { TextField } from "../ui/fields";
 import { ZonedTimeField } from "../ui/zoned-time-field";
-import { numberOrNull, SavingForm, type ReadField } from "./saving-form";
+import { numberOrNull, SavingForm } from "./saving-form";
 
 const TIMES = [
   ["opensAt", "Opens"],

@@ -1,11 +1,10 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import type { ReadField } from "../ui/action-form";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
 import { useAction } from "../ui/use-action";
-
-export type ReadField = (name: string) => string;
 
 interface Props {
   submit: string;

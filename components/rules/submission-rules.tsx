@@ -1,9 +1,9 @@
 "use client";
 
 import { counted } from "@/lib/contracts/amounts";
-import { useReply } from "../run/files/use-reply";
 import { api } from "../ui/api";
 import { Notice } from "../ui/notice";
+import { useReply } from "../ui/use-reply";
 import { RulesLine } from "./rules-line";
 
 interface Props {

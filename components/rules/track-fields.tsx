@@ -5,9 +5,10 @@ import type { NewTrack } from "@/lib/contracts/api/rules";
 import type { TrackView } from "@/lib/contracts/api/shared";
 import type { Limits } from "@/lib/contracts/limits";
 import { UNKNOWN_BUDGET, type Budget } from "@/lib/contracts/published";
+import type { ReadField } from "../ui/action-form";
 import { FieldLine } from "../ui/field-line";
 import { CheckField, SelectField, TextField } from "../ui/fields";
-import { numberOrNull, type ReadField } from "./saving-form";
+import { numberOrNull } from "./saving-form";
 
 const NETWORKS = [
   { slug: "none", name: "None" },

@@ -3,6 +3,7 @@
 import { useState } from "react";
 import type { RulesView, TrackChange } from "@/lib/contracts/api/rules";
 import { ActionButton } from "../ui/action-button";
+import type { ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -10,7 +11,7 @@ import { ConfirmButton } from "../ui/confirm-button";
 import { FieldLine } from "../ui/field-line";
 import { TextField } from "../ui/fields";
 import { Row, Rows } from "../ui/rows";
-import { SavingForm, type ReadField } from "./saving-form";
+import { SavingForm } from "./saving-form";
 import { BudgetFields, LimitFields, readBudget, readLimits } from "./track-fields";
 import { describeAllowance } from "./track-text";
 

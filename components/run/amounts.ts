@@ -1,5 +1,4 @@
 import { formatUsd } from "@/lib/boards/format";
-import type { Totals } from "@/lib/contracts/spending";
 
 /** A call can cost far less than a cent. */
 export function formatCost(nanoUsd: number): string {
@@ -11,6 +10,3 @@ export function formatCost(nanoUsd: number): string {
 const SHORT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 export const formatTokens = (count: number) => SHORT.format(count);
-
-export const promptTokens = ({ input, cacheRead, cacheWrite, cacheWriteHour }: Totals["tokens"]) =>
-  input + cacheRead + cacheWrite + cacheWriteHour;

@@ -1,13 +1,13 @@
 import { formatScore, formatUsd, NONE } from "@/lib/boards/format";
 import type { RunView } from "@/lib/contracts/api/runs";
-import { toNanoUsd } from "@/lib/contracts/models";
+import { promptTokens, toNanoUsd } from "@/lib/contracts/models";
 import { isCounted } from "@/lib/contracts/status";
 import { TERMS } from "../board/glossary";
 import { Figure, Figures } from "../ui/figures";
 import { formatDuration, formatShare } from "../ui/format";
 import { Meter } from "../ui/meter";
 import { Term } from "../ui/term";
-import { formatCost, formatTokens, promptTokens } from "./amounts";
+import { formatCost, formatTokens } from "./amounts";
 
 const TIME =
   "How long the agent has worked, against its limit. Queueing, set-up, pauses and grading do not count.";

@@ -21,7 +21,7 @@ const TABS = {
   changes: "Changes",
   review: "Review",
 };
-export type RunTab = keyof typeof TABS;
+type RunTab = keyof typeof TABS;
 
 const tabsOf = ({ grading: { kind }, canManage, marks }: RunView): RunTab[] => [
   "overview",

@@ -1,10 +1,10 @@
 import { formatScore } from "@/lib/boards/format";
 import type { GradingView } from "@/lib/contracts/api/grading";
 import type { RunView } from "@/lib/contracts/api/runs";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { PlotChart } from "../charts/late-charts";
 import type { PlotPoint } from "../charts/plot";
-import type { Line } from "../charts/scale";
+import type { DrawnLine } from "../charts/scale";
 import { LEADING, lineKeys, markKey, TRAILING } from "../charts/symbols";
 import { formatDuration, formatShare } from "../ui/format";
 import { Table } from "../ui/table";
@@ -22,8 +22,8 @@ const pointsOf = (moments: Moment[]): PlotPoint[] =>
 const unitFor = (lastSec: number): [string, number] =>
   lastSec > 7200 ? ["Hours", 3600] : lastSec > 300 ? ["Minutes", 60] : ["Seconds", 1];
 
-function linesOf({ baseline, reference }: OverTime): Line[] {
-  const line = (score: number | null, kind: Line["kind"], label: string) =>
+function linesOf({ baseline, reference }: OverTime): DrawnLine[] {
+  const line = (score: number | null, kind: DrawnLine["kind"], label: string) =>
     score === null ? [] : [{ id: kind, kind, label, score, human: false }];
   return [...line(baseline, "baseline", "Baseline"), ...line(reference, "threshold", "Reference")];
 }
@@ -39,7 +39,7 @@ export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverT
   const scaled = (some: Moment[]) => pointsOf(some).map((point) => ({ ...point, x: point.x / seconds }));
 
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={ABOUT}
       caption={`Run ${run.number} on ${run.task}. ${ABOUT}`}
@@ -82,6 +82,6 @@ export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverT
           ]}
         />
       )}
-    </Figure>
+    </ChartFigure>
   );
 }

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { ActionForm } from "../ui/action-form";
+import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { TextField } from "../ui/fields";
 import type { LabChoice, Provider } from "./choices";
@@ -20,7 +20,7 @@ function freeName(usual: string, taken: string[]): string {
 export function NewKey({ lab, provider, onStored }: Props) {
   const [name, setName] = useState(freeName(provider.keyName, lab.secrets));
 
-  async function store(field: (name: string) => string) {
+  async function store(field: ReadField) {
     // The name goes in the address, which a proxy may log, so a key pasted there must not be sent.
     if (!/^[A-Za-z_]\w{0,63}$/.test(name))
       throw new Error(`The name must be a variable's, such as ${provider.keyName}, and not the key itself.`);

@@ -5,10 +5,18 @@ import { Figure, Figures } from "../ui/figures";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { Term } from "../ui/term";
-import { addressOf, apiAddress, type View } from "./address";
+import { trajectoryAddress, apiAddress, type TrajectoryView } from "./address";
 import { accountName, MEANINGS, ORIGINS } from "./wording";
 
-export function AccountSummary({ view, account, all }: { view: View; account: Account; all: Account[] }) {
+export function AccountSummary({
+  view,
+  account,
+  all,
+}: {
+  view: TrajectoryView;
+  account: Account;
+  all: Account[];
+}) {
   const { steps, conversations, promptTokens, cachedTokens, completionTokens, costNanoUsd } = account;
   const { conversation } = view.query;
   return (
@@ -18,7 +26,7 @@ export function AccountSummary({ view, account, all }: { view: View; account: Ac
           {all.map((one) => (
             <Link
               key={one.account}
-              href={addressOf(view, { account: one.account })}
+              href={trajectoryAddress(view, { account: one.account })}
               aria-current={one === account || undefined}
               className={`button button-small ${one === account ? "button-primary" : ""}`}
             >

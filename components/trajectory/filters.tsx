@@ -4,11 +4,11 @@ import { STEP_SOURCES } from "@/lib/contracts/atif";
 import { SelectField, TextField } from "../ui/fields";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
-import { addressOf, filtersOf, isFiltered, type View } from "./address";
+import { trajectoryAddress, filtersOf, isFiltered, type TrajectoryView } from "./address";
 import { SOURCES } from "./wording";
 
 /** A plain form, so that every search has an address and works with scripts off. */
-export function Filters({ view, account }: { view: View; account: Account }) {
+export function StepFilters({ view, account }: { view: TrajectoryView; account: Account }) {
   const filters = filtersOf(view);
   const { q, source, tool, conversation } = filters;
   const tools = account.tools
@@ -44,7 +44,7 @@ export function Filters({ view, account }: { view: View; account: Account }) {
         Search
       </button>
       {isFiltered(view) && (
-        <Link href={addressOf(view)} className="button">
+        <Link href={trajectoryAddress(view)} className="button">
           Show all steps
         </Link>
       )}

@@ -6,14 +6,14 @@ import { formatCount } from "@/lib/contracts/amounts";
 import type { PartView } from "@/lib/contracts/api/trajectories";
 import { api, describeFailure } from "../ui/api";
 import { Button } from "../ui/button";
-import { apiAddress, type View } from "./address";
+import { apiAddress, type TrajectoryView } from "./address";
 import { Marked } from "./marked";
 
 // Clipped, so that no stack of accents can reach over the page's own words.
 const PLAIN = "overflow-hidden wrap-anywhere whitespace-pre-wrap";
 
 interface Props {
-  view: View;
+  view: TrajectoryView;
   step: number;
   part: PartView;
   className?: string;

@@ -1,6 +1,6 @@
 import type { StepPage, StepQuery, TrajectoryPageQuery } from "@/lib/contracts/api/trajectories";
 
-export interface Neighbours {
+interface Neighbours {
   earlier: TrajectoryPageQuery | null;
   later: TrajectoryPageQuery | null;
 }

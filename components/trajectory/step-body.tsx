@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import type { PartView, StepView } from "@/lib/contracts/api/trajectories";
 import { inertText } from "../ui/inert-text";
-import type { View } from "./address";
+import type { TrajectoryView } from "./address";
 import { type Block, blocksOf } from "./blocks";
 import { FoldedText } from "./folded-text";
 import { Marked } from "./marked";
@@ -11,7 +11,7 @@ const LABEL = "text-xs/5 text-muted";
 const ROWS = "grid grid-cols-1 gap-x-3 px-3 py-2 sm:grid-cols-[6rem_minmax(0,1fr)] sm:gap-y-1";
 
 interface Props {
-  view: View;
+  view: TrajectoryView;
   step: StepView;
 }
 

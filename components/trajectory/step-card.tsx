@@ -6,12 +6,12 @@ import { formatDuration } from "../ui/format";
 import { inertText } from "../ui/inert-text";
 import { Link } from "../ui/link";
 import { Time } from "../ui/time";
-import { addressOf, stepAddress, type View } from "./address";
+import { trajectoryAddress, stepAddress, type TrajectoryView } from "./address";
 import { StepBody } from "./step-body";
 import { LINKS, MEANINGS, SOURCES } from "./wording";
 
 interface Props {
-  view: View;
+  view: TrajectoryView;
   step: StepView;
   /** Whether there are other conversations to tell it from. */
   mixed: boolean;
@@ -35,7 +35,10 @@ export function StepCard({ view, step, mixed }: Props) {
           </Link>
           <span className="font-semibold">{SOURCES[source]}</span>
           {mixed && (
-            <Link href={addressOf(view, { conversation })} className="quiet-link text-xs/6 text-muted">
+            <Link
+              href={trajectoryAddress(view, { conversation })}
+              className="quiet-link text-xs/6 text-muted"
+            >
               Conversation {formatCount(conversation)}
             </Link>
           )}

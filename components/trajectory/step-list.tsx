@@ -3,13 +3,20 @@ import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { Account, StepPage, TrajectoryPageQuery } from "@/lib/contracts/api/trajectories";
 import { Link } from "../ui/link";
 import { Empty, Notice } from "../ui/notice";
-import { addressOf, filtersOf, isFiltered, PAGE_STEPS, stepQueryOf, type View } from "./address";
+import {
+  trajectoryAddress,
+  filtersOf,
+  isFiltered,
+  PAGE_STEPS,
+  stepQueryOf,
+  type TrajectoryView,
+} from "./address";
 import { Follow, Reveal } from "./follow";
 import { neighboursOf } from "./paging";
 import { StepCard } from "./step-card";
 
 interface Props {
-  view: View;
+  view: TrajectoryView;
   account: Account;
   page: StepPage;
   /** More steps may come. */
@@ -23,7 +30,7 @@ export function StepList({ view, account, page, live }: Props) {
   const to = (place: TrajectoryPageQuery | null, label: string) =>
     place && (
       <Link
-        href={addressOf(view, { ...filtersOf(view), ...place }) + (place.at ? "#end" : "")}
+        href={trajectoryAddress(view, { ...filtersOf(view), ...place }) + (place.at ? "#end" : "")}
         className="button button-small"
       >
         {label}
@@ -91,7 +98,7 @@ export function StepList({ view, account, page, live }: Props) {
   );
 }
 
-function GoToStep({ view }: { view: View }) {
+function GoToStep({ view }: { view: TrajectoryView }) {
   return (
     <form action={`/runs/${view.run}/trajectory`} className="flex gap-2">
       <input type="hidden" name="account" value={view.query.account} />

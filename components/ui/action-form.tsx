@@ -5,10 +5,12 @@ import { Button } from "./button";
 import { Failure } from "./notice";
 import { useAction } from "./use-action";
 
+export type ReadField = (name: string) => string;
+
 interface Props {
   submit: string;
   /** Gets a reader of the form's fields, and resolves as an `Action` does. */
-  action: (field: (name: string) => string) => Promise<unknown>;
+  action: (field: ReadField) => Promise<unknown>;
   /** Below the line of fields. */
   extra?: ReactNode;
   children: ReactNode;

@@ -1,7 +1,8 @@
 "use client";
 
 import { type ComponentProps, useEffect, useRef } from "react";
-import { useAddress, type QueryChange } from "./use-address";
+import type { QueryChange } from "./query-change";
+import { useAddress } from "./use-address";
 
 interface Props extends ComponentProps<"a"> {
   change: QueryChange;

@@ -2,8 +2,9 @@
 
 import { useId, type ReactNode } from "react";
 import { Link } from "./link";
+import type { QueryChange } from "./query-change";
 import { Term } from "./term";
-import { useAddress, type QueryChange } from "./use-address";
+import { useAddress } from "./use-address";
 
 export interface Choice {
   label: string;

@@ -1,17 +1,12 @@
 import { usePathname, useSearchParams } from "next/navigation";
+import { changeQuery, type QueryChange } from "./query-change";
 
-export type QueryChange = Record<string, string | null>;
-
-/** Gives this page's address with some of its parameters changed. Null removes one. */
+/** Gives this page's address with some of its parameters changed. */
 export function useAddress(): (change: QueryChange) => string {
   const path = usePathname();
   const search = useSearchParams();
   return (change) => {
-    const query = new URLSearchParams(search);
-    for (const [name, value] of Object.entries(change)) {
-      if (value === null) query.delete(name);
-      else query.set(name, value);
-    }
+    const query = changeQuery(search, change);
     return query.size > 0 ? `${path}?${query}` : path;
   };
 }

@@ -1,6 +1,6 @@
 import { axisOver } from "@/lib/boards/axis";
 import { COMPLETION_BY_TESTS } from "../board/glossary";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { formatShare } from "../ui/format";
 import { LeftOut, Nothing } from "./absences";
@@ -32,7 +32,7 @@ export function CompletionView(scope: Scope) {
 
   return (
     <>
-      <Figure
+      <ChartFigure
         title={BY_TASK}
         about={tested ? what : `${what} It says that a result exists, not that it is good.`}
         caption={captionOf(scope, what + entries.part + tasks.part)}
@@ -64,7 +64,7 @@ export function CompletionView(scope: Scope) {
             return { label, href, cells: [{ value: completion, href }, ...cells] };
           })}
         />
-      </Figure>
+      </ChartFigure>
       <BySubtask scope={scope} rows={entries.items} tasks={tasks.items.map(({ task }) => task)} />
     </>
   );
@@ -105,7 +105,7 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
     .filter(Boolean)
     .join(" ");
   return (
-    <Figure
+    <ChartFigure
       title={BY_SUBTASK}
       about={what}
       caption={captionOf(scope, what + columns.part)}
@@ -128,6 +128,6 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
           }),
         }))}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

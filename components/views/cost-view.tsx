@@ -2,15 +2,10 @@ import { formatBudget, formatHours, formatUsd, NONE } from "@/lib/boards/format"
 import { paretoFront } from "@/lib/boards/pareto";
 import { runsNeeded } from "@/lib/scoring";
 import { statOf } from "../board/view";
-import { Figure } from "../charts/figure";
 import { Switch } from "../ui/switch";
-import { Table } from "../ui/table";
-import { LeftOut, Nothing, Unranked } from "./absences";
-import { frontPlot } from "./front-plot";
-import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
-import { EstimateCell, Heads, LineRows, NUMBER, RowHead } from "./parts";
-import { captionOf, scoreLabel, type Row, type Scope } from "./scope";
+import { LeftOut, Nothing } from "./absences";
+import { FrontFigure } from "./front-figure";
+import type { Row, Scope } from "./scope";
 
 const TITLE = "Cost against score";
 
@@ -48,22 +43,17 @@ export function CostView(scope: Scope) {
     .sort((a, b) => a.cost - b.cost || b.score - a.score);
   const front = new Set(paretoFront(costed.filter(({ row }) => row.people === null)));
   const placed = costed.map((point) => ({ row: point.row, x: point.cost, leads: front.has(point) }));
-  const { lines, legend, chart } = frontPlot(
-    scope,
-    placed,
-    { label: chosen.label, kind: chosen.kind },
-    "Pareto front",
-  );
-  const entries = paged(scope, placed, entryPages(25));
   const k = runsNeeded(statOf(board));
   const what = `What one run took, on average, against the entry’s score. No agent beats one on the Pareto front without spending more.${k > 1 ? ` Reaching a Best@${k} takes ${k} such runs.` : ""}`;
 
   return (
-    <Figure
+    <FrontFigure
+      scope={scope}
       title={TITLE}
-      about={what}
-      caption={captionOf(scope, what)}
-      legend={legend}
+      what={what}
+      placed={placed}
+      x={{ label: chosen.label, kind: chosen.kind }}
+      front="Pareto front"
       controls={
         offered.length > 1 && (
           <Switch
@@ -77,42 +67,25 @@ export function CostView(scope: Scope) {
           />
         )
       }
-      table={
-        <>
-          <Table label={TITLE}>
-            <Heads
-              names={[scoreLabel(board), ...COSTS.map(({ label }) => label), "Budget", "Pareto front"]}
-            />
-            <tbody>
-              {entries.items.map(({ row, leads }) => (
-                <tr key={row.id}>
-                  <RowHead label={row.label} href={row.href} />
-                  <EstimateCell board={board} figure={row} />
-                  <td className={NUMBER}>{row.costUsd === null ? "unknown" : formatUsd(row.costUsd)}</td>
-                  <td className={NUMBER}>{row.hours === null ? "unknown" : formatHours(row.hours)}</td>
-                  <td className={NUMBER}>{formatBudget(row.budget) ?? "undisclosed"}</td>
-                  <td className={NUMBER}>{leads ? "On it" : NONE}</td>
-                </tr>
-              ))}
-              <LineRows board={board} columns={[lines, [], [], [], []]} />
-            </tbody>
-          </Table>
-          {entries.pager}
-        </>
+      after={[
+        {
+          head: COSTS[0].label,
+          cell: ({ row }) => (row.costUsd === null ? "unknown" : formatUsd(row.costUsd)),
+        },
+        {
+          head: COSTS[1].label,
+          cell: ({ row }) => (row.hours === null ? "unknown" : formatHours(row.hours)),
+        },
+        { head: "Budget", cell: ({ row }) => formatBudget(row.budget) ?? "undisclosed" },
+        { head: "Pareto front", cell: ({ leads }) => (leads ? "On it" : NONE) },
+      ]}
+      leftOut={
+        <LeftOut
+          rows={ranked.filter((row) => row[chosen.field] === null)}
+          why={chosen.unknown}
+          detail={allowed}
+        />
       }
-      notes={
-        <>
-          <LineNotes board={board} lines={lines} />
-          <LeftOut
-            rows={ranked.filter((row) => row[chosen.field] === null)}
-            why={chosen.unknown}
-            detail={allowed}
-          />
-          <Unranked rows={rows} />
-        </>
-      }
-    >
-      {chart}
-    </Figure>
+    />
   );
 }

@@ -3,16 +3,17 @@ import { formatScore, NONE } from "@/lib/boards/format";
 import { statK } from "@/lib/scoring";
 import { Bounds, isApproximate } from "../board/bounds";
 import { nameLine, statOf } from "../board/view";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { PlotChart } from "../charts/late-charts";
 import type { PlotPoint, PlotSeries } from "../charts/plot";
+import { bare } from "../charts/scale";
 import { humanLook, lineKeys, lookOf, markKey, MAX_SERIES, type Look } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged } from "./paging";
 import { Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
-import { bare, captionOf, type Scope } from "./scope";
+import { captionOf, type Scope } from "./scope";
 
 const TITLE = "Best@k over k";
 
@@ -70,7 +71,7 @@ export function CurveView(scope: Scope) {
   }, as an interval holds for one k and not for a whole curve.`;
 
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={`${what} Choose Mean or a Best@k above for the intervals at that k.`}
       caption={captionOf(scope, what + entries.part)}
@@ -149,6 +150,6 @@ export function CurveView(scope: Scope) {
           ),
         ]}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

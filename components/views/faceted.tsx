@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { Line } from "@/lib/boards/views-lines";
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
+import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
-import { Figure } from "../charts/figure";
 import { LEADING, lineKeys, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut } from "./absences";
@@ -66,7 +66,7 @@ export function Faceted({
   const dots = facets.flatMap((facet) => facet.dots);
 
   return (
-    <Figure
+    <ChartFigure
       title={title}
       about={about}
       caption={captionOf(scope, about + entries.part)}
@@ -105,6 +105,6 @@ export function Faceted({
       }
     >
       <DotPlot facets={facets} label={label} unit={unit} origin={origin} />
-    </Figure>
+    </ChartFigure>
   );
 }

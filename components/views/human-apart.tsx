@@ -1,8 +1,8 @@
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { apartFrom } from "@/lib/boards/views-lines";
 import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
+import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
-import { Figure } from "../charts/figure";
 import { INK, LEADING, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LineEvidence } from "./line-notes";
@@ -32,7 +32,7 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
       : []),
   ];
   return (
-    <Figure
+    <ChartFigure
       title={title}
       about={about}
       caption={`${benchmark.name}. These figures cover ${scope} only.`}
@@ -68,6 +68,6 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
         unit={panel.unit}
         origin={panel.range?.[0]}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

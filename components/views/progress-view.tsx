@@ -1,13 +1,8 @@
 import { formatScore, NONE } from "@/lib/boards/format";
 import { progressOf } from "@/lib/boards/progress";
-import { Figure } from "../charts/figure";
-import { Table } from "../ui/table";
-import { LeftOut, Nothing, Unranked } from "./absences";
-import { frontPlot } from "./front-plot";
-import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
-import { EstimateCell, Heads, LineRows, NUMBER, RowHead } from "./parts";
-import { captionOf, scoreLabel, type Scope } from "./scope";
+import { LeftOut, Nothing } from "./absences";
+import { FrontFigure } from "./front-figure";
+import type { Scope } from "./scope";
 
 const TITLE = "Progress over time";
 
@@ -21,60 +16,35 @@ export function ProgressView(scope: Scope) {
       </Nothing>
     );
   }
-  const placed = dated.map(({ row, time, record }) => ({ row, x: time, leads: record }));
-  const { lines, legend, chart } = frontPlot(
-    scope,
-    placed,
-    { label: "Date", kind: "date" },
-    "Best agent so far",
-  );
-  const entries = paged(scope, dated, entryPages(25));
+  const placed = dated.map(({ row, time, record, best }) => ({ row, x: time, leads: record, best }));
   const what =
     "Each entry on the day that its results were published or last added to, and the best agent so far.";
   const oneDay = dated[0]!.time === dated.at(-1)!.time;
 
   return (
-    <Figure
+    <FrontFigure
+      scope={scope}
       title={TITLE}
+      what={what}
       about={
         oneDay
           ? `${what} All of these results share one day, so there is no trend until a later one is added.`
           : what
       }
-      caption={captionOf(scope, what)}
-      legend={legend}
-      table={
-        <>
-          <Table label={TITLE}>
-            <Heads names={["Date", scoreLabel(board), "Best so far", "Record"]} />
-            <tbody>
-              {entries.items.map(({ row, best, record }) => (
-                <tr key={row.id}>
-                  <RowHead label={row.label} href={row.href} />
-                  <td className={NUMBER}>{row.date}</td>
-                  <EstimateCell board={board} figure={row} />
-                  <td className={NUMBER}>{formatScore(best, board.unit)}</td>
-                  <td className={NUMBER}>{record ? "New best" : NONE}</td>
-                </tr>
-              ))}
-              <LineRows board={board} columns={[[], lines, [], []]} />
-            </tbody>
-          </Table>
-          {entries.pager}
-        </>
+      placed={placed}
+      x={{ label: "Date", kind: "date" }}
+      front="Best agent so far"
+      before={[{ head: "Date", cell: ({ row }) => row.date }]}
+      after={[
+        { head: "Best so far", cell: ({ best }) => formatScore(best, board.unit) },
+        { head: "Record", cell: ({ leads }) => (leads ? "New best" : NONE) },
+      ]}
+      leftOut={
+        <LeftOut
+          rows={rows.filter(({ score, date }) => score !== null && date === null)}
+          why="with no date"
+        />
       }
-      notes={
-        <>
-          <LineNotes board={board} lines={lines} />
-          <LeftOut
-            rows={rows.filter(({ score, date }) => score !== null && date === null)}
-            why="with no date"
-          />
-          <Unranked rows={rows} />
-        </>
-      }
-    >
-      {chart}
-    </Figure>
+    />
   );
 }

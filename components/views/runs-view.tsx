@@ -1,20 +1,21 @@
 import { formatScore, NONE } from "@/lib/boards/format";
 import { linesOver } from "@/lib/boards/views-lines";
 import type { Unit } from "@/lib/contracts/published";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { RunChart } from "../charts/late-charts";
+import { bare } from "../charts/scale";
 import { lineKeys, lookOf, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, paged, taskPages } from "./paging";
 import { Heads, linesAcross, NUMBER, RowHead } from "./parts";
-import { bare, captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
+import { captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
 
 const TITLE = "Every run";
 const LISTED = 5;
 
-function listed(scores: number[], unit: Unit): string {
+function describeRuns(scores: number[], unit: Unit): string {
   const sorted = scores.toSorted((a, b) => a - b).map((score) => formatScore(score, unit));
   if (sorted.length > LISTED) return `${sorted.length} runs, ${sorted[0]} to ${sorted.at(-1)}`;
   return sorted.join(", ") || NONE;
@@ -50,7 +51,7 @@ export function RunsView(scope: Scope) {
   const what = "One mark for each run, with a line from an entry’s worst to its best. Equal scores overlap.";
 
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={what}
       caption={captionOf(scope, what + entries.part + page.part)}
@@ -74,7 +75,7 @@ export function RunsView(scope: Scope) {
                 {series.map(({ tasks: runs }, column) => (
                   <td key={column} className={NUMBER}>
                     <a href={runs[index]!.href} className="quiet-link">
-                      {listed(runs[index]!.scores, board.unit)}
+                      {describeRuns(runs[index]!.scores, board.unit)}
                     </a>
                   </td>
                 ))}
@@ -100,6 +101,6 @@ export function RunsView(scope: Scope) {
         tasks={tasks.map(({ title, lines }) => ({ task: title, lines: lines.map(bare) }))}
         series={series}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

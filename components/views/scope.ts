@@ -5,8 +5,8 @@ import type { Line } from "@/lib/boards/views-lines";
 import type { BenchmarkView, Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { statK, statLabel, type Stat } from "@/lib/scoring";
 import { readFilter } from "../board/query";
-import { entryAddress, nameLine, statOf, viewQuery } from "../board/view";
-import type { QueryChange } from "../ui/use-address";
+import { entryAddress, nameLine, statOf, statQuery } from "../board/view";
+import { changeQuery, type QueryChange } from "../ui/query-change";
 
 export interface Row extends BoardEntry {
   label: string;
@@ -31,14 +31,7 @@ export const searchOf = (search: Record<string, string | string[] | undefined>) 
   );
 
 export function addressFrom(query: URLSearchParams): Scope["address"] {
-  return (change) => {
-    const changed = new URLSearchParams(query);
-    for (const [name, value] of Object.entries(change)) {
-      if (value === null) changed.delete(name);
-      else changed.set(name, value);
-    }
-    return `?${changed}`;
-  };
+  return (change) => `?${changeQuery(query, change)}`;
 }
 
 export function scopeOf(benchmark: BenchmarkView, board: Board, query: URLSearchParams): Scope {
@@ -60,7 +53,7 @@ export function tasksOf({ board, query }: Scope): Board["tasks"] {
 }
 
 export const taskAddress = (board: Pick<Board, "stat" | "interval">, entry: string, task: string) =>
-  `/entries/${entry}/tasks/${encodeURIComponent(task)}?${viewQuery(board)}`;
+  `/entries/${entry}/tasks/${encodeURIComponent(task)}?${statQuery(board)}`;
 
 /** The median and the IQM are taken over tasks. Within one task, the figure is the mean of its runs. */
 export const taskStatOf = (board: Pick<Board, "stat">): Stat =>
@@ -69,9 +62,6 @@ export const taskStatOf = (board: Pick<Board, "stat">): Stat =>
 export const scoreLabel = (board: Pick<Board, "stat">) => statLabel(statOf(board));
 
 export const named = (lines: Line[]) => lines.map((line) => ({ ...line, label: nameLine(line) }));
-
-/** A line without its evidence, which the browser does not need to draw it. */
-export const bare = ({ id, kind, label, score, human }: Line) => ({ id, kind, label, score, human });
 
 /** For a saved chart: its board, and whatever narrowed it. */
 export function captionOf({ benchmark, board, rows }: Scope, what: string): string {

@@ -3,7 +3,7 @@ import { formatScore } from "@/lib/boards/format";
 import { linesOver, subtaskMark } from "@/lib/boards/views-lines";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
 import { statLabel, statWord } from "@/lib/scoring";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";
 import { LeftOut } from "./absences";
@@ -45,7 +45,7 @@ export function SubtaskScores({ scope, task }: { scope: Scope; task: BenchmarkVi
     : "";
 
   return (
-    <Figure
+    <ChartFigure
       title={title}
       about={`${what} A cell opens each metric’s raw value, baseline and reference.${unsplit}`}
       caption={captionOf(scope, what + entries.part + subtasks.part)}
@@ -97,6 +97,6 @@ export function SubtaskScores({ scope, task }: { scope: Scope; task: BenchmarkVi
         })}
         marks={marks}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

@@ -2,7 +2,7 @@ import { axisOver } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import { linesOver } from "@/lib/boards/views-lines";
 import { statLabel, statWord } from "@/lib/scoring";
-import { Figure } from "../charts/figure";
+import { ChartFigure } from "../charts/chart-figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";
 import { LeftOut, Nothing } from "./absences";
@@ -57,7 +57,7 @@ export function TasksView(scope: Scope) {
   const what = `Each entry’s ${statWord(board.stat)} over all tasks, then its ${statWord(stat)} on each${lucky ? ", with the mean in brackets" : ""}.${signs}`;
 
   return (
-    <Figure
+    <ChartFigure
       title={TITLE}
       about={`${what} A cell opens its raw values, and a task’s name opens its sub-tasks.`}
       caption={captionOf(scope, what + entries.part + tasks.part)}
@@ -108,6 +108,6 @@ export function TasksView(scope: Scope) {
           cells: values.map((value) => ({ value })),
         }))}
       />
-    </Figure>
+    </ChartFigure>
   );
 }

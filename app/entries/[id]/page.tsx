@@ -1,6 +1,6 @@
 import { EntryMarks, OffBoardMarks } from "@/components/board/entry-marks";
 import { SourceLink } from "@/components/board/source-link";
-import { compareAddress, viewQuery } from "@/components/board/view";
+import { compareAddress, statQuery } from "@/components/board/view";
 import { EntryClaims } from "@/components/entry/entry-claims";
 import { EntryControls } from "@/components/entry/entry-controls";
 import { EntryFigures } from "@/components/entry/entry-figures";
@@ -49,7 +49,7 @@ export default async function EntryPage(input: PageInput) {
         <PageHeader
           title={entry.name}
           description={onBoard ? describeEntry(board, row) : undefined}
-          trail={[{ href: `/benchmarks/${benchmark.slug}?${viewQuery(board)}`, label: benchmark.name }]}
+          trail={[{ href: `/benchmarks/${benchmark.slug}?${statQuery(board)}`, label: benchmark.name }]}
           marks={
             <>
               <EntryMarks {...row} />

@@ -1,5 +1,5 @@
 import { MaintainersHeader } from "@/components/maintainers/header";
-import { StateBadge } from "@/components/rules/state-badge";
+import { RulesStateBadge } from "@/components/rules/state-badge";
 import { BadAddress } from "@/components/ui/bad-address";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
@@ -47,7 +47,7 @@ export default async function RulesPage(input: PageInput) {
                 }
                 detail={`${counted(tracks.length, "track")}. ${describeAdmission(rules).join(" ") || "No deadline and no quota."}`}
               >
-                <StateBadge state={state} />
+                <RulesStateBadge state={state} />
               </Row>
             ))}
           </Rows>

@@ -5,10 +5,10 @@ import { formatCount } from "@/lib/contracts/amounts";
 import type { ChangeKind, ChangesView } from "@/lib/contracts/api/run-files";
 import { api } from "../../ui/api";
 import { Empty, Notice } from "../../ui/notice";
+import { useReply } from "../../ui/use-reply";
 import { DownloadLink } from "../download-link";
 import { DiffViewer } from "./diff-viewer";
 import { FileTree, TREE_PAGE, type TreeItem } from "./file-tree";
-import { useReply } from "./use-reply";
 import { Panes } from "./viewer";
 
 const KINDS = ["modified", "added", "removed"] as const;

@@ -5,7 +5,7 @@ import type { Hunk, LeafView } from "@/lib/contracts/api/run-files";
 import { api } from "../../ui/api";
 import { inertText } from "../../ui/inert-text";
 import { Link } from "../../ui/link";
-import { useReply } from "./use-reply";
+import { useReply } from "../../ui/use-reply";
 import { Viewer } from "./viewer";
 
 const describeSide = ({ kind, bytes, executable }: LeafView) =>

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import type { Page } from "@/lib/contracts/api/shared";
 import { inertText } from "../../ui/inert-text";
 import { StateLink } from "../../ui/state-link";
-import { useReply } from "./use-reply";
+import { useReply } from "../../ui/use-reply";
 
 export const TREE_PAGE = 200;
 

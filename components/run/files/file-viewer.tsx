@@ -7,8 +7,8 @@ import type { FileSet } from "@/lib/contracts/api/run-files";
 import { api } from "../../ui/api";
 import { Button } from "../../ui/button";
 import { inertText } from "../../ui/inert-text";
+import { useReply } from "../../ui/use-reply";
 import { DownloadLink } from "../download-link";
-import { useReply } from "./use-reply";
 import { Viewer } from "./viewer";
 
 interface Props {

@@ -1,6 +1,6 @@
 import { ApplyForm, Discard } from "@/components/corrections/actions";
 import { ChangeList } from "@/components/corrections/change-list";
-import { Cost } from "@/components/corrections/cost";
+import { CorrectionCost } from "@/components/corrections/cost";
 import { Note } from "@/components/corrections/note";
 import { Ranks } from "@/components/corrections/ranks";
 import { STATUS_NAMES, titleOf } from "@/components/corrections/wording";
@@ -81,7 +81,7 @@ export default async function CorrectionPage(input: PageInput) {
       {preview && (
         <>
           <Section title="Runs affected">
-            <Cost preview={preview} />
+            <CorrectionCost preview={preview} />
             {preview.notices.length > 0 && (
               <Notice>
                 {preview.notices.map((notice) => (

@@ -1,6 +1,6 @@
 import { NewTrack } from "@/components/rules/new-track";
 import { RulesForm } from "@/components/rules/rules-form";
-import { StateBadge } from "@/components/rules/state-badge";
+import { RulesStateBadge } from "@/components/rules/state-badge";
 import { TrackList } from "@/components/rules/track-list";
 import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
@@ -27,7 +27,7 @@ export default async function BenchmarkRulesPage(input: PageInput) {
           { href: "/maintainers", label: "Maintainers" },
           { href: "/maintainers/rules", label: "Rules" },
         ]}
-        marks={<StateBadge state={rules.state} />}
+        marks={<RulesStateBadge state={rules.state} />}
       >
         <p>
           They hold for submissions, extensions and imports. Runs that are already submitted go on. Each

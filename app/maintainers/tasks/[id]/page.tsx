@@ -1,5 +1,5 @@
 import { DraftEditor } from "@/components/drafts/draft-editor";
-import { draftPath } from "@/components/drafts/wording";
+import { draftPath } from "@/components/drafts/paths";
 import { byId } from "@/lib/contracts/api/shared";
 import { orNotFound } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";

@@ -1,5 +1,5 @@
 import { NewTask } from "@/components/drafts/new-task";
-import { TASKS_TRAIL } from "@/components/drafts/wording";
+import { TASKS_TRAIL } from "@/components/drafts/paths";
 import { PageHeader } from "@/components/ui/page-header";
 import { firstValues, LONGEST_PAGE, type PageInput } from "@/lib/http/page-input";
 import { listBenchmarks } from "@/lib/services/benchmarks/get";

@@ -2,7 +2,7 @@ import { HeldOut, LabOnly } from "@/components/run/lab-only";
 import { RunHeader } from "@/components/run/run-header";
 import { AccountSummary } from "@/components/trajectory/account-summary";
 import { stepQueryOf } from "@/components/trajectory/address";
-import { Filters } from "@/components/trajectory/filters";
+import { StepFilters } from "@/components/trajectory/filters";
 import { StepList } from "@/components/trajectory/step-list";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { BadAddress } from "@/components/ui/bad-address";
@@ -62,7 +62,7 @@ export default async function TrajectoryPage(input: PageInput) {
     <div className="space-y-6">
       {header}
       <AccountSummary view={view} account={account} all={accounts} />
-      <Filters view={view} account={account} />
+      <StepFilters view={view} account={account} />
       <StepList view={view} account={account} page={page} live={live} />
     </div>
   );

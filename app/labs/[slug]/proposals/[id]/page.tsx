@@ -1,6 +1,7 @@
 import { notFound, redirect } from "next/navigation";
 import { DraftEditor } from "@/components/drafts/draft-editor";
-import { draftPath, isProposal, proposalPath } from "@/components/drafts/wording";
+import { draftPath, proposalPath } from "@/components/drafts/paths";
+import { isProposal } from "@/components/drafts/wording";
 import { byId, bySlug } from "@/lib/contracts/api/shared";
 import { orNotFound, signedInPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";

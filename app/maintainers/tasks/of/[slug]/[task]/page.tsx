@@ -1,7 +1,7 @@
 import { HoldoutSwitch } from "@/components/drafts/holdout-switch";
+import { curatedPath, TASKS_TRAIL } from "@/components/drafts/paths";
 import { PublishedActions, PublishedCheck } from "@/components/drafts/published-actions";
-import { StateBadge } from "@/components/drafts/state-badge";
-import { curatedPath, TASKS_TRAIL } from "@/components/drafts/wording";
+import { DraftStateBadge } from "@/components/drafts/state-badge";
 import { Versions } from "@/components/task/history";
 import { MetricTable } from "@/components/task/metric-table";
 import { VersionBadge } from "@/components/task/version-badge";
@@ -30,7 +30,7 @@ export default async function CuratedTaskPage(input: PageInput) {
         trail={TASKS_TRAIL}
         marks={
           <>
-            <StateBadge state={retired ? "retired" : "published"} />
+            <DraftStateBadge state={retired ? "retired" : "published"} />
             {runnable && <VersionBadge hash={version} />}
           </>
         }

@@ -20,7 +20,7 @@ interface Props {
 }
 
 /** A chart, its legend, the table behind it and the button that saves it. */
-export function Figure({ title, about, caption, legend, controls, table, notes, children }: Props) {
+export function ChartFigure({ title, about, caption, legend, controls, table, notes, children }: Props) {
   return (
     <Section title={title} about={about}>
       {controls && <div className="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">{controls}</div>}

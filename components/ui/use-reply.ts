@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { usePoll } from "../../ui/use-poll";
+import { usePoll } from "./use-poll";
 
 /** Asks once, through outages. To ask for something else, give the component another `key`. */
 export function useReply<Reply>(ask: (signal: AbortSignal) => Promise<Reply>) {

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
-import { MAX_DECISION_CHARS } from "@/lib/contracts/api/run-rubrics";
-import { TextField } from "../ui/fields";
-import { inertText } from "../ui/inert-text";
-import { Time } from "../ui/time";
+import { inertText } from "./inert-text";
+import { Time } from "./time";
 
 interface Props {
   reason: string | null;
@@ -25,12 +23,3 @@ export function Decision({ reason, by, at, replaced, children }: Props) {
     </div>
   );
 }
-
-export const ReasonField = () => (
-  <TextField
-    label="Reason, which is shown with it"
-    name="reason"
-    maxLength={MAX_DECISION_CHARS}
-    autoComplete="off"
-  />
-);
