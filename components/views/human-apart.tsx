@@ -3,7 +3,7 @@ import type { apartFrom } from "@/lib/boards/views-lines";
 import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
 import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
-import { INK, LEADING, markKey } from "../charts/symbols";
+import { HUMAN, LEADING, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LineEvidence } from "./line-notes";
 import { Heads, NUMBER, RowHead } from "./parts";
@@ -37,7 +37,7 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
       about={about}
       caption={`${benchmark.name}. These figures cover ${scope} only.`}
       legend={[
-        markKey({ ...LEADING, colour: INK }, label),
+        markKey({ ...LEADING, colour: HUMAN }, label),
         ...(paired ? [markKey(LEADING, "An agent on the same tasks")] : []),
       ]}
       table={
