@@ -70,7 +70,7 @@ export default async function SnapshotsPage(input: PageInput) {
         ) : (
           <Empty>None yet. Make the first one above.</Empty>
         )}
-        <Pager newestFirst {...snapshots} />
+        <Pager newestFirst {...snapshots} filter={Object.fromEntries(viewQuery(board))} />
       </Section>
     </>
   );
