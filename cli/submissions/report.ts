@@ -1,4 +1,3 @@
-import { formatScore } from "@/lib/boards/format";
 import { gradingNotes } from "@/lib/boards/grading";
 import { ApiError } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
@@ -8,7 +7,7 @@ import type { Portal } from "../portal/connect";
 import { whileFollowing } from "../portal/retry";
 import { table } from "../terminal/table";
 import { pageOf } from "./locate";
-import { describeOutcome, describeWait, nameOf, tally, type Run } from "./wording";
+import { describeOutcome, describeWait, formatScore, nameOf, tally, type Run } from "./wording";
 
 const RUNS_NAMED = 3;
 

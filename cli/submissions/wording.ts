@@ -1,8 +1,9 @@
-import { formatScore } from "@/lib/boards/format";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { RUN_STATUSES, type RunStatus } from "@/lib/contracts/status";
 
 export type Run = SubmissionView["runs"][number];
+
+export const formatScore = (score: number | null) => score?.toFixed(3) ?? "-";
 
 export const nameOf = (run: Pick<Run, "task" | "number">) => `${run.task} #${run.number}`;
 

@@ -9,9 +9,9 @@ import { RESULT_READERS } from "./result-readers";
 import { TASK_READERS } from "./task-readers";
 
 const MAX_MESSAGE_CHARS = 3000;
-/** The words of Node, V8 and zod. */
+/** The words of Node, V8 and zod. A damaged archive quotes its unpacker, after our own words. */
 const NOT_OURS =
-  /undefined|\[object |Cannot (read|convert)|is not a function|call stack|Unexpected (token|end)|in JSON at|\bE[A-Z]{4,}:|Invalid (input|string|key|option|URL|ISO|discriminator)|Too (big|small)/;
+  /undefined|\[object |Cannot (read|convert)|is not a function|call stack|(?<!tar reports ")Unexpected (token|end)|in JSON at|\bE[A-Z]{4,}:|Invalid (input|string|key|option|URL|ISO|discriminator)|Too (big|small)/;
 
 function faultOf(error, names) {
   if (!isRefusal(error)) return "It is no refusal";

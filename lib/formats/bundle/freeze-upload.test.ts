@@ -324,7 +324,7 @@ describe("what else is refused", () => {
       zip([{ ...manifest, method: 14 }]),
       'unsupported-type: "agent.toml" is compressed with LZMA',
     ],
-    ["a wrong gzip checksum", flipped(tarGz(AGENT), -6), "cannot be unpacked"],
+    ["a wrong gzip checksum", flipped(tarGz(AGENT), -6), "incorrect data check"],
     ["a wrong tar checksum", flipped(tar(AGENT), 1030), "damaged"],
     ["a tar cut between files", tar(AGENT).subarray(0, 1024), "its end is missing"],
     ["a tar cut inside a file", tar(AGENT).subarray(0, 520), "damaged"],

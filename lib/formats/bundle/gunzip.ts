@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { hasCode } from "@/lib/contracts/errors";
+import { hasCode, messageOf } from "@/lib/contracts/errors";
 import { damaged } from "./damaged";
 import type { Chunks } from "./types";
 
@@ -20,7 +20,7 @@ export async function* gunzip(
     }
   } catch (error) {
     throw error !== input.errored && hasCode(error, "Z_DATA_ERROR", "Z_BUF_ERROR")
-      ? damaged("its compressed data cannot be unpacked", error)
+      ? damaged(`gzip reports "${messageOf(error)}"`, error)
       : error;
   } finally {
     input.destroy();

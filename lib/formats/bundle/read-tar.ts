@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { extract, type Header } from "tar-stream";
 import type { BundleLimits } from "@/lib/contracts/bundle-limits";
+import { messageOf } from "@/lib/contracts/errors";
 import { quote } from "../wording";
 import { checkTarBytes } from "./budget";
 import { metered } from "./chunks";
@@ -24,7 +25,7 @@ export async function* readTar(source: Chunks, limits: BundleLimits): AsyncGener
 
   // What the source threw is not the archive's fault, and passes through as it is.
   const explain = (error: unknown) =>
-    input.errored ?? damaged("one of its files is incomplete, or has a broken header", error);
+    input.errored ?? damaged(`tar reports ${quote(messageOf(error))}`, error);
   async function* contentOf(entry: Chunks) {
     try {
       yield* entry;

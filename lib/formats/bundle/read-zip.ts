@@ -102,5 +102,5 @@ function explain(error: unknown, part: string): unknown {
   if (reason.includes("encryption")) return encrypted("The zip");
   if (/bytes in the stream|size mismatch/.test(reason))
     return damaged(`a size in ${part} is not the true one`, error);
-  return damaged(`${part} cannot be read`, error);
+  return damaged(`${part} cannot be read (${quote(reason)})`, error);
 }

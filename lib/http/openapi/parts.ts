@@ -49,8 +49,7 @@ export function responses(schema: z.ZodType | undefined, status = 200, file = AR
     [status]: { description: "Success", content: schema ? jsonContent(schema, "output") : fileContent(file) },
     // Node sends it before any code of ours has seen the request.
     431: { description: "The address and headers are over 16 KiB. This reply has no body" },
-    "4XX": PROBLEM,
-    "5XX": PROBLEM,
+    default: PROBLEM,
   };
 }
 
