@@ -31,8 +31,13 @@ function harborJob(rewards) {
       config: { agent: { env: { OPENAI_API_KEY: KEY } }, trials_dir: "/home/hana/jobs" },
       verifier_result: { rewards: { reward } },
     };
-    mkdirSync(path.join(job, trial.trial_name), { recursive: true });
+    mkdirSync(path.join(job, trial.trial_name, "verifier"), { recursive: true });
     writeFileSync(path.join(job, trial.trial_name, "result.json"), JSON.stringify(trial));
+    const tests = [{ name: `test_${task}`, status: reward ? "passed" : "failed" }];
+    writeFileSync(
+      path.join(job, trial.trial_name, "verifier/ctrf.json"),
+      JSON.stringify({ results: { tests } }),
+    );
   }
   return job;
 }

@@ -73,7 +73,7 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
     );
     await expect(link(panel, "sort.py")).toHaveAttribute(
       "href",
-      /files\?of=workspace&path=submission%2Fsort.py$/,
+      /files\?of=workspace&path=submission%2Fsort.py&line=\d+$/,
     );
 
     for (const key of ["End", "ArrowRight", "End", "Enter"]) await tree.press(key);

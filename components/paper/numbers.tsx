@@ -63,7 +63,7 @@ function Group({ title, numbers, run, open = false }: GroupProps) {
                 <>
                   , as {found.value} in{" "}
                   <Link
-                    href={`/runs/${run}/files?${new URLSearchParams({ path: found.file })}`}
+                    href={`/runs/${run}/files?${new URLSearchParams({ path: found.file, line: String(found.line) })}`}
                     className="link"
                   >
                     {found.file}, line {found.line}

@@ -64,7 +64,7 @@ function Verdict({
       {evidence?.map(({ file, line, quote }, at) => (
         <figure key={at} className="overflow-hidden rounded-md border border-line">
           <figcaption className="bg-well px-3 py-1.5 text-xs">
-            <FileLink run={run} file={file} />
+            <FileLink run={run} file={file} line={line} />
             {line !== null && <span className="text-muted">, line {line}</span>}
           </figcaption>
           <pre className="px-3 py-2 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
@@ -97,10 +97,11 @@ function Verdict({
   );
 }
 
-function FileLink({ run, file: { name, of, path } }: { run: string; file: ShownFile }) {
+function FileLink({ run, file, line }: { run: string; file: ShownFile; line?: number | null }) {
+  const { name, of, path } = file;
   return (
     <Link
-      href={`/runs/${run}/files?${new URLSearchParams({ of, path })}`}
+      href={`/runs/${run}/files?${new URLSearchParams({ of, path, ...(line && { line: String(line) }) })}`}
       className="link font-mono wrap-anywhere"
     >
       {inertText(name)}

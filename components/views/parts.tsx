@@ -1,7 +1,7 @@
 import { formatScore, NONE } from "@/lib/boards/format";
 import type { Line } from "@/lib/boards/views-lines";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
-import { statK } from "@/lib/scoring";
+import { MAX_ROUGH_TASKS, statK } from "@/lib/scoring";
 import { Bounds, isApproximate, type Interval } from "../board/bounds";
 import { INTERVALS } from "../board/glossary";
 import { nameInterval, statOf, type Shown } from "../board/view";
@@ -99,7 +99,7 @@ export function LineRows({ columns, board }: { columns: Line[][]; board: Pick<Sh
 
 export function intervalKeys(board: Shown, figures: Estimate[], upright = false): LegendKey[] {
   const methods = new Set(figures.flatMap(({ intervalMethod }) => intervalMethod ?? []));
-  const rough = figures.some((figure) => figure.rough) ? " (rough under 10 tasks)" : "";
+  const rough = figures.some((figure) => figure.rough) ? ` (rough under ${MAX_ROUGH_TASKS + 1} tasks)` : "";
   const inexact = figures.some(approximate) ? " (approximate)" : "";
   // A published share need not be of tasks: an audit counts papers.
   const wilson = figures.some(({ computed }) => computed === false)
