@@ -31,7 +31,9 @@ export function gradingOf({ tasks, about }: Pick<BoardData, "tasks" | "about">) 
   const trustsLogs = tasks.some(({ trustsLogs }) => trustsLogs);
 
   return (entry: DataEntry): RowGrading => {
-    const swaps = entry.runs.flatMap(({ substitutes = [] }) => substitutes);
+    const swaps = entry.runs
+      .filter(({ substitutes }) => substitutes)
+      .flatMap(({ substitutes }) => substitutes!);
     const judges = judgesFor(entry.provenance, here, about);
     // A published row with only a panel's figures never met the judge of the score.
     const unscored = entry.outside?.reported?.stats.length === 0;

@@ -9,8 +9,8 @@ interface ReviewedRun {
 
 /** Null for an entry that no maintainer has looked at. A run with no result cannot raise a score, so it needs no audit. */
 export function reviewOf(runs: readonly ReviewedRun[]): RowReview | null {
+  if (!runs.some(({ review }) => review)) return null;
   const reviews = runs.flatMap(({ review }) => review ?? []);
-  if (reviews.length === 0) return null;
   const withResult = runs.filter(({ results }) => results !== null);
   const auditedRuns = withResult.filter(({ review }) => review?.audited).length;
   const tagged = reviews.flatMap(({ failures }) => (failures ? [failures] : []));

@@ -1,6 +1,10 @@
 export const MB = 1024 * 1024;
 
-export const formatCount = (count: number) => count.toLocaleString("en-US");
+/** The first use of `Intl` loads its tables, which a short command would feel. */
+export const formatCount = (count: number) =>
+  Number.isSafeInteger(count)
+    ? String(count).replace(/\B(?=(\d{3})+$)/g, ",")
+    : count.toLocaleString("en-US");
 
 export const counted = (count: number, one: string, many = `${one}s`) =>
   `${formatCount(count)} ${count === 1 ? one : many}`;

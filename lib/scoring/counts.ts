@@ -66,13 +66,16 @@ export class Counts {
 
   /** Moves each resample on to the place that also holds this unit, adding a step for each new pattern. */
   #extend(reached: Int32Array, unit: number, steps: number[]): void {
-    const known = new Map<number, number>();
-    for (let row = 0; row < this.rows; row++) {
-      const count = this.cells[row * this.units + unit]!;
+    const { cells, rows, units } = this;
+    const earlier = steps.length;
+    // For each count, where each earlier place leads. No step leads to place 0.
+    const known: Uint16Array[] = [];
+    for (let row = 0; row < rows; row++) {
+      const count = cells[row * units + unit]!;
       if (count === 0) continue;
-      const step = reached[row]! | (count << 16);
-      if (!known.has(step)) known.set(step, steps.push(step) - 1);
-      reached[row] = known.get(step)!;
+      const from = reached[row]!;
+      const leads = (known[count] ??= new Uint16Array(earlier));
+      reached[row] = leads[from] ||= steps.push(from | (count << 16)) - 1;
     }
     if (steps.length > 2 ** 16) throw new Error("A pass has more patterns than a place can number.");
   }
@@ -82,7 +85,10 @@ function fillTable({ steps, units, table }: Pass, terms: Float64Array): void {
   let place = 1;
   for (const { unit, end } of units) {
     const term = terms[unit]!;
-    for (; place < end; place++) table[place] = table[steps[place]! & 0xffff]! + (steps[place]! >> 16) * term;
+    for (; place < end; place++) {
+      const step = steps[place]!;
+      table[place] = table[step & 0xffff]! + (step >> 16) * term;
+    }
   }
 }
 
