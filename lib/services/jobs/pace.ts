@@ -2,7 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import { isEmbedded, type Db } from "@/lib/db";
 
 const SLICE_MS = 5;
-/** Another request needs several turns of the event loop, and in each waits for one piece from the embedded database. */
+/** A request takes several turns of the event loop, and would wait for a slice in each. Idle turns cost next to nothing. */
+const TURNS_A_PAUSE = 5;
+/** The embedded database holds up this thread for as long as a query takes. */
 const ROWS_A_QUERY = { embedded: 125, server: 500 };
 
 export type Pause = () => Promise<void>;
@@ -15,7 +17,7 @@ export function pacer(): Pause {
   let since = performance.now();
   return async () => {
     if (performance.now() - since < SLICE_MS) return;
-    await setImmediate();
+    for (let turn = 0; turn < TURNS_A_PAUSE; turn++) await setImmediate();
     since = performance.now();
   };
 }
