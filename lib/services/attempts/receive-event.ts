@@ -17,6 +17,13 @@ export async function receiveEvent(
   header: ReadHeader,
   body: Uint8Array,
 ): Promise<EventReceipt> {
+  const { type, verdict } = await ctx.caches.events(() => storeEvent(ctx, header, body));
+  if ("refusal" in verdict) throw new Refusal("conflict", verdict.refusal);
+  if (type === "run.finished") await dispatch(ctx);
+  return verdict;
+}
+
+async function storeEvent(ctx: Context, header: ReadHeader, body: Uint8Array) {
   const { runner, keyOf, id: messageId, text } = await authenticateMessage(ctx, header, body);
   const event = parseSigned(runnerEventSchema, text);
   const { type, data } = event;
@@ -41,10 +48,7 @@ export async function receiveEvent(
     }
     return verdict;
   });
-
-  if ("refusal" in verdict) throw new Refusal("conflict", verdict.refusal);
-  if (type === "run.finished") await dispatch(ctx);
-  return verdict;
+  return { type, verdict };
 }
 
 async function judge(ctx: Transaction, runnerId: string, event: RunnerEvent): Promise<Verdict> {

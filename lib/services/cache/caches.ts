@@ -1,4 +1,5 @@
 import { getHeapStatistics } from "node:v8";
+import pLimit from "p-limit";
 import type { Db } from "@/lib/db";
 import type { Benchmark } from "../benchmarks/load";
 import type { ComputedBoard } from "../boards/compute";
@@ -17,6 +18,9 @@ const MAX_CHARS = 64 * 1024 * 1024;
 /** For what takes minutes to make again on a large board. It is about 500 million where Node has 4 GB. */
 const BOARD_CHARS = Math.max(MAX_CHARS, Math.floor(getHeapStatistics().heap_size_limit / 8));
 
+/** Of PostgreSQL's ten connections. With all taken by a burst, each of a page's queries would queue behind the whole of it. */
+const EVENTS_AT_ONCE = 6;
+
 const MOST_BENCHMARKS = 256;
 
 /** One that is over the bound is kept alone, as the largest boards are the dearest to make again. */
@@ -27,6 +31,7 @@ const bounded = <Value extends { chars: number }>(maxSize = MAX_CHARS) =>
 export function createCaches(db: Db) {
   return {
     versions: versionReader(db),
+    events: pLimit(EVENTS_AT_ONCE),
     dispatches: sharedTurns<void>(),
     benchmarks: new Memo<Benchmark>({ maxSize: MOST_BENCHMARKS, sizeOf: () => 1 }),
     sources: bounded<BoardSource>(BOARD_CHARS),
