@@ -34,13 +34,16 @@ peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps({"seconds": seconds, "cpuSeconds": used.ru_utime + used.ru_stime, "megabytes": peak / 1e6}))
 `;
 
-/** Runs a whole process with its output in a file. Gives the run of median time, and the highest peak of memory. */
-export function measure(python: string, command: string[], output: string, repeats: number): Usage {
-  const runs = Array.from({ length: repeats }, () => {
-    const printed = execFileSync(python, ["-c", MEASURE, output, ...command], {
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    return JSON.parse(printed.toString()) as Usage;
-  }).sort((a, b) => a.seconds - b.seconds);
-  return { ...runs[repeats >> 1]!, megabytes: Math.max(...runs.map((run) => run.megabytes)) };
+/** Runs a whole process with its output in a file. */
+export function measure(python: string, command: string[], output: string): Usage {
+  const printed = execFileSync(python, ["-c", MEASURE, output, ...command], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  return JSON.parse(printed.toString()) as Usage;
 }
+
+/** The run of median time, with the highest peak of memory. */
+export const typical = (runs: Usage[]): Usage => ({
+  ...runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1]!,
+  megabytes: Math.max(...runs.map((run) => run.megabytes)),
+});

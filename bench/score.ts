@@ -5,13 +5,13 @@ import path from "node:path";
 import { seededRandom } from "@/lib/scoring/random";
 import { ownPath } from "@/lib/server/root";
 import { POPULATIONS, times } from "./populations";
-import { measure, pythonWithScipy, type Usage } from "./score-processes";
+import { measure, pythonWithScipy, typical, type Usage } from "./score-processes";
 import { MACHINE, printTable } from "./table";
 
 const ENTRIES = 1000;
 const TASKS = 100;
 const RUNS = 3;
-const REPEATS = 3;
+const ROUNDS = 5;
 
 /** Two sets of 10,000 resamples put a bound about 1% of the width apart; this is the most among 2,000 bounds. */
 const TARGETS = { speedUp: 5, megabytes: 500, tenfold: 12, boundError: 0.06 };
@@ -34,11 +34,11 @@ function writeRuns(entries: number): string {
   return file;
 }
 
-const assay = (args: string[], output = "other", repeats = REPEATS) =>
-  measure(python, [process.execPath, ownPath("bin", "assay.mjs"), "score", ...args], at(output), repeats);
+const assay = (args: string[], output = "other") =>
+  measure(python, [process.execPath, ownPath("bin", "assay.mjs"), "score", ...args], at(output));
 
-const scipy = (file: string, mode: "each" | "all", repeats: number) =>
-  measure(python, [python, ownPath("bench", "score-peer.py"), file, mode], at(mode), repeats);
+const scipy = (file: string, mode: "each" | "all") =>
+  measure(python, [python, ownPath("bench", "score-peer.py"), file, mode], at(mode));
 
 /** A time means nothing unless both did the same work. */
 function disagreement(ours: string, theirs: string) {
@@ -65,24 +65,34 @@ try {
     `task,reference,baseline\n${times(TASKS, (task) => `task-${task},0.5,0.2\n`).join("")}`,
   );
 
-  const each = scipy(file, "each", 1);
-  const json = assay([file, "--json"], "ours");
-  const table = assay([file]);
-  const tenth = assay([writeRuns(ENTRIES / 10), "--json"]);
-  const tenfold = assay([writeRuns(ENTRIES * 10), "--json"], "other", 1);
+  const small = writeRuns(ENTRIES / 10);
+  // They take turns, as a shared machine's speed drifts from one minute to the next.
+  const rounds = times(ROUNDS, () => ({
+    each: scipy(file, "each"),
+    json: assay([file, "--json"], "ours"),
+    table: assay([file]),
+    batched: scipy(file, "all"),
+    tenth: assay([small, "--json"]),
+  }));
+  const of = (name: keyof (typeof rounds)[number]) => typical(rounds.map((round) => round[name]));
+  const [each, json, table, batched, tenth] = [
+    of("each"),
+    of("json"),
+    of("table"),
+    of("batched"),
+    of("tenth"),
+  ];
+  const tenfold = assay([writeRuns(ENTRIES * 10), "--json"]);
   const measured: [string, Usage][] = [
     ["scipy.stats.bootstrap, a call for each entry", each],
-    ["scipy.stats.bootstrap, one batched call", scipy(file, "all", REPEATS)],
+    ["scipy.stats.bootstrap, one batched call", batched],
     ["assay score --json", json],
     ["assay score", table],
     ...["mean", "median", "iqm"].map((stat): [string, Usage] => [
       `assay score --json --stat ${stat}`,
-      assay([file, "--json", "--stat", stat], "other", 1),
+      assay([file, "--json", "--stat", stat]),
     ]),
-    [
-      "assay score --json --reference (two paired tests)",
-      assay([file, "--json", "--reference", references], "other", 1),
-    ],
+    ["assay score --json --reference (two paired tests)", assay([file, "--json", "--reference", references])],
     ["assay score --json, 100 entries", tenth],
     ["assay score --json, 10,000 entries", tenfold],
   ];
@@ -119,7 +129,7 @@ try {
       each.seconds / table.seconds,
       TARGETS.speedUp,
     ),
-    atLeast("Times as fast as one batched call: --json", measured[1]![1].seconds / json.seconds, 1),
+    atLeast("Times as fast as one batched call: --json", batched.seconds / json.seconds, 1),
     atMost("Peak MB", Math.max(json.megabytes, table.megabytes), TARGETS.megabytes),
     atMost("Time for 1,000 entries over 100", json.seconds / tenth.seconds, TARGETS.tenfold),
     atMost("Time for 10,000 entries over 1,000", tenfold.seconds / json.seconds, TARGETS.tenfold),
