@@ -225,7 +225,9 @@ test("the Compose file gives the portal settings that it reads", () => {
   const { services } = parse(readFileSync(shipped("compose.yaml"), "utf8"), { merge: true });
   const filled = Object.entries(services.portal.environment).map(([name, value]) => [
     name,
-    value.replace(/\$\{.*?\}/, name.endsWith("PUBLIC_URL") ? "https://assay.test" : "x".repeat(32)),
+    value
+      .replace(/\$\{\w+:-(.*?)\}/, "$1")
+      .replace(/\$\{.*?\}/, name.endsWith("PUBLIC_URL") ? "https://assay.test" : "x".repeat(32)),
   ]);
   const variables = Object.fromEntries(filled);
   expect(unknownSettings(variables)).toEqual([]);
