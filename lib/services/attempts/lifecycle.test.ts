@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { attempts, runners as runnerRows } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
 import { createCaches } from "../cache/caches";
+import { lockName } from "@/lib/db/lock";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -106,14 +107,26 @@ describe("handing out runs", () => {
     expect(new Set(offers.map(({ runId }) => runId)).size).toBe(6);
   });
 
-  test("portals that hand out at once give a runner no more than its slots", async () => {
+  test("portals hand out one at a time, and give a runner no more than its slots", async ({ skip }) => {
+    skip(!portal.databaseUrl, "The embedded database has one connection.");
     await addBenchmark(portal.ctx, { slug: "wide", runs_per_task: 10 });
     await scriptedRunner(portal, { slots: 0 });
     await ok(lab.submit(undefined, { benchmark: "wide" }));
     const { db } = portal.ctx;
     // A hello would hand them out at once.
     await db.update(runnerRows).set({ slots: 3 });
-    await Promise.all([1, 2, 3, 4].map(() => dispatch({ ...portal.ctx, caches: createCaches(db) })));
+    const waiters = `select from pg_locks join pg_database on oid = database
+      where datname = current_database() and locktype = 'advisory' and not granted`;
+    let portals;
+    await db.transaction(async (holder) => {
+      await lockName(holder, "dispatch");
+      let ended = false;
+      portals = Promise.all([1, 2].map(() => dispatch({ ...portal.ctx, caches: createCaches(db) })));
+      void portals.then(() => (ended = true));
+      await until(async () => ended || (await db.execute(waiters)).length === 2);
+      expect(await db.$count(attempts)).toBe(0);
+    });
+    await portals;
     expect(await db.$count(attempts)).toBe(3);
   });
 
