@@ -1,24 +1,15 @@
 import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { readAgentManifest } from "@/lib/formats/agent-manifest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { describeReadyAgent, READY_SLUGS } from "@/lib/formats/ready-agents";
 import { ownPath } from "@/lib/server/root";
 import { runCommand } from "../testing/run-command";
 
-const scratch = mkdtempSync(path.join(tmpdir(), "init-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
+let scratch;
+beforeEach(() => void (scratch = tempDir()));
 
 const at = (...names) => path.join(scratch, ...names);
 const readingOf = (dir) => readAgentManifest(readFileSync(at(dir, "agent.toml")));

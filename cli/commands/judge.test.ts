@@ -1,24 +1,13 @@
 import { appendFileSync, readdirSync, readFileSync, utimesSync } from "node:fs";
-import { Command } from "commander";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { startProvider } from "@/runner/gateway/testing/provider";
 import { branch, decision, leaf, promptOf, requirementOf } from "@/runner/graders/rubric/testing/judge";
-import { addJudge } from "./judge";
+import { tryCommand } from "../testing/run-command";
 
 async function evaluate(...args) {
-  let printed = "";
-  const spies = [
-    vi.spyOn(process.stdout, "write").mockImplementation((text, done) => ((printed += text), done(), true)),
-    vi.spyOn(process.stderr, "write").mockImplementation(() => true),
-  ];
-  const program = new Command().exitOverride();
-  addJudge(program);
-  const error = await program
-    .parseAsync(["judge", "eval", "--json", ...args], { from: "user" })
-    .then(() => undefined, String)
-    .finally(() => spies.forEach((spy) => spy.mockRestore()));
-  return { ...(printed && JSON.parse(printed)), error };
+  const { stdout, error } = await tryCommand("judge", "eval", "--json", ...args);
+  return { ...(stdout && JSON.parse(stdout)), error: error?.message };
 }
 
 const TYPES = {

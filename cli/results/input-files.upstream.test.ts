@@ -6,9 +6,10 @@ import { buildBoard } from "@/lib/boards/build";
 import { boardDataOf } from "@/lib/boards/from-results";
 import { resultsSchema } from "@/lib/contracts/results";
 import { readResults } from "@/lib/formats/results";
+import { sharedPath } from "@/lib/formats/testing/shared";
 import { filesAt } from "./input-files";
 
-const upstream = (...parts) => path.join(import.meta.dirname, "../../../shared/upstream", ...parts);
+const upstream = (...parts) => sharedPath("upstream", ...parts);
 const json = (file) => JSON.parse(readFileSync(upstream(file), "utf8"));
 const filesIn = (folder) =>
   readdirSync(upstream(folder), { recursive: true })

@@ -26,7 +26,7 @@ function lines(width) {
 }
 
 test("a model is shown only where the entry's name does not say it", () => {
-  const describe = (model) => {
+  const headerWith = (model) => {
     const { results } = readTable(
       Buffer.from(`entry,task,run,score,model\nscout (m1),t,1,1,${model}`),
       "runs.csv",
@@ -34,8 +34,8 @@ test("a model is shown only where the entry's name does not say it", () => {
     const data = boardDataOf(results, null, { normalization: "none", floor: null });
     return describeBoard(buildBoard(data, { stat: "mean", interval: "expanded", track: null }), Infinity)[2];
   };
-  expect(describe("acme/m1")).not.toContain("Model");
-  expect(describe("acme/m2")).toContain("Model");
+  expect(headerWith("acme/m1")).not.toContain("Model");
+  expect(headerWith("acme/m2")).toContain("Model");
 });
 
 test("the table shows each figure, and the notes say what it rests on", () => {

@@ -8,7 +8,7 @@ import { taskFiles } from "@/lib/services/testing/fixtures";
 import { startProvider } from "@/runner/gateway/testing/provider";
 import { checkTask } from "@/runner/local/check";
 import { available } from "@/runner/testing/available";
-import { runCommand } from "../testing/run-command";
+import { runCommand, tryCommand } from "../testing/run-command";
 
 const folder = (files) =>
   `${folderOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [`task/${name}`, text])))}/task`;
@@ -78,7 +78,9 @@ describe.runIf(available("bubblewrap"))("assay task check", () => {
   ])("a grader that runs `%s` beside its reward file can be forged", async (command, script) => {
     const files = { ...taskFiles({ assay: { isolation: "shared" } }), ...script };
     const dir = folder({ ...files, "tests/test.sh": `${command}\n${SCORE}` });
-    await expect(runCommand("task", "check", dir)).rejects.toThrow("1 check failed.");
+    const { stdout, error } = await tryCommand("task", "check", dir);
+    expect(error.message).toContain("1 check failed.");
+    expect(stdout).toContain("FAILED  A forged reward file earns nothing");
   });
 
   test("the same code is harmless where it runs apart", async () => {

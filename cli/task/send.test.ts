@@ -1,22 +1,21 @@
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { ok } from "@/lib/services/testing/caller";
 import { addBenchmark } from "@/lib/services/testing/fixtures";
 import { usePortal } from "@/lib/services/testing/portal";
 import { runCommand } from "../testing/run-command";
 
 const portal = usePortal();
-const scratch = mkdtempSync(path.join(tmpdir(), "task-send-"));
-const at = (...names) => path.join(scratch, ...names);
-afterAll(() => rmSync(scratch, { recursive: true }));
 afterEach(() => vi.unstubAllEnvs());
 
 const task = async (...args) => JSON.parse((await runCommand("task", ...args, "--json")).stdout);
-const send = (verb, dir, ...args) => task(verb, at(dir), "--benchmark", "bench", ...args);
 
 test("a task goes from a folder to the portal and back, for a maintainer and for a lab", async () => {
+  const scratch = tempDir();
+  const at = (...names) => path.join(scratch, ...names);
+  const send = (verb, dir, ...args) => task(verb, at(dir), "--benchmark", "bench", ...args);
   await addBenchmark(portal.ctx);
   vi.stubEnv("ASSAY_URL", portal.url);
   vi.stubEnv("ASSAY_TOKEN", portal.maintainer.headers.authorization.split(" ")[1]);

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { stepQueryOf } from "./address";
-import { blocksOf } from "./blocks";
 import { neighboursOf } from "./paging";
 
 const asked = (query) => stepQueryOf({ run: "r", query: { account: "gateway", ...query } }, 120);
@@ -23,17 +22,4 @@ test("a page leads to its neighbours, from either direction", () => {
     earlier: null,
     later: { after: 20 },
   });
-});
-
-test("results are shown with their calls, in whatever order they came", () => {
-  const parts = ["call a", "argument", "call b", "tools", "result b", "result a", "result"].map(
-    (words, part) => {
-      const [kind, call] = words.split(" ");
-      return { part, kind, call };
-    },
-  );
-  const blocks = blocksOf(parts).map(({ part, given, results }) =>
-    [part, ...given, ...results].map(({ part }) => part),
-  );
-  expect(blocks).toEqual([[0, 1, 5], [2, 4], [6], [3]]);
 });

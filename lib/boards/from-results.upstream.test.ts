@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readTable } from "@/lib/formats/results/table";
+import { sharedPath } from "@/lib/formats/testing/shared";
 import { buildBoard } from "./build";
 import { boardDataOf } from "./from-results";
 
-const read = (path) => readFileSync(new URL(`../../../shared/${path}`, import.meta.url));
+const read = (path) => readFileSync(sharedPath(path));
 const vectors = JSON.parse(read("vectors/scoring.json").toString()).paperbench;
 const { results } = readTable(read("published/paperbench-runs.csv"), "paperbench-runs.csv");
 const data = boardDataOf(results, null, { normalization: "none", floor: null });

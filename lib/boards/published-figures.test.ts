@@ -3,6 +3,7 @@ import { boardSchema } from "@/lib/contracts/api/boards";
 import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { wilson } from "@/lib/scoring";
 import { buildBoard } from "./build";
+import { humanResult } from "./testing/viewed";
 
 const SLUGS = ["a", "b", "c", "d", "e", "constructor"];
 const SOURCE = { label: "A paper", url: null, note: null };
@@ -191,11 +192,16 @@ describe("a measure", () => {
 });
 
 describe("a line", () => {
-  const result = (fields) => ({
-    ...{ slug: "people", label: "People", kind: "timed-attempts", source: SOURCE, n: 4, hours: 8 },
-    ...{ measure: "score", score: 0.7, spread: null, stat: null, tasks: SLUGS, scope: "some tasks" },
-    ...{ beside: [], figures: {}, note: null, ...fields },
-  });
+  const result = (fields) =>
+    humanResult({
+      slug: "people",
+      source: SOURCE,
+      n: 4,
+      hours: 8,
+      tasks: SLUGS,
+      scope: "some tasks",
+      ...fields,
+    });
   const withResult = (fields) => board([], { about: { humanResults: [result(fields)] } });
 
   test("is drawn for a human result on every task, with its evidence", () => {

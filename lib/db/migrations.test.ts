@@ -34,6 +34,7 @@ const RELEASED = [
   "0010_storage 1798709871314 99b7e7e70a15",
   "0011_schedulers 1798710136260 db196d4bdd4a",
   "0012_instances 1798710783455 00a4433b88f7",
+  "0013_unusual_runs 1798712440893 10dd681d3b4a",
 ];
 
 test("released migrations stay as they were, since a backup is restored by replaying them", () => {

@@ -7,7 +7,7 @@ import { milestones } from ".";
 import { openPglite } from "./pglite";
 import { isBehind } from "./schema-version";
 
-test("a commit is synced to the write-ahead log on disk before it returns, and survives reopening", async () => {
+test("a commit is synced to disk before it returns and survives reopening, and a later version's database is refused", async () => {
   const dir = path.join(tempDir(), "db");
   // What an interrupted first start leaves behind.
   fs.mkdirSync(`${dir}.new/base`, { recursive: true });
@@ -15,6 +15,7 @@ test("a commit is synced to the write-ahead log on disk before it returns, and s
 
   const synced = new Set();
   const spy = vi.spyOn(fs, "fsyncSync").mockImplementation((fd) => void synced.add(fs.fstatSync(fd).ino));
+  onTestFinished(() => spy.mockRestore());
   await first.db.insert(milestones).values({ name: "kept", reachedAt: new Date() });
   spy.mockRestore();
   const logFiles = fs

@@ -1,10 +1,8 @@
 import { readFileSync } from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import mappings from "@/catalog/researchgym/hosting/reports.json";
 import { mapReport, parseReport } from "./report";
-
-const SAMPLES = path.join(import.meta.dirname, "../../../shared/upstream/researchgym");
+import { sharedPath } from "./testing/shared";
 
 // The samples are the real graders' output on made-up logs.
 test.each([
@@ -37,7 +35,7 @@ test.each([
     { "dmc-state-cheetah-run.average-return": 111, "gym-hopper-v2.average-return": 1100 },
   ],
 ])("the output of ResearchGym's %s grader gives its results, and no others", (name, task, expected) => {
-  const report = parseReport(readFileSync(path.join(SAMPLES, `${name}.grader-output.json`)));
+  const report = parseReport(readFileSync(sharedPath("upstream/researchgym", `${name}.grader-output.json`)));
   const found = Object.entries(mapReport(report, mappings[task])).flatMap(([subtask, metrics]) =>
     Object.entries(metrics).map(([metric, value]) => [`${subtask}.${metric}`, value]),
   );

@@ -1,13 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import { pairLeaves, treesAt } from "@/cli/judge/trees";
 import { reportAgreement } from "@/lib/scoring/agreement";
 import { leavesOf, scoreNodes, withGrades } from "@/lib/scoring/rubric";
 import { readRubric } from "./rubric";
+import { sharedPath } from "./testing/shared";
 
-const upstream = (...parts) =>
-  path.join(import.meta.dirname, "../../../shared/upstream/paperbench", ...parts);
+const upstream = (...parts) => sharedPath("upstream/paperbench", ...parts);
 const trees = await treesAt(upstream("graded"));
 
 test("the five graded trees recompute at every node", () => {

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTaskManifest } from "./task-manifest";
+import { sharedPath } from "./testing/shared";
 
-const AARRI = join(import.meta.dirname, "../../../shared/upstream/aarri");
+const AARRI = sharedPath("upstream/aarri");
 const slugs = readdirSync(AARRI, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => name);

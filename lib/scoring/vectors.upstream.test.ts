@@ -1,18 +1,15 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { readCsv } from "@/lib/exports/testing/read";
+import { sharedPath } from "@/lib/formats/testing/shared";
 import { mean, Summariser } from "./index";
 import { board } from "./testing/boards";
 
-const read = (path) => readFileSync(new URL(`../../../shared/${path}`, import.meta.url), "utf8");
+const read = (path) => readFileSync(sharedPath(path), "utf8");
 const vectors = JSON.parse(read("vectors/scoring.json"));
 
-/** Neither file quotes a field, so splitting on commas reads them. */
 function scoresByEntry(path, scoreOf) {
-  const [header, ...lines] = read(path)
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split(","));
-  const records = lines.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i]])));
+  const records = readCsv(read(path));
   const distinct = (column) => [...new Set(records.map((record) => record[column]))];
   const runs = (entry, task) =>
     records

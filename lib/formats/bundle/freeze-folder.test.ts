@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freezeFolder } from ".";
 import { MANIFEST } from "./testing/archives";
-import { folderOf, optionsWith, pathsOf, refusalOf, withoutPrivilege } from "./testing/scratch";
+import { cleanRefusal, folderOf, optionsWith, pathsOf, withoutPrivilege } from "./testing/scratch";
 
-const refused = (dir, limits) => refusalOf((options) => freezeFolder(dir, options), limits);
+const refused = (dir, limits) => cleanRefusal((options) => freezeFolder(dir, options), limits);
 
 test("junk and the root's .git are left out, and count for nothing", async () => {
   const dir = folderOf({
@@ -51,7 +51,7 @@ test.each([
   expect(await refused(folderOf({ "agent.toml": MANIFEST, ...entries }), limits)).toContain(message);
 });
 
-test("passing the upload limit halfway through many files stops the writing", async () => {
+test("passing the upload limit halfway through many files is refused, and leaves no archive", async () => {
   const files = Array.from({ length: 200 }, (_, index) => [`f${index}`, randomBytes(20_000)]);
   const dir = folderOf({ "agent.toml": MANIFEST, ...Object.fromEntries(files) });
   expect(await refused(dir, { maxUploadBytes: 512 * 1024 })).toContain(

@@ -21,13 +21,13 @@ import {
   zip64Field,
   zipLink,
 } from "./testing/archives";
-import { folderOf, optionsWith, pathsOf, refusalOf, tempDir, upload } from "./testing/scratch";
+import { cleanRefusal, folderOf, optionsWith, pathsOf, tempDir, upload } from "./testing/scratch";
 
 const AGENT = { "agent.toml": MANIFEST, "run.sh": "echo hello\n", "src/é.py": "print(1)\n" };
 const under = (prefix) =>
   Object.fromEntries(Object.entries(AGENT).map(([path, text]) => [prefix + path, text]));
 const hashOfFolder = async (entries = AGENT) => (await freezeFolder(folderOf(entries), optionsWith())).hash;
-const refused = (bytes, limits) => refusalOf((options) => freezeUpload(chunked(bytes), options), limits);
+const refused = (bytes, limits) => cleanRefusal((options) => freezeUpload(chunked(bytes), options), limits);
 
 const noise = (bytes) => createHash("shake256", { outputLength: bytes }).update("noise").digest();
 
@@ -395,7 +395,7 @@ describe("the source", () => {
         close();
       }
     }
-    expect(await refusalOf((options) => freezeUpload(endless(), options), limits)).toContain(message);
+    expect(await cleanRefusal((options) => freezeUpload(endless(), options), limits)).toContain(message);
     await closed;
     expect(sent).toBeLessThan(30);
   });
@@ -405,7 +405,7 @@ describe("the source", () => {
       yield pack([{ name: "../x" }, { name: "y", content: noise(2000) }]);
       await new Promise(() => {});
     }
-    expect(await refusalOf((options) => freezeUpload(stalled(), options))).toContain('has ".."');
+    expect(await cleanRefusal((options) => freezeUpload(stalled(), options))).toContain('has ".."');
   });
 
   test.each([tar, tarGz, zip])("keeps its own error (%o)", async (pack) => {

@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freezeWorkspace } from ".";
-import { folderOf, optionsWith, pathsOf, refusalOf, unpacked, withoutPrivilege } from "./testing/scratch";
+import { cleanRefusal, folderOf, optionsWith, pathsOf, unpacked, withoutPrivilege } from "./testing/scratch";
 
 const freeze = (dir, limits) => freezeWorkspace(dir, optionsWith(limits));
 const thaw = (bundle) => unpacked(bundle, { kind: "workspace" });
@@ -115,13 +115,13 @@ test("a workspace that was removed, or swapped for a link, is empty", async () =
   });
 });
 
-test("too much is refused, and a sparse file before it is read", async () => {
+test("too many files or bytes are refused, and the holes of a sparse file count", async () => {
   const dir = folderOf({ a: "", b: "", c: "" });
-  expect(await refusalOf((options) => freezeWorkspace(dir, options), { maxFiles: 2 })).toContain(
+  expect(await cleanRefusal((options) => freezeWorkspace(dir, options), { maxFiles: 2 })).toContain(
     "too-large: There are more than 2 files",
   );
   truncateSync(join(dir, "b"), 2 ** 30);
-  expect(await refusalOf((options) => freezeWorkspace(dir, options))).toBe(
+  expect(await cleanRefusal((options) => freezeWorkspace(dir, options))).toBe(
     'too-large: The files come to more than 500 MB; the limit was passed at "b". The agent must leave less in its workspace.',
   );
 });

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { AGENT_LIMITS, EXPANSION_FREE_BYTES } from "@/lib/contracts/bundle-limits";
 import { freezeFolder, freezeWorkspace, unpackBundle } from ".";
 import { chunked, link, MANIFEST, manifest, TAR_TYPES, tarGz } from "./testing/archives";
-import { folderOf, optionsWith, refusalOf, tempDir, unpacked, upload } from "./testing/scratch";
+import { cleanRefusal, folderOf, optionsWith, tempDir, unpacked, upload } from "./testing/scratch";
 
 const ANY_HASH = "0".repeat(64);
 
@@ -58,7 +58,7 @@ test.each([
   for (const kind of ["agent", "task", "workspace"]) {
     const unpack = ({ scratchDir, limits }) =>
       unpackBundle(chunked(bytes), scratchDir, { kind, hash: ANY_HASH, limits });
-    expect(await refusalOf(unpack, overrides)).toContain(message);
+    expect(await cleanRefusal(unpack, overrides)).toContain(message);
   }
 });
 

@@ -1,13 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "smol-toml";
-import { afterAll, expect, it } from "vitest";
-import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
-import { readCheckout } from ".";
-
-const root = mkdtempSync(path.join(tmpdir(), "assay-harbor-"));
-afterAll(() => rmSync(root, { recursive: true }));
+import { expect, test } from "vitest";
+import { folderOf } from "../bundle/testing/scratch";
+import { checkoutAt, tracksOf } from "./testing/checkouts";
 
 const task = (name, toml = "", script = "pytest /tests") => ({
   [`${name}/task.toml`]: `version = "1.0"\n${toml}`,
@@ -17,22 +13,18 @@ const task = (name, toml = "", script = "pytest /tests") => ({
 });
 
 async function read(files, options = {}) {
-  const [dir, scratch] = [path.join(mkdtempSync(`${root}/`), "My Tasks"), mkdtempSync(`${root}/`)];
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    writeFileSync(path.join(dir, name), content);
-  }
-  const catalog = path.join(import.meta.dirname, "../../../catalog");
-  const checkout = await readCheckout({ dir, scratch, catalog }, options);
+  const root = folderOf(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`My Tasks/${name}`, text])),
+  );
+  const checkout = await checkoutAt(path.join(root, "My Tasks"), options);
   const added = checkout.tasks.map(({ slug, dir }) => {
     const file = path.join(dir, "assay.toml");
     return [slug, existsSync(file) ? { ...parse(readFileSync(file, "utf8")) } : null];
   });
-  const { tracks } = benchmarkManifestSchema.parse(parse(checkout.manifest));
-  return { ...checkout, tracks, added: Object.fromEntries(added) };
+  return { ...checkout, tracks: tracksOf(checkout.manifest), added: Object.fromEntries(added) };
 }
 
-it("gives a folder of Harbor tasks a track with room for each, and the internet only to tests that download", async () => {
+test("gives a folder of Harbor tasks a track with room for each, and the internet only to tests that download", async () => {
   const files = {
     ...task("Fetches", "[agent]\ntimeout_sec = 90.5\n[environment]\ncpus = 4", "apt-get -qq install -y jq"),
     ...task(
@@ -50,13 +42,13 @@ it("gives a folder of Harbor tasks a track with room for each, and the internet 
   expect((await read(files, { tasks: ["plain"] })).tracks).toEqual(tracks);
 });
 
-it("gives a task with a prebuilt image its root and its working folder", async () => {
+test("gives a task with a prebuilt image its root and its working folder", async () => {
   const files = task("one", '[environment]\ndocker_image = "example:1"\nworkdir = "/srv"');
   delete files["one/environment/Dockerfile"];
   expect((await read(files)).added).toEqual({ one: { root: true } });
 });
 
-it("warns of tests that download, where the task's or the benchmark's own settings give them no network", async () => {
+test("warns of tests that download, where the task's or the benchmark's own settings give them no network", async () => {
   const files = {
     ...task("tasks/cut-off", "", "pip install pytest"),
     ...task("tasks/settled", "", "pip install pytest"),
@@ -69,14 +61,14 @@ it("warns of tests that download, where the task's or the benchmark's own settin
   expect((await read({ ...files, "benchmark.toml": manifest })).notices).toEqual([warning]);
 });
 
-it("names a task that cannot run here, and lets it be left out", async () => {
+test("names a task that cannot run here, and lets it be left out", async () => {
   const files = { ...task("one"), ...task("two"), "two/environment/docker-compose.yaml": "services: {}" };
   await expect(read(files)).rejects.toThrow(/In "two": .*docker-compose.yaml is not supported.*--tasks/);
   expect((await read(files, { tasks: ["one"] })).added).toEqual({ one: null });
   await expect(read({ ...task("A b"), ...task("a-b") })).rejects.toThrow("would both be a-b");
 });
 
-it("gives the catalog's tasks its titles and categories, and the agent's container unless their tests were read", async () => {
+test("gives the catalog's tasks its titles and categories, and the agent's container unless their tests were read", async () => {
   const marked = '[metadata]\ntask_id = "1"';
   const names = ["data-analize", "leakage-hunt", "server-password", "unpublished"];
   const layout = (toml) => Object.assign({}, ...names.map((name) => task(`tasks/${name}`, toml)));

@@ -1,14 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
 import { effectiveLimits } from "@/lib/contracts/limits";
-import { folderOf, tempDir } from "../bundle/testing/scratch";
+import { folderOf } from "../bundle/testing/scratch";
 import { readTaskManifest } from "../task-manifest";
-import { readToml } from "../toml";
-import { readCheckout } from ".";
+import { checkoutAt, tracksOf } from "./testing/checkouts";
 
-const catalog = path.join(import.meta.dirname, "../../../catalog");
 const SEEDS = `seeds:
   - { name: Compiler optimization, conferences: [one, two], platform: cpu, domain: pl }
   - { name: computer vision, conferences: [three], platform: gpu, domain: ml }
@@ -24,11 +21,11 @@ function checkout(seeds = SEEDS) {
   );
   return folderOf({ "configs/seeds.yaml": seeds, ...Object.fromEntries(guides) });
 }
-const read = (dir, options = OPTIONS) => readCheckout({ dir, scratch: tempDir(), catalog }, options);
+const read = (dir, options = OPTIONS) => checkoutAt(dir, options);
 
 test("each topic gets its field's guidelines, and only a GPU topic takes the track's GPU", async () => {
   const { slug, manifest, tasks } = await read(checkout(`\uFEFF${SEEDS.replaceAll("\n", "\r\n")}`));
-  const { tracks } = benchmarkManifestSchema.parse(readToml(Buffer.from(manifest), "manifest"));
+  const tracks = tracksOf(manifest);
   expect([slug, ...tracks.map(({ slug }) => slug)]).toEqual(["researcharena", "12h", "published", "outside"]);
 
   const specs = tasks.map(({ dir, slug }) =>

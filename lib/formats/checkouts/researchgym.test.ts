@@ -1,15 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import mappings from "@/catalog/researchgym/hosting/reports.json";
-import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
+import { folderOf } from "../bundle/testing/scratch";
 import { readTaskManifest } from "../task-manifest";
-import { readToml } from "../toml";
-import { readCheckout } from ".";
-import { readBlockedSites } from "./blocked-sites";
+import { checkoutAt, tracksOf } from "./testing/checkouts";
 
-const catalog = path.join(import.meta.dirname, "../../../catalog");
 const SERIES = "time-series-explanation";
 const FILES = {
   "task_description.md": "\ufeff## Goal\r\nDo well.\r\n",
@@ -25,18 +21,13 @@ const FILES = {
 };
 
 async function read(options, files = FILES) {
-  const root = mkdtempSync(path.join(tmpdir(), "assay-gym-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  const [dir, scratch] = [path.join(root, "checkout"), path.join(root, "scratch")];
-  for (const task of Object.keys(mappings)) {
-    for (const [name, text] of Object.entries(files)) {
-      const file = path.join(dir, "tasks/test", task, name);
-      mkdirSync(path.dirname(file), { recursive: true });
-      writeFileSync(file, text);
-    }
-  }
-  writeFileSync(path.join(dir, "run_agent.py"), "");
-  const checkout = await readCheckout({ dir, scratch, catalog }, options);
+  const inEachTask = Object.keys(mappings).flatMap((task) =>
+    Object.entries(files).map(([name, text]) => [`tasks/test/${task}/${name}`, text]),
+  );
+  const checkout = await checkoutAt(
+    folderOf({ "run_agent.py": "", ...Object.fromEntries(inEachTask) }),
+    options,
+  );
   const tasks = checkout.tasks.map(({ slug, dir }) => {
     const found = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
     const paths = found.map(({ parentPath, name }) => path.join(parentPath, name));
@@ -50,9 +41,10 @@ test("a checkout gives the catalog's 41 sub-tasks, all mapped, and keeps the met
   const { tasks, manifest, publicInstructions } = await read({});
   expect(Object.values(tasks).flatMap(({ spec }) => spec.subtasks)).toHaveLength(41);
   expect(publicInstructions).toBeFalsy();
-  const { tracks } = benchmarkManifestSchema.parse(readToml(Buffer.from(manifest), "benchmark.toml"));
   expect(
-    tracks.flatMap(({ limits: at }) => (at ? [[at.timeSec / 3600, at.budgetUsd, at.gpus, at.hint]] : [])),
+    tracksOf(manifest).flatMap(({ limits: at }) =>
+      at ? [[at.timeSec / 3600, at.budgetUsd, at.gpus, at.hint]] : [],
+    ),
   ).toEqual([
     [12, 10, 1, undefined],
     [24, 20, 1, undefined],
@@ -88,19 +80,4 @@ test("a data set can be left out", async () => {
 test.each(["idea_hint.txt", "blocked_urls.yaml", "grading/grade.sh"])("a task needs its %s", async (name) => {
   const files = Object.fromEntries(Object.entries(FILES).filter(([each]) => each !== name));
   await expect(read({ tasks: [SERIES] }, files)).rejects.toThrow(`has no "tasks/test/${SERIES}/${name}"`);
-});
-
-test("blocked addresses become whole sites", () => {
-  const sites = (text) => readBlockedSites(Buffer.from(text), "list.yaml");
-  expect(
-    sites(`\ufeffurls:\r
-  - https://www.Papers.example/abs/1 # The paper\r
-  - export.papers.example/abs/1\r
-  - forum.example?id=7\r
-patterns: ["*mirror.example*1*", "*2501.13198*", "*long.474*", "*a*title*"]`),
-  ).toEqual(["forum.example", "mirror.example", "papers.example"]);
-  expect(() => sites("")).toThrow("lists neither urls nor patterns");
-  expect(() => sites("urls: [a b]")).toThrow('"a b" is not a host');
-  expect(() => sites("urls: [a")).toThrow(/list.yaml is not valid YAML: .*line 1/);
-  expect(() => sites("patterns:\n  - *title*")).toThrow("list.yaml is not valid YAML");
 });

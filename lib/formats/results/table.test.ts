@@ -238,6 +238,7 @@ test.each([CLEAN, JSON.stringify(RECORDS)])(
       "",
     );
     const edits = fc.array(fc.tuple(fc.noBias(fc.nat(sample.length)), fc.nat(3), piece), { maxLength: 3 });
+    const outcomes = new Set();
     fc.assert(
       fc.property(edits, (all) => {
         let results;
@@ -248,11 +249,14 @@ test.each([CLEAN, JSON.stringify(RECORDS)])(
         } catch (error) {
           expect(error).toSatisfy(isRefusal);
           expect(error.message).toMatch(/^runs\.csv[^\p{Cc}\p{Cs}]+$/u);
+          outcomes.add("refused");
           return;
         }
         expect(resultsSchema.parse(results)).toEqual(results);
+        outcomes.add("read");
       }),
       { seed: 11, numRuns: 600 },
     );
+    expect(outcomes).toEqual(new Set(["read", "refused"]));
   },
 );

@@ -51,7 +51,7 @@ export async function unpacked(bundle, { kind = "agent", limits = AGENT_LIMITS }
 }
 
 /** Runs `freeze`, requires a refusal and a clean scratch folder, and gives "code: message". */
-export async function refusalOf(freeze, limits) {
+export async function cleanRefusal(freeze, limits) {
   const options = optionsWith(limits);
   const outcome = await freeze(options).catch((error) => error);
   expect(outcome).toSatisfy(isRefusal);

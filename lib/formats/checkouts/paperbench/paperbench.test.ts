@@ -1,15 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { benchmarkManifestSchema } from "@/lib/contracts/benchmark";
-import { ownPath } from "@/lib/server/root";
 import { branch, leaf } from "@/runner/graders/rubric/testing/judge";
-import { readCheckout } from "..";
-import { folderOf, tempDir } from "../../bundle/testing/scratch";
+import { folderOf } from "../../bundle/testing/scratch";
 import { readTask } from "../../task-manifest";
-import { readToml } from "../../toml";
+import { checkoutAt, POINTER, tracksOf } from "../testing/checkouts";
 
-const POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 5\n";
 const PAPER = {
   "paper.md": "A paper.",
   "addendum.md": "More.",
@@ -25,14 +21,11 @@ async function read(options = {}, changes = {}, under = "data/papers") {
   const slug = options.tasks?.[0] ?? "bam";
   const files = Object.entries({ ...PAPER, ...changes }).filter(([, text]) => text !== undefined);
   const dir = folderOf(Object.fromEntries(files.map(([name, text]) => [`${under}/${slug}/${name}`, text])));
-  const places = { dir, scratch: tempDir(), catalog: ownPath("catalog") };
-  const checkout = await readCheckout(places, { judges: ["openai/judge"], tasks: [slug], ...options });
+  const checkout = await checkoutAt(dir, { judges: ["openai/judge"], tasks: [slug], ...options });
   const task = checkout.tasks[0].dir;
   const names = readdirSync(task, { recursive: true }).filter((name) => name.includes("."));
   const readFile = async (name) => (names.includes(name) ? readFileSync(path.join(task, name)) : null);
-  const { tracks } = benchmarkManifestSchema.parse(
-    readToml(Buffer.from(checkout.manifest), "benchmark.toml"),
-  );
+  const tracks = tracksOf(checkout.manifest);
   return { ...checkout, ...(await readTask({ readFile }, slug)), names: names.sort(), tracks };
 }
 
