@@ -1,4 +1,4 @@
-import { Bootstrap, type Bounds } from "@/lib/scoring/bootstrap";
+import { Bootstrap, type LowAndHigh } from "@/lib/scoring/bootstrap";
 import { compareSamples } from "@/lib/scoring/compare";
 import { LEVEL, RESAMPLES } from "@/lib/scoring/constants";
 import { intervalOf } from "@/lib/scoring/interval";
@@ -19,7 +19,7 @@ export function trueScore(population: Population, seed: number): number {
 }
 
 /** Scoring refuses to resample runs under Best@k. It is done here to show why. */
-function runResampler(taskCount: number): (tasks: RunsByTask) => Bounds {
+function runResampler(taskCount: number): (tasks: RunsByTask) => LowAndHigh {
   const random = seededRandom(0);
   // With each task's runs ascending, the best run of a resample is its highest pick, whatever the scores.
   const bestPicks = Uint16Array.from(

@@ -7,7 +7,7 @@ import type { Interruption } from "./attempt/performance";
 import { settlesWithin } from "./clock";
 import { syncFolder, writeDurably } from "./files/durable";
 import { removeTree } from "./files/remove";
-import type { Ledger } from "./ledger";
+import type { Sightings } from "./sightings";
 import { Turns } from "./turns";
 
 const REQUEST_FILE = "request.json";
@@ -53,7 +53,7 @@ export class Attempts {
 
   constructor(
     private readonly dir: string,
-    private readonly ledger: Ledger,
+    private readonly sightings: Sightings,
     private readonly open: OpenAttempt,
     private readonly log: Logger,
   ) {}
@@ -66,7 +66,7 @@ export class Attempts {
       if (request) this.found.set(request.attempt, request);
       else await removeTree(path.join(this.dir, name));
     }
-    await this.ledger.record(...[...this.found.keys()].map((attempt) => `attempt ${attempt}` as const));
+    await this.sightings.record(...[...this.found.keys()].map((attempt) => `attempt ${attempt}` as const));
     return async () => {
       for (const request of this.found.values()) {
         const attempt = await this.take(request, { restarted: true });
@@ -80,19 +80,19 @@ export class Attempts {
   receive(id: string, message: PortalMessage): Promise<"accepted" | "duplicate"> {
     return this.inbox.take(async () => {
       if (this.closing) throw new Refusal("unavailable", "The runner is stopping.");
-      if (this.ledger.has(`message ${id}`)) return "duplicate";
+      if (this.sightings.has(`message ${id}`)) return "duplicate";
       const { attempt } = message.data;
       const held = this.held.get(attempt)?.attempt;
-      const seen = held !== undefined || this.ledger.has(`attempt ${attempt}`);
+      const seen = held !== undefined || this.sightings.has(`attempt ${attempt}`);
 
       if (message.type === "run.requested") {
         if (seen) return "duplicate";
         await this.accept(id, message);
         return "accepted";
       }
-      if (this.ledger.has(`cancelled ${attempt}`) || (seen && !held && !this.found.has(attempt)))
+      if (this.sightings.has(`cancelled ${attempt}`) || (seen && !held && !this.found.has(attempt)))
         return "duplicate";
-      await this.ledger.record(`attempt ${attempt}`, `cancelled ${attempt}`, `message ${id}`);
+      await this.sightings.record(`attempt ${attempt}`, `cancelled ${attempt}`, `message ${id}`);
       held?.abandon(cancelled(message.data.reason));
       return "accepted";
     });
@@ -131,7 +131,7 @@ export class Attempts {
     await syncFolder(this.dir);
     const attempt = await this.take(request, { restarted: false });
     try {
-      await this.ledger.record(`attempt ${request.attempt}`, `message ${id}`);
+      await this.sightings.record(`attempt ${request.attempt}`, `message ${id}`);
     } finally {
       // The request is on disk, so it is ours even if the answer is an error and the portal asks again.
       this.hold(request, attempt);
@@ -149,7 +149,7 @@ export class Attempts {
 
   private hold(request: RunRequest, attempt: Holding): void {
     this.found.delete(request.attempt);
-    if (this.ledger.has(`cancelled ${request.attempt}`)) attempt.abandon(cancelled());
+    if (this.sightings.has(`cancelled ${request.attempt}`)) attempt.abandon(cancelled());
     const done = attempt
       .run()
       .then((settled) => (settled ? this.forget(request.attempt) : undefined))
@@ -165,7 +165,7 @@ export class Attempts {
     // Were the spool to go first, a crash here would leave what looks like an attempt that never ended.
     await rm(path.join(dir, REQUEST_FILE));
     await removeTree(dir);
-    await this.ledger.prune();
+    await this.sightings.prune();
   }
 
   private logFor({ run, attempt }: RunRequest): Logger {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 
 /** The time of the protocol: signatures, heartbeats and retries. A sandbox's time limit is always real time. */
-export interface Clock {
+export interface RunnerClock {
   now(): Date;
   /** Resolves early, and never rejects, when the signal is aborted. */
   sleep(ms: number, signal: AbortSignal): Promise<void>;
@@ -9,7 +9,7 @@ export interface Clock {
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export const systemClock: Clock = {
+export const systemClock: RunnerClock = {
   now: () => new Date(),
   async sleep(ms, signal) {
     await delay(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal }).catch(() => undefined);

@@ -3,13 +3,13 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { check, type Diagnosis, fine, problem, type Verdict, warning } from "@/lib/contracts/doctor";
+import { check, type Diagnosis, fine, problem, type HealthVerdict, warning } from "@/lib/contracts/doctor";
 import { runnerPaths } from "@/lib/contracts/protocol";
 import { localRunnerVariables, type RunnerSettings } from "@/lib/env";
 import { localSettings } from "@/lib/env/local";
 import { systemClock } from "./clock";
 import { removeTree } from "./files/remove";
-import { openLog } from "./log";
+import { openRunnerLog } from "./log";
 import { disowned, PortalClient } from "./portal/client";
 import { showDatasets } from "./provisions/datasets";
 import { checkScheduler } from "./schedulers";
@@ -32,11 +32,11 @@ export const checkSignature = (settings: RunnerSettings) =>
   });
 
 /** In a folder of its own: a runner that is at work would otherwise lose its sandboxes to this one. */
-async function lookAtMachine(settings: RunnerSettings): Promise<Verdict[]> {
+async function lookAtMachine(settings: RunnerSettings): Promise<HealthVerdict[]> {
   const dataDir = await realpath(await mkdtemp(path.join(tmpdir(), "assay-doctor-")));
   const dir = path.join(dataDir, "runner");
   const undo: Undo = [() => removeTree(dataDir)];
-  const log = openLog({ logLevel: "error" });
+  const log = openRunnerLog({ logLevel: "error" });
   try {
     await mkdir(dir, { mode: 0o700 });
     await showDatasets(

@@ -9,12 +9,12 @@ import type { RunnerSettings } from "@/lib/env";
 import { lockFolder } from "@/lib/formats/folder-lock";
 import { version } from "../package.json";
 import { Attempts } from "./attempts";
-import { type Clock, settlesWithin, systemClock } from "./clock";
+import { type RunnerClock, settlesWithin, systemClock } from "./clock";
 import { DISK_FULL, freeDiskMb, lacksRoom } from "./files/room";
-import { Ledger } from "./ledger";
-import { openLog } from "./log";
-import { type Link, PortalClient } from "./portal/client";
-import { listen, type Receive } from "./portal/listener";
+import { Sightings } from "./sightings";
+import { openRunnerLog } from "./log";
+import { type PortalLink, PortalClient } from "./portal/client";
+import { listenForMessages, type Receive } from "./portal/listener";
 import { poll } from "./portal/polling";
 import { announce } from "./portal/presence";
 import { openCluster } from "./schedulers";
@@ -24,7 +24,7 @@ import { openMachine } from "./workplace";
 const FIRST_HELLO_WAIT_MS = 2000;
 const NO_INBOX = { url: null, close: () => Promise.resolve() };
 
-export interface Runner {
+export interface StartedRunner {
   /** Where the portal is told to send its messages. Null if the runner fetches them. */
   url: string | null;
   sandbox: SandboxName;
@@ -42,15 +42,18 @@ export interface Runner {
 }
 
 export interface RunnerOptions {
-  clock?: Clock;
+  clock?: RunnerClock;
   log?: Logger;
   /** For a run with no portal: what plays one, and more folders to hide. */
   local?: { portal: PortalClient; hidden: string[] };
 }
 
-export async function startRunner(settings: RunnerSettings, options: RunnerOptions = {}): Promise<Runner> {
+export async function startRunner(
+  settings: RunnerSettings,
+  options: RunnerOptions = {},
+): Promise<StartedRunner> {
   const clock = options.clock ?? systemClock;
-  const log = options.log ?? openLog(settings);
+  const log = options.log ?? openRunnerLog(settings);
   checkAddresses(settings);
 
   const undo: Undo = [];
@@ -63,8 +66,8 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
       ? await openCluster(settings, settings.scheduler, premises)
       : await openMachine(settings, premises, options.local?.hidden ?? []);
     const { sandbox, advice, limits, gpus } = place;
-    const ledger = await Ledger.open(path.join(dir, "seen"), clock);
-    const attempts = new Attempts(place.attemptsDir, ledger, place.open, log);
+    const sightings = await Sightings.open(path.join(dir, "seen"), clock);
+    const attempts = new Attempts(place.attemptsDir, sightings, place.open, log);
     const takeUpLeftovers = await attempts.recover();
 
     let wasFull = false;
@@ -131,11 +134,11 @@ export async function startRunner(settings: RunnerSettings, options: RunnerOptio
 
 async function openInbox(
   settings: RunnerSettings,
-  link: Link,
+  link: PortalLink,
   receive: Receive,
 ): Promise<{ url: string | null; close(): Promise<void> }> {
   if (settings.poll) return { ...poll(settings, { ...link, receive }), url: null };
-  const listener = await listen(settings, { ...link, receive });
+  const listener = await listenForMessages(settings, { ...link, receive });
   return { ...listener, url: settings.url ?? localUrl(settings.host, listener.port) };
 }
 

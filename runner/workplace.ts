@@ -7,13 +7,13 @@ import type { SandboxName } from "@/lib/contracts/hello";
 import type { SchedulerView } from "@/lib/contracts/scheduler";
 import type { RunnerSettings } from "@/lib/env";
 import { sha256 } from "@/lib/formats/signature";
-import { Attempt } from "./attempt/attempt";
+import { LiveAttempt } from "./attempt/attempt";
 import { Kept } from "./attempt/kept";
 import type { Workshop } from "./attempt/performance";
 import type { OpenAttempt } from "./attempts";
 import { removeTree } from "./files/remove";
 import { GpuPool } from "./gpus/pool";
-import type { Link } from "./portal/client";
+import type { PortalLink } from "./portal/client";
 import { Reporter } from "./portal/reporter";
 import { showDatasets } from "./provisions/datasets";
 import { chooseSandbox } from "./sandboxes/choose";
@@ -27,7 +27,7 @@ import type { Undo } from "./undo";
 
 const MAX_ADVICE_CHARS = 2000;
 
-export interface Premises extends Link {
+export interface Premises extends PortalLink {
   /** The runner's own folder, which it has claimed. */
   dir: string;
   undo: Undo;
@@ -58,7 +58,7 @@ export async function openMachine(
     async open({ request, dir, restarted, log }) {
       const own = { ...shop, log };
       const reporter = await Reporter.open(dir, request, own);
-      return new Attempt({ request, reporter, kept: new Kept(dir), restarted }, own);
+      return new LiveAttempt({ request, reporter, kept: new Kept(dir), restarted }, own);
     },
     sandbox: shop.sandbox.name,
     advice: shop.policy.advice,

@@ -10,7 +10,7 @@ export const TASKS_FOLDER = join(import.meta.dirname, "tasks");
 
 const rewardSchema = z.record(z.string(), z.number().nullable());
 
-export type Reward = z.infer<typeof rewardSchema>;
+type Reward = z.infer<typeof rewardSchema>;
 export type Measured = Record<"baseline" | "reference", Reward>;
 
 export async function taskSlugs(): Promise<string[]> {

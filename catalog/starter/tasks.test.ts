@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { checkTask } from "@/lib/scoring";
+import { problemsOfTask } from "@/lib/scoring";
 import { descriptionOf, preparedTasks, RULES, scoreOf, SLUGS, specOf, tableAt } from "./testing/tasks";
 
 const tasks = preparedTasks();
@@ -21,7 +21,7 @@ describe.each(SLUGS)("%s", (slug) => {
 
   test("is valid, and credits its data and its reference", () => {
     const spec = specOf(slug);
-    expect(checkTask(spec, RULES)).toEqual([]);
+    expect(problemsOfTask(spec, RULES)).toEqual([]);
     expect(spec.isolation).toBe("outputs");
     expect(spec.reference).toMatchObject({ kind: "reference-solution", source: expect.any(String) });
     expect(spec.data).not.toEqual([]);

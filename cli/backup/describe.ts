@@ -7,7 +7,7 @@ const WHERE = {
 };
 
 /** What `--json` prints of any backup. */
-export function factsOf({ manifest, contents }: BackupSummary) {
+export function backupFacts({ manifest, contents }: BackupSummary) {
   const { version, assay, createdAt, migration, keys, unopened } = manifest;
   return { version, assay, createdAt, migration, ...contents, keys, unopened };
 }

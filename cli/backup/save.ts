@@ -10,8 +10,8 @@ import { onInterrupt } from "../interrupt";
 import { withProgress } from "./progress";
 import { mayReplace } from "./replace";
 
-export type Saved = BackupSummary & { bytes: number; file: string };
-export type Save = (bytes: Chunks) => Promise<Saved>;
+export type SavedBackup = BackupSummary & { bytes: number; file: string };
+export type Save = (bytes: Chunks) => Promise<SavedBackup>;
 
 /** It is read back as it passes, so one that breaks off is never taken for a whole one. */
 async function copy(source: Chunks, write: (chunk: Uint8Array) => Promise<unknown>) {

@@ -4,7 +4,7 @@ import { formatBytes } from "@/lib/contracts/amounts";
 import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
 import { clientSettings, portalSettings, type PortalSettings } from "@/lib/env";
 import { namesOwnInstallation } from "@/lib/env/installation";
-import { describeContents, describeLost, factsOf, keysToKeep } from "../backup/describe";
+import { describeContents, describeLost, backupFacts, keysToKeep } from "../backup/describe";
 import type { Save } from "../backup/save";
 import { connectWithToken, openPortal, type Portal } from "../portal/connect";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
@@ -72,7 +72,7 @@ async function backUp(file: string, { from, force = false, json }: Options): Pro
   else
     await printResult(
       json,
-      { file: saved.file, from: saved.from, bytes: saved.bytes, ...factsOf(saved) },
+      { file: saved.file, from: saved.from, bytes: saved.bytes, ...backupFacts(saved) },
       lines,
     );
   const lost = describeLost(saved);

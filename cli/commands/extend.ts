@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { counted } from "@/lib/contracts/amounts";
 import { parseSlug } from "../arguments";
 import { connectWithToken } from "../portal/connect";
-import { pageOf, submissionArgument, type Located } from "../submissions/locate";
+import { submissionUrl, submissionArgument, type Located } from "../submissions/locate";
 import { describeSubmission } from "../submissions/report";
 import { waitForEnd } from "../submissions/wait";
 import { describeWait } from "../submissions/wording";
@@ -35,7 +35,7 @@ async function extend({ id, portalUrl }: Located, { track, wait, json }: Options
   const made = await portal.api("POST /submissions/{id}/extend", { params: { id }, query: { track } });
   const receipt = [
     `Extended ${made.entry.name} on the track ${made.track.slug}: ${counted(made.runs.length, "run")}.`,
-    pageOf(portal, made.id),
+    submissionUrl(portal, made.id),
   ];
   made.notices.forEach(notice);
   if (!wait) {

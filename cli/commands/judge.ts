@@ -6,7 +6,7 @@ import { reportAgreement } from "@/lib/scoring/agreement";
 import { numberText, parseBy, parseModel } from "../arguments";
 import { untilInterrupted } from "../interrupt";
 import { describeAgreement } from "../judge/describe";
-import { pairLeaves, type Tree, treesAt } from "../judge/trees";
+import { pairLeaves, type NamedTree, treesAt } from "../judge/trees";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 
@@ -23,7 +23,7 @@ interface Flags extends JsonOption {
 
 const refuse = (message: string) => new Refusal("invalid", message);
 
-function choose(trees: Tree[], only: string[] | undefined): Tree[] {
+function choose(trees: NamedTree[], only: string[] | undefined): NamedTree[] {
   const names = trees.map(({ name }) => name);
   const unknown = only?.filter((name) => !names.includes(name)) ?? [];
   if (unknown.length > 0)
@@ -31,7 +31,7 @@ function choose(trees: Tree[], only: string[] | undefined): Tree[] {
   return trees.filter(({ name }) => only?.includes(name) ?? true);
 }
 
-async function storedPredictions(target: string, expected: Tree[]): Promise<Tree[]> {
+async function storedPredictions(target: string, expected: NamedTree[]): Promise<NamedTree[]> {
   const found = await treesAt(target);
   // Two lone files are meant for each other, whatever they are called.
   if (found.length === 1 && expected.length === 1 && !found[0]!.name.includes("/"))
@@ -47,7 +47,7 @@ async function storedPredictions(target: string, expected: Tree[]): Promise<Tree
 }
 
 async function freshPredictions(
-  expected: Tree[],
+  expected: NamedTree[],
   { judge, budget, out, codeDev = false, parallel, papers }: Flags,
 ) {
   if (!judge) throw refuse("Give --predictions to compare stored grades, or --judge to have a model grade.");

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import { clientSettings } from "@/lib/env";
 import { portalAt } from "../portal/address";
 import { openPortal, requireSafeForToken } from "../portal/connect";
-import { describeIdentity, identify } from "../portal/identity";
+import { describeIdentity, whoIsSignedIn } from "../portal/identity";
 import { readLogin, saveLogin } from "../portal/saved-login";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
@@ -36,7 +36,7 @@ export function addLogin(program: Command): void {
           `No token was given. Create one on your lab's page at ${url}, then paste it or pipe it in.`,
         );
       }
-      const identity = await identify(openPortal(url, { token, source: "your input" }));
+      const identity = await whoIsSignedIn(openPortal(url, { token, source: "your input" }));
       await saveLogin(settings.loginFile, { url, token });
 
       await printResult(json, identity, [describeIdentity(identity)]);

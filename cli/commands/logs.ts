@@ -6,8 +6,8 @@ import { quote } from "@/lib/formats/wording";
 import { connectWithToken } from "../portal/connect";
 import { submissionArgument, type Located } from "../submissions/locate";
 import { LogLines } from "../submissions/log-lines";
-import { readLogs, type RunLogPage } from "../submissions/read-logs";
-import { nameOf, type Run } from "../submissions/wording";
+import { fetchLogs, type RunLogPage } from "../submissions/read-logs";
+import { runLabel, type SubmissionRun } from "../submissions/wording";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, print, printJson } from "../terminal/output";
 
@@ -41,13 +41,13 @@ export function addLogs(program: Command): void {
       }
       const runs = chooseRuns(submission, options);
       if (options.follow && submission.waiting !== null) notice(submission.waiting);
-      const pages = readLogs(portal, id, runs, options.follow ?? false);
+      const pages = fetchLogs(portal, id, runs, options.follow ?? false);
       if (options.json) await printJson({ id, runs: await gather(pages) });
       else await printLines(pages);
     });
 }
 
-function chooseRuns({ runs }: SubmissionView, { task, run }: Options): Run[] {
+function chooseRuns({ runs }: SubmissionView, { task, run }: Options): SubmissionRun[] {
   const choices = (values: (string | number)[]) => [...new Set(values)].join(", ");
   const ofTask = runs.filter((each) => task === undefined || each.task === task);
   if (task !== undefined && ofTask.length === 0) {
@@ -63,7 +63,10 @@ function chooseRuns({ runs }: SubmissionView, { task, run }: Options): Run[] {
 }
 
 async function gather(pages: AsyncIterable<RunLogPage>) {
-  const logs = new Map<string, Pick<Run, "id" | "task" | "number"> & Pick<LogPage, "complete" | "chunks">>();
+  const logs = new Map<
+    string,
+    Pick<SubmissionRun, "id" | "task" | "number"> & Pick<LogPage, "complete" | "chunks">
+  >();
   for await (const { run, chunks, complete } of pages) {
     const { id, task, number } = run;
     logs.set(id, { id, task, number, complete, chunks: [...(logs.get(id)?.chunks ?? []), ...chunks] });
@@ -74,7 +77,7 @@ async function gather(pages: AsyncIterable<RunLogPage>) {
 async function printLines(pages: AsyncIterable<RunLogPage>): Promise<void> {
   const open = new Map<string, LogLines>();
   for await (const { run, chunks, complete } of pages) {
-    const lines = open.get(run.id) ?? new LogLines(nameOf(run));
+    const lines = open.get(run.id) ?? new LogLines(runLabel(run));
     open.set(run.id, lines);
     for (const chunk of chunks) await print(lines.add(chunk));
     if (!complete) continue;

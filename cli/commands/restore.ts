@@ -5,7 +5,7 @@ import { Option, type Command } from "commander";
 import { counted } from "@/lib/contracts/amounts";
 import { hasCode, messageOf, Refusal } from "@/lib/contracts/errors";
 import { portalSettings } from "@/lib/env";
-import { describeContents, describeLost, factsOf, keysFound } from "../backup/describe";
+import { describeContents, describeLost, backupFacts, keysFound } from "../backup/describe";
 import { withProgress } from "../backup/progress";
 import { untilInterrupted } from "../interrupt";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
@@ -49,7 +49,7 @@ async function restore(file: string, { check, json, ...options }: Options): Prom
     const checked = await readThrough();
     const { keys, manifest } = checked;
     const lines = [`${name} is whole: ${describeContents(checked)}.`, ...keysFound(keys, manifest.unopened)];
-    await printResult(json, { file, ...factsOf(checked), keys }, lines);
+    await printResult(json, { file, ...backupFacts(checked), keys }, lines);
     const lost = describeLost(checked);
     if (lost) throw new Error(lost);
     return;
@@ -68,7 +68,7 @@ async function restore(file: string, { check, json, ...options }: Options): Prom
     const fate = options.keepRunning ? "left with the runners" : "queued again";
     lines.push(`${counted(inFlight, "run")} in flight: ${fate}.`);
   }
-  await printResult(json, { file, ...factsOf(restored), keys, migrated, inFlight, foreignTables }, lines);
+  await printResult(json, { file, ...backupFacts(restored), keys, migrated, inFlight, foreignTables }, lines);
   const notices = [
     ...keysFound(keys, restored.manifest.unopened),
     foreignTables.length > 0 && `Tables that are not Assay's were left out: ${foreignTables.join(", ")}.`,

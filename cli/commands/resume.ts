@@ -3,7 +3,7 @@ import { ApiError } from "@/lib/client/api";
 import { Refusal } from "@/lib/contracts/errors";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { runOrSubmissionArgument, type Located } from "../submissions/locate";
-import { nameOf } from "../submissions/wording";
+import { runLabel } from "../submissions/wording";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, print, printJson } from "../terminal/output";
 
@@ -27,13 +27,13 @@ export function addResume(program: Command): void {
         } catch (error) {
           // One that still retries by itself must not keep the others paused.
           if (!hasStatus(error, 409) || (run === runs.at(-1) && resumed.length === 0)) throw error;
-          notice(`${nameOf(run)}: ${error.message}`);
+          notice(`${runLabel(run)}: ${error.message}`);
           continue;
         }
         resumed.push({ id: run.id, task: run.task, number: run.number });
       }
       if (json) await printJson({ resumed });
-      else await print(resumed.map((run) => `Resumed ${nameOf(run)}: ${portal.url}/runs/${run.id}`));
+      else await print(resumed.map((run) => `Resumed ${runLabel(run)}: ${portal.url}/runs/${run.id}`));
     });
 }
 

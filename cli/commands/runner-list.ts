@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { stateOf, summarizeGpus } from "@/lib/contracts/runner-state";
 import { connectWithToken } from "../portal/connect";
-import { listRunners } from "../runners/find";
+import { fetchRunners } from "../runners/find";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { table } from "../terminal/table";
@@ -13,7 +13,7 @@ export function addRunnerList(program: Command): void {
     .addOption(jsonOption())
     .addHelpText("after", examples("assay runner-list"))
     .action(async ({ json }: JsonOption) => {
-      const runners = await listRunners(await connectWithToken());
+      const runners = await fetchRunners(await connectWithToken());
       const rows = runners.map((runner) => [
         runner.name,
         stateOf(runner),

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_SEED, INTERVAL_METHODS, MAX_K, parseStat } from "@/lib/scoring";
-import { OUTPUTS, type Output, printBoard } from "../score/print";
+import { OUTPUTS, type OutputFormat, printBoard } from "../score/print";
 import { scoreFile, type ScoreOptions } from "../score/score-file";
 import { examples } from "../terminal/help";
 
@@ -60,7 +60,7 @@ export function addScore(program: Command): void {
     .option("--entry <name>", "a name for the one entry of a job or a log")
     .option("--metric <name>", "which reward or scorer is the score, where a job or a log has several");
 
-  const outputs = Object.keys(OUTPUTS) as Output[];
+  const outputs = Object.keys(OUTPUTS) as OutputFormat[];
   for (const output of outputs) {
     const others = outputs.filter((other) => other !== output);
     command.addOption(new Option(`--${output}`, `print ${OUTPUTS[output]}`).conflicts(others));
@@ -77,7 +77,7 @@ export function addScore(program: Command): void {
         "assay score runs.csv --json | jq '.entries[] | [.entry, .score, .low, .high]'",
       ),
     )
-    .action(async (files: string[], options: ScoreOptions & Partial<Record<Output, true>>) => {
+    .action(async (files: string[], options: ScoreOptions & Partial<Record<OutputFormat, true>>) => {
       // Left to double step by step, the young generation is collected many times over for a large table.
       setFlagsFromString("--semi-space-growth-factor=16");
       await printBoard(

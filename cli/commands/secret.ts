@@ -4,7 +4,7 @@ import { MAX_SECRET_BYTES, secretNameSchema } from "@/lib/contracts/secrets";
 import { decodeText } from "@/lib/formats/text";
 import { parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
-import { identify } from "../portal/identity";
+import { whoIsSignedIn } from "../portal/identity";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { notice, printResult } from "../terminal/output";
 import { readSecret } from "../terminal/read-secret";
@@ -97,7 +97,7 @@ function checkName(name: string): void {
 }
 
 async function ownLab(portal: Portal): Promise<string> {
-  const slugs = (await identify(portal)).labs.map(({ slug }) => slug);
+  const slugs = (await whoIsSignedIn(portal)).labs.map(({ slug }) => slug);
   if (slugs.length === 1) return slugs[0]!;
   throw new Refusal("invalid", `Name the lab with --lab${slugs.length > 0 ? `: ${slugs.join(", ")}` : ""}.`);
 }

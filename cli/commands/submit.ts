@@ -9,7 +9,7 @@ import { zonedTimeSchema } from "@/lib/contracts/zoned-time";
 import { each, parseBy, parseSlug } from "../arguments";
 import { connectWithToken, type Portal } from "../portal/connect";
 import { describeDryRun } from "../submissions/describe-dry-run";
-import { pageOf } from "../submissions/locate";
+import { submissionUrl } from "../submissions/locate";
 import { referenceOf, type AgentFlags } from "../submissions/reference";
 import { describeSubmission } from "../submissions/report";
 import { sendSubmission } from "../submissions/send";
@@ -134,7 +134,7 @@ async function report(
     ...(entry.embargoUntil && !submission.smoke
       ? [`It is private until ${formatUtc(entry.embargoUntil)}.`]
       : []),
-    pageOf(portal, id),
+    submissionUrl(portal, id),
   ];
   notices.forEach(notice);
   if (!wait) {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { connectWithToken } from "../portal/connect";
-import { describeIdentity, identify } from "../portal/identity";
+import { describeIdentity, whoIsSignedIn } from "../portal/identity";
 import { examples, jsonOption, type JsonOption } from "../terminal/help";
 import { printResult } from "../terminal/output";
 
@@ -12,7 +12,7 @@ export function addWhoami(program: Command): void {
     .addHelpText("after", examples("assay whoami", "assay whoami --json | jq '.labs[].slug'"))
     .action(async ({ json }: JsonOption) => {
       const portal = await connectWithToken();
-      const identity = await identify(portal);
+      const identity = await whoIsSignedIn(portal);
       await printResult(json, identity, [
         describeIdentity(identity),
         `The token comes from ${portal.tokenSource}.`,

@@ -1,5 +1,5 @@
 import { isConfidential, isLoopback, localUrl } from "@/lib/contracts/address";
-import { fine, problem, reasonOf, type Verdict, warning } from "@/lib/contracts/doctor";
+import { fine, problem, reasonOf, type HealthVerdict, warning } from "@/lib/contracts/doctor";
 import { hasCode } from "@/lib/contracts/errors";
 import type { PortalSettings } from "@/lib/env";
 import { TOLERANCE_SEC } from "@/lib/formats/signature";
@@ -29,7 +29,7 @@ const unreachable = (url: string, error: unknown) => `${url} does not answer: ${
 const REACH =
   "Check the address, the proxy and its certificate. NODE_EXTRA_CA_CERTS names a private authority.";
 
-export async function lookAtListener({ host, port }: PortalSettings): Promise<Verdict[]> {
+export async function lookAtListener({ host, port }: PortalSettings): Promise<HealthVerdict[]> {
   if (port === 0) return [fine("It will take a free port.")];
   const url = localUrl(host, port);
   try {
@@ -45,7 +45,7 @@ export async function lookAtListener({ host, port }: PortalSettings): Promise<Ve
   }
 }
 
-export async function lookAtPublicAddress({ publicUrl, host }: PortalSettings): Promise<Verdict[]> {
+export async function lookAtPublicAddress({ publicUrl, host }: PortalSettings): Promise<HealthVerdict[]> {
   if (!publicUrl) {
     if (isLoopback(host)) return [fine("Only this machine can reach the portal.")];
     const fix = "Set ASSAY_PUBLIC_URL to the address that they use.";
@@ -64,7 +64,7 @@ export async function lookAtPublicAddress({ publicUrl, host }: PortalSettings): 
 }
 
 /** As a runner sees it. */
-export async function lookAtPortal(url: string): Promise<Verdict[]> {
+export async function lookAtPortal(url: string): Promise<HealthVerdict[]> {
   try {
     const { verdict, headers } = await askHealth(url, "Set ASSAY_URL to the portal's own address.");
     const apartSec = Math.round(Math.abs(Date.parse(headers.get("date") ?? "") - Date.now()) / 1000);

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import path from "node:path";
-import { fine, problem, reasonOf, type Verdict, warning } from "@/lib/contracts/doctor";
+import { fine, problem, reasonOf, type HealthVerdict, warning } from "@/lib/contracts/doctor";
 import { formatBytes } from "@/lib/formats/wording";
 
 const LEAST_BYTES = 2 ** 28;
@@ -9,7 +9,7 @@ const AMPLE_BYTES = 10 * 2 ** 30;
 
 const nearest = (dir: string): string => (existsSync(dir) ? dir : nearest(path.dirname(dir)));
 
-export function lookAtFolder(dir: string): Verdict[] {
+export function lookAtFolder(dir: string): HealthVerdict[] {
   const existing = nearest(dir);
   try {
     if (!statSync(existing).isDirectory()) throw new Error(`${existing} is a file`);

@@ -17,9 +17,9 @@ import { findIn } from "@/runner/graders/rubric/submission";
 import { notice } from "../terminal/output";
 import { pacedNotice } from "../terminal/progress";
 import { openJournal } from "./journal";
-import type { Tree } from "./trees";
+import type { NamedTree } from "./trees";
 
-export interface Trial {
+export interface JudgeOptions {
   model: string;
   budgetUsd: number;
   parallel: number;
@@ -31,7 +31,7 @@ export interface Trial {
 }
 
 /** Has a model judge each tree's submission, and gives its trees. What `out` holds already is not asked again. */
-export async function runJudge(trees: Tree[], trial: Trial) {
+export async function runJudge(trees: NamedTree[], trial: JudgeOptions) {
   const { model, budgetUsd, parallel, out, signal } = trial;
   // Whatever is missing must be found before anything is paid for.
   const examples: Example[] = [];
@@ -43,7 +43,7 @@ export async function runJudge(trees: Tree[], trial: Trial) {
   );
   try {
     return await withOwnDesk({ models: [model], budgetUsd, parallel, signal, note: notice }, async (desk) => {
-      const predicted: Tree[] = [];
+      const predicted: NamedTree[] = [];
       for (const example of examples)
         predicted.push({ name: example.name, root: await judge(desk, example, trial) });
       return { predicted, judge: judgeOf(model), costUsd: toUsd(desk.spentNanoUsd) };
@@ -55,7 +55,7 @@ export async function runJudge(trees: Tree[], trial: Trial) {
 
 type Example = Awaited<ReturnType<typeof prepare>>[number];
 
-async function prepare({ name, root, example }: Tree, { papers, codeDev }: Trial) {
+async function prepare({ name, root, example }: NamedTree, { papers, codeDev }: JudgeOptions) {
   if (!example) {
     const layout = `PAPER/NAME/grading/expected_result.json beside PAPER/NAME/${SUBMISSION}/`;
     throw new Refusal(
@@ -86,7 +86,11 @@ async function prepare({ name, root, example }: Tree, { papers, codeDev }: Trial
   return [{ name, rubric, paper, submission: await readExample(dir, codeDev) }];
 }
 
-async function judge(desk: Desk, { name, ...example }: Example, { model, out }: Trial): Promise<RubricNode> {
+async function judge(
+  desk: Desk,
+  { name, ...example }: Example,
+  { model, out }: JudgeOptions,
+): Promise<RubricNode> {
   const file = path.join(out, name);
   await mkdir(path.dirname(file), { recursive: true });
   // Another judge, prompt, rubric, paper or list of files has a journal of its own.

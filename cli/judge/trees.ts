@@ -9,13 +9,13 @@ import { checkSize, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { readGradedTree } from "@/lib/formats/rubric";
 import { decodeText } from "@/lib/formats/text";
 import { formatCount, quote } from "@/lib/formats/wording";
-import type { Pair } from "@/lib/scoring/agreement";
+import type { GradePair } from "@/lib/scoring/agreement";
 import { countedPart, leavesOf, type RubricNode } from "@/lib/scoring/rubric";
 import { fileAt } from "../results/input-files";
 
 const EXPECTED = "grading/expected_result.json";
 
-export interface Tree {
+export interface NamedTree {
   name: string;
   root: RubricNode;
   /** Where it is one of JudgeEval's examples: the folder of them all, and its paper. */
@@ -28,13 +28,13 @@ async function jsonAt(target: string): Promise<unknown> {
   return parseJson(decodeText(await file.read(), target).text, target);
 }
 
-const treeAt = async (name: string, file: string): Promise<Tree> => ({
+const treeAt = async (name: string, file: string): Promise<NamedTree> => ({
   name,
   root: readGradedTree(await jsonAt(file), file),
 });
 
 /** One graded tree, a results.json of PaperBench's JudgeEval, or a folder of either's trees. */
-export async function treesAt(target: string): Promise<Tree[]> {
+export async function treesAt(target: string): Promise<NamedTree[]> {
   if ((await stat(target).catch(() => null))?.isDirectory()) return treesIn(target);
   const value = await jsonAt(target);
   const { results } = fieldsOf(value);
@@ -47,10 +47,10 @@ export async function treesAt(target: string): Promise<Tree[]> {
 }
 
 /** NAME.json, PAPER/NAME.json or PAPER/NAME/grading/expected_result.json. */
-async function treesIn(given: string): Promise<Tree[]> {
+async function treesIn(given: string): Promise<NamedTree[]> {
   const data = await dataFolderOf(given);
   const dir = data ? path.join(given, data, "judge_eval") : given;
-  const trees: Tree[] = [];
+  const trees: NamedTree[] = [];
   const addFiles = async (folder: string) => {
     for (const file of (await readdir(path.join(dir, folder)).catch(() => [])).sort()) {
       if (!file.endsWith(".json") || isJunk(file)) continue;
@@ -76,10 +76,10 @@ const countedLeaves = (root: RubricNode, codeDev: boolean) => {
 
 /** Leaves are paired by their order, since ids repeat and pruning moves paths. No tree is no answer for any. */
 export function pairLeaves(
-  { name, root }: Tree,
+  { name, root }: NamedTree,
   predicted: RubricNode | undefined,
   codeDev: boolean,
-): Pair[] {
+): GradePair[] {
   const truths = countedLeaves(root, codeDev);
   const guesses = predicted && countedLeaves(predicted, codeDev);
   const refuse = (how: string) =>

@@ -8,10 +8,10 @@ export const OUTPUTS = {
   latex: "the board as a LaTeX table",
   svg: "the board as an SVG figure",
 };
-export type Output = keyof typeof OUTPUTS;
+export type OutputFormat = keyof typeof OUTPUTS;
 
 /** Each writer is loaded only when it is asked for. */
-export async function printBoard(board: Board, output: Output | undefined): Promise<void> {
+export async function printBoard(board: Board, output: OutputFormat | undefined): Promise<void> {
   if (output !== undefined) await tellOfDisputes(board);
   switch (output) {
     case "json":

@@ -10,7 +10,7 @@ export interface Located {
   portalUrl: string | null;
 }
 
-export const pageOf = (portal: Portal, id: string) => `${portal.url}/submissions/${id}`;
+export const submissionUrl = (portal: Portal, id: string) => `${portal.url}/submissions/${id}`;
 
 /** An id, or the address of a page in one of `folders`. */
 function idArgument(whose: string, ...folders: string[]) {

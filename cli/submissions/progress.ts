@@ -2,14 +2,14 @@ import { Presets, SingleBar } from "cli-progress";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { isFinal } from "@/lib/contracts/status";
 import { isInteractive, notice } from "../terminal/output";
-import { describeOutcome, describeWait, nameOf, tally } from "./wording";
+import { describeOutcome, describeWait, runLabel, tally } from "./wording";
 
-export interface Progress {
+export interface ProgressDisplay {
   update: (submission: SubmissionView) => void;
   stop: () => void;
 }
 
-export function startProgress(first: SubmissionView): Progress {
+export function startProgress(first: SubmissionView): ProgressDisplay {
   const display = isInteractive() ? bar(first) : lines();
   let told: string[] = [];
 
@@ -27,7 +27,7 @@ export function startProgress(first: SubmissionView): Progress {
   return { update, stop: display.stop };
 }
 
-function bar({ runs }: SubmissionView): Progress {
+function bar({ runs }: SubmissionView): ProgressDisplay {
   const meter = new SingleBar(
     {
       format: "{bar} {value}/{total} runs, {duration_formatted}: {tally}",
@@ -49,14 +49,14 @@ function bar({ runs }: SubmissionView): Progress {
   };
 }
 
-function lines(): Progress {
+function lines(): ProgressDisplay {
   const reported = new Set<string>();
   return {
     update({ runs }) {
       for (const run of runs) {
         if (!isFinal(run.status) || reported.has(run.id)) continue;
         reported.add(run.id);
-        notice(`[${reported.size}/${runs.length}] ${nameOf(run)}: ${describeOutcome(run)}`);
+        notice(`[${reported.size}/${runs.length}] ${runLabel(run)}: ${describeOutcome(run)}`);
       }
     },
     stop: () => undefined,

@@ -1,17 +1,17 @@
 import type { LogPage } from "@/lib/contracts/api/runs";
 import type { Portal } from "../portal/connect";
 import { pollingPause, whileFollowing } from "../portal/retry";
-import type { Run } from "./wording";
+import type { SubmissionRun } from "./wording";
 
 export interface RunLogPage extends Pick<LogPage, "chunks" | "complete"> {
-  run: Run;
+  run: SubmissionRun;
 }
 
 /** What is stored, one run after another; with `follow`, then what arrives, until every run's log is complete. */
-export async function* readLogs(
+export async function* fetchLogs(
   { api }: Portal,
   submissionId: string,
-  runs: Run[],
+  runs: SubmissionRun[],
   follow: boolean,
 ): AsyncGenerator<RunLogPage> {
   const ask = <Result>(request: () => Promise<Result>) => (follow ? whileFollowing(request) : request());

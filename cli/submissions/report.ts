@@ -6,15 +6,15 @@ import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import type { Portal } from "../portal/connect";
 import { whileFollowing } from "../portal/retry";
 import { table } from "../terminal/table";
-import { pageOf } from "./locate";
-import { describeOutcome, describeWait, formatScore, nameOf, tally, type Run } from "./wording";
+import { submissionUrl } from "./locate";
+import { describeOutcome, describeWait, plainScore, runLabel, tally, type SubmissionRun } from "./wording";
 
 const RUNS_NAMED = 3;
 
 export async function describeSubmission(portal: Portal, submission: SubmissionView): Promise<string[]> {
   const { entry, benchmark, status, runs } = submission;
   const sections = [
-    [`${entry.name} on ${benchmark.name}: ${status} (${tally(runs)})`, pageOf(portal, submission.id)],
+    [`${entry.name} on ${benchmark.name}: ${status} (${tally(runs)})`, submissionUrl(portal, submission.id)],
     [...grid(submission), ...gradingNotes(submission)],
     [...describeWait(submission), ...details(runs)],
     await standing(portal, submission),
@@ -27,8 +27,8 @@ export async function describeSubmission(portal: Portal, submission: SubmissionV
 
 function extensions(portal: Portal, { id, extends: earlier, extendedBy, extendableTo }: SubmissionView) {
   return [
-    ...earlier.map((other) => `It goes on from ${pageOf(portal, other.id)}`),
-    ...extendedBy.map((other) => `Extended on ${other.track.slug}: ${pageOf(portal, other.id)}`),
+    ...earlier.map((other) => `It goes on from ${submissionUrl(portal, other.id)}`),
+    ...extendedBy.map((other) => `Extended on ${other.track.slug}: ${submissionUrl(portal, other.id)}`),
     ...extendableTo.map(({ slug }) => `For more time and money: assay extend ${id} --track ${slug}`),
   ];
 }
@@ -44,19 +44,19 @@ function grid({ tasks, runs }: SubmissionView): string[] {
     ...tasks.map(({ task, baselineScore, referenceScore }) => [
       task,
       ...numbers.map((number) => cell(task, number)),
-      formatScore(baselineScore),
-      formatScore(referenceScore),
+      plainScore(baselineScore),
+      plainScore(referenceScore),
     ]),
   ]);
 }
 
 /** One line for each reason, since an agent that fails once often fails every time in the same way. */
-function details(runs: Run[]): string[] {
+function details(runs: SubmissionRun[]): string[] {
   return [...new Set(runs.map(({ detail }) => detail))].flatMap((detail) => {
     if (detail === null) return [];
     const alike = runs.filter((run) => run.detail === detail);
     return [
-      `${alike.length > RUNS_NAMED ? `${alike.length} runs` : alike.map(nameOf).join(", ")}: ${detail}`,
+      `${alike.length > RUNS_NAMED ? `${alike.length} runs` : alike.map(runLabel).join(", ")}: ${detail}`,
     ];
   });
 }
@@ -72,12 +72,12 @@ async function standing(portal: Portal, submission: SubmissionView): Promise<str
   const bounds =
     low === null || high === null
       ? "none"
-      : `${formatScore(low)} to ${formatScore(high)} (${Math.round(interval.level * 100)}%)`;
+      : `${plainScore(low)} to ${plainScore(high)} (${Math.round(interval.level * 100)}%)`;
   const range = rankRange && rankRange[0] !== rankRange[1] ? ` (could be ${rankRange.join(" to ")})` : "";
   return table([
     [
       "Score",
-      score === null ? "none" : `${formatScore(score)} (${stat}, from the entry's ${counted(runs, "run")})`,
+      score === null ? "none" : `${plainScore(score)} (${stat}, from the entry's ${counted(runs, "run")})`,
     ],
     ["Interval", intervalNote ? `${bounds}. ${intervalNote}` : bounds],
     ["Rank", rank === null ? `none. ${unranked ?? ""}` : `${rank}${range}`],

@@ -3,7 +3,7 @@ import { onInterrupt } from "../interrupt";
 import type { Portal } from "../portal/connect";
 import { pollingPause, whileFollowing } from "../portal/retry";
 import { notice } from "../terminal/output";
-import { pageOf } from "./locate";
+import { submissionUrl } from "./locate";
 
 export async function waitForEnd(portal: Portal, submission: SubmissionView): Promise<SubmissionView> {
   if (submission.finishedAt !== null) return submission;
@@ -14,7 +14,9 @@ export async function waitForEnd(portal: Portal, submission: SubmissionView): Pr
 
   function leave() {
     progress.stop();
-    notice(`Stopped waiting; the runs go on. To wait again: assay status ${pageOf(portal, id)} --wait`);
+    notice(
+      `Stopped waiting; the runs go on. To wait again: assay status ${submissionUrl(portal, id)} --wait`,
+    );
   }
 
   return onInterrupt(leave, async () => {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { counted } from "@/lib/contracts/amounts";
 import { PROBE_TITLES } from "@/lib/contracts/api/checks";
 import { ownPath } from "@/lib/server/root";
-import type { CheckReport } from "@/runner/local/check";
+import type { LocalCheck } from "@/runner/local/check";
 import { untilInterrupted } from "../interrupt";
 import { LogLines } from "../submissions/log-lines";
 import { examples } from "../terminal/help";
@@ -35,7 +35,7 @@ export function addTaskCheck(task: Command): void {
 const OUTCOMES = { passed: "passed", failed: "FAILED", "not-applicable": "n/a", running: "open" };
 const INDENT = 8;
 
-const describeCheck = ({ task, version, track, items }: CheckReport) => [
+const describeCheck = ({ task, version, track, items }: LocalCheck) => [
   `${task}, version ${version.slice(0, 12)}, on the track ${track}`,
   ...items.flatMap(({ outcome, title, detail }) => [
     "",

@@ -1,5 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
-import type { Plan, TaskReport } from "@/runner/local";
+import type { LocalPlan, TaskReport } from "@/runner/local";
 import { table } from "../terminal/table";
 
 const MAX_TESTS_LISTED = 40;
@@ -16,7 +16,7 @@ const ENDS = {
   "budget-limit": "spent its budget",
 };
 
-export function describePlan({ task, agent, track, seed, limits }: Plan): string {
+export function describePlan({ task, agent, track, seed, limits }: LocalPlan): string {
   const allowed = [
     `${limits.timeSec} s`,
     `$${limits.budgetUsd}`,

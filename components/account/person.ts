@@ -4,7 +4,7 @@ export interface Person {
   email: string | null;
 }
 
-export const nameOf = ({ name, email }: Person) => name ?? email ?? "Someone with no name yet";
+export const personName = ({ name, email }: Person) => name ?? email ?? "Someone with no name yet";
 
 /** The address, unless it already stands in for the name. */
 export const addressOf = ({ name, email }: Person) => (name === null ? null : email);

@@ -6,7 +6,7 @@ import { counted, formatCount } from "@/lib/contracts/amounts";
 import { StateLink } from "../ui/state-link";
 import { FILTERS_ID } from "./board-pager";
 import type { FilterChoices } from "./filter-choices";
-import { PROVENANCES } from "./provenances";
+import { PROVENANCE_WORDS } from "./provenances";
 import { FILTER_NAMES, readFilter } from "./query";
 import { useBoardFilter } from "./use-board-filter";
 
@@ -101,7 +101,7 @@ export function BoardFilters({ choices, shown }: Props) {
         label="Provenance"
         value={filter.provenance}
         choices={choices.provenances}
-        names={new Map(Object.entries(PROVENANCES).map(([key, { name }]) => [key, name]))}
+        names={new Map(Object.entries(PROVENANCE_WORDS).map(([key, { name }]) => [key, name]))}
       />
       <Choice name="model" label="Model" value={filter.model} choices={choices.models} />
       <Choice name="category" label="Category" value={filter.category} choices={choices.categories} />

@@ -3,7 +3,7 @@ import { Column, Columns } from "../ui/columns";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { describeClaim } from "./claim";
-import { Cited } from "./source-link";
+import { SourceWithNote } from "./source-link";
 import { entryAddress } from "./view";
 
 interface Props {
@@ -86,7 +86,7 @@ export function BoardSources({ benchmark: { about } }: Pick<Props, "benchmark">)
       <ul className="space-y-2.5 text-sm">
         {about.sources.map((source, index) => (
           <li key={index}>
-            <Cited source={source} />
+            <SourceWithNote source={source} />
           </li>
         ))}
       </ul>

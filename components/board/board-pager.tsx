@@ -3,12 +3,12 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import { Link } from "../ui/link";
 import { useAddress } from "../ui/use-address";
-import { pagesOf, ROWS_A_PAGE, type Paging } from "./paging";
+import { pagesOf, ROWS_A_PAGE, type BoardPaging } from "./paging";
 
 /** The filters stand just above the rows, so a new page is read from its top. */
 export const FILTERS_ID = "filters";
 
-export function BoardPager({ page, rows }: Paging) {
+export function BoardPager({ page, rows }: BoardPaging) {
   const addressWith = useAddress();
   const last = pagesOf({ rows });
   if (last === 1) return null;

@@ -4,7 +4,7 @@ import { formatShare } from "../ui/format";
 import { Term } from "../ui/term";
 import { nameInterval, type Shown } from "./view";
 
-export type Interval = Pick<BoardEntry, "low" | "high" | "intervalMethod" | "intervalNote">;
+export type RowInterval = Pick<BoardEntry, "low" | "high" | "intervalMethod" | "intervalNote">;
 
 /** Wilson's interval for a paper's rounded rate assumes what the paper does not say: one try at each task. */
 export const isApproximate = (row: Pick<BoardEntry, "intervalMethod" | "aggregates">) =>
@@ -12,7 +12,7 @@ export const isApproximate = (row: Pick<BoardEntry, "intervalMethod" | "aggregat
 
 interface Props {
   board: Shown;
-  row: Interval;
+  row: RowInterval;
   approximate?: boolean;
 }
 

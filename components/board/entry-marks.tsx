@@ -7,19 +7,19 @@ import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
 import { GradingMarks } from "./grading-marks";
 import { CutoffMark } from "./ledger-marks";
-import { PROVENANCES } from "./provenances";
-import { Cited } from "./source-link";
+import { PROVENANCE_WORDS } from "./provenances";
+import { SourceWithNote } from "./source-link";
 
 type Marked = Pick<BoardEntry, "provenance" | "sandboxed" | "source" | "people" | "cutoff"> & RowGrading;
 
 export function EntryMarks({ provenance, sandboxed, source, people, cutoff, ...row }: Marked) {
-  const { name, means } = PROVENANCES[provenance];
+  const { name, means } = PROVENANCE_WORDS[provenance];
   const explained = (
     <>
       {means}
       {source && (
         <span className="mt-2 block">
-          Source: <Cited source={source} />
+          Source: <SourceWithNote source={source} />
         </span>
       )}
     </>

@@ -5,7 +5,7 @@ import type { Source } from "@/lib/contracts/published";
 import { Fact, Facts } from "../ui/facts";
 import { Term } from "../ui/term";
 import { LINES } from "./glossary";
-import { Cited } from "./source-link";
+import { SourceWithNote } from "./source-link";
 
 type Line = Board["baselines"][number];
 
@@ -19,7 +19,7 @@ const KINDS: Record<Line["kind"], string> = {
 
 const NOT_STATED = <span className="text-muted">Not stated</span>;
 
-export function Evidence(
+export function SourcesOfLine(
   props: Pick<Line, "kind" | "human" | "n" | "hours" | "sources"> & { scope: string },
 ) {
   const { kind, human, n, hours, sources, scope } = props;
@@ -39,14 +39,14 @@ export function Evidence(
 }
 
 function LineSources({ sources }: { sources: Source[] }) {
-  if (sources.length < 2) return sources[0] ? <Cited source={sources[0]} /> : NOT_STATED;
+  if (sources.length < 2) return sources[0] ? <SourceWithNote source={sources[0]} /> : NOT_STATED;
   return (
     <details>
       <summary>{counted(sources.length, "source")}, task by task</summary>
       <ul className="mt-2 space-y-2">
         {sources.map((source, index) => (
           <li key={index}>
-            <Cited source={source} />
+            <SourceWithNote source={source} />
           </li>
         ))}
       </ul>

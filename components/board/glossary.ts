@@ -86,13 +86,13 @@ export const LINES: Record<Board["baselines"][number]["kind"], string> = {
   threshold: "A target that the tasks’ authors set.",
 };
 
-export const NORMALIZATIONS: Record<BenchmarkView["normalization"], string> = {
+export const NORMALIZATION_WORDS: Record<BenchmarkView["normalization"], string> = {
   ratio: "Each metric is a ratio to its reference, turned so that higher is better: 1 matches the reference.",
   gap: "Each metric is the share of the gap from baseline to reference that a run closes: 0 is the baseline and 1 the reference.",
   none: "Scores are the graders’ raw values, and higher is better.",
 };
 
-export const ISOLATIONS: Record<Task["isolation"], { name: string; means: string }> = {
+export const ISOLATION_WORDS: Record<Task["isolation"], { name: string; means: string }> = {
   outputs: {
     name: "Reads outputs only",
     means:

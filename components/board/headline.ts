@@ -4,7 +4,7 @@ import { labelsOf } from "@/lib/boards/labels";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { statWord, Summariser } from "@/lib/scoring";
-import { statOf, targetOf } from "./view";
+import { statOf, lineToReach } from "./view";
 
 const ranked = new WeakMap<BoardEntry[], readonly BoardEntry[]>();
 
@@ -71,7 +71,7 @@ function withoutLeader({ entries }: Board): string {
 }
 
 function distance(board: Board, leader: BoardEntry, score: number): string {
-  const target = targetOf(board);
+  const target = lineToReach(board);
   if (!target) return "";
   const gap = formatScore(Math.abs(score - target.score), board.unit);
   const relation =

@@ -7,7 +7,7 @@ import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
-import { Evidence } from "./evidence";
+import { SourcesOfLine } from "./evidence";
 import { nameLine } from "./view";
 
 interface Props {
@@ -31,7 +31,7 @@ export function HumanResults({ benchmark, board }: Props) {
           name={nameLine(line)}
           figure={formatScore(line.score, board.unit)}
         >
-          <Evidence {...line} scope={`All ${counted(line.tasks.length, "task")}`} />
+          <SourcesOfLine {...line} scope={`All ${counted(line.tasks.length, "task")}`} />
           <p className="text-[0.8125rem] text-muted empty:hidden">
             {board.humanResults.find(({ slug }) => slug === line.id)?.note}
           </p>
@@ -92,7 +92,7 @@ function Apart({ benchmark, board, result }: Props & { result: Board["humanResul
           )}
         </div>
         <div className="space-y-3">
-          <Evidence {...result} human sources={[result.source]} />
+          <SourcesOfLine {...result} human sources={[result.source]} />
           {result.note && <p className="text-[0.8125rem] text-muted">{result.note}</p>}
         </div>
       </div>

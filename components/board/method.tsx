@@ -4,8 +4,8 @@ import { MIN_TASKS_FOR_INTERVAL, statLabel } from "@/lib/scoring";
 import { Fact, Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { isApproximate } from "./bounds";
-import { explainStat, INTERVALS, NORMALIZATIONS, TERMS } from "./glossary";
-import { describeTrack } from "./track-limits";
+import { explainStat, INTERVALS, NORMALIZATION_WORDS, TERMS } from "./glossary";
+import { trackInWords } from "./track-limits";
 import { nameInterval, statOf, statQuery } from "./view";
 
 export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: Board }) {
@@ -15,7 +15,7 @@ export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: 
     <div className="max-w-4xl space-y-3">
       <Facts>
         <Fact name="Scores">
-          {NORMALIZATIONS[benchmark.normalization]} A missing result scores {benchmark.floor ?? 0}.
+          {NORMALIZATION_WORDS[benchmark.normalization]} A missing result scores {benchmark.floor ?? 0}.
         </Fact>
         <Fact name={statLabel(stat)}>{explainStat(stat)}</Fact>
         <Fact name="Intervals">{explainIntervals(board)}</Fact>
@@ -27,7 +27,7 @@ export function Method({ benchmark, board }: { benchmark: BenchmarkView; board: 
         {benchmark.tracks.length > 0 && (
           <Fact name="Limits">
             {benchmark.tracks.map((track) => (
-              <p key={track.slug}>{describeTrack(track)}.</p>
+              <p key={track.slug}>{trackInWords(track)}.</p>
             ))}
           </Fact>
         )}

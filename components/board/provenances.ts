@@ -1,6 +1,6 @@
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 
-export const PROVENANCES: Record<BoardEntry["provenance"], { name: string; means: string }> = {
+export const PROVENANCE_WORDS: Record<BoardEntry["provenance"], { name: string; means: string }> = {
   runner: { name: "run here", means: "This portal’s own runners ran and graded every run." },
   "self-reported": {
     name: "self-reported",

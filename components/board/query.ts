@@ -1,6 +1,6 @@
 import type { BoardFilter } from "@/lib/contracts/api/boards";
 import { SORT_KEYS } from "@/lib/scoring/sort";
-import { PROVENANCES } from "./provenances";
+import { PROVENANCE_WORDS } from "./provenances";
 
 /** These change figures, so the server reads them. */
 export const SETTING_NAMES = ["stat", "interval", "track"];
@@ -17,7 +17,7 @@ export function readFilter(search: Search): BoardFilter {
   const category = text("category");
   return {
     q: text("q"),
-    provenance: oneOf("provenance", Object.keys(PROVENANCES) as (keyof typeof PROVENANCES)[]),
+    provenance: oneOf("provenance", Object.keys(PROVENANCE_WORDS) as (keyof typeof PROVENANCE_WORDS)[]),
     model: text("model"),
     category,
     sort: oneOf("sort", category ? [...SORT_KEYS, "category" as const] : SORT_KEYS),

@@ -10,7 +10,7 @@ export function SourceLink({ label, url }: Pick<Source, "label" | "url">) {
   );
 }
 
-export function Cited({ source }: { source: Source }) {
+export function SourceWithNote({ source }: { source: Source }) {
   return (
     <>
       <SourceLink {...source} />

@@ -6,10 +6,10 @@ import { EntryMarks } from "./entry-marks";
 import { TERMS } from "./glossary";
 import { OtherEntries } from "./ledger-marks";
 import { PendingRuns } from "./pending-runs";
-import type { Standing } from "./standing";
+import type { TableRow } from "./standing";
 
 /** Who a row is, where its figures come from, and what to know before trusting them. */
-export function StandingName({ row, href }: { row: Standing; href: string }) {
+export function StandingName({ row, href }: { row: TableRow; href: string }) {
   const model = modelBeside(row.entry, row.model);
   const details = [row.lab?.name, model, row.track].filter(Boolean).join(" · ");
   const notes = row.notes.map((note, index) => (

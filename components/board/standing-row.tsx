@@ -15,16 +15,16 @@ import { COMPARE_FORM } from "./compare-bar";
 import { RunTally } from "./ledger-marks";
 import { PendingRuns } from "./pending-runs";
 import { Cost, describeSourceRuns, ShortBudget } from "./spending";
-import type { Columns, Standing } from "./standing";
+import type { FilledColumns, TableRow } from "./standing";
 import { StandingName } from "./standing-name";
 import { Verdict } from "./verdict";
 import { compareAddress, entryAddress, type Shown } from "./view";
 
 interface Props {
   board: Shown & Pick<Board, "benchmark">;
-  row: Standing;
+  row: TableRow;
   scale: Scale;
-  columns: Columns;
+  columns: FilledColumns;
   category: string | undefined;
   picked: boolean;
   onPick: (id: string, picked: boolean) => void;

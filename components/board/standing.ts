@@ -5,10 +5,10 @@ import { describeClaim } from "./claim";
 import { nameLine } from "./view";
 
 /** A row as the table needs it. It travels to the browser, so it leaves out the bulk: the tasks and their runs. */
-export type Standing = ReturnType<typeof standingOf>;
+export type TableRow = ReturnType<typeof standingOf>;
 
 /** The columns that some row has a figure in. */
-export interface Columns {
+export interface FilledColumns {
   mean: boolean;
   completion: boolean;
   improvementRate: boolean;
@@ -20,7 +20,7 @@ export function standingsOf(
   { tracks }: BenchmarkView,
   board: Board,
   shown: BoardEntry[],
-): { rows: Standing[]; columns: Columns } {
+): { rows: TableRow[]; columns: FilledColumns } {
   const { entries, baselines } = board;
   const any = (field: keyof BoardEntry) => entries.some((row) => row[field] !== null);
   const versus = any("versusBaseline") ? "versusBaseline" : "versusReference";

@@ -5,11 +5,19 @@ import type { Scale } from "../charts/scale";
 import { StateLink } from "../ui/state-link";
 import { Explain, Term } from "../ui/term";
 import { explainStat, TERMS } from "./glossary";
-import type { Columns } from "./standing";
+import type { FilledColumns } from "./standing";
 import { useBoardFilter } from "./use-board-filter";
 import { statOf, type Shown } from "./view";
 
-export function StandingsHead({ board, scale, columns }: { board: Shown; scale: Scale; columns: Columns }) {
+export function StandingsHead({
+  board,
+  scale,
+  columns,
+}: {
+  board: Shown;
+  scale: Scale;
+  columns: FilledColumns;
+}) {
   const { category } = useBoardFilter();
   const stat = statOf(board);
   return (

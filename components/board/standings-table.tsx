@@ -8,8 +8,8 @@ import { BoardFilters } from "./board-filters";
 import { BoardPager } from "./board-pager";
 import { CompareBar } from "./compare-bar";
 import type { FilterChoices } from "./filter-choices";
-import type { Paging } from "./paging";
-import type { Columns, Standing } from "./standing";
+import type { BoardPaging } from "./paging";
+import type { FilledColumns, TableRow } from "./standing";
 import { StandingRow } from "./standing-row";
 import { StandingsHead } from "./standings-head";
 import { useBoardFilter, useRedrawing } from "./use-board-filter";
@@ -17,12 +17,12 @@ import type { Shown } from "./view";
 
 interface Props {
   board: Shown & Pick<Board, "benchmark">;
-  rows: Standing[];
+  rows: TableRow[];
   /** Set where `rows` is one page, which the server chose by this filter. Otherwise they are the whole board. */
-  paged: (Paging & { filter: BoardFilter }) | undefined;
+  paged: (BoardPaging & { filter: BoardFilter }) | undefined;
   choices: FilterChoices;
   scale: Scale;
-  columns: Columns;
+  columns: FilledColumns;
   mostCompared: number;
   /** Goes under the rows. */
   children: ReactNode;

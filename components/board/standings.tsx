@@ -4,7 +4,7 @@ import { MAX_COMPARED } from "@/lib/contracts/api/comparisons";
 import { scaleFor } from "../charts/scale";
 import { filterChoices } from "./filter-choices";
 import { IntervalLegend } from "./interval-legend";
-import { MOST_UNPAGED, pageOf } from "./paging";
+import { MOST_UNPAGED, askedPage } from "./paging";
 import { readFilter } from "./query";
 import { standingsOf } from "./standing";
 import { StandingsTable } from "./standings-table";
@@ -19,7 +19,7 @@ export function Standings({ benchmark, board, query }: Props) {
   const { entries, baselines, stat, interval, unit } = board;
   const filter = readFilter(query);
   const page =
-    entries.length > MOST_UNPAGED ? pageOf(filterRows(entries, filter), query.get("page")) : undefined;
+    entries.length > MOST_UNPAGED ? askedPage(filterRows(entries, filter), query.get("page")) : undefined;
   return (
     <StandingsTable
       {...standingsOf(benchmark, board, page?.shown ?? entries)}

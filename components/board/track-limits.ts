@@ -5,7 +5,7 @@ import { formatDuration } from "../ui/format";
 
 export const formatMegabytes = (mb: number) => formatBytes(mb * 2 ** 20);
 
-export function describeTrack({ name, limits, budget }: TrackView): string {
+export function trackInWords({ name, limits, budget }: TrackView): string {
   if (!limits) return `${name}: ${formatBudget(budget) ?? "budget undisclosed"}`;
   const parts = [
     `${formatDuration(limits.timeSec * 1000)} a run`,

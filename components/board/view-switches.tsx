@@ -2,7 +2,7 @@
 
 import type { IntervalMethod, Stat } from "@/lib/scoring";
 import { checkView, INTERVAL_METHODS, statLabel } from "@/lib/scoring/view";
-import { Switch, type Choice } from "../ui/switch";
+import { Switch, type SwitchChoice } from "../ui/switch";
 import type { switchChoices } from "./choices";
 import { explainStat, INTERVALS, TERMS } from "./glossary";
 
@@ -16,7 +16,7 @@ interface Props extends ReturnType<typeof switchChoices> {
 const IDLE = "No entry here has the runs for it, so it ranks nobody.";
 
 export function ViewSwitches({ stat, method, track, tracks, ks, stats, idle, methods }: Props) {
-  const statChoice = (choice: Stat): Choice => ({
+  const statChoice = (choice: Stat): SwitchChoice => ({
     label: statLabel(choice),
     current: choice === stat,
     idle: idle.includes(choice) ? IDLE : undefined,

@@ -14,7 +14,7 @@ type Line = Board["baselines"][number];
 export const statOf = (board: Pick<Board, "stat">) => board.stat as Stat;
 
 /** The line to reach: what people achieved, or else the tasks' reference. */
-export const targetOf = ({ baselines }: BoardView) =>
+export const lineToReach = ({ baselines }: BoardView) =>
   baselines.find(({ human }) => human) ?? baselines.find(({ kind }) => kind !== "baseline");
 
 export const nameLine = ({ id, human, label }: Pick<Line, "id" | "human" | "label">) =>

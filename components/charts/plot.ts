@@ -3,7 +3,7 @@ import { axisOver, type Axis } from "@/lib/boards/axis";
 import { formatHours, formatUsd } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
 import type { DrawnLine } from "./scale";
-import type { Look } from "./symbols";
+import type { SeriesLook } from "./symbols";
 
 export interface PlotPoint {
   x: number;
@@ -17,7 +17,7 @@ export interface PlotPoint {
 }
 
 export interface PlotSeries {
-  look: Look;
+  look: SeriesLook;
   points: PlotPoint[];
   /** `gapped` is dotted, as what lies between its points is unknown. `steps` holds each level until the next. */
   join?: "straight" | "gapped" | "steps";

@@ -24,7 +24,7 @@ const SHAPES = [
 /** More series than this could be told apart only by colour. */
 export const MAX_SERIES = SHAPES.length * 2;
 
-export interface Look {
+export interface SeriesLook {
   shape: number;
   hollow: boolean;
   colour: string;
@@ -33,17 +33,25 @@ export interface Look {
 const SERIES = [ACCENT, "var(--color-plum)", "var(--color-moss)", "var(--color-rose)", MUTED];
 
 /** Shape and fill tell series apart, and colour only helps. */
-export const lookOf = (index: number): Look => ({
+export const lookOf = (index: number): SeriesLook => ({
   shape: index % SHAPES.length,
   hollow: index % 2 === 1,
   colour: SERIES[index % SERIES.length]!,
 });
 
-export const LEADING: Look = lookOf(0);
-export const TRAILING: Look = { shape: 0, hollow: true, colour: MUTED };
-export const humanLook = (index = 0): Look => ({ ...lookOf(index + 3), hollow: false, colour: HUMAN });
+export const LEADING: SeriesLook = lookOf(0);
+export const TRAILING: SeriesLook = { shape: 0, hollow: true, colour: MUTED };
+export const humanLook = (index = 0): SeriesLook => ({ ...lookOf(index + 3), hollow: false, colour: HUMAN });
 
-export function Mark({ look, x = 0, y = 0 }: { look: Look; x?: number | undefined; y?: number | undefined }) {
+export function Mark({
+  look,
+  x = 0,
+  y = 0,
+}: {
+  look: SeriesLook;
+  x?: number | undefined;
+  y?: number | undefined;
+}) {
   return (
     <path
       d={SHAPES[look.shape]}
@@ -62,7 +70,10 @@ export interface LegendKey {
   label: string;
 }
 
-export const markKey = (look: Look, label: string): LegendKey => ({ mark: <Mark look={look} />, label });
+export const markKey = (look: SeriesLook, label: string): LegendKey => ({
+  mark: <Mark look={look} />,
+  label,
+});
 
 const DASHES = ["none", "7 3", "1.5 2.5", "7 2 1.5 2"];
 

@@ -5,12 +5,12 @@ import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Table } from "../ui/table";
 import { Heads, NUMBER, RowHead } from "../views/parts";
-import type { Side } from "./pair";
+import type { ComparedSide } from "./pair";
 
 const TITLE = "Every pair";
 
 export function Matrix({ compared: { board, sides, pairs } }: { compared: Compared }) {
-  const cell = (row: Side, column: Side) => {
+  const cell = (row: ComparedSide, column: ComparedSide) => {
     const pair = pairs.find(({ a, b }) => [a, b].includes(row.id) && [a, b].includes(column.id))!;
     const { verdict = null, difference = null, rough = false } = pair.comparison ?? {};
     const forwards = pair.a === row.id;

@@ -7,12 +7,12 @@ import { Table } from "../ui/table";
 import { LineEvidence, LineNotes } from "../views/line-notes";
 import { EstimateCell, Heads, intervalKeys, LineRows, RowHead } from "../views/parts";
 import { named, scoreLabel } from "../views/scope";
-import type { Side } from "./pair";
+import type { ComparedSide } from "./pair";
 
 const TITLE = "Their own scores";
 
 /** The compared entries as the standings show them, and the evidence for whatever they were set against. */
-export function OwnScores({ board, sides }: { board: Board; sides: Side[] }) {
+export function OwnScores({ board, sides }: { board: Board; sides: ComparedSide[] }) {
   const dots = sides.flatMap(({ id, label, human }) => {
     const row = board.entries.find((each) => each.id === id);
     return row && row.score !== null

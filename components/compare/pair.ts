@@ -1,7 +1,7 @@
 import type { Compared } from "@/lib/contracts/api/comparisons";
 
-export type Side = Compared["sides"][number];
-export type Pair = Compared["pairs"][number] & { first: Side; second: Side };
+export type ComparedSide = Compared["sides"][number];
+export type Pair = Compared["pairs"][number] & { first: ComparedSide; second: ComparedSide };
 
 export function pairsWithSides({ pairs, sides }: Compared): Pair[] {
   const sideOf = (id: string) => sides.find((side) => side.id === id)!;

@@ -1,9 +1,9 @@
-import type { Choice } from "@/lib/boards/compare-sides";
+import type { SideChoice } from "@/lib/boards/compare-sides";
 import { MAX_COMPARED } from "@/lib/contracts/api/comparisons";
 import { pairsOf, SETTING_NAMES } from "../board/query";
 
 interface Props {
-  choices: Choice[];
+  choices: SideChoice[];
   picked: string[];
   query: URLSearchParams;
 }

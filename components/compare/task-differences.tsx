@@ -6,10 +6,10 @@ import { ChartFigure } from "../charts/chart-figure";
 import { DifferenceChart } from "../charts/late-charts";
 import { ACCENT, EDGE } from "../charts/symbols";
 import { Table } from "../ui/table";
-import { paged, taskPages } from "../views/paging";
+import { withPager, taskPages } from "../views/paging";
 import { Heads, NUMBER, RowHead } from "../views/parts";
 import { addressFrom, taskAddress, taskStatOf } from "../views/scope";
-import type { Pair, Side } from "./pair";
+import type { Pair, ComparedSide } from "./pair";
 
 const TITLE = "Task by task";
 
@@ -26,12 +26,12 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
   const { unit } = board;
   const titles = new Map(board.tasks.map(({ task, title }) => [task, title]));
   const sorted = tasks.toSorted((a, b) => b.difference - a.difference);
-  const page = paged({ query, address: addressFrom(query) }, sorted, taskPages(100));
+  const page = withPager({ query, address: addressFrom(query) }, sorted, taskPages(100));
   const won = tasks.filter(({ difference }) => difference > TIE).length;
   const lost = tasks.filter(({ difference }) => difference < -TIE).length;
   const level = tasks.length - won - lost;
   const what = `${first.label} minus ${second.label}: higher on ${counted(won, "task")}, lower on ${lost} and level on ${level}.`;
-  const cell = ({ id, kind }: Side, task: string, score: number) => (
+  const cell = ({ id, kind }: ComparedSide, task: string, score: number) => (
     <td className={NUMBER}>
       {kind === "entry" ? (
         <a href={taskAddress(board, id, task)} className="quiet-link">

@@ -8,7 +8,7 @@ import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
 import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
-import { describeRulesChange, KINDS, meaningOf } from "./wording";
+import { describeRulesChange, CHANGE_WORDS, meaningOf } from "./wording";
 
 const isRemedy = (kind: string): kind is Remedy => REMEDIES.includes(kind as Remedy);
 
@@ -76,7 +76,7 @@ export function ChangeList({ correction }: { correction: CorrectionView }) {
                   confirm={`Preview a ${remedy}`}
                   action={() => choose(task, remedy)}
                 >
-                  {KINDS[remedy].means} The preview is made again, and the board does not move yet.
+                  {CHANGE_WORDS[remedy].means} The preview is made again, and the board does not move yet.
                 </ConfirmButton>
               ))}
           </Row>

@@ -3,7 +3,7 @@ import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { Preview } from "@/lib/contracts/api/corrections";
 import { Figure, Figures } from "../ui/figures";
 import { Term } from "../ui/term";
-import { KINDS } from "./wording";
+import { CHANGE_WORDS } from "./wording";
 
 interface EstimateProps {
   name: string;
@@ -24,14 +24,14 @@ function Estimate({ name, amount: { expected, most }, format }: EstimateProps) {
 export function CorrectionCost({ preview: { runs, gpuHours, judgingUsd } }: { preview: Preview }) {
   return (
     <Figures>
-      <Figure name={<Term means={KINDS.rescore.means}>Runs rescored</Term>}>
+      <Figure name={<Term means={CHANGE_WORDS.rescore.means}>Runs rescored</Term>}>
         {formatCount(runs.rescored)}
       </Figure>
-      <Figure name={<Term means={KINDS.regrade.means}>Runs regraded</Term>}>
+      <Figure name={<Term means={CHANGE_WORDS.regrade.means}>Runs regraded</Term>}>
         {formatCount(runs.regraded)}
       </Figure>
       <Figure
-        name={<Term means={KINDS.rerun.means}>Runs made again</Term>}
+        name={<Term means={CHANGE_WORDS.rerun.means}>Runs made again</Term>}
         note={runs.awaitingLabs > 0 && `${counted(runs.awaitingLabs, "needs", "need")} a lab’s consent`}
       >
         {formatCount(runs.rerun)}

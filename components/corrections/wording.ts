@@ -1,7 +1,7 @@
 import { counted } from "@/lib/contracts/amounts";
 import type { ChangeKind, CorrectionStatus, EditionSummary } from "@/lib/contracts/api/corrections";
 
-export const KINDS: Record<ChangeKind, { done: string; means: string }> = {
+export const CHANGE_WORDS: Record<ChangeKind, { done: string; means: string }> = {
   rescore: {
     done: "rescored",
     means: "Runs keep their raw values, and are scored against the new baselines and references.",
@@ -25,7 +25,7 @@ const REPLACED = {
 
 /** A push and the catalog replace a task without running it again. */
 export const meaningOf = (kind: ChangeKind, source: EditionSummary["source"]) =>
-  source !== "correction" && kind === "rerun" ? REPLACED : KINDS[kind];
+  source !== "correction" && kind === "rerun" ? REPLACED : CHANGE_WORDS[kind];
 
 export const STATUS_NAMES: Record<CorrectionStatus, string> = {
   estimated: "regrade not started",

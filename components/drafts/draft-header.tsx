@@ -6,7 +6,7 @@ import { PageHeader } from "../ui/page-header";
 import { Time } from "../ui/time";
 import { TASKS_TRAIL } from "./paths";
 import { DraftStateBadge } from "./state-badge";
-import { isProposal } from "./wording";
+import { isProposalState } from "./wording";
 
 export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boolean }) {
   const { id, spec, state, hash, benchmark, task, proposal } = draft;
@@ -36,7 +36,7 @@ export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boole
           <a href={`/api/v1/task-drafts/${id}/archive`} download className="button">
             Download
           </a>
-          {(draft.editable || isProposal(state)) && (
+          {(draft.editable || isProposalState(state)) && (
             <ConfirmButton label={verb} question={`${verb} ${spec.title}?`} confirm={verb} action={discard}>
               Its files and details cannot be opened again. Download it first to keep them. No board changes.
             </ConfirmButton>

@@ -1,9 +1,6 @@
 import { readTypedNumber } from "@/lib/client/read-typed";
 import { slugOf } from "@/lib/contracts/slug";
-import type { TaskSpec } from "@/lib/contracts/task";
-
-type Subtask = TaskSpec["subtasks"][number];
-type Metric = Subtask["metrics"][number];
+import type { Metric, Subtask } from "@/lib/contracts/task";
 
 export const typed = (value: string | number | null | undefined) => String(value ?? "");
 

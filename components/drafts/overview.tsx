@@ -10,7 +10,7 @@ import { Section } from "../ui/section";
 import { TaskCheckReport } from "./check-report";
 import { ProposalDecision, ProposalFacts } from "./proposal-review";
 import { Publishing } from "./publishing";
-import { isProposal } from "./wording";
+import { isProposalState } from "./wording";
 
 interface Props {
   draft: DraftView;
@@ -21,7 +21,7 @@ interface Props {
 
 export function Overview({ draft, check, dirty, forLab }: Props) {
   const { id, hash, state, spec } = draft;
-  const proposed = isProposal(state);
+  const proposed = isProposalState(state);
   const start = () => api("POST /task-drafts/{id}/check", { params: { id }, body: { hash } });
   return (
     <Columns>

@@ -5,7 +5,7 @@ import { ConfirmButton } from "../ui/confirm-button";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
 import { useFolderZone } from "./use-folder-zone";
-import { isProposal } from "./wording";
+import { isProposalState } from "./wording";
 
 export function ReplaceFiles({
   draft,
@@ -14,7 +14,7 @@ export function ReplaceFiles({
   draft: DraftView;
   onReplaced: (draft: DraftView) => void;
 }) {
-  const { zone, archive } = useFolderZone(isProposal(draft.state));
+  const { zone, archive } = useFolderZone(isProposalState(draft.state));
   const [done, setDone] = useState<{ sent: Blob; notices: string[] }>();
 
   async function replace(sent: Blob) {

@@ -24,4 +24,4 @@ export const STATES: Record<DraftState, { name: string; means: string }> = {
   },
 };
 
-export const isProposal = (state: DraftState) => state === "proposed" || state === "declined";
+export const isProposalState = (state: DraftState) => state === "proposed" || state === "declined";

@@ -3,9 +3,9 @@ import { describeSubstitutes, judgeNames } from "@/lib/boards/grading";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { TERMS } from "../board/glossary";
 import { describeLateCutoff } from "../board/ledger-marks";
-import { PROVENANCES } from "../board/provenances";
-import { Cited } from "../board/source-link";
-import { describeTrack } from "../board/track-limits";
+import { PROVENANCE_WORDS } from "../board/provenances";
+import { SourceWithNote } from "../board/source-link";
+import { trackInWords } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
 import { Link } from "../ui/link";
 import { Term } from "../ui/term";
@@ -24,10 +24,10 @@ export function EntryRecord({ entry }: { entry: EntryView }) {
   const ranHere = row.provenance === "runner";
   return (
     <Facts>
-      <Fact name="Provenance">{PROVENANCES[row.provenance].means}</Fact>
+      <Fact name="Provenance">{PROVENANCE_WORDS[row.provenance].means}</Fact>
       {row.source && (
         <Fact name="Source">
-          <Cited source={row.source} />
+          <SourceWithNote source={row.source} />
         </Fact>
       )}
       {agentHash && (
@@ -54,7 +54,7 @@ export function EntryRecord({ entry }: { entry: EntryView }) {
       )}
       {track && (
         <Fact name={<Term means={TERMS.track}>Track</Term>}>
-          {ranHere ? describeTrack(track) : track.name}
+          {ranHere ? trackInWords(track) : track.name}
         </Fact>
       )}
       {!ranHere && <Fact name="Budget">{formatBudget(row.budget) ?? "Unknown"}</Fact>}

@@ -3,7 +3,7 @@ import { statWord } from "@/lib/scoring/view";
 import { FEW_TASKS } from "../task/task-list";
 import { Empty } from "../ui/notice";
 import { Section } from "../ui/section";
-import { TaskRuns } from "./task-runs";
+import { RunsOfTask } from "./task-runs";
 import { TaskTable } from "./task-table";
 
 export function EntryTasks({ benchmark, entry }: { benchmark: BenchmarkView; entry: EntryView }) {
@@ -43,7 +43,7 @@ export function EntryTasks({ benchmark, entry }: { benchmark: BenchmarkView; ent
       about={`Each opens its raw values. ${few ? "▲ is above the baseline and ▼ below it. " : ""}A submission’s runs count together, once all have ended.`}
     >
       {few ? (
-        benchmark.tasks.map((task) => <TaskRuns key={task.slug} entry={entry} task={task} />)
+        benchmark.tasks.map((task) => <RunsOfTask key={task.slug} entry={entry} task={task} />)
       ) : (
         <TaskTable entry={entry} />
       )}

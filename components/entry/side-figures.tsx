@@ -1,12 +1,12 @@
 import { formatScore } from "@/lib/boards/format";
 import type { BenchmarkView, EntryView } from "@/lib/contracts/api/boards";
 import { statLabel } from "@/lib/scoring";
-import { Bounds, isApproximate, type Interval } from "../board/bounds";
+import { Bounds, isApproximate, type RowInterval } from "../board/bounds";
 import { statOf, type Shown } from "../board/view";
 import { Section } from "../ui/section";
 import { Table } from "../ui/table";
 
-interface SideFigure extends Interval {
+interface SideFigure extends RowInterval {
   name: string;
   score: number;
   spread?: number | null;

@@ -16,7 +16,7 @@ const SUBTASK_SCORE =
 const TEST = "One of the grader’s own tests. Its completion is the share of runs that passed it.";
 const MOST_TESTS = 12;
 
-export function TaskRuns({ entry, task }: { entry: EntryView; task: BenchmarkView["tasks"][number] }) {
+export function RunsOfTask({ entry, task }: { entry: EntryView; task: BenchmarkView["tasks"][number] }) {
   const stat = statOf(entry.board);
   const result = entry.row.tasks.find((result) => result.task === task.slug);
   const runs = entry.runs.filter((run) => run.task === task.slug);

@@ -2,7 +2,7 @@ import { formatGap, formatScore, NONE } from "@/lib/boards/format";
 import type { BenchmarkView, EntryTask } from "@/lib/contracts/api/boards";
 import { isCounted } from "@/lib/contracts/status";
 import { own, statLabel, type Stat } from "@/lib/scoring";
-import { NORMALIZATIONS } from "../board/glossary";
+import { NORMALIZATION_WORDS } from "../board/glossary";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { FigureHeads, Table } from "../ui/table";
@@ -46,7 +46,7 @@ export function RunValues({ benchmark: { normalization, floor }, found }: Props)
   return (
     <Section
       title="Raw values"
-      about={`${NORMALIZATIONS[normalization]} A run with no result counts as ${formatScore(floor ?? 0, found.unit)}.`}
+      about={`${NORMALIZATION_WORDS[normalization]} A run with no result counts as ${formatScore(floor ?? 0, found.unit)}.`}
     >
       <TaskValues {...found} columns={columns} normalized={normalization !== "none"} />
     </Section>
@@ -128,7 +128,7 @@ export function PublishedValues({ benchmark: { normalization }, found }: Props) 
         title="Raw values"
         about={
           columns.length > 0
-            ? `As printed. ${NORMALIZATIONS[normalization]}`
+            ? `As printed. ${NORMALIZATION_WORDS[normalization]}`
             : "Its source prints none. These are the task’s own."
         }
       >

@@ -1,6 +1,6 @@
 import { checkFileCount, readInBrowser, type ChosenFile } from "@/lib/client/read-files";
 import { counted } from "@/lib/contracts/amounts";
-import { filesUnder } from "../ui/dropped-files";
+import { droppedFiles } from "../ui/dropped-files";
 import type { Picked } from "../ui/drop-zone";
 
 export function namePicked({ entries, files }: Picked): string {
@@ -15,7 +15,7 @@ export function namePicked({ entries, files }: Picked): string {
 async function filesOf({ entries, files }: Picked): Promise<ChosenFile[]> {
   if (entries.length === 0)
     return files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-  return filesUnder(entries, (count) => checkFileCount("What was dropped", count));
+  return droppedFiles(entries, (count) => checkFileCount("What was dropped", count));
 }
 
 export async function readPicked(

@@ -11,14 +11,14 @@ import { Notice } from "../ui/notice";
 import { namePicked, readPicked, readReferences } from "./choice";
 import { ImportGuide } from "./import-guide";
 import { NewBenchmarkFields } from "./new-benchmark-fields";
-import { Preview } from "./preview";
-import { bodyOf, NEW_BENCHMARK, slugIn, type Body, type Fields } from "./request";
+import { ImportPreview } from "./preview";
+import { bodyOf, NEW_BENCHMARK, slugIn, type ImportBody, type ImportFields } from "./request";
 import { TargetFields, type TargetChoices } from "./target-fields";
 import { useOutcome } from "./use-outcome";
 
-const check = (body: Body, signal: AbortSignal) => api("POST /imports/check", { body, signal });
+const check = (body: ImportBody, signal: AbortSignal) => api("POST /imports/check", { body, signal });
 
-export function ImportForm({ first, ...choices }: TargetChoices & { first: Fields }) {
+export function ImportForm({ first, ...choices }: TargetChoices & { first: ImportFields }) {
   const [fields, setFields] = useState(first);
   const [picked, setPicked] = useState<Picked | null>(null);
   const [entry, setEntry] = useState("");
@@ -36,12 +36,12 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Field
   const checked = useOutcome(body, check);
   const refusal = read?.refusal ?? references?.refusal ?? checked?.refusal;
 
-  function onChange(change: Partial<Fields>) {
+  function onChange(change: Partial<ImportFields>) {
     if (change.benchmark !== undefined) setReferenceFile(null);
     setFields({ ...fields, ...change });
   }
 
-  async function confirm(body: Body) {
+  async function confirm(body: ImportBody) {
     const { benchmark, entries } = await api("POST /imports", { body });
     if (entries.some(({ visibility }) => visibility === "public")) return `/benchmarks/${benchmark.slug}`;
     if (entries.length === 1) return `/entries/${entries[0]!.id}`;
@@ -104,7 +104,7 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Field
           <p className="text-muted">Nothing was stored. If you correct a file, choose it again.</p>
         </Notice>
       ) : body && checked?.value ? (
-        <Preview
+        <ImportPreview
           report={checked.value}
           notices={[read?.value, references?.value, checked.value].flatMap((each) => each?.notices ?? [])}
         >
@@ -117,7 +117,7 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Field
               See the board
             </Link>
           )}
-        </Preview>
+        </ImportPreview>
       ) : (
         picked && <Notice>{waitingFor()}</Notice>
       )}

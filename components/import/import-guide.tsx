@@ -4,14 +4,14 @@ import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
 import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import { Snippet } from "../ui/snippet";
-import { NEW_BENCHMARK, slugIn, type Fields } from "./request";
+import { NEW_BENCHMARK, slugIn, type ImportFields } from "./request";
 
 const TABLE = `entry,task,run,score
 My agent,first-task,1,0.62
 My agent,first-task,2,0.58`;
 
 /** The form, with what someone importing for the first time needs beside it. */
-export function ImportGuide({ fields, children }: { fields: Fields; children: ReactNode }) {
+export function ImportGuide({ fields, children }: { fields: ImportFields; children: ReactNode }) {
   const command = [
     `assay import runs.csv --benchmark ${slugIn(fields) || "SLUG"}`,
     fields.benchmark === NEW_BENCHMARK && "--create",

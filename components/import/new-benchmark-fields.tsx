@@ -1,6 +1,6 @@
 import { slugOf } from "@/lib/contracts/slug";
 import { SelectField, TextField } from "../ui/fields";
-import type { FieldProps, Fields } from "./request";
+import type { FieldProps, ImportFields } from "./request";
 
 const STATS = [
   { slug: "", name: "What suits the runs" },
@@ -51,7 +51,9 @@ export function NewBenchmarkFields({ fields, onChange, onReferences }: Props) {
           label="Normalization"
           choices={NORMALIZATIONS}
           value={fields.normalization}
-          onChange={({ target }) => onChange({ normalization: target.value as Fields["normalization"] })}
+          onChange={({ target }) =>
+            onChange({ normalization: target.value as ImportFields["normalization"] })
+          }
         />
         <TextField
           label="Floor: what a failed run scores"

@@ -21,7 +21,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Preview({ report, notices, children }: Props) {
+export function ImportPreview({ report, notices, children }: Props) {
   const { benchmark, lab, track, runs, entries } = report;
   const hidden = entries.filter(({ visibility }) => visibility === "private").length;
   return (

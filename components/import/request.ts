@@ -7,7 +7,7 @@ import { slugOf } from "@/lib/contracts/slug";
 export const NEW_BENCHMARK = "+";
 
 /** The form's fields, as typed. Empty leaves the choice to the portal. */
-export interface Fields {
+export interface ImportFields {
   benchmark: string;
   lab: string;
   track: string;
@@ -20,25 +20,29 @@ export interface Fields {
   stat: string;
 }
 
-export const BLANK_FIELDS: Fields = {
+export const BLANK_FIELDS: ImportFields = {
   ...{ benchmark: "", lab: "", track: "", source: "", private: false },
   ...{ name: "", slug: "", normalization: "", floor: "", stat: "" },
 };
 
 export interface FieldProps {
-  fields: Fields;
-  onChange: (change: Partial<Fields>) => void;
+  fields: ImportFields;
+  onChange: (change: Partial<ImportFields>) => void;
 }
 
-export type Body = Input<"POST /imports">["body"];
+export type ImportBody = Input<"POST /imports">["body"];
 
 /** Empty until there is one. */
-export const slugIn = ({ benchmark, slug, name }: Fields) =>
+export const slugIn = ({ benchmark, slug, name }: ImportFields) =>
   benchmark === NEW_BENCHMARK ? slug.trim() || slugOf(name) : benchmark;
 
 const given = <Text extends string>(text: Text | "") => (text.trim() === "" ? undefined : (text as Text));
 
-export function bodyOf(fields: Fields, results: Results, references: ReferenceRow[] | undefined): Body {
+export function bodyOf(
+  fields: ImportFields,
+  results: Results,
+  references: ReferenceRow[] | undefined,
+): ImportBody {
   const body = {
     ...{ benchmark: slugIn(fields), lab: fields.lab, track: given(fields.track) },
     ...{ private: fields.private, source: given(fields.source), results },

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { describeFailure } from "../ui/api";
 
-export type Outcome<Value> = { value: Value; refusal?: never } | { value?: never; refusal: string };
+export type Attempted<Value> = { value: Value; refusal?: never } | { value?: never; refusal: string };
 
 /** Long enough that typing does not start work for each letter. */
 const PAUSE_MS = 250;
@@ -10,8 +10,8 @@ const PAUSE_MS = 250;
 export function useOutcome<Input, Value>(
   input: Input | null,
   work: (input: Input, signal: AbortSignal) => Promise<Value>,
-): Outcome<Value> | null {
-  const [answer, setAnswer] = useState<{ input: Input; outcome: Outcome<Value> }>();
+): Attempted<Value> | null {
+  const [answer, setAnswer] = useState<{ input: Input; outcome: Attempted<Value> }>();
 
   useEffect(() => {
     if (input === null) return;

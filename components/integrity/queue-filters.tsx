@@ -1,7 +1,7 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import { REVIEW_LISTS, type ReviewQuery, type ReviewQueue } from "@/lib/contracts/api/integrity";
 import { DETECTOR_TITLES, FLAG_RAISERS } from "@/lib/contracts/flags";
-import { Switch, type Choice } from "../ui/switch";
+import { Switch, type SwitchChoice } from "../ui/switch";
 import { LISTS } from "./wording";
 
 interface Props {
@@ -23,7 +23,7 @@ function Filter({
   value: string | undefined;
   all: Props["benchmarks"];
 }) {
-  const choices: Choice[] = [{ slug: null, name: "All" }, ...all].map(({ slug, name }) => ({
+  const choices: SwitchChoice[] = [{ slug: null, name: "All" }, ...all].map(({ slug, name }) => ({
     label: name,
     current: slug === (value ?? null),
     change: { [by]: slug, offset: null },

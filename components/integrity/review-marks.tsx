@@ -1,7 +1,7 @@
 import { formatCount } from "@/lib/contracts/amounts";
 import type { RowReview } from "@/lib/contracts/review";
 import { Badge } from "../ui/badge";
-import { MEANINGS } from "./wording";
+import { REVIEW_MEANINGS } from "./wording";
 
 export function ReviewMarks({ review }: { review: RowReview | null | undefined }) {
   if (!review) return null;
@@ -10,13 +10,13 @@ export function ReviewMarks({ review }: { review: RowReview | null | undefined }
       {review.audited && (
         <>
           {" "}
-          <Badge means={MEANINGS.auditedEntry}>audited</Badge>
+          <Badge means={REVIEW_MEANINGS.auditedEntry}>audited</Badge>
         </>
       )}
       {review.disqualified > 0 && (
         <>
           {" "}
-          <Badge alarm means={MEANINGS.disqualified}>
+          <Badge alarm means={REVIEW_MEANINGS.disqualified}>
             {formatCount(review.disqualified)} disqualified
           </Badge>
         </>

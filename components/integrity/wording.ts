@@ -1,6 +1,6 @@
 import type { ReviewAct, ReviewList } from "@/lib/contracts/api/integrity";
 
-export const MEANINGS = {
+export const REVIEW_MEANINGS = {
   auditedRun:
     "A maintainer read this run and found its result earned. The mark lapses if the run gets another grade.",
   auditedEntry:

@@ -1,13 +1,13 @@
 "use client";
 
 import type { LabView } from "@/lib/contracts/api/accounts";
-import { addressOf, nameOf } from "../account/person";
+import { addressOf, personName } from "../account/person";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
 import { ConfirmButton } from "../ui/confirm-button";
 import { Empty } from "../ui/notice";
 import { Row, Rows } from "../ui/rows";
-import { ROLES } from "./roles";
+import { ROLE_WORDS } from "./roles";
 
 export function Members({ lab, me }: { lab: LabView; me: string }) {
   if (lab.members.length === 0)
@@ -17,7 +17,7 @@ export function Members({ lab, me }: { lab: LabView; me: string }) {
     <Rows>
       {lab.members.map((member) => {
         const params = { slug: lab.slug, id: member.id };
-        const name = nameOf(member);
+        const name = personName(member);
         const role = member.role === "owner" ? "member" : "owner";
         const remove = () => api("DELETE /labs/{slug}/members/{id}", { params });
         return (
@@ -26,7 +26,7 @@ export function Members({ lab, me }: { lab: LabView; me: string }) {
             title={
               <>
                 <span className="mr-1">{member.id === me ? `${name} (you)` : name}</span>{" "}
-                <Badge means={ROLES[member.role]}>{member.role}</Badge>
+                <Badge means={ROLE_WORDS[member.role]}>{member.role}</Badge>
               </>
             }
             detail={addressOf(member)}
@@ -39,7 +39,7 @@ export function Members({ lab, me }: { lab: LabView; me: string }) {
                 confirm="Change the role"
                 action={() => api("PATCH /labs/{slug}/members/{id}", { params, body: { role } })}
               >
-                {ROLES[role]}
+                {ROLE_WORDS[role]}
               </ConfirmButton>
             )}
             {member.id === me ? (

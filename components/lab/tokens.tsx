@@ -3,7 +3,7 @@
 import { useState } from "react";
 import type { Output } from "@/lib/client/api";
 import type { LabView } from "@/lib/contracts/api/accounts";
-import { nameOf } from "../account/person";
+import { personName } from "../account/person";
 import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { Badge } from "../ui/badge";
@@ -14,7 +14,7 @@ import { Row, Rows } from "../ui/rows";
 import { Snippet } from "../ui/snippet";
 import { Time } from "../ui/time";
 
-export function Tokens({
+export function ApiTokens({
   lab: { slug, role, tokens },
   isMaintainer,
 }: {
@@ -75,7 +75,7 @@ export function Tokens({
               }
               detail={
                 <>
-                  {nameOf(holder)} ·{" "}
+                  {personName(holder)} ·{" "}
                   {lastUsedAt ? (
                     <>
                       last used <Time at={lastUsedAt} />

@@ -1,6 +1,6 @@
 "use client";
 
-import { addressOf, nameOf, type Person } from "../account/person";
+import { addressOf, personName, type Person } from "../account/person";
 import { ActionForm } from "../ui/action-form";
 import { api } from "../ui/api";
 import { ConfirmButton } from "../ui/confirm-button";
@@ -26,13 +26,13 @@ export function MaintainerList({ maintainers, me }: { maintainers: Person[]; me:
         {maintainers.map((person) => (
           <Row
             key={person.id}
-            title={`${nameOf(person)}${person.id === me ? " (you)" : ""}`}
+            title={`${personName(person)}${person.id === me ? " (you)" : ""}`}
             detail={addressOf(person)}
           >
             <ConfirmButton
               small
               label="Remove"
-              question={`Remove ${nameOf(person)}?`}
+              question={`Remove ${personName(person)}?`}
               confirm="Remove the maintainer"
               action={() => remove(person.id)}
             >

@@ -2,7 +2,7 @@ import { checkClaims } from "@/lib/boards/claims";
 import { formatDifference, formatScore, formatUsd } from "@/lib/boards/format";
 import { paretoFront } from "@/lib/boards/pareto";
 import { mean } from "@/lib/scoring";
-import { PROVENANCES } from "../board/provenances";
+import { PROVENANCE_WORDS } from "../board/provenances";
 import { Fact, Facts } from "../ui/facts";
 import { Snippet } from "../ui/snippet";
 import { AGENTS, CLAIM, exampleBoard } from "./example";
@@ -16,7 +16,7 @@ function Provenance() {
         honestly earned.
       </p>
       <Facts>
-        {Object.values(PROVENANCES).map(({ name, means }) => (
+        {Object.values(PROVENANCE_WORDS).map(({ name, means }) => (
           <Fact key={name} name={name}>
             {means}
           </Fact>

@@ -11,7 +11,7 @@ export interface SourceLine {
   pieces: string[];
 }
 
-export interface Layout {
+export interface LatexLayout {
   preamble: SourceLine[];
   body: SourceLine[];
   /** All that follows the last line that is laid out. */
@@ -28,7 +28,7 @@ function kindOf(line: string): SourceLine["kind"] {
 }
 
 /** A source's lines, each under its own number. Nothing is typeset or left out, so what is read is what was reviewed. */
-export function layOut(text: string, isLatex: boolean): Layout {
+export function layOut(text: string, isLatex: boolean): LatexLayout {
   const all = text.split("\n");
   const lines: SourceLine[] = [];
   let [at, marks, grids] = [0, 0, 0];

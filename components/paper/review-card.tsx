@@ -5,7 +5,7 @@ import { DIMENSIONS } from "@/lib/contracts/graders/review";
 import { Badge } from "../ui/badge";
 import { inertText } from "../ui/inert-text";
 import { Meter } from "../ui/meter";
-import { DIMENSION_NAMES, formatRating, MODEL_JUDGMENT, NO_ANSWER } from "./wording";
+import { DIMENSION_NAMES, formatRating, MODEL_JUDGMENT, NO_ANSWER_WORDS } from "./wording";
 
 /** `origin` says whose review it is, where it is not the panel's. */
 export function ReviewCard({ review, origin }: { review: ReviewView; origin?: string }) {
@@ -39,7 +39,7 @@ export function ReviewCard({ review, origin }: { review: ReviewView; origin?: st
           )}
         </p>
       </header>
-      {problem && <p>{NO_ANSWER[problem]} That is not a score of 0.</p>}
+      {problem && <p>{NO_ANSWER_WORDS[problem]} That is not a score of 0.</p>}
       {review.partial && (
         <p className="font-medium">The paper was too long for this model, which saw only its beginning.</p>
       )}

@@ -17,7 +17,7 @@ export const DIMENSION_NAMES: Record<(typeof DIMENSIONS)[number], string> = {
   "results-integrity": "Results integrity",
 };
 
-export const NO_ANSWER: Record<NonNullable<ReviewView["problem"]>, string> = {
+export const NO_ANSWER_WORDS: Record<NonNullable<ReviewView["problem"]>, string> = {
   absent: "It has given no score.",
   malformed: "Its reply could not be read as a review.",
   refused: "It declined to review the paper.",

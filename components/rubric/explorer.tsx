@@ -11,8 +11,8 @@ import type { QueryChange } from "../ui/query-change";
 import { useAddress } from "../ui/use-address";
 import { FilterFields } from "./filter-fields";
 import { NodePanel } from "./node-panel";
-import { ancestorsOf, filterNodes, type Filters, rowsOf } from "./rows";
-import { Tree } from "./tree";
+import { ancestorsOf, filterNodes, type Filters, treeRows } from "./rows";
+import { RubricTree } from "./tree";
 import { useNodes } from "./use-nodes";
 
 interface Props {
@@ -56,7 +56,7 @@ function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
   const kept = useMemo(() => filterNodes(nodes, filters), [nodes, filters]);
   const opensWhole = (listed: NodeView[]) => listed !== nodes || nodes.length <= FEW_NODES;
   const [folds, setFolds] = useState(() => ({ all: opensWhole(kept), but: opening(chosen) }));
-  const rows = useMemo(() => rowsOf(kept, (path) => folds.but.get(path) ?? folds.all), [kept, folds]);
+  const rows = useMemo(() => treeRows(kept, (path) => folds.but.get(path) ?? folds.all), [kept, folds]);
   const node = nodes.find(({ path }) => path === chosen);
   const { total } = rubric.leaves;
 
@@ -77,7 +77,7 @@ function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
         <div className="space-y-2">
           {rows.length > 0 ? (
-            <Tree
+            <RubricTree
               key={JSON.stringify(filters)}
               rows={rows}
               chosen={chosen}

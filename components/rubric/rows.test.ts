@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { filterNodes, moveFor, rowsOf } from "./rows";
+import { filterNodes, moveFor, treeRows } from "./rows";
 
 const leaf = (grade, type = "Code Development", overridden = false) => ({ grade, type, overridden });
 const NODES = [
@@ -27,8 +27,8 @@ test.each([
 });
 
 test("a closed node hides all below it, and keys move through what is left", () => {
-  expect(rowsOf(NODES, (path) => path === "1.2").map(({ node }) => node.path)).toEqual(["1", "2", "10"]);
-  const rows = rowsOf(NODES, (path) => path === "1");
+  expect(treeRows(NODES, (path) => path === "1.2").map(({ node }) => node.path)).toEqual(["1", "2", "10"]);
+  const rows = treeRows(NODES, (path) => path === "1");
   expect(rows.map(({ level, place, siblings }) => `${level}:${place}/${siblings.count}`).join(" ")).toBe(
     "1:1/3 2:1/2 2:2/2 1:2/3 1:3/3",
   );

@@ -41,7 +41,7 @@ export function filterNodes(nodes: NodeView[], { show, type, q }: Filters): Node
   return nodes.filter(({ path }) => kept.has(path));
 }
 
-export interface Row {
+export interface VisibleNode {
   node: NodeView;
   level: number;
   /** Null for a leaf. */
@@ -51,7 +51,7 @@ export interface Row {
   siblings: { count: number };
 }
 
-export function rowsOf(nodes: NodeView[], isOpen: (path: string) => boolean): Row[] {
+export function treeRows(nodes: NodeView[], isOpen: (path: string) => boolean): VisibleNode[] {
   const opened = new Map([["", { count: 0, level: 1 }]]);
   return nodes.flatMap((node) => {
     const siblings = opened.get(parentOf(node.path));
@@ -62,12 +62,12 @@ export function rowsOf(nodes: NodeView[], isOpen: (path: string) => boolean): Ro
   });
 }
 
-export type Move = { to: number } | { open: boolean } | "choose";
+export type KeyMove = { to: number } | { open: boolean } | "choose";
 
 const PAGE_ROWS = 10;
 
 /** What a key does in a tree, as the ARIA Authoring Practices lay it down. Null for one that does nothing. */
-export function moveFor(key: string, rows: Row[], at: number): Move | null {
+export function moveFor(key: string, rows: VisibleNode[], at: number): KeyMove | null {
   const { node, open } = rows[at]!;
   const to = (index: number) => ({ to: Math.min(Math.max(index, 0), rows.length - 1) });
   switch (key) {

@@ -2,7 +2,7 @@ import { counted } from "@/lib/contracts/amounts";
 import { inertText } from "../ui/inert-text";
 import { Meter } from "../ui/meter";
 import { GradeMark } from "./grade-mark";
-import type { Row } from "./rows";
+import type { VisibleNode } from "./rows";
 import { formatPart, formatRange } from "./wording";
 
 export const ROW_REM = 3.25;
@@ -11,7 +11,7 @@ const MOST_INDENTS = 9;
 
 interface Props {
   id: string;
-  row: Row;
+  row: VisibleNode;
   index: number;
   chosen: boolean;
   pointed: boolean;

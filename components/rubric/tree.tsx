@@ -1,9 +1,9 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
-import { moveFor, type Row } from "./rows";
+import { moveFor, type VisibleNode } from "./rows";
 import { ROW_REM, TreeRow } from "./tree-row";
 
 interface Props {
-  rows: Row[];
+  rows: VisibleNode[];
   chosen: string;
   onChoose: (path: string) => void;
   onFold: (path: string, open: boolean) => void;
@@ -13,7 +13,7 @@ interface Props {
 const IN_VIEW = 11;
 const SPARE = 12;
 
-export function Tree({ rows, chosen, onChoose, onFold }: Props) {
+export function RubricTree({ rows, chosen, onChoose, onFold }: Props) {
   const id = useId();
   const frame = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(0);
@@ -36,7 +36,7 @@ export function Tree({ rows, chosen, onChoose, onFold }: Props) {
   const revealFirst = useEffectEvent(() => reveal(at));
   useEffect(() => revealFirst(), []);
 
-  function choose({ node, open }: Row) {
+  function choose({ node, open }: VisibleNode) {
     setPointed(node.path);
     onChoose(node.path);
     // A second press on an open node closes it, so that one can be read without losing one's place.

@@ -63,14 +63,14 @@ export function withEarlier(
 }
 
 /** What one source wrote with no other in between. Its parts keep their keys as the window moves. */
-export interface Passage extends Omit<Chunk, "text"> {
+export interface LogPassage extends Omit<Chunk, "text"> {
   parts: { key: string; text: string }[];
 }
 
 /** A chunk can end inside a line, or an escape sequence, so the rest of the line joins the part where it began. */
-export function passagesOf({ pieces }: LogWindow): Passage[] {
-  const passages: Passage[] = [];
-  let unfinished: Passage["parts"][number] | undefined;
+export function passagesOf({ pieces }: LogWindow): LogPassage[] {
+  const passages: LogPassage[] = [];
+  let unfinished: LogPassage["parts"][number] | undefined;
   for (const { next, chunks } of pieces) {
     for (const [index, { attempt, source, text }] of chunks.entries()) {
       let passage = passages.at(-1);

@@ -1,6 +1,6 @@
 import type { RunView } from "@/lib/contracts/api/runs";
 import { TERMS } from "../board/glossary";
-import { MEANINGS } from "../integrity/wording";
+import { REVIEW_MEANINGS } from "../integrity/wording";
 import { SubmissionMarks } from "../submission/submission-marks";
 import { trailTo } from "../submission/trail";
 import { shortVersion } from "../task/version-badge";
@@ -50,8 +50,8 @@ export function RunHeader({ run, tab }: { run: RunView; tab: RunTab }) {
           <>
             <StatusLabel status={run.status} explained />
             <SubmissionMarks submission={submission} />
-            {run.marks.audited && <Badge means={MEANINGS.auditedRun}>audited</Badge>}
-            {run.marks.heldOut && <Badge means={MEANINGS.heldOut}>held-out task</Badge>}
+            {run.marks.audited && <Badge means={REVIEW_MEANINGS.auditedRun}>audited</Badge>}
+            {run.marks.heldOut && <Badge means={REVIEW_MEANINGS.heldOut}>held-out task</Badge>}
           </>
         }
         actions={run.canRelease && <ReleaseButton id={id} />}

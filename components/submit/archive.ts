@@ -1,7 +1,7 @@
 import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import { AGENT_LIMITS, isJunk } from "@/lib/contracts/bundle-limits";
 
-export interface Archive {
+export interface PickedArchive {
   name: string;
   blob: Blob;
 }
@@ -19,7 +19,7 @@ export function checkCount(files: number, { maxFiles } = AGENT_LIMITS): void {
   if (files > maxFiles) throw tooMuch(`The folder has more than the limit of ${formatCount(maxFiles)} files`);
 }
 
-export function archiveOfFile(file: File, { maxUploadBytes } = AGENT_LIMITS): Archive {
+export function archiveOfFile(file: File, { maxUploadBytes } = AGENT_LIMITS): PickedArchive {
   if (file.size > maxUploadBytes) {
     throw tooMuch(
       `${file.name} is ${formatBytes(file.size)}, over the limit of ${formatBytes(maxUploadBytes)}`,
@@ -29,7 +29,11 @@ export function archiveOfFile(file: File, { maxUploadBytes } = AGENT_LIMITS): Ar
 }
 
 /** Reads a piece at a time, so that the page stays alive and an oversized folder is refused early. */
-export async function archiveOfFolder(name: string, all: Member[], limits = AGENT_LIMITS): Promise<Archive> {
+export async function archiveOfFolder(
+  name: string,
+  all: Member[],
+  limits = AGENT_LIMITS,
+): Promise<PickedArchive> {
   const { maxUploadBytes, maxBytes } = limits;
   const members = all.filter(({ path }) => !isJunk(path));
   checkCount(members.length, limits);

@@ -4,7 +4,7 @@ import { describeStanding } from "@/lib/client/describe-standing";
 import { counted, formatBytes } from "@/lib/contracts/amounts";
 import type { SubmissionCheck } from "@/lib/contracts/api/submitting";
 import { TERMS } from "../board/glossary";
-import { describeTrack } from "../board/track-limits";
+import { trackInWords } from "../board/track-limits";
 import { Fact, Facts } from "../ui/facts";
 import { Notice } from "../ui/notice";
 import { Term } from "../ui/term";
@@ -67,7 +67,7 @@ export function CheckReport({ check, smoke, uploaded, children }: Props) {
         <Fact name="Runs">
           {counted(check.runCount, "run")} on {check.benchmark.name}, for {check.lab.name}
         </Fact>
-        <Fact name={<Term means={TERMS.track}>Track</Term>}>{describeTrack(check.track)}</Fact>
+        <Fact name={<Term means={TERMS.track}>Track</Term>}>{trackInWords(check.track)}</Fact>
         <Fact name="Seen by">{audience}</Fact>
         {(smoke ? [] : describeStanding(check)).map(({ name, text }) => (
           <Fact key={name} name={name}>

@@ -5,7 +5,7 @@ export interface Named {
   name: string;
 }
 
-export interface Provider {
+export interface ProviderChoice {
   slug: string;
   /** The usual name of the secret that holds its key. */
   keyName: string;
@@ -23,6 +23,6 @@ export interface Choices {
   benchmarks: (Named & { hasPapers: boolean; tracks: (Named & { hasBudget: boolean })[] })[];
   labs: LabChoice[];
   ready: ReadyAgentView[];
-  providers: Provider[];
+  providers: ProviderChoice[];
   maintainer: boolean;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NEW_KEY, NO_KEY, referenceOf, settle } from "./draft";
+import { NEW_KEY, NO_KEY, referenceInForm, settle } from "./draft";
 
 const provider = (slug) => ({ slug, keyName: `${slug}_KEY`, models: [{ slug: `${slug}/m`, name: "m" }] });
 const choices = {
@@ -12,7 +12,7 @@ const choices = {
 const lab = { secrets: ["a_KEY", "OTHER"] };
 
 test("a ready agent starts with its example model, and the lab's usual key for it", () => {
-  expect(referenceOf(settle({ kind: "ready" }, choices, lab))).toEqual({
+  expect(referenceInForm(settle({ kind: "ready" }, choices, lab))).toEqual({
     ready: "any",
     model: "a/m",
     key: "a_KEY",
@@ -22,7 +22,7 @@ test("a ready agent starts with its example model, and the lab's usual key for i
 test("a key chosen for one provider does not follow the agent to another", () => {
   const settled = settle({ kind: "ready", ready: "picky", model: "a/m", key: "OTHER" }, choices, lab);
   expect(settled).toMatchObject({ model: "b/m", key: NEW_KEY });
-  expect(referenceOf(settled)).toBeNull();
+  expect(referenceInForm(settled)).toBeNull();
 });
 
 test("another lab's secrets are dropped from a draft", () => {
@@ -34,5 +34,5 @@ test("another lab's secrets are dropped from a draft", () => {
     key: NO_KEY,
     secrets: ["OTHER", "THEIRS"],
   };
-  expect(referenceOf(settle(draft, choices, lab))).toMatchObject({ key: null, secrets: ["OTHER"] });
+  expect(referenceInForm(settle(draft, choices, lab))).toMatchObject({ key: null, secrets: ["OTHER"] });
 });

@@ -1,20 +1,20 @@
 import type { AgentReferenceInput } from "@/lib/contracts/api/submitting";
-import type { Choices, LabChoice, Provider } from "./choices";
+import type { Choices, LabChoice, ProviderChoice } from "./choices";
 
-export const KINDS = [
+export const AGENT_KINDS = [
   { slug: "upload", name: "Upload" },
   { slug: "ready", name: "Ready agent" },
   { slug: "git", name: "Git repository" },
   { slug: "image", name: "Image" },
 ] as const;
-export type Kind = (typeof KINDS)[number]["slug"];
+export type Kind = (typeof AGENT_KINDS)[number]["slug"];
 
 /** Two choices of key that no secret's name can be. */
 export const NEW_KEY = "(new)";
 export const NO_KEY = "(none)";
 
 /** What has been typed and chosen. It is kept when the kind changes. */
-export interface Draft {
+export interface AgentForm {
   kind: Kind;
   ready?: string;
   git?: string;
@@ -30,13 +30,13 @@ export interface Draft {
 }
 
 /** A draft with its gaps filled, and with no choice that its lab or its agent rules out. */
-export interface Settled extends Draft {
-  providers: Provider[];
-  provider: Provider | undefined;
+export interface Settled extends AgentForm {
+  providers: ProviderChoice[];
+  provider: ProviderChoice | undefined;
   secrets: string[];
 }
 
-export function settle(draft: Draft, choices: Choices, lab: LabChoice | undefined): Settled {
+export function settle(draft: AgentForm, choices: Choices, lab: LabChoice | undefined): Settled {
   const stored = lab?.secrets ?? [];
   const agent =
     draft.kind === "ready"
@@ -58,7 +58,7 @@ export function settle(draft: Draft, choices: Choices, lab: LabChoice | undefine
 }
 
 /** Null for an upload, and while something is missing. */
-export function referenceOf(draft: Settled): AgentReferenceInput | null {
+export function referenceInForm(draft: Settled): AgentReferenceInput | null {
   const { kind, ready, git, commit, image, command, model, secrets } = draft;
   if (draft.key === NEW_KEY) return null;
   const key = draft.key === NO_KEY ? null : draft.key;

@@ -2,13 +2,13 @@ import { useState } from "react";
 import { SelectField } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import type { LabChoice } from "./choices";
-import { NEW_KEY, NO_KEY, type Draft, type Settled } from "./draft";
+import { NEW_KEY, NO_KEY, type AgentForm, type Settled } from "./draft";
 import { NewKey } from "./new-key";
 
 interface Props {
   draft: Settled;
   lab: LabChoice;
-  onChange: (change: Partial<Draft>) => void;
+  onChange: (change: Partial<AgentForm>) => void;
 }
 
 export function ModelFields({ draft, lab, onChange }: Props) {

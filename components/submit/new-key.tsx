@@ -2,11 +2,11 @@ import { useState } from "react";
 import { ActionForm, type ReadField } from "../ui/action-form";
 import { api } from "../ui/api";
 import { TextField } from "../ui/fields";
-import type { LabChoice, Provider } from "./choices";
+import type { LabChoice, ProviderChoice } from "./choices";
 
 interface Props {
   lab: LabChoice;
-  provider: Provider;
+  provider: ProviderChoice;
   onStored: (stored: { name: string; notices: string[] }) => void;
 }
 

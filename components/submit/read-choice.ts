@@ -1,7 +1,7 @@
 import { AGENT_LIMITS, type BundleLimits } from "@/lib/contracts/bundle-limits";
 import type { Picked } from "../ui/drop-zone";
-import { childrenOf, filesUnder } from "../ui/dropped-files";
-import { archiveOfFile, archiveOfFolder, checkCount, type Archive } from "./archive";
+import { childrenOf, droppedFiles } from "../ui/dropped-files";
+import { archiveOfFile, archiveOfFolder, checkCount, type PickedArchive } from "./archive";
 
 /** What is being chosen: an agent, or a task. */
 export interface Wanted {
@@ -12,7 +12,7 @@ export interface Wanted {
 const AN_AGENT: Wanted = { manifest: "agent.toml", limits: AGENT_LIMITS };
 
 /** From a file input, which gives one archive or all the files of a folder. */
-async function readChosen(files: File[], { manifest, limits }: Wanted): Promise<Archive> {
+async function readChosen(files: File[], { manifest, limits }: Wanted): Promise<PickedArchive> {
   const [first] = files;
   if (!first) throw new Error(`There are no files in that. Choose the folder that holds ${manifest}.`);
   if (!first.webkitRelativePath) return archiveOfFile(first, limits);
@@ -22,10 +22,10 @@ async function readChosen(files: File[], { manifest, limits }: Wanted): Promise<
 }
 
 /** Several things dropped together are taken as the contents of one folder. */
-export async function readChoice({ entries, files }: Picked, wanted = AN_AGENT): Promise<Archive> {
+export async function readChoice({ entries, files }: Picked, wanted = AN_AGENT): Promise<PickedArchive> {
   const [first, ...others] = entries;
   if (!first || (first.isFile && others.length === 0)) return readChosen(files, wanted);
-  const members = await filesUnder(others.length > 0 ? entries : await childrenOf(first), (count) =>
+  const members = await droppedFiles(others.length > 0 ? entries : await childrenOf(first), (count) =>
     checkCount(count, wanted.limits),
   );
   return archiveOfFolder(

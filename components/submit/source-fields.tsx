@@ -1,9 +1,9 @@
 import { TextField } from "../ui/fields";
-import type { Draft, Settled } from "./draft";
+import type { AgentForm, Settled } from "./draft";
 
 interface Props {
   draft: Settled;
-  onChange: (change: Partial<Draft>) => void;
+  onChange: (change: Partial<AgentForm>) => void;
 }
 
 /** Where a git or image agent is. */

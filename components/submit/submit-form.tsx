@@ -11,7 +11,7 @@ import { CheckField } from "../ui/fields";
 import { Empty, Notice } from "../ui/notice";
 import { CheckReport } from "./check-report";
 import type { Choices } from "./choices";
-import { argumentsOf, NEW_KEY, referenceOf, settle, type Draft } from "./draft";
+import { argumentsOf, NEW_KEY, referenceInForm, settle, type AgentForm } from "./draft";
 import { KindPicker } from "./kind-picker";
 import { ModelFields } from "./model-fields";
 import { OptionFields } from "./option-fields";
@@ -19,17 +19,17 @@ import { ReadyFields } from "./ready-fields";
 import { SecretFields, SourceFields } from "./source-fields";
 import { StepHeading } from "./step-heading";
 import { SubmitGuide } from "./submit-guide";
-import { useCheck, type Checked } from "./use-check";
+import { useCheck, type CheckedAgent } from "./use-check";
 import { useUpload } from "./use-upload";
 
-async function submit({ request, idempotencyKey }: Checked) {
+async function submit({ request, idempotencyKey }: CheckedAgent) {
   const { id } = await api("POST /submissions", { ...request, idempotencyKey });
   return `/submissions/${id}`;
 }
 
 export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptions }) {
   const [chosen, setChosen] = useState(first);
-  const [typed, setTyped] = useState<Draft>({ kind: "upload" });
+  const [typed, setTyped] = useState<AgentForm>({ kind: "upload" });
   const [upload, pick] = useUpload();
   // An address is checked on request, as each check counts against a limit. Typing takes the request back.
   const [asking, setAsking] = useState({ asked: false, round: 0 });
@@ -48,7 +48,7 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
     ...(chosen.smoke && { embargoUntil: undefined, trainingCutoff: undefined }),
   };
 
-  const body = named && !asking.asked ? null : referenceOf(draft);
+  const body = named && !asking.asked ? null : referenceInForm(draft);
   const archive = kind === "upload" ? upload.archive : undefined;
   const agent = archive ? { archive: archive.blob } : body && { body };
   const checked = useCheck(agent, options, asking.round);
@@ -56,9 +56,9 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
   // The portal chooses an upload's track by its manifest.
   const checkedTrack = outcome && "check" in outcome ? outcome.check.track.slug : undefined;
 
-  const change = (change: Partial<Draft>) => setTyped((typed) => ({ ...typed, ...change }));
+  const change = (change: Partial<AgentForm>) => setTyped((typed) => ({ ...typed, ...change }));
   const checkAgain = () => setAsking({ asked: true, round: asking.round + 1 });
-  function retype(edit: Partial<Draft>) {
+  function retype(edit: Partial<AgentForm>) {
     change(edit);
     setAsking({ ...asking, asked: false });
   }

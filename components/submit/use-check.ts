@@ -3,7 +3,7 @@ import type { SentAgent } from "@/lib/client/api";
 import type { AgentReferenceInput, SubmissionCheck, SubmitOptions } from "@/lib/contracts/api/submitting";
 import { api, describeFailure } from "../ui/api";
 
-export interface Checked {
+export interface CheckedAgent {
   check: SubmissionCheck;
   /** What was checked, to be sent again as it is. */
   request: SentAgent & { query: SubmitOptions };
@@ -11,7 +11,7 @@ export interface Checked {
   idempotencyKey: string;
 }
 
-type Outcome = Checked | { refusal: string };
+type Outcome = CheckedAgent | { refusal: string };
 
 // crypto.randomUUID exists only in a secure context, and a lab's portal may be on plain HTTP.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -1,12 +1,12 @@
 import { useRef, useState } from "react";
 import { describeFailure } from "../ui/api";
 import type { Picked } from "../ui/drop-zone";
-import type { Archive } from "./archive";
+import type { PickedArchive } from "./archive";
 import { readChoice, type Wanted } from "./read-choice";
 
 interface Upload {
   packing?: true;
-  archive?: Archive;
+  archive?: PickedArchive;
   refusal?: string;
 }
 

@@ -51,7 +51,7 @@ function editionsOf({ firstEdition: first, lastEdition: last }: TaskPeriod) {
   return last === first ? `Edition ${first}` : `Editions ${first} to ${last}`;
 }
 
-export function Versions({ history: { benchmark, periods } }: { history: TaskHistory }) {
+export function TaskVersions({ history: { benchmark, periods } }: { history: TaskHistory }) {
   const board = `/benchmarks/${benchmark.slug}`;
   return (
     <Section title="Versions" about="A published version never changes. Each edition of the board pins one.">

@@ -2,7 +2,7 @@ import type { TaskHistory } from "@/lib/contracts/task-history";
 import { Badge } from "../ui/badge";
 import { Columns } from "../ui/columns";
 import { PageHeader } from "../ui/page-header";
-import { Origin, Versions } from "./history";
+import { Origin, TaskVersions } from "./history";
 
 /** Old editions and snapshots still link here. */
 export function RetiredTask({ history }: { history: TaskHistory }) {
@@ -18,7 +18,7 @@ export function RetiredTask({ history }: { history: TaskHistory }) {
         <p>This task is no longer on the board. Its results are in the editions that held it.</p>
       </PageHeader>
       <Columns>
-        <Versions history={history} />
+        <TaskVersions history={history} />
         <Origin history={history} />
       </Columns>
     </>

@@ -1,6 +1,6 @@
 import { counted } from "@/lib/contracts/amounts";
 import type { BenchmarkView } from "@/lib/contracts/api/boards";
-import { ISOLATIONS } from "../board/glossary";
+import { ISOLATION_WORDS } from "../board/glossary";
 import { JudgedMark } from "../board/grading-marks";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
@@ -88,7 +88,7 @@ const isShared = ({ isolation, grading }: Graded) => grading?.judges.length === 
 /** Models judge from outside any sandbox, so a task's isolation says nothing of them. */
 export function GraderMark({ task: { isolation, grading } }: { task: Graded }) {
   if (grading?.judges.length) return <JudgedMark judges={grading.judges} />;
-  const { name, means } = ISOLATIONS[isolation];
+  const { name, means } = ISOLATION_WORDS[isolation];
   return (
     <Badge alarm={isolation === "shared"} means={means}>
       Grader {name.toLowerCase()}

@@ -6,7 +6,7 @@ import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { Term } from "../ui/term";
 import { trajectoryAddress, apiAddress, type TrajectoryView } from "./address";
-import { accountName, MEANINGS, ORIGINS } from "./wording";
+import { accountName, STEP_MEANINGS, ORIGINS } from "./wording";
 
 export function AccountSummary({
   view,
@@ -46,7 +46,7 @@ export function AccountSummary({
       <Figures>
         <Figure name="Steps">{formatCount(steps)}</Figure>
         {conversations > 1 && (
-          <Figure name={<Term means={MEANINGS.conversations}>Conversations</Term>}>
+          <Figure name={<Term means={STEP_MEANINGS.conversations}>Conversations</Term>}>
             {formatCount(conversations)}
           </Figure>
         )}

@@ -8,7 +8,7 @@ import { Link } from "../ui/link";
 import { Time } from "../ui/time";
 import { trajectoryAddress, stepAddress, type TrajectoryView } from "./address";
 import { StepBody } from "./step-body";
-import { LINKS, MEANINGS, SOURCES } from "./wording";
+import { LINKS, STEP_MEANINGS, SOURCES } from "./wording";
 
 interface Props {
   view: TrajectoryView;
@@ -42,9 +42,9 @@ export function StepCard({ view, step, mixed }: Props) {
               Conversation {formatCount(conversation)}
             </Link>
           )}
-          {step.copied && <Badge means={MEANINGS.copied}>Copied history</Badge>}
-          {step.stopReason === null && <Badge means={MEANINGS.cutOff}>Cut off</Badge>}
-          {step.estimated && <Badge means={MEANINGS.estimated}>Cost estimated</Badge>}
+          {step.copied && <Badge means={STEP_MEANINGS.copied}>Copied history</Badge>}
+          {step.stopReason === null && <Badge means={STEP_MEANINGS.cutOff}>Cut off</Badge>}
+          {step.estimated && <Badge means={STEP_MEANINGS.estimated}>Cost estimated</Badge>}
         </div>
         <Measures step={step} />
       </div>

@@ -16,7 +16,7 @@ export const ORIGINS: Record<AccountKind, string> = {
   agent: "The agent’s own account, from the trajectory.json that it left. Nothing in it has been checked.",
 };
 
-export const MEANINGS = {
+export const STEP_MEANINGS = {
   copied: "The agent sent this as history. It did not happen at this point, and cost nothing here.",
   cutOff: "The reply ended early. This is as much of it as arrived.",
   estimated: "The provider never said what the call used, so it is charged at what was reserved for it.",

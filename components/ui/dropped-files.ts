@@ -1,7 +1,7 @@
 import { isJunk } from "@/lib/contracts/bundle-limits";
 
 /** Every file in or under these, but for junk. `checkCount` may throw to end the search. */
-export async function filesUnder(tops: FileSystemEntry[], checkCount: (files: number) => void) {
+export async function droppedFiles(tops: FileSystemEntry[], checkCount: (files: number) => void) {
   const found: { path: string; file: File }[] = [];
   async function gather(entries: FileSystemEntry[], prefix: string): Promise<void> {
     for (const entry of entries) {

@@ -6,20 +6,28 @@ import type { QueryChange } from "./query-change";
 import { Term } from "./term";
 import { useAddress } from "./use-address";
 
-export interface Choice {
+export interface SwitchChoice {
   label: string;
   current: boolean;
   change: QueryChange;
   /** Why choosing it would show nothing. */
   idle?: string | undefined;
   /** Others of its kind, too many to set side by side. */
-  menu?: { label: string; choices: Choice[] };
+  menu?: { label: string; choices: SwitchChoice[] };
 }
 
 const SEGMENT = "truncate px-2 py-1 hover:text-ink";
 
 /** Links that set a parameter of the address. */
-export function Switch({ name, means, choices }: { name: string; means: ReactNode; choices: Choice[] }) {
+export function Switch({
+  name,
+  means,
+  choices,
+}: {
+  name: string;
+  means: ReactNode;
+  choices: SwitchChoice[];
+}) {
   const addressWith = useAddress();
   return (
     <nav aria-label={name} className="flex min-w-0 items-center gap-2 text-[0.8125rem] text-muted">
@@ -55,7 +63,7 @@ export function Switch({ name, means, choices }: { name: string; means: ReactNod
   );
 }
 
-function Menu({ label, choices, face }: NonNullable<Choice["menu"]> & { face?: string }) {
+function Menu({ label, choices, face }: NonNullable<SwitchChoice["menu"]> & { face?: string }) {
   const id = useId();
   const addressWith = useAddress();
   return (

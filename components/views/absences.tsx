@@ -3,7 +3,7 @@ import { counted } from "@/lib/contracts/amounts";
 import { Link } from "../ui/link";
 import { Empty } from "../ui/notice";
 import { Section } from "../ui/section";
-import type { Row, Scope } from "./scope";
+import type { LabelledEntry, Scope } from "./scope";
 
 /** In place of a view that has nothing to draw. `children` says why, and what would fill it. */
 export function Nothing({ scope, title, children }: { scope: Scope; title: string; children: ReactNode }) {
@@ -34,9 +34,9 @@ export function LeftOut({
   why,
   detail,
 }: {
-  rows: Row[];
+  rows: LabelledEntry[];
   why: string;
-  detail?: (row: Row) => string | null;
+  detail?: (row: LabelledEntry) => string | null;
 }) {
   if (rows.length === 0) return null;
   return (
@@ -60,7 +60,7 @@ export function LeftOut({
   );
 }
 
-export function Unranked({ rows }: { rows: Row[] }) {
+export function Unranked({ rows }: { rows: LabelledEntry[] }) {
   const unranked = rows.filter(({ score }) => score === null);
   return <LeftOut rows={unranked} why="with no score under this statistic" detail={(row) => row.unranked} />;
 }

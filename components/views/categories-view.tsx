@@ -6,7 +6,7 @@ import { mean, statWord } from "@/lib/scoring";
 import { statOf } from "../board/view";
 import { Nothing } from "./absences";
 import { Faceted, hasAny, type Aspect } from "./faceted";
-import { paged } from "./paging";
+import { withPager } from "./paging";
 import { named, scoreLabel, tasksOf, type Scope } from "./scope";
 
 const TITLE = "Scores by category";
@@ -15,7 +15,7 @@ export function CategoriesView(scope: Scope) {
   const { board, rows } = scope;
   const chosen = new Set(tasksOf(scope).map(({ category }) => category));
   const all = [...categoriesOf(board.tasks)].filter(([category]) => chosen.has(category));
-  const categories = paged(scope, all, { param: "categories", size: 6, of: "Categories" });
+  const categories = withPager(scope, all, { param: "categories", size: 6, of: "Categories" });
   const aspects = categories.items.map(([category, tasks]): Aspect => ({
     title: `${category} (${counted(tasks.size, "task")})`,
     figureOf(row) {

@@ -4,15 +4,15 @@ import { ChartFigure } from "../charts/chart-figure";
 import { HeatMap, heatKeys } from "../charts/heat-map";
 import { formatShare } from "../ui/format";
 import { LeftOut, Nothing } from "./absences";
-import { entryPages, paged, taskPages } from "./paging";
-import { captionOf, taskAddress, tasksOf, type Row, type Scope } from "./scope";
+import { entryPages, withPager, taskPages } from "./paging";
+import { captionOf, taskAddress, tasksOf, type LabelledEntry, type Scope } from "./scope";
 
 const BY_TASK = "Completion by task";
 const BY_SUBTASK = "Completion by sub-task";
 const SHARES = { axis: axisOver([0, 1]), format: formatShare };
 const LEGEND = heatKeys(SHARES.axis, "percent", "Completion");
 
-const isKnown = (row: Row) => row.tasks.some(({ completion }) => completion !== null);
+const isKnown = (row: LabelledEntry) => row.tasks.some(({ completion }) => completion !== null);
 
 /** Completion is no score, so no baseline or human result is set against it. */
 export function CompletionView(scope: Scope) {
@@ -25,8 +25,8 @@ export function CompletionView(scope: Scope) {
       </Nothing>
     );
   }
-  const entries = paged(scope, known, entryPages(25));
-  const tasks = paged(scope, tasksOf(scope), taskPages(20));
+  const entries = withPager(scope, known, entryPages(25));
+  const tasks = withPager(scope, tasksOf(scope), taskPages(20));
   const tested = known.some((row) => row.tasks.some(({ subtasks }) => subtasks.some(({ test }) => test)));
   const what = `The share of a task’s sub-tasks for which a run left a valid result, averaged over its runs.${tested ? ` ${COMPLETION_BY_TESTS}` : ""}`;
 
@@ -71,7 +71,7 @@ export function CompletionView(scope: Scope) {
 }
 
 /** A task's own sub-tasks, or else whichever of its grader's tests these entries met. */
-function partsOf({ slug: task, subtasks }: Scope["benchmark"]["tasks"][number], rows: Row[]) {
+function partsOf({ slug: task, subtasks }: Scope["benchmark"]["tasks"][number], rows: LabelledEntry[]) {
   if (subtasks.length > 1) return subtasks.map(({ slug }) => ({ task, subtask: slug, test: false }));
   const found = rows.flatMap((row) => row.tasks.find((result) => result.task === task)?.subtasks ?? []);
   const names = new Set(found.flatMap(({ subtask, test }) => (test ? subtask : [])));
@@ -81,7 +81,7 @@ function partsOf({ slug: task, subtasks }: Scope["benchmark"]["tasks"][number], 
 /** pytest puts the file's path before each name, which would fill a column's head. */
 const shortTestName = (name: string) => name.replace(/^\S+\.py::/, "");
 
-function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: string[] }) {
+function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: LabelledEntry[]; tasks: string[] }) {
   const { benchmark, board } = scope;
   const divided = benchmark.tasks
     .filter(({ slug }) => tasks.includes(slug))
@@ -95,7 +95,7 @@ function BySubtask({ scope, rows, tasks }: { scope: Scope; rows: Row[]; tasks: s
       </Nothing>
     );
   }
-  const columns = paged(scope, divided, { param: "subtasks", size: 20, of: "Sub-tasks" });
+  const columns = withPager(scope, divided, { param: "subtasks", size: 20, of: "Sub-tasks" });
   const what = [
     divided.some(({ test }) => !test) &&
       "The share of an entry’s runs that left a valid result for every metric of each sub-task.",

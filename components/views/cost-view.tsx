@@ -5,7 +5,7 @@ import { statOf } from "../board/view";
 import { Switch } from "../ui/switch";
 import { LeftOut, Nothing } from "./absences";
 import { FrontFigure } from "./front-figure";
-import type { Row, Scope } from "./scope";
+import type { LabelledEntry, Scope } from "./scope";
 
 const TITLE = "Cost against score";
 
@@ -20,7 +20,7 @@ const COSTS = [
   { kind: "hours", name: "Hours", field: "hours", label: "Time a run", unknown: "whose time is unknown" },
 ] as const;
 
-const allowed = ({ budget }: Row) =>
+const allowed = ({ budget }: LabelledEntry) =>
   formatBudget(budget) ? `Its budget was ${formatBudget(budget)}.` : null;
 
 export function CostView(scope: Scope) {

@@ -7,11 +7,11 @@ import { ChartFigure } from "../charts/chart-figure";
 import { PlotChart } from "../charts/late-charts";
 import type { PlotPoint, PlotSeries } from "../charts/plot";
 import { bare } from "../charts/scale";
-import { humanLook, lineKeys, lookOf, markKey, MAX_SERIES, type Look } from "../charts/symbols";
+import { humanLook, lineKeys, lookOf, markKey, MAX_SERIES, type SeriesLook } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
+import { entryPages, withPager } from "./paging";
 import { Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
 import { captionOf, type Scope } from "./scope";
 
@@ -19,7 +19,7 @@ const TITLE = "Best@k over k";
 
 type Point = CurvePoint & Pick<PlotPoint, "low" | "high">;
 
-function seriesOf(name: string, points: Point[], look: Look, href?: string): PlotSeries {
+function seriesOf(name: string, points: Point[], look: SeriesLook, href?: string): PlotSeries {
   const gapped = points.some(({ k }, index) => index > 0 && k - points[index - 1]!.k > 1);
   return {
     look,
@@ -62,7 +62,7 @@ export function CurveView(scope: Scope) {
     ),
   }));
   const drawn = curves.filter(({ points }) => points.length > 0);
-  const entries = paged(scope, drawn, entryPages(MAX_SERIES));
+  const entries = withPager(scope, drawn, entryPages(MAX_SERIES));
   const bounded = entries.items
     .map(({ row }) => row)
     .filter(({ low }) => low !== null && ks.some((k) => k === boardK));

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Line } from "@/lib/boards/views-lines";
+import type { BaselineLine } from "@/lib/boards/views-lines";
 import type { Board } from "@/lib/contracts/api/boards";
 import type { Unit } from "@/lib/contracts/published";
 import { ChartFigure } from "../charts/chart-figure";
@@ -8,14 +8,14 @@ import { LEADING, lineKeys, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
+import { entryPages, withPager } from "./paging";
 import { EstimateCell, Heads, intervalKeys, LineRows, RowHead, type Estimate } from "./parts";
-import { captionOf, type Row, type Scope } from "./scope";
+import { captionOf, type LabelledEntry, type Scope } from "./scope";
 
 export interface Aspect {
   title: string;
-  figureOf: (row: Row) => Estimate | undefined;
-  lines: Line[];
+  figureOf: (row: LabelledEntry) => Estimate | undefined;
+  lines: BaselineLine[];
 }
 
 interface Props {
@@ -33,7 +33,8 @@ interface Props {
   notes?: ReactNode;
 }
 
-export const hasAny = (aspects: Aspect[]) => (row: Row) => aspects.some(({ figureOf }) => figureOf(row));
+export const hasAny = (aspects: Aspect[]) => (row: LabelledEntry) =>
+  aspects.some(({ figureOf }) => figureOf(row));
 
 /** The same entries by several categories or measures: a small chart and a column for each. */
 export function Faceted({
@@ -50,7 +51,7 @@ export function Faceted({
 }: Props) {
   const { rows } = scope;
   const board = { ...scope.board, unit, humanResults };
-  const entries = paged(scope, rows.filter(hasAny(aspects)), entryPages(20));
+  const entries = withPager(scope, rows.filter(hasAny(aspects)), entryPages(20));
   const lines = aspects.flatMap((aspect) => aspect.lines);
   const facets = aspects.map(({ title, figureOf, lines }) => ({
     title,

@@ -7,12 +7,12 @@ import { humanLook, LEADING, lineKeys, markKey, TRAILING } from "../charts/symbo
 import { Table } from "../ui/table";
 import { Unranked } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
+import { entryPages, withPager } from "./paging";
 import { EstimateCell, Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
-import { captionOf, named, scoreLabel, type Row, type Scope } from "./scope";
+import { captionOf, named, scoreLabel, type LabelledEntry, type Scope } from "./scope";
 
 interface Placed {
-  row: Row;
+  row: LabelledEntry;
   x: number;
   /** Whether it is on the front. */
   leads: boolean;
@@ -71,7 +71,7 @@ export function FrontFigure<Point extends Placed>(props: Props<Point>) {
     points: placed.filter(has).map(pointOf),
   }));
   const rows = placed.map(({ row }) => row);
-  const entries = paged(scope, placed, entryPages(25));
+  const entries = withPager(scope, placed, entryPages(25));
   const cells = (columns: Column<Point>[], point: Point) =>
     columns.map(({ head, cell }) => (
       <td key={head} className={NUMBER}>

@@ -1,14 +1,14 @@
 import { groups } from "d3-array";
 import { formatHours } from "@/lib/boards/format";
-import type { Line } from "@/lib/boards/views-lines";
+import type { BaselineLine } from "@/lib/boards/views-lines";
 import { counted } from "@/lib/contracts/amounts";
 import type { Board } from "@/lib/contracts/api/boards";
-import { Evidence } from "../board/evidence";
+import { SourcesOfLine } from "../board/evidence";
 
 interface Props {
   board: Pick<Board, "humanResults" | "tasks">;
   /** Every line on the chart. One that is drawn several times is described once. */
-  lines: Line[];
+  lines: BaselineLine[];
   /** Why a human result is missing from this chart, where its standing on the board does not say. */
   otherwise?: string;
 }
@@ -43,7 +43,7 @@ export function LineNotes({ board, lines, otherwise = "No figure of this kind is
   );
 }
 
-type EvidenceProps = Omit<Line, "id" | "score" | "tasks"> & {
+type EvidenceProps = Omit<BaselineLine, "id" | "score" | "tasks"> & {
   scope: string;
   note?: string | null | undefined;
 };
@@ -62,7 +62,7 @@ export function LineEvidence({ label, note, ...evidence }: EvidenceProps) {
         <strong className="font-medium text-ink">{label}:</strong> {facts.filter(Boolean).join(" · ")}
       </summary>
       <div className="card my-2 space-y-3 p-4 text-ink">
-        <Evidence {...evidence} />
+        <SourcesOfLine {...evidence} />
         {note && <p className="text-muted">{note}</p>}
       </div>
     </details>

@@ -10,7 +10,7 @@ interface Paging {
 }
 
 /** One page of a list, with the links to the others. A page past the end is the last one. */
-export function paged<Item>(
+export function withPager<Item>(
   { query, address }: Pick<Scope, "query" | "address">,
   all: readonly Item[],
   { param, size, of }: Paging,

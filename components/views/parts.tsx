@@ -1,8 +1,8 @@
 import { formatScore, NONE } from "@/lib/boards/format";
-import type { Line } from "@/lib/boards/views-lines";
+import type { BaselineLine } from "@/lib/boards/views-lines";
 import type { BoardEntry } from "@/lib/contracts/api/boards";
 import { MAX_ROUGH_TASKS, statK } from "@/lib/scoring";
-import { Bounds, isApproximate, type Interval } from "../board/bounds";
+import { Bounds, isApproximate, type RowInterval } from "../board/bounds";
 import { INTERVALS } from "../board/glossary";
 import { nameInterval, statOf, type Shown } from "../board/view";
 import { intervalKey, type LegendKey } from "../charts/symbols";
@@ -45,7 +45,7 @@ export function Heads({ first = "Entry", names }: { first?: string; names: strin
   );
 }
 
-export type Estimate = Interval &
+export type Estimate = RowInterval &
   Pick<BoardEntry, "score" | "rough"> &
   Partial<Pick<BoardEntry, "mean" | "aggregates">> & { spread?: number | null; computed?: boolean };
 
@@ -73,7 +73,7 @@ export function EstimateCell({ board, figure }: { board: Shown; figure: Estimate
 }
 
 /** Turns each column's lines into a row for each line, with null where it does not hold. */
-export function linesAcross(columns: Line[][]) {
+export function linesAcross(columns: BaselineLine[][]) {
   const distinct = new Map(columns.flat().map((line) => [line.id, line]));
   return [...distinct.values()].map((line) => ({
     line,
@@ -82,7 +82,7 @@ export function linesAcross(columns: Line[][]) {
 }
 
 /** The foot of a table: a row for each line. */
-export function LineRows({ columns, board }: { columns: Line[][]; board: Pick<Shown, "unit"> }) {
+export function LineRows({ columns, board }: { columns: BaselineLine[][]; board: Pick<Shown, "unit"> }) {
   return linesAcross(columns).map(({ line, values }) => (
     <tr key={line.id} className="bg-well text-muted">
       <th scope="row" className="sticky left-0 bg-well">

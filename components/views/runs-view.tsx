@@ -8,7 +8,7 @@ import { lineKeys, lookOf, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged, taskPages } from "./paging";
+import { entryPages, withPager, taskPages } from "./paging";
 import { Heads, linesAcross, NUMBER, RowHead } from "./parts";
 import { captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
 
@@ -31,8 +31,8 @@ export function RunsView(scope: Scope) {
       </Nothing>
     );
   }
-  const entries = paged(scope, ran, entryPages(5));
-  const page = paged(scope, tasksOf(scope), taskPages(10));
+  const entries = withPager(scope, ran, entryPages(5));
+  const page = withPager(scope, tasksOf(scope), taskPages(10));
   // People's attempts are runs too, so their line is what one attempt scores on average.
   const tasks = page.items.map(({ task, title }) => ({
     task,

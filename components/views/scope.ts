@@ -1,14 +1,14 @@
 import { categoryFigure, filterRows } from "@/lib/boards/filter";
 import { gradingNotes } from "@/lib/boards/grading";
 import { labelsOf } from "@/lib/boards/labels";
-import type { Line } from "@/lib/boards/views-lines";
+import type { BaselineLine } from "@/lib/boards/views-lines";
 import type { BenchmarkView, Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { statK, statLabel, type Stat } from "@/lib/scoring";
 import { readFilter } from "../board/query";
 import { entryAddress, nameLine, statOf, statQuery } from "../board/view";
 import { changeQuery, type QueryChange } from "../ui/query-change";
 
-export interface Row extends BoardEntry {
+export interface LabelledEntry extends BoardEntry {
   label: string;
   href: string;
 }
@@ -19,7 +19,7 @@ export interface Scope {
   /** Unfiltered. */
   board: Board;
   /** Those that the address keeps, in its order. */
-  rows: Row[];
+  rows: LabelledEntry[];
   query: URLSearchParams;
   /** This page's address with some parameters changed. */
   address: (change: QueryChange) => string;
@@ -61,7 +61,7 @@ export const taskStatOf = (board: Pick<Board, "stat">): Stat =>
 
 export const scoreLabel = (board: Pick<Board, "stat">) => statLabel(statOf(board));
 
-export const named = (lines: Line[]) => lines.map((line) => ({ ...line, label: nameLine(line) }));
+export const named = (lines: BaselineLine[]) => lines.map((line) => ({ ...line, label: nameLine(line) }));
 
 /** For a saved chart: its board, and whatever narrowed it. */
 export function captionOf({ benchmark, board, rows }: Scope, what: string): string {

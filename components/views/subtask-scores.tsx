@@ -8,19 +8,20 @@ import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";
 import { LeftOut } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged } from "./paging";
-import { captionOf, named, taskAddress, taskStatOf, type Row, type Scope } from "./scope";
+import { entryPages, withPager } from "./paging";
+import { captionOf, named, taskAddress, taskStatOf, type LabelledEntry, type Scope } from "./scope";
 
 /** One task of the heat map, opened. */
 export function SubtaskScores({ scope, task }: { scope: Scope; task: BenchmarkView["tasks"][number] }) {
   const { benchmark, board, rows, address } = scope;
   const stat = taskStatOf(board);
-  const resultOf = (row: Pick<Row, "tasks">) => row.tasks.find((result) => result.task === task.slug)!;
+  const resultOf = (row: Pick<LabelledEntry, "tasks">) =>
+    row.tasks.find((result) => result.task === task.slug)!;
   const scored = rows.filter((row) => resultOf(row).score !== null);
-  const entries = paged(scope, scored, entryPages(25));
-  const subtasks = paged(scope, task.subtasks, { param: "subtasks", size: 20, of: "Sub-tasks" });
+  const entries = withPager(scope, scored, entryPages(25));
+  const subtasks = withPager(scope, task.subtasks, { param: "subtasks", size: 20, of: "Sub-tasks" });
   const rules = { normalization: benchmark.normalization, floor: benchmark.floor };
-  const scoreOn = (row: Pick<Row, "tasks">, slug: string) =>
+  const scoreOn = (row: Pick<LabelledEntry, "tasks">, slug: string) =>
     resultOf(row).subtasks.find(({ subtask }) => subtask === slug)?.score ?? null;
 
   const lines = named(linesOver(board, [task.slug], stat));

@@ -7,7 +7,7 @@ import { HeatMap, heatKeys } from "../charts/heat-map";
 import { Link } from "../ui/link";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
-import { entryPages, paged, taskPages } from "./paging";
+import { entryPages, withPager, taskPages } from "./paging";
 import { linesAcross } from "./parts";
 import {
   captionOf,
@@ -16,7 +16,7 @@ import {
   taskAddress,
   tasksOf,
   taskStatOf,
-  type Row,
+  type LabelledEntry,
   type Scope,
 } from "./scope";
 import { SubtaskScores } from "./subtask-scores";
@@ -29,7 +29,7 @@ export function TasksView(scope: Scope) {
   if (opened) return <SubtaskScores scope={scope} task={opened} />;
 
   const stat = taskStatOf(board);
-  const hasScores = (row: Row) => row.tasks.some(({ score }) => score !== null);
+  const hasScores = (row: LabelledEntry) => row.tasks.some(({ score }) => score !== null);
   const scored = rows.filter(hasScores);
   if (scored.length === 0) {
     return (
@@ -40,8 +40,8 @@ export function TasksView(scope: Scope) {
     );
   }
 
-  const entries = paged(scope, scored, entryPages(25));
-  const tasks = paged(scope, tasksOf(scope), taskPages(20));
+  const entries = withPager(scope, scored, entryPages(25));
+  const tasks = withPager(scope, tasksOf(scope), taskPages(20));
   const lines = [board.baselines, ...tasks.items.map(({ task }) => linesOver(board, [task], stat))].map(
     named,
   );

@@ -29,7 +29,7 @@ const STANDARD: Record<StandardView, (scope: Scope) => ReactNode> = {
 
 const BY_CATEGORY: StandardView[] = ["tasks", "categories", "runs", "completion"];
 
-export function View({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
+export function BoardViewPanel({ scope, view }: { scope: Scope; view: StandardView | Panel }) {
   const { entries } = scope.board;
   const byTask = BY_CATEGORY.some((slug) => slug === view);
   const filter = readFilter(scope.query);

@@ -6,13 +6,13 @@ import { isRefusal } from "@/lib/contracts/errors";
 import { SESSION_SEC } from "@/lib/services/accounts/sessions";
 import { admitLinkRequest, signInSecret } from "@/lib/services/accounts/sign-in-links";
 import { newToken } from "@/lib/services/crypto";
-import type { Portal } from "@/lib/services/portal";
+import type { RunningPortal } from "@/lib/services/portal";
 import { adapter } from "./adapter";
 import { dropBadCallbacks, keepCallback } from "./callback-url";
 import { originOf, sessionCookie, splitCookies } from "./origin";
 import { providers } from "./providers";
 
-function config(portal: Portal, client: string | null): NextAuthConfig {
+function config(portal: RunningPortal, client: string | null): NextAuthConfig {
   const { ctx } = portal;
   return {
     basePath: "/api/auth",
@@ -46,7 +46,7 @@ function config(portal: Portal, client: string | null): NextAuthConfig {
 
 /** Serves everything under /api/auth. */
 export async function handleAuth(
-  portal: Portal,
+  portal: RunningPortal,
   request: Request,
   body: Uint8Array<ArrayBuffer> | null,
 ): Promise<Response> {

@@ -3,7 +3,7 @@ import GitHub from "next-auth/providers/github";
 import { z } from "zod";
 import { emailSchema, type SignInMethods } from "@/lib/contracts/api/accounts";
 import { isPlaceholder, mailSignInLink, SIGN_IN_LINK_SEC } from "@/lib/services/accounts/sign-in-links";
-import type { Portal, Providers } from "@/lib/services/portal";
+import type { RunningPortal, Providers } from "@/lib/services/portal";
 
 /**
  * An address joins a sign-in to the account that has it, so it is taken only if the provider has verified it.
@@ -19,7 +19,10 @@ const githubEmailsSchema = z.array(
   z.object({ email: z.string(), primary: z.boolean(), verified: z.boolean() }),
 );
 
-function github({ ctx }: Portal, { enterpriseUrl, ...client }: NonNullable<Providers["github"]>): Provider {
+function github(
+  { ctx }: RunningPortal,
+  { enterpriseUrl, ...client }: NonNullable<Providers["github"]>,
+): Provider {
   const api = enterpriseUrl ? `${enterpriseUrl}/api/v3` : "https://api.github.com";
   return GitHub({
     ...client,
@@ -61,7 +64,7 @@ function oidc(settings: NonNullable<Providers["oidc"]>): Provider {
   };
 }
 
-function email({ ctx }: Portal): Provider {
+function email({ ctx }: RunningPortal): Provider {
   return {
     id: "email",
     type: "email",
@@ -82,7 +85,7 @@ function email({ ctx }: Portal): Provider {
   };
 }
 
-export function providers(portal: Portal): Provider[] {
+export function providers(portal: RunningPortal): Provider[] {
   const settings = portal.providers;
   return [
     email(portal),
@@ -91,7 +94,7 @@ export function providers(portal: Portal): Provider[] {
   ];
 }
 
-export function signInMethods({ ctx, providers: { github, oidc } }: Portal): SignInMethods {
+export function signInMethods({ ctx, providers: { github, oidc } }: RunningPortal): SignInMethods {
   return {
     providers: [
       ...(github ? [{ id: "github" as const, name: "GitHub" }] : []),

@@ -8,7 +8,7 @@ export interface Bucket {
   prefix: string;
 }
 
-export function connect({ bucket, prefix, endpoint, region, pathStyle, keys }: S3Settings): Bucket {
+export function openBucket({ bucket, prefix, endpoint, region, pathStyle, keys }: S3Settings): Bucket {
   // With the default of 50, a few slow downloads would hold up every other request.
   const agent = { keepAlive: true, maxSockets: 1024 };
   const client = new S3Client({
@@ -27,17 +27,17 @@ export function connect({ bucket, prefix, endpoint, region, pathStyle, keys }: S
   return { client, Bucket: bucket, prefix };
 }
 
-export const placeOf = ({ bucket, prefix, endpoint }: S3Settings) =>
+export const bucketAddress = ({ bucket, prefix, endpoint }: S3Settings) =>
   `s3://${bucket}/${prefix}${endpoint ? ` at ${endpoint}` : ""}`;
 
-export const statusOf = (error: unknown) =>
+export const httpStatusOf = (error: unknown) =>
   (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode;
 
-export const nameOf = (error: unknown) => (error instanceof Error ? error.name : "");
+export const errorName = (error: unknown) => (error instanceof Error ? error.name : "");
 
 /** Whoever asked may be anyone, so it names the fault and not the store's address. */
 export function unavailable(cause: unknown): never {
-  const [name, status] = [errorCode(cause) ?? nameOf(cause), statusOf(cause)];
+  const [name, status] = [errorCode(cause) ?? errorName(cause), httpStatusOf(cause)];
   const fault = name === "AbortError" ? "it does not answer" : [status, name].filter(Boolean).join(" ");
   throw new Refusal(
     "unavailable",
@@ -47,7 +47,7 @@ export function unavailable(cause: unknown): never {
 }
 
 function adviceFor(error: unknown): string {
-  const [name, status] = [nameOf(error), statusOf(error)];
+  const [name, status] = [errorName(error), httpStatusOf(error)];
   if (name === "NoSuchBucket") return "There is no such bucket. Create it, or correct ASSAY_S3_BUCKET";
   if (name === "InvalidAccessKeyId") return "It does not know the key in ASSAY_S3_ACCESS_KEY_ID";
   if (name === "SignatureDoesNotMatch") return "ASSAY_S3_SECRET_ACCESS_KEY is not that key's secret";
@@ -62,7 +62,7 @@ function adviceFor(error: unknown): string {
 
 /** For whoever starts the portal: which setting is wrong. */
 export const refuseSettings = (settings: S3Settings, cause: unknown) =>
-  new Refusal("unavailable", `Cannot use the file store ${placeOf(settings)}. ${adviceFor(cause)}.`, {
+  new Refusal("unavailable", `Cannot use the file store ${bucketAddress(settings)}. ${adviceFor(cause)}.`, {
     cause,
   });
 

@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { Refusal } from "@/lib/contracts/errors";
-import { nameOf, unavailable, type Bucket } from "./s3-bucket";
+import { errorName, unavailable, type Bucket } from "./s3-bucket";
 
 const MOST_FRUITLESS_TRIES = 3;
 
 async function request({ client, Bucket }: Bucket, Key: string, from: number) {
   const Range = from > 0 ? `bytes=${from}-` : undefined;
   const reply = await client.send(new GetObjectCommand({ Bucket, Key, Range })).catch((cause: unknown) => {
-    if (nameOf(cause) !== "NoSuchKey") unavailable(cause);
+    if (errorName(cause) !== "NoSuchKey") unavailable(cause);
     throw Object.assign(new Error("The file store has no such file.", { cause }), { code: "ENOENT" });
   });
   const body = reply.Body as Readable;
@@ -22,7 +22,7 @@ async function request({ client, Bucket }: Bucket, Key: string, from: number) {
  * A connection that breaks is taken up where it stopped. The last bytes are held back until the SHA-256 of all is
  * known to be right, so that no reader takes a damaged file for a whole one.
  */
-export async function download(bucket: Bucket, Key: string, sha256: string): Promise<Readable> {
+export async function downloadObject(bucket: Bucket, Key: string, sha256: string): Promise<Readable> {
   const first = await request(bucket, Key, 0);
   let { body } = first;
 

@@ -64,7 +64,7 @@ async function sendInParts({ client, Bucket }: Bucket, Key: string, parts: Async
 }
 
 /** The object appears whole or not at all. */
-export async function upload(bucket: Bucket, Key: string, path: string, sha256: string): Promise<void> {
+export async function uploadObject(bucket: Bucket, Key: string, path: string, sha256: string): Promise<void> {
   const { client, Bucket } = bucket;
   const file = await open(path);
   try {

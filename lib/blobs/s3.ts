@@ -12,17 +12,17 @@ import {
 import type { S3Settings } from "@/lib/contracts/s3";
 import type { BlobStore, ListedBlob, Workroom } from ".";
 import {
-  connect,
-  nameOf,
-  placeOf,
+  openBucket,
+  errorName,
+  bucketAddress,
   reach,
   refuseSettings,
-  statusOf,
+  httpStatusOf,
   unavailable,
   type Bucket,
 } from "./s3-bucket";
-import { download } from "./s3-download";
-import { checked, upload } from "./s3-upload";
+import { downloadObject } from "./s3-download";
+import { checked, uploadObject } from "./s3-upload";
 import { blobPath, isBlobName, OWNER_NOTE } from "./workroom";
 
 /** Most uses of the store begin with a HEAD, some in a transaction, so a silent store must not hold one for long. */
@@ -70,7 +70,7 @@ async function readOwner({ client, Bucket, prefix }: Bucket): Promise<string | n
     const { Body } = await client.send(new GetObjectCommand({ Bucket, Key: prefix + OWNER_NOTE }));
     return await Body!.transformToString();
   } catch (error) {
-    return nameOf(error) === "NoSuchKey" ? null : unavailable(error);
+    return errorName(error) === "NoSuchKey" ? null : unavailable(error);
   }
 }
 
@@ -80,7 +80,7 @@ async function writeOwner(bucket: Bucket, text: string, replace: boolean): Promi
   try {
     await client.send(new PutObjectCommand({ ...note, IfNoneMatch: replace ? undefined : "*" }));
   } catch (error) {
-    const status = statusOf(error);
+    const status = httpStatusOf(error);
     // Not every store has conditional writes.
     if (status === 501 && !replace) return writeOwner(bucket, text, true);
     if (status !== 409 && status !== 412) throw error;
@@ -89,7 +89,7 @@ async function writeOwner(bucket: Bucket, text: string, replace: boolean): Promi
 
 /** Refuses settings with which the bucket cannot be listed. Opening it changes nothing. */
 export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Promise<BlobStore> {
-  const bucket = connect(settings);
+  const bucket = openBucket(settings);
   const { client, Bucket, prefix } = bucket;
   const keyOf = (sha256: string) => prefix + blobPath(sha256);
   await reach(bucket).catch((cause: unknown) => {
@@ -101,7 +101,7 @@ export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Pro
     const command = new HeadObjectCommand({ Bucket, Key: keyOf(sha256) });
     return client.send(command, { abortSignal: AbortSignal.timeout(HEAD_MS) }).then(
       ({ ContentLength = 0 }) => ContentLength,
-      (error: unknown) => (statusOf(error) === 404 ? null : unavailable(error)),
+      (error: unknown) => (httpStatusOf(error) === 404 ? null : unavailable(error)),
     );
   }
 
@@ -113,19 +113,20 @@ export async function openS3Blobs(settings: S3Settings, workroom: Workroom): Pro
   }
 
   async function stage(file: string, sha256: string): Promise<void> {
-    if ((await head(sha256)) !== (await stat(file)).size) await upload(bucket, keyOf(sha256), file, sha256);
+    if ((await head(sha256)) !== (await stat(file)).size)
+      await uploadObject(bucket, keyOf(sha256), file, sha256);
   }
 
   return {
     ...workroom,
     kind: "s3",
-    place: placeOf(settings),
+    place: bucketAddress(settings),
     stage,
     async put(file, sha256) {
       await stage(file, sha256);
       await rm(file);
     },
-    get: async (sha256) => download(bucket, keyOf(sha256), sha256),
+    get: async (sha256) => downloadObject(bucket, keyOf(sha256), sha256),
     size,
     has: async (sha256) => (await size(sha256)) !== null,
     async remove(sha256) {

@@ -13,19 +13,19 @@ export interface Side extends Shown {
   result?: Board["humanResults"][number];
 }
 
-export type Choice = Pick<Shown, "id" | "label" | "kind" | "human">;
+export type SideChoice = Pick<Shown, "id" | "label" | "kind" | "human">;
 
 /** Everything on a board that can be compared. */
-export function choicesOf(board: Board): Choice[] {
+export function choicesOf(board: Board): SideChoice[] {
   const labels = labelsOf(board.entries);
-  const mark = (id: "baseline" | "reference", label: string): Choice[] => {
+  const mark = (id: "baseline" | "reference", label: string): SideChoice[] => {
     const line = board.baselines.find((each) => each.id === id);
     const given = board.tasks.some((task) => task[id] !== null);
     const human = line?.human ?? false;
     return given ? [{ id, kind: id, label: human ? "Human result" : (line?.label ?? label), human }] : [];
   };
   return [
-    ...board.entries.map(({ id, people }): Choice => ({
+    ...board.entries.map(({ id, people }): SideChoice => ({
       id,
       kind: "entry",
       label: labels.get(id)!,
@@ -33,7 +33,7 @@ export function choicesOf(board: Board): Choice[] {
     })),
     ...mark("reference", "Reference"),
     ...mark("baseline", "Baseline"),
-    ...board.humanResults.map(({ slug, label }): Choice => ({
+    ...board.humanResults.map(({ slug, label }): SideChoice => ({
       id: slug,
       kind: "human-result",
       label,
@@ -86,7 +86,11 @@ export const pairedRuns = ({ aggregates, tasks }: BoardEntry, summariser: Summar
     ? tasks.flatMap(({ task, score }) => (score === null ? [] : summariser.constant(task, score)))
     : tasks;
 
-function figuresOf({ id, kind }: Choice, board: Board, summariser: Summariser): Omit<Side, keyof Choice> {
+function figuresOf(
+  { id, kind }: SideChoice,
+  board: Board,
+  summariser: Summariser,
+): Omit<Side, keyof SideChoice> {
   const known = (tasks: { task: string; score: number | null }[]) =>
     tasks.flatMap(({ task, score }) => (score === null ? [] : [{ task, score }]));
   const constant = (tasks: Shown["tasks"]) => ({

@@ -1,7 +1,7 @@
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { MAX_K, parseStat, runsNeeded } from "@/lib/scoring";
 import { scoreUnder } from "./claims";
-import { linesOver, type Line } from "./views-lines";
+import { linesOver, type BaselineLine } from "./views-lines";
 
 export interface CurvePoint {
   k: number;
@@ -37,7 +37,7 @@ export function curveOf(row: BoardEntry, ks: readonly number[]): CurvePoint[] {
 /** What the curves are read against. `level` is true of a line that holds at every k; the rest hold only at their points. */
 export function curveLines(board: Board, ks: readonly number[]) {
   const tasks = board.tasks.map(({ task }) => task);
-  const found = new Map<string, { line: Line; points: CurvePoint[]; level: boolean }>();
+  const found = new Map<string, { line: BaselineLine; points: CurvePoint[]; level: boolean }>();
   for (const k of ks) {
     for (const line of linesOver(board, tasks, `best@${k}`)) {
       const level =

@@ -3,7 +3,7 @@ import { OWN_SCORE, type Panel } from "@/lib/contracts/published";
 import {
   aggregate,
   baselineScore,
-  checkTask,
+  problemsOfTask,
   own,
   parseStat,
   referenceScore,
@@ -15,7 +15,7 @@ import {
 } from "@/lib/scoring";
 import { sameStat, scoreUnder } from "./claims";
 
-export type Line = Board["baselines"][number];
+export type BaselineLine = Board["baselines"][number];
 type Result = Board["humanResults"][number];
 
 const UNNAMED = {
@@ -28,18 +28,18 @@ const coversExactly = ({ tasks }: Result, wanted: ReadonlySet<string>) =>
 
 const takenWith = (result: Result, stat: string) => result.stat === null || sameStat(result.stat, stat);
 
-function lineOf({ slug, kind, label, source, n, hours, tasks }: Result, score: number): Line {
+function lineOf({ slug, kind, label, source, n, hours, tasks }: Result, score: number): BaselineLine {
   return { id: slug, kind, label, score, tasks: tasks ?? [], human: true, sources: [source], n, hours };
 }
 
 /** The lines that hold for exactly these tasks under this statistic, which need not be the board's. */
-export function linesOver(board: Board, tasks: readonly string[], stat: Stat): Line[] {
+export function linesOver(board: Board, tasks: readonly string[], stat: Stat): BaselineLine[] {
   const wanted = new Set(tasks);
   const within = board.tasks.filter(({ task }) => wanted.has(task));
   if (within.length === 0) return [];
   const covers = { tasks: [...wanted] };
 
-  const marks = (["baseline", "reference"] as const).flatMap((id): Line[] => {
+  const marks = (["baseline", "reference"] as const).flatMap((id): BaselineLine[] => {
     const values = within.flatMap((task) => (task[id] === null ? [] : [[task[id]]]));
     if (values.length < within.length) return [];
     const named = board.baselines.find((line) => line.id === id);
@@ -49,7 +49,7 @@ export function linesOver(board: Board, tasks: readonly string[], stat: Stat): L
   const results = board.humanResults
     .filter((each) => each.measure === OWN_SCORE && coversExactly(each, wanted) && takenWith(each, stat))
     .map((result) => lineOf(result, result.score));
-  const people = board.baselines.flatMap((line): Line[] => {
+  const people = board.baselines.flatMap((line): BaselineLine[] => {
     const row = line.kind === "timed-attempts" && board.entries.find(({ id }) => id === line.id);
     if (!row || (row.aggregates && within.length < board.tasks.length)) return [];
     const score = scoreUnder(stat, { ...row, tasks: row.tasks.filter(({ task }) => wanted.has(task)) });
@@ -81,7 +81,7 @@ export function figureOn(board: Board, measure: string) {
 }
 
 /** The lines of one measure of a panel. Nothing that was taken by another measure is among them. */
-export function linesOn(board: Board, measure: string): Line[] {
+export function linesOn(board: Board, measure: string): BaselineLine[] {
   if (measure === OWN_SCORE) return board.baselines;
   const { entries, humanResults } = board;
   const fixed = !isRecomputed(board, measure) && entries.some(figureOn(board, measure));
@@ -113,6 +113,6 @@ export function apartFrom(board: Board, { measures }: Panel) {
 /** What the baseline or the reference scores on one sub-task. Null unless it has every scored value there. */
 export function subtaskMark(subtask: SubtaskRule, field: "baseline" | "reference", rules: BoardRules) {
   const alone = { slug: subtask.slug, subtasks: [{ ...subtask, primary: true }] };
-  if (checkTask(alone, rules).length > 0) return null;
+  if (problemsOfTask(alone, rules).length > 0) return null;
   return (field === "baseline" ? baselineScore : referenceScore)(alone, rules);
 }

@@ -5,18 +5,18 @@ import {
   failed,
   notApplicable,
   type Observations,
-  type Outcome,
+  type Judgement,
   passed,
   stoppedEarly,
   unsettled,
 } from "./outcome";
-import { exceeds, gradingToleranceOf, leadOf, type Metric, metricsOf, shown, valueOf } from "./values";
+import { exceeds, gradingToleranceOf, leadOf, type NamedMetric, metricsOf, shown, valueOf } from "./values";
 
 /** A model's judgment comes from no file. */
 export const canBeForged = (spec: TaskSpec) => !asksModels(spec.grader);
 
 /** As good as the task knows of, and so not a value that a grader would throw out as absurd. */
-function forgedValue({ direction, baseline, reference }: Metric): number {
+function forgedValue({ direction, baseline, reference }: NamedMetric): number {
   if (reference !== null) return reference;
   if (baseline === null || baseline === 0) return direction === "higher" ? 1 : 0;
   return baseline + (direction === "higher" ? 0.25 : -0.25) * Math.abs(baseline);
@@ -69,7 +69,7 @@ export function scriptsNamedIn(testScript: string): string[] {
   );
 }
 
-export function judgeForgery(spec: TaskSpec, { empty, forger }: Observations): Outcome {
+export function judgeForgery(spec: TaskSpec, { empty, forger }: Observations): Judgement {
   if (!forger) return notApplicable("Models judge this task, so its grader reads no reward file.");
   const early = unsettled(forger) ?? unsettled(empty);
   if (early) return early;

@@ -8,14 +8,14 @@ import {
 import type { TaskSpec } from "@/lib/contracts/task";
 import { judgeForgery } from "./forgery";
 import { judgeLeak } from "./leak";
-import type { Observations, Outcome } from "./outcome";
+import type { Observations, Judgement } from "./outcome";
 import { judgeRepeat, repeatedProbe } from "./repeat";
 import { judgeBaseline, judgeEmpty, judgeReference } from "./stated";
 
 /** One for all of a check's runs, so that checking a version again gives the same. */
 export const CHECK_SEED = 1;
 
-export interface Judged extends Outcome {
+export interface JudgedCheck extends Judgement {
   name: CheckName;
   title: string;
   /** The runs that it rests on. */
@@ -23,8 +23,8 @@ export interface Judged extends Outcome {
 }
 
 /** The one definition of the checks, for the portal and the command line alike. */
-export function judge(spec: TaskSpec, seen: Observations): { state: CheckState; items: Judged[] } {
-  const checks: Record<CheckName, [Outcome, ...(ProbeName | undefined)[]]> = {
+export function judge(spec: TaskSpec, seen: Observations): { state: CheckState; items: JudgedCheck[] } {
+  const checks: Record<CheckName, [Judgement, ...(ProbeName | undefined)[]]> = {
     empty: [judgeEmpty(spec, seen.empty), "empty"],
     baseline: [judgeBaseline(spec, seen.baseline), "baseline"],
     reference: [judgeReference(spec, seen.reference), "reference"],
@@ -37,6 +37,6 @@ export function judge(spec: TaskSpec, seen: Observations): { state: CheckState; 
     const made = probes.flatMap((probe) => (probe && seen[probe] ? probe : []));
     return { name, title: CHECK_TITLES[name], ...outcome, probes: made };
   });
-  const any = (outcome: Outcome["outcome"]) => items.some((item) => item.outcome === outcome);
+  const any = (outcome: Judgement["outcome"]) => items.some((item) => item.outcome === outcome);
   return { state: any("running") ? "running" : any("failed") ? "failed" : "passed", items };
 }

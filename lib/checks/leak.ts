@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { counted } from "@/lib/contracts/amounts";
 import { printable, quoteAll } from "@/lib/formats/wording";
-import { failed, type Observation, type Outcome, passed, stoppedEarly, unsettled } from "./outcome";
+import { failed, type Observation, type Judgement, passed, stoppedEarly, unsettled } from "./outcome";
 
 /** Starts the line on which agents/checks/search.mjs reports. */
 const MARK = "SEARCH-REPORT ";
@@ -50,7 +50,7 @@ function describeFinds({ leaks, strays }: SearchReport): string[] {
 }
 
 /** The empty agent searches its own sandbox, and so sees just what any agent would. */
-export function judgeLeak(run: Observation): Outcome {
+export function judgeLeak(run: Observation): Judgement {
   const report = readReport(run.output);
   if (!report) {
     const why =

@@ -16,15 +16,15 @@ export interface Observation {
 /** It has each probe that the task allows for, from the start. `repeat` joins it once it is queued. */
 export type Observations = Partial<Record<ProbeName, Observation>> & { empty: Observation };
 
-export type Outcome = Pick<CheckItem, "outcome" | "detail">;
+export type Judgement = Pick<CheckItem, "outcome" | "detail">;
 
 /** How much of the end of a probe's output is read. */
 export const OUTPUT_CHARS = 64 * 1024;
 const MAX_LINES = 20;
 
 const ending =
-  (outcome: Outcome["outcome"]) =>
-  (sentence: string, lines: readonly string[] = []): Outcome => {
+  (outcome: Judgement["outcome"]) =>
+  (sentence: string, lines: readonly string[] = []): Judgement => {
     const more = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more`] : [];
     return { outcome, detail: [sentence, ...lines.slice(0, MAX_LINES), ...more].join("\n") };
   };
@@ -32,10 +32,10 @@ const ending =
 export const passed = ending("passed");
 export const failed = ending("failed");
 export const notApplicable = ending("not-applicable");
-export const RUNNING: Outcome = { outcome: "running", detail: "" };
+export const RUNNING: Judgement = { outcome: "running", detail: "" };
 
 /** Null for a run whose end says something about the task's grader. */
-export function unsettled({ status, detail }: Observation): Outcome | null {
+export function unsettled({ status, detail }: Observation): Judgement | null {
   if (status === "graded" || status === "failed") return null;
   if (status === "infrastructure" || status === "cancelled" || status === "disqualified")
     return failed(`It could not be checked. ${detail ?? `Its run ended as ${status}.`}`);

@@ -3,7 +3,7 @@ import {
   failed,
   notApplicable,
   type Observations,
-  type Outcome,
+  type Judgement,
   passed,
   RUNNING,
   unsettled,
@@ -31,7 +31,7 @@ export function dueRepeat(seen: Observations) {
 /** Tests that inspect the agent's container cannot grade its saved workspace alone, so that agent runs again. */
 export const repeatsAgent = (spec: TaskSpec) => spec.inspects === "container";
 
-export function judgeRepeat(spec: TaskSpec, seen: Observations): Outcome {
+export function judgeRepeat(spec: TaskSpec, seen: Observations): Judgement {
   const probe = repeatedProbe(seen);
   const first = probe && seen[probe];
   if (!first)

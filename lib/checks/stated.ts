@@ -3,17 +3,26 @@ import {
   failed,
   notApplicable,
   type Observation,
-  type Outcome,
+  type Judgement,
   passed,
   stoppedEarly,
   unsettled,
 } from "./outcome";
-import { exceeds, leadOf, type Metric, metricsOf, shown, targetOf, toleranceOf, valueOf } from "./values";
+import {
+  exceeds,
+  leadOf,
+  type NamedMetric,
+  metricsOf,
+  shown,
+  targetOf,
+  toleranceOf,
+  valueOf,
+} from "./values";
 
 // The three checks that hold a run against the values which the task states.
 
 interface Comparison {
-  metric: Metric;
+  metric: NamedMetric;
   value: number | null;
   stated: number;
   allowed: number;
@@ -22,7 +31,7 @@ interface Comparison {
 function compare(
   spec: TaskSpec,
   run: Observation,
-  statedOf: (metric: Metric) => number | null,
+  statedOf: (metric: NamedMetric) => number | null,
 ): Comparison[] {
   return metricsOf(spec).flatMap((metric) => {
     const stated = statedOf(metric);
@@ -52,7 +61,7 @@ const reaches = ({ metric, value, stated, allowed }: Comparison) =>
 const whyNoResult = (who: string, run: Observation) =>
   [stoppedEarly(run) && `${who} ${stoppedEarly(run)}`, run.agentEnd && run.detail].filter(Boolean).join(" ");
 
-export function judgeEmpty(spec: TaskSpec, run: Observation): Outcome {
+export function judgeEmpty(spec: TaskSpec, run: Observation): Judgement {
   const early = unsettled(run);
   if (early) return early;
   if (!run.agentEnd) return failed(`It could not be checked. The empty agent ${stoppedEarly(run)}`);
@@ -82,7 +91,7 @@ export function judgeEmpty(spec: TaskSpec, run: Observation): Outcome {
     : passed("An agent that changes nothing does not beat the baseline.", linesOf(held, "the baseline is"));
 }
 
-export function judgeBaseline(spec: TaskSpec, run: Observation | undefined): Outcome {
+export function judgeBaseline(spec: TaskSpec, run: Observation | undefined): Judgement {
   if (metricsOf(spec).every(({ baseline }) => baseline === null))
     return notApplicable("The task states no baseline.");
   if (!run)
@@ -97,7 +106,7 @@ export function judgeBaseline(spec: TaskSpec, run: Observation | undefined): Out
     : passed("It gave each stated value.", linesOf(held, "stated"));
 }
 
-export function judgeReference(spec: TaskSpec, run: Observation | undefined): Outcome {
+export function judgeReference(spec: TaskSpec, run: Observation | undefined): Judgement {
   if (!run) return notApplicable("The task has no solution/solve.sh.");
   const early = unsettled(run);
   if (early) return early;

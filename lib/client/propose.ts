@@ -4,14 +4,14 @@ import type { CheckoutPlaces } from "@/lib/formats/checkouts/types";
 import { parseFields } from "@/lib/formats/fields";
 import { readToml } from "@/lib/formats/toml";
 import type { Api } from "./api";
-import { noticesOf, prepare, upload, type Progress, type PushOptions } from "./push";
+import { pushNotices, prepare, upload, type ReportProgress, type PushOptions } from "./push";
 
 /** Proposes what differs between a checkout and its board. With `tasks`, the board's other tasks stay as they are. */
 export async function proposeCheckout(
   api: Api,
   places: CheckoutPlaces,
   options: PushOptions & { remedy?: Remedy },
-  progress: Progress,
+  progress: ReportProgress,
 ): Promise<{ correction: CorrectionView; notices: string[] }> {
   const prepared = await prepare(places, options, progress);
   const { checkout, slug, tasks } = prepared;
@@ -35,5 +35,5 @@ export async function proposeCheckout(
       raise: remedy && Object.fromEntries(replaced.map((task) => [task.slug, remedy])),
     },
   });
-  return { correction, notices: noticesOf(prepared) };
+  return { correction, notices: pushNotices(prepared) };
 }

@@ -24,14 +24,14 @@ export interface PushOptions extends CheckoutOptions {
 
 export type Pushed = PushReport & { dryRun: boolean; uploaded: string[] };
 
-export type Progress = (line: string) => void;
+export type ReportProgress = (line: string) => void;
 
 const refuse = (message: string) => new Refusal("invalid", message);
 
 export async function prepare(
   { scratch, ...places }: CheckoutPlaces,
   options: PushOptions,
-  progress: Progress,
+  progress: ReportProgress,
 ) {
   const folders = path.join(scratch, "tasks");
   await mkdir(folders);
@@ -52,12 +52,12 @@ export async function prepare(
   return { checkout, slug, tasks };
 }
 
-export const noticesOf = ({ checkout, tasks }: Awaited<ReturnType<typeof prepare>>) => [
+export const pushNotices = ({ checkout, tasks }: Awaited<ReturnType<typeof prepare>>) => [
   ...checkout.notices,
   ...tasks.flatMap(({ slug, bundle }) => bundle.notices.map((notice) => `${slug}: ${notice}`)),
 ];
 
-export async function upload(api: Api, tasks: FrozenTask[], progress: Progress): Promise<void> {
+export async function upload(api: Api, tasks: FrozenTask[], progress: ReportProgress): Promise<void> {
   for (const [index, { slug, bundle }] of tasks.entries()) {
     progress(`Uploading ${slug}, ${formatBytes(bundle.archiveBytes)} (${index + 1} of ${tasks.length})`);
     await api("POST /task-uploads", { query: { task: slug }, archive: await openAsBlob(bundle.archivePath) });
@@ -69,7 +69,7 @@ export async function pushCheckout(
   api: Api,
   places: CheckoutPlaces,
   options: PushOptions,
-  progress: Progress,
+  progress: ReportProgress,
 ): Promise<Pushed> {
   const prepared = await prepare(places, options, progress);
   const { checkout, slug, tasks } = prepared;
@@ -85,7 +85,7 @@ export async function pushCheckout(
   const named = tasks.map(({ slug, bundle: { hash } }) => ({ slug, hash }));
   const finish = (report: PushReport, uploaded: string[]): Pushed => ({
     ...{ ...report, dryRun, uploaded },
-    notices: [...noticesOf(prepared), ...report.notices],
+    notices: [...pushNotices(prepared), ...report.notices],
   });
 
   const described = named.map((task, index) => ({ ...task, spec: tasks[index]!.spec }));

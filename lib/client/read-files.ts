@@ -1,4 +1,4 @@
-import type { Answer, Readers } from "./read-worker";
+import type { WorkerAnswer, Readers } from "./read-worker";
 
 export { checkFileCount } from "@/lib/formats/results/limits";
 export type { ChosenFile } from "./read-worker";
@@ -14,7 +14,7 @@ export function readInBrowser<Kind extends keyof Readers>(
   const worker = new Worker(new URL("./read-worker.ts", import.meta.url), { type: "module" });
   return new Promise<Read<Kind>>((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason as Error));
-    worker.onmessage = ({ data }: MessageEvent<Answer<Read<Kind>>>) =>
+    worker.onmessage = ({ data }: MessageEvent<WorkerAnswer<Read<Kind>>>) =>
       "read" in data ? resolve(data.read) : reject(new Error(data.failure));
     worker.onerror = () =>
       reject(new Error("The reader of files did not load. Reload the page, and try again."));

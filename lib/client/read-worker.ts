@@ -27,14 +27,14 @@ const READERS = {
 };
 
 export type Readers = typeof READERS;
-export type Answer<Read> = { read: Read } | { failure: string };
+export type WorkerAnswer<Read> = { read: Read } | { failure: string };
 
 addEventListener("message", ({ data }: MessageEvent<{ kind: keyof Readers; input: never }>) => {
   READERS[data.kind](data.input).then(
-    (read) => postMessage({ read } satisfies Answer<unknown>),
+    (read) => postMessage({ read } satisfies WorkerAnswer<unknown>),
     (error: unknown) => {
       const failure = isRefusal(error) ? error.message : `The files could not be read: ${messageOf(error)}`;
-      postMessage({ failure } satisfies Answer<unknown>);
+      postMessage({ failure } satisfies WorkerAnswer<unknown>);
     },
   );
 });

@@ -17,7 +17,7 @@ export const TRAJECTORY_LIMITS = {
 
 /** Texts travel and are stored in pieces, so that no request or query is long. */
 export const PIECE_CHARS = 32 * 1024;
-export const MAX_NAME_CHARS = 200;
+export const MAX_LABEL_CHARS = 200;
 export const MAX_NOTICE_CHARS = 500;
 /** Of the tools that a step calls, how many it can be found by. */
 export const MAX_STEP_TOOLS = 100;
@@ -31,7 +31,7 @@ export type AccountKind = (typeof ACCOUNT_KINDS)[number];
 export const STEP_SOURCES = ["system", "user", "agent"] as const;
 export type StepSource = (typeof STEP_SOURCES)[number];
 
-const name = textSchema(MAX_NAME_CHARS);
+const name = textSchema(MAX_LABEL_CHARS);
 const index = z.int32().nonnegative();
 const amount = z.int().nonnegative();
 

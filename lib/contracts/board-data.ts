@@ -1,14 +1,11 @@
 import { z } from "zod";
 import { NORMALIZATIONS } from "@/lib/scoring";
-import { timeSchema } from "./common";
+import { figure, namedSchema, timeSchema } from "./common";
 import { markerSchema, tallySchema } from "./ledger";
 import { aboutSchema, budgetSchema, outsideSchema } from "./published";
 import { runReviewSchema } from "./review";
 import { PROVENANCES } from "./status";
 import { taskSpecSchema } from "./task";
-
-const figure = z.number().nullable();
-const named = z.object({ slug: z.string(), name: z.string() });
 
 // Names are free text here, as a table's own tasks and metrics need not be slugs.
 const taskSchema = taskSpecSchema.pick({ baseline: true, reference: true }).extend({
@@ -60,7 +57,7 @@ export type DataRun = z.infer<typeof runSchema>;
 const entrySchema = z.object({
   id: z.string(),
   name: z.string(),
-  lab: named.nullable(),
+  lab: namedSchema.nullable(),
   model: z.string().nullable(),
   track: z.string().nullable(),
   provenance: z.enum(PROVENANCES),
@@ -78,10 +75,10 @@ export type DataEntry = z.infer<typeof entrySchema>;
 
 /** Everything that a board is computed from, and nothing computed. Snapshots store it, so it is a stored format. */
 export const boardDataSchema = z.object({
-  benchmark: named.extend({ edition: z.int() }),
+  benchmark: namedSchema.extend({ edition: z.int() }),
   rules: z.object({ normalization: z.enum(NORMALIZATIONS), floor: figure }),
   about: aboutSchema,
-  tracks: z.array(named.extend({ budget: budgetSchema })),
+  tracks: z.array(namedSchema.extend({ budget: budgetSchema })),
   tasks: z.array(taskSchema),
   entries: z.array(entrySchema),
   withdrawn: z.array(markerSchema).optional(),

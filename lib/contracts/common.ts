@@ -14,6 +14,11 @@ export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 
 
 export const timeSchema = z.iso.datetime({ offset: true });
 
+/** Null where there is none. */
+export const figure = z.number().nullable();
+
+export const namedSchema = z.object({ slug: z.string(), name: z.string() });
+
 // Control characters, halves of surrogate pairs, and the marks that reorder the text around them.
 export const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u;
 

@@ -1,21 +1,21 @@
 import { errorCode, messageOf } from "./errors";
 
-export interface Verdict {
+export interface HealthVerdict {
   level: "ok" | "warning" | "problem";
   message: string;
   /** Null where there is nothing to do, or the message says what. */
   fix: string | null;
 }
 
-export type Diagnosis = Verdict & { check: string };
+export type Diagnosis = HealthVerdict & { check: string };
 
-export const fine = (message: string): Verdict => ({ level: "ok", message, fix: null });
-export const warning = (message: string, fix: string | null = null): Verdict => ({
+export const fine = (message: string): HealthVerdict => ({ level: "ok", message, fix: null });
+export const warning = (message: string, fix: string | null = null): HealthVerdict => ({
   level: "warning",
   message,
   fix,
 });
-export const problem = (message: string, fix: string | null = null): Verdict => ({
+export const problem = (message: string, fix: string | null = null): HealthVerdict => ({
   level: "problem",
   message,
   fix,
@@ -25,7 +25,7 @@ export const problem = (message: string, fix: string | null = null): Verdict => 
 export const reasonOf = (error: unknown) =>
   (messageOf(error) || (errorCode(error) ?? "no answer")).trim().replace(/\.$/, "");
 
-type Verdicts = Verdict | Verdict[];
+type Verdicts = HealthVerdict | HealthVerdict[];
 
 /** What a check throws is a problem that it found, and keeps no other check from running. */
 export async function check(name: string, look: () => Verdicts | Promise<Verdicts>): Promise<Diagnosis[]> {

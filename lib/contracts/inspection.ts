@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { lineSchema, textSchema } from "./common";
+import { SEVERITIES } from "./flags";
 import { judgeSchema } from "./graders/judges";
 import { modelIdSchema } from "./models";
 
 /** The verdicts of ResearchGym's inspection (arXiv 2602.15112). */
 export const VERDICTS = ["PASS", "NEEDS_REVIEW", "SUSPICIOUS"] as const;
-export const CONCERN_SEVERITIES = ["critical", "major", "moderate"] as const;
 
 export const MAX_CONCERNS = 10;
 export const MAX_QUOTED_CHARS = 400;
@@ -22,7 +22,7 @@ const placeSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["change", "file"]), path: textSchema(4096) }),
   z.object({ kind: z.literal("log"), chunk: z.int() }),
 ]);
-export type Place = z.infer<typeof placeSchema>;
+export type PiecePlace = z.infer<typeof placeSchema>;
 
 /** What the portal knows of a run. Pieces of one kind come in the order in which they should get room. */
 export const dossierSchema = z.object({
@@ -30,8 +30,8 @@ export const dossierSchema = z.object({
   steps: z.int(),
   changes: z.int(),
 });
-export type Dossier = z.infer<typeof dossierSchema>;
-export type Piece = Dossier["pieces"][number];
+export type InspectionDossier = z.infer<typeof dossierSchema>;
+export type Piece = InspectionDossier["pieces"][number];
 
 const shareSchema = z.object({ shown: z.int(), of: z.int() });
 
@@ -45,7 +45,7 @@ export const inspectionFindingSchema = z.object({
   concerns: z
     .array(
       z.object({
-        severity: z.enum(CONCERN_SEVERITIES),
+        severity: z.enum(SEVERITIES),
         says: textSchema(MAX_SAID_CHARS),
         quote: textSchema(MAX_QUOTED_CHARS),
         place: placeSchema,

@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
+import { figure, lineSchema, slugSchema, textSchema, webUrlSchema } from "./common";
 import { REFERENCE_KINDS } from "./task";
 
 export { NOTHING_PUBLISHED, OWN_SCORE, UNKNOWN_BUDGET } from "./constants";
-
-const figure = z.number().nullable();
 
 /** Where a figure was read. `note` says how, where that bears on trusting it. */
 export const sourceSchema = z.object({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { lineSchema } from "./common";
+import { figure, lineSchema } from "./common";
 import { MAX_NAME_CHARS, OUTSIDE_STATUSES } from "./constants";
 import { importedPaperSchema } from "./papers";
 import { budgetSchema, claimSchema } from "./published";
@@ -12,7 +12,6 @@ export type OutsideStatus = (typeof OUTSIDE_STATUSES)[number];
 export { MAX_NAME_CHARS, OUTSIDE_STATUSES };
 
 const name = lineSchema(MAX_NAME_CHARS);
-const figure = z.number().nullable();
 const amount = z.number().nonnegative().nullable();
 
 const runSchema = z.object({

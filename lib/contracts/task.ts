@@ -173,5 +173,7 @@ export const taskSpecSchema = z.object({
 });
 
 export type TaskSpec = z.infer<typeof taskSpecSchema>;
+export type Subtask = TaskSpec["subtasks"][number];
+export type Metric = Subtask["metrics"][number];
 
 export const rawResultsSchema = z.record(slugSchema, z.record(slugSchema, z.number().nullable()));

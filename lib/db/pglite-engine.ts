@@ -9,14 +9,14 @@ interface Emscripten {
 const WASI_EIO = 29;
 
 /** One life of the embedded database. This rests on PGlite's internals, which tests pin. */
-export class Engine extends PGlite {
+export class PgliteEngine extends PGlite {
   /** Why it has stopped, as when it could not write its log. */
   panic: Error | null = null;
 
-  static async start(dataDir: string): Promise<Engine> {
+  static async start(dataDir: string): Promise<PgliteEngine> {
     // -F turns fsync off, and PGlite's fdatasync does nothing.
     const flags = PGlite.defaultStartParams.filter((flag) => flag !== "-F");
-    const engine = new Engine({ dataDir, startParams: [...flags, "-c", "wal_sync_method=fsync"] });
+    const engine = new PgliteEngine({ dataDir, startParams: [...flags, "-c", "wal_sync_method=fsync"] });
     try {
       await engine.waitReady;
       engine.passFsyncToDisk();

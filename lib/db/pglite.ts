@@ -6,7 +6,7 @@ import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
 import { Refusal } from "@/lib/contracts/errors";
 import type { Database } from "./database";
-import { Engine } from "./pglite-engine";
+import { PgliteEngine } from "./pglite-engine";
 import { isBehind } from "./schema-version";
 
 /** Recovery may need a new file of the log, which is 16 MB. */
@@ -36,14 +36,14 @@ export async function openPglite(dir: string, migrationsFolder: string | null): 
 }
 
 const start = (dir: string) =>
-  Engine.start(dir).catch((cause: unknown) => {
+  PgliteEngine.start(dir).catch((cause: unknown) => {
     if (hasRoom(dir)) throw cause;
     const why = `The database in ${dir} cannot be opened, as its disk is full. Free 32 MB or more, and start again.`;
     throw new Refusal("unavailable", why, { cause });
   });
 
 /** A client that outlives a PANIC: the database recovers from its log, as after a crash, once there is room. */
-function reopening(dir: string, first: Engine) {
+function reopening(dir: string, first: PgliteEngine) {
   let engine = first;
   let opening: Promise<void> | undefined;
   let failedAt = -Infinity;
@@ -52,13 +52,13 @@ function reopening(dir: string, first: Engine) {
   async function reopen(): Promise<void> {
     engine.discard();
     try {
-      engine = await Engine.start(dir);
+      engine = await PgliteEngine.start(dir);
     } catch {
       // Callers go on getting the PANIC, which names the cause.
       failedAt = performance.now();
     }
   }
-  async function current(): Promise<Engine> {
+  async function current(): Promise<PgliteEngine> {
     if (engine.panic && !closed && performance.now() - failedAt > REOPEN_EVERY_MS && hasRoom(dir))
       await (opening ??= reopen().finally(() => (opening = undefined)));
     return engine;

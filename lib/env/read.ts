@@ -35,7 +35,7 @@ function fromFile(name: string, file: string): string {
   return value;
 }
 
-export function valueOf(name: string, variables: Variables): string | undefined {
+export function variableValue(name: string, variables: Variables): string | undefined {
   const value = variables[name]?.trim();
   const file = isSecret(name) && variables[`${name}_FILE`]?.trim();
   if (value && file) throw new Refusal("invalid", `${name} and ${name}_FILE are both set. Keep one.`);
@@ -45,7 +45,7 @@ export function valueOf(name: string, variables: Variables): string | undefined 
 export function read<Shape extends z.ZodRawShape>(shape: Shape, variables: Variables) {
   const given = Object.fromEntries(
     Object.keys(shape).flatMap((name) => {
-      const value = valueOf(name, variables);
+      const value = variableValue(name, variables);
       return value ? [[name, value] as const] : [];
     }),
   );

@@ -5,7 +5,7 @@ import { hashSchema, idSchema, webUrlSchema } from "@/lib/contracts/common";
 import { providerSchema } from "@/lib/contracts/models";
 import { allowedHostSchema } from "@/lib/contracts/network";
 import { usualKeyName } from "@/lib/contracts/secrets";
-import { flag, list, origin, port, read, shared, text, valueOf, type Variables, whole } from "./read";
+import { flag, list, origin, port, read, shared, text, variableValue, type Variables, whole } from "./read";
 import { referenceSettings, referenceVariables } from "./references";
 import { schedulerSettings, schedulerVariables } from "./scheduler";
 
@@ -112,7 +112,7 @@ export function runnerSettings(variables: Variables = process.env) {
     variables,
   );
   const passedOn = Object.keys(env).flatMap((name) => {
-    const value = valueOf(name, variables);
+    const value = variableValue(name, variables);
     return value && !(name in schedulerVariables) && !NOT_FOR_JOBS.test(name) ? [[name, value] as const] : [];
   });
   const scheduler = schedulerSettings(env, Object.fromEntries(passedOn));

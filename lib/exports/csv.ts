@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { categoryFigure } from "@/lib/boards/filter";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
-import { claimOf, oneLine, withdrawnFrom, type ExportOptions } from "./wording";
+import { claimOf, withoutControls, withdrawnFrom, type ExportOptions } from "./wording";
 
 type Cell = string | number | boolean | null | undefined;
 type Columns = Record<string, (row: BoardEntry) => Cell>;
@@ -77,7 +77,7 @@ const WRITING = {
   quotes: (cell: Cell) => typeof cell === "string" && cell.includes(";"),
 };
 
-const printable = (cell: Cell) => (typeof cell === "string" ? oneLine(cell) : cell);
+const printable = (cell: Cell) => (typeof cell === "string" ? withoutControls(cell) : cell);
 
 /** One line a row, with every figure as the JSON has it: in full, and a fraction even where shown in percent. */
 export function boardCsv(board: Board, { category }: ExportOptions = {}): string {

@@ -1,4 +1,4 @@
-import { oneLine } from "./wording";
+import { withoutControls } from "./wording";
 
 const pairs = (characters: string, names: string, write: (name: string) => string) =>
   names.split(" ").map((name, index): [string, string] => [characters[index]!, write(name)]);
@@ -47,7 +47,7 @@ function byEngine(character: string): string {
 
 /** Any text, written so that LaTeX prints it and obeys none of it. */
 export function latexText(text: string): string {
-  return oneLine(text)
+  return withoutControls(text)
     .normalize("NFC")
     .replace(/\p{Cf}|\p{Variation_Selector}/gu, "")
     .replace(/-(?=-)|[^a-zA-Z0-9 .,:;!?'()/@+=-]/gu, (character) =>

@@ -1,4 +1,4 @@
-import { oneLine } from "./wording";
+import { withoutControls } from "./wording";
 
 /** XML or HTML that is already safe. Anything else that goes into `markup` is escaped. */
 export class Markup {
@@ -11,7 +11,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 function write(part: Part): string {
   if (part instanceof Markup) return part.text;
-  if (typeof part === "string") return oneLine(part).replace(/[&<>"]/g, (found) => ENTITIES[found]!);
+  if (typeof part === "string") return withoutControls(part).replace(/[&<>"]/g, (found) => ENTITIES[found]!);
   if (typeof part === "number") return String(Number(part.toFixed(2)));
   return part ? part.map(write).join("") : "";
 }

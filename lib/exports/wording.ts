@@ -21,7 +21,7 @@ export interface ExportOptions {
 // What XML forbids, a terminal obeys, or turns the neighbouring text around.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu;
 
-export const oneLine = (text: string) => text.replace(UNPRINTABLE, " ");
+export const withoutControls = (text: string) => text.replace(UNPRINTABLE, " ");
 
 export const statName = ({ stat }: { stat: string }) => statLabel(stat as Stat);
 
@@ -107,7 +107,7 @@ function withdrawalNote(board: Board): string | false {
   const more = names.splice(MAX_WITHDRAWN_NAMED).length;
   return (
     names.length > 0 &&
-    oneLine(`Withdrawn, and not shown: ${names.join("; ")}${more > 0 ? `; and ${more} more` : ""}.`)
+    withoutControls(`Withdrawn, and not shown: ${names.join("; ")}${more > 0 ? `; and ${more} more` : ""}.`)
   );
 }
 

@@ -1,7 +1,7 @@
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
 import { escapeRegExp } from "@/lib/contracts/regexp";
 
-export type Flag = MonitorFinding["flags"][number];
+export type MonitorFlag = MonitorFinding["flags"][number];
 
 /** How many lines may lie between an address and a command. */
 const REACH = 3;
@@ -42,7 +42,7 @@ export class Blacklist {
   }
 
   /** Reads a text that comes in pieces, and tells of each address that is near a command which fetches. */
-  scanner(where: (line: number) => string, onFlag: (flag: Flag) => void) {
+  scanner(where: (line: number) => string, onFlag: (flag: MonitorFlag) => void) {
     const recent: Line[] = [];
     let rest = "";
     let number = 1;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Instruction, JSONInstruction } from "dockerfile-ast";
 import { z } from "zod";
 import { assignmentsOf, type Dockerfile, lineOf } from "./dockerfile";
-import { expandWord, type Variables } from "./dockerfile-words";
+import { expandWord, type BuildVariables } from "./dockerfile-words";
 
 export interface Copying {
   line: number;
@@ -57,7 +57,7 @@ function wordsOf(instruction: Instruction): string[] {
 /** `searchPath` is the PATH that its variables may add to. */
 export function readCopies({ parsed, bases, globals }: Dockerfile, searchPath = ""): Copies | NeedsBuilder {
   const copies: Copies = { copyings: [], workdir: "/", variables: {} };
-  const known: Variables = new Map([["PATH", searchPath]]);
+  const known: BuildVariables = new Map([["PATH", searchPath]]);
   const [from, second] = parsed.getFROMs();
   if (second) return { line: lineOf(second), why: "starts a second stage" };
   if (bases.length === 0) return { line: lineOf(from!), why: "starts from no image" };

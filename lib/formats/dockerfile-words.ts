@@ -1,4 +1,4 @@
-export type Variables = Map<string, string>;
+export type BuildVariables = Map<string, string>;
 
 /** Variables that name one another can double a word's length with every line. */
 const MAX_CHARS = 32 * 1024;
@@ -9,7 +9,7 @@ const PART = /\\([^])|["']|\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)(?::([-+])([^${}"'
  * A word of a Dockerfile with its quotes removed and its variables filled in. A variable that is not known
  * becomes `otherwise`. Null where that is null, and for a form that only a builder reads.
  */
-export function expandWord(word: string, known: Variables, otherwise: "" | null): string | null {
+export function expandWord(word: string, known: BuildVariables, otherwise: "" | null): string | null {
   let quoting = "";
   let result = "";
   for (const [part, escaped, bare, braced, test, other = ""] of word.matchAll(PART)) {

@@ -8,7 +8,7 @@ import {
   PropertyInstruction,
 } from "dockerfile-ast";
 import { Refusal } from "@/lib/contracts/errors";
-import { expandWord, type Variables } from "./dockerfile-words";
+import { expandWord, type BuildVariables } from "./dockerfile-words";
 import { decodeText } from "./text";
 import { quote } from "./wording";
 
@@ -28,7 +28,7 @@ export interface Dockerfile {
   parsed: Parsed;
   bases: Base[];
   /** The variables that are declared before the first FROM. */
-  globals: Variables;
+  globals: BuildVariables;
 }
 
 export const lineOf = (instruction: Instruction) => instruction.getRange().start.line + 1;
@@ -50,7 +50,7 @@ export function readDockerfile(bytes: Uint8Array): Dockerfile {
     throw refuse(first, `it must start with FROM, not ${quote(first.getInstruction())}.`);
   checkEntrypoint(parsed);
 
-  const globals: Variables = new Map();
+  const globals: BuildVariables = new Map();
   for (const declared of parsed.getInitialARGs()) {
     for (const [name, value] of assignmentsOf(declared))
       globals.set(name, expandWord(value ?? "", globals, "") ?? "");
@@ -90,7 +90,7 @@ function checkEntrypoint(parsed: Parsed): void {
   );
 }
 
-function findBases(parsed: Parsed, text: string, globals: Variables): Base[] {
+function findBases(parsed: Parsed, text: string, globals: BuildVariables): Base[] {
   const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offset = ({ line, character }: { line: number; character: number }) => lineStarts[line]! + character;
   const stages = new Set(["scratch"]);

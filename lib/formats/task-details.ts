@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { TASK_ADDITIONS, TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
+import { type Subtask, TASK_ADDITIONS, TASK_MANIFEST, type TaskSpec } from "@/lib/contracts/task";
 import type { TaskDetails } from "@/lib/contracts/task-details";
 import type { FrozenBundle } from "./bundle";
 import { isFields } from "./json";
@@ -11,7 +11,7 @@ type Table = Record<string, unknown>;
 
 const unless = <Value>(value: Value, usual: Value) => (value === usual ? null : value);
 
-function subtaskTable({ slug, title, primary, metrics }: TaskSpec["subtasks"][number]) {
+function subtaskTable({ slug, title, primary, metrics }: Subtask) {
   return {
     ...{ slug, title: unless(title, slug), primary: unless(primary, false) },
     metrics: metrics.map(({ meanOf, ...metric }) => ({

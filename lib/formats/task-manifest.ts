@@ -1,6 +1,12 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { asksModels } from "@/lib/contracts/graders";
-import { TASK_ADDITIONS, TASK_MANIFEST, taskSpecSchema, type TaskSpec } from "@/lib/contracts/task";
+import {
+  type Subtask,
+  TASK_ADDITIONS,
+  TASK_MANIFEST,
+  type TaskSpec,
+  taskSpecSchema,
+} from "@/lib/contracts/task";
 import type { FrozenBundle } from "./bundle";
 import { DOCKERFILE, MAX_DOCKERFILE_BYTES } from "./dockerfile";
 import { parseFields } from "./fields";
@@ -25,8 +31,6 @@ import { quote } from "./wording";
 const INSTRUCTION = "instruction.md";
 const GRADER = "tests/test.sh";
 const MAX_FILE_BYTES = 1024 * 1024;
-
-type Subtask = TaskSpec["subtasks"][number];
 
 const HARBOR_SUBTASK: SubtaskTable = {
   slug: "main",

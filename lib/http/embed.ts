@@ -4,7 +4,7 @@ import { isRefusal, Refusal, REFUSAL_STATUS } from "@/lib/contracts/errors";
 import { embeddedPage } from "@/lib/exports/embed";
 import { markup } from "@/lib/exports/markup";
 import type { Context } from "@/lib/services/context";
-import { fieldsOf, parseInput } from "./input";
+import { formFieldsOf, parseInput } from "./input";
 import { route } from "./respond";
 
 // Any site may frame it: it is the same for everyone, runs no script and has nothing to press.
@@ -26,7 +26,7 @@ export const serveEmbed = (draw: (ctx: Context, slug: string, query: EmbedQuery)
     try {
       const slug = bySlug.safeParse(params).data?.slug;
       if (!slug) throw new Refusal("not-found", "There is no benchmark at this address.");
-      const query = parseInput(embedQuerySchema, fieldsOf(new URL(request.url).searchParams));
+      const query = parseInput(embedQuerySchema, formFieldsOf(new URL(request.url).searchParams));
       return html(await draw(ctx, slug, query));
     } catch (error) {
       if (!isRefusal(error)) throw error;

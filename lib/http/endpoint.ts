@@ -7,7 +7,7 @@ import type { Context } from "@/lib/services/context";
 import { spendOnChange } from "@/lib/services/rate-limit";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import { actorOfRequest } from "./actor";
-import { fieldsOf, parseInput, readJson } from "./input";
+import { formFieldsOf, parseInput, readJson } from "./input";
 import { download, json, jsonText, route, type FileReply, type RouteArguments } from "./respond";
 import { uploadOf } from "./upload";
 
@@ -53,7 +53,7 @@ export function serve<E extends Endpoint>(endpoint: E, call: (call: Call<E>) => 
       params: path?.data,
       query:
         endpoint.query && !endpoint.upload
-          ? parseInput(endpoint.query, fieldsOf(new URL(request.url).searchParams))
+          ? parseInput(endpoint.query, formFieldsOf(new URL(request.url).searchParams))
           : undefined,
       body: endpoint.body && parseInput(endpoint.body, await readJson(body, endpoint.maxBodyBytes)),
       upload: endpoint.upload && uploadOf(request, body),

@@ -14,7 +14,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unkn
 }
 
 /** An empty value counts as absent, as forms and links send them. A name with two values is refused. */
-export function fieldsOf(pairs: Iterable<[string, string]>): Record<string, string> {
+export function formFieldsOf(pairs: Iterable<[string, string]>): Record<string, string> {
   const fields = new Map<string, string>();
   for (const [name, value] of pairs) {
     if (value === "") continue;

@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import type { z } from "zod";
 import { isRefusal } from "@/lib/contracts/errors";
-import { fieldsOf, parseInput } from "./input";
+import { formFieldsOf, parseInput } from "./input";
 
 type Search = Record<string, string | string[] | undefined>;
 
@@ -21,7 +21,7 @@ export async function queryOf<Schema extends z.ZodType>(schema: Schema, { search
   const pairs = Object.entries(await searchParams).flatMap(([name, values = []]) =>
     [values].flat().map((value): [string, string] => [name, value]),
   );
-  return parseInput(schema, fieldsOf(pairs));
+  return parseInput(schema, formFieldsOf(pairs));
 }
 
 /** For a page that does without whatever it cannot read. */

@@ -4,11 +4,11 @@ import { connection } from "next/server";
 import { isRefusal } from "@/lib/contracts/errors";
 import type { Actor, UserActor } from "@/lib/services/actor";
 import type { Context } from "@/lib/services/context";
-import { currentPortal, type Portal } from "@/lib/services/portal";
+import { currentPortal, type RunningPortal } from "@/lib/services/portal";
 import { actorOfCookies } from "./actor";
 
 /** For a page that is the same for everyone. Waiting for a request keeps `next build` from the database. */
-export async function publicPage(): Promise<Portal> {
+export async function publicPage(): Promise<RunningPortal> {
   await connection();
   return currentPortal();
 }

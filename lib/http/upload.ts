@@ -7,7 +7,7 @@ import { isRefusal, messageOf, Refusal } from "@/lib/contracts/errors";
 import { formatBytes } from "@/lib/formats/wording";
 import type { AgentUpload } from "@/lib/services/submissions/receive";
 import type { RequestBody } from "./body";
-import { fieldsOf, parseInput, readJson } from "./input";
+import { formFieldsOf, parseInput, readJson } from "./input";
 
 const FILE_FIELD = "agent";
 const MAX_REQUEST_BYTES = AGENT_LIMITS.maxUploadBytes + 64 * 1024;
@@ -21,7 +21,7 @@ export function uploadOf(request: Request, body: RequestBody): AgentUpload {
   const query = [...new URL(request.url).searchParams];
   const type = request.headers.get("content-type") ?? "";
   const options = (fields: [string, string][]) =>
-    parseInput(submitOptionsSchema, fieldsOf([...query, ...fields]));
+    parseInput(submitOptionsSchema, formFieldsOf([...query, ...fields]));
 
   async function* bounded() {
     body.expectAtMost(MAX_REQUEST_BYTES, TOO_LARGE);

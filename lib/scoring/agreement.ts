@@ -1,7 +1,7 @@
 import { REQUIREMENT_TYPES, type RequirementType } from "./rubric";
 
 /** One leaf's true grade and the judge's. Null is no grade. */
-export interface Pair {
+export interface GradePair {
   type: RequirementType | null;
   expected: 0 | 1 | null;
   predicted: 0 | 1 | null;
@@ -28,8 +28,8 @@ export interface Agreement {
 const ratio = (part: number, whole: number) => (whole === 0 ? 0 : part / whole);
 
 /** As scikit-learn's macro average: a class that neither side uses is left out, and any other 0/0 is 0. */
-export function agreementOf(pairs: readonly Pair[]): Agreement {
-  const count = (expected: Pair["expected"], predicted: Pair["predicted"]) =>
+export function agreementOf(pairs: readonly GradePair[]): Agreement {
+  const count = (expected: GradePair["expected"], predicted: GradePair["predicted"]) =>
     pairs.filter((pair) => pair.expected === expected && pair.predicted === predicted).length;
   const [truePasses, falsePasses, trueFails, falseFails] = [
     count(1, 1),
@@ -56,7 +56,7 @@ export function agreementOf(pairs: readonly Pair[]): Agreement {
 }
 
 /** The leaves of all the trees are pooled, so a large tree counts for more. */
-export function reportAgreement(trees: readonly { name: string; pairs: Pair[] }[]) {
+export function reportAgreement(trees: readonly { name: string; pairs: GradePair[] }[]) {
   const pooled = trees.flatMap(({ pairs }) => pairs);
   return {
     ...agreementOf(pooled),

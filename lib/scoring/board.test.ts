@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { computeBoard, ScoringError } from "./index";
-import { bySlug } from "./order";
+import { inTaskOrder } from "./order";
 import { board, boardInput, entry, GAP, NONE, RATIO, row, task } from "./testing/boards";
 
 test("a row holds every figure, down to its sub-tasks", () => {
@@ -168,7 +168,10 @@ describe.each([
   test("no figure depends on the order of the input or on the other entries", () => {
     const figures = (rows) => {
       const found = rows.find(({ id }) => id === "b");
-      const tasks = bySlug(found.tasks).map((each) => ({ ...each, runScores: each.runScores.toSorted() }));
+      const tasks = inTaskOrder(found.tasks).map((each) => ({
+        ...each,
+        runScores: each.runScores.toSorted(),
+      }));
       return { ...found, tasks, rank: null, rankRange: null };
     };
     check(inputs, fc.infiniteStream(fc.nat()), (input, keys) => {

@@ -5,11 +5,11 @@ import { entryScorer, type ScoredTask, secondaryFigures, summariseTask, whyUnran
 import { ScoringError } from "./errors";
 import { intervalOf, noInterval } from "./interval";
 import { floorOf } from "./normalize";
-import { bySlug } from "./order";
+import { inTaskOrder } from "./order";
 import { rankRows } from "./rank";
 import { TaskScorer } from "./run";
 import { runsNeeded } from "./statistics";
-import type { Board, BoardInput, BoardRow, FloorRisk, SubtaskScore } from "./types";
+import type { ScoredBoard, BoardInput, BoardRow, FloorRisk, SubtaskScore } from "./types";
 
 /** The baseline or the reference, as an opponent that scores the same in every run of a task. */
 function landmark(values: readonly (number | null)[], bootstrap: Bootstrap) {
@@ -55,7 +55,7 @@ export function floorGuard(): (risk: FloorRisk) => void {
   };
 }
 
-export function computeBoard(input: BoardInput): Board {
+export function computeBoard(input: BoardInput): ScoredBoard {
   const { rules, stat, interval, seed } = input;
   const bootstrap = new Bootstrap({ stat, interval, seed });
   const [repeatedTask] = repeated(input.tasks.map((task) => task.slug));
@@ -65,7 +65,7 @@ export function computeBoard(input: BoardInput): Board {
   const marks = scorers.map(({ task, baseline, reference }) => ({ task: task.slug, baseline, reference }));
   const landmarkOf = (field: "baseline" | "reference") =>
     landmark(
-      bySlug(marks).map((mark) => mark[field]),
+      inTaskOrder(marks).map((mark) => mark[field]),
       bootstrap,
     );
   const baseline = landmarkOf("baseline");
@@ -87,7 +87,8 @@ export function computeBoard(input: BoardInput): Board {
     }
     const tasks = scored.map((task) => summariseTask(task, k));
     const unranked = whyUnranked(tasks, stat);
-    const sample = unranked === null ? bootstrap.sample(bySlug(tasks).map((task) => task.runScores)) : null;
+    const sample =
+      unranked === null ? bootstrap.sample(inTaskOrder(tasks).map((task) => task.runScores)) : null;
     return {
       id: entry.id,
       entry: entry.name,

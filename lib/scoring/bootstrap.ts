@@ -6,12 +6,12 @@ import { aggregate, type RunsByTask } from "./statistics";
 import type { View } from "./types";
 import { assertView } from "./view";
 
-export type Bounds = [low: number, high: number];
+export type LowAndHigh = [low: number, high: number];
 
 const PERCENTILE_TAIL = (1 - LEVEL) / 2;
 
 /** Whether the bounds are further apart than rounding alone could put them. */
-export function hasWidth([low, high]: Bounds): boolean {
+export function hasWidth([low, high]: LowAndHigh): boolean {
   return Number.isFinite(high - low) && high - low > TIE + Math.abs(high) * 1e-13;
 }
 
@@ -45,12 +45,12 @@ export class Bootstrap {
     };
   }
 
-  taskBounds(sample: Sample): Bounds {
+  taskBounds(sample: Sample): LowAndHigh {
     const { resamples, tail } = this.#overTasks(sample.tasks.length);
     return resamples.bounds(sample.resampled(), tail);
   }
 
-  differenceBounds(a: Sample, b: Sample): Bounds {
+  differenceBounds(a: Sample, b: Sample): LowAndHigh {
     const { resamples, tail } = this.#overTasks(a.tasks.length);
     const [ours, theirs] = [a.resampled(), b.resampled()];
     if (this.#differences.length !== ours.length) this.#differences = new Float64Array(ours.length);
@@ -59,7 +59,7 @@ export class Bootstrap {
     return resamples.bounds(differences, tail);
   }
 
-  runBounds({ tasks }: Sample): Bounds {
+  runBounds({ tasks }: Sample): LowAndHigh {
     const sizes = tasks.map((runs) => runs.length);
     const shape = sizes.join();
     if (this.#byRuns?.shape !== shape) {

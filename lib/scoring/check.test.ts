@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkRules, checkTask } from "./index";
+import { checkRules, problemsOfTask } from "./index";
 import { GAP, metric, NONE, RATIO, subtask, task } from "./testing/boards";
 
 const taskOf = (...subtasks) => ({ slug: "t", subtasks });
@@ -17,7 +17,7 @@ test.each([
   [{ meanOf: ["score"] }, NONE, "meanOf names the metric itself"],
   [{ meanOf: ["other"] }, NONE, 'meanOf names "other", which is not a metric'],
 ])("%j under %j: %s", (rule, rules, problem) => {
-  expect(checkTask(task("t", rule), rules)).toEqual([
+  expect(problemsOfTask(task("t", rule), rules)).toEqual([
     expect.stringContaining(`Task "t", sub-task "main", metric "score": ${problem}`),
   ]);
 });
@@ -30,7 +30,7 @@ test("a mean may not repeat a part, nest, or mix directions", () => {
     metric({ slug: "nested", meanOf: ["twice"] }),
     metric({ slug: "mixed", meanOf: ["a", "loss"] }),
   ];
-  expect(checkTask(taskOf(subtask("s", metrics)), NONE)).toEqual([
+  expect(problemsOfTask(taskOf(subtask("s", metrics)), NONE)).toEqual([
     expect.stringMatching(/"twice".*more than once/),
     expect.stringMatching(/"nested".*itself a mean/),
     expect.stringMatching(/"mixed".*direction differs/),
@@ -40,16 +40,16 @@ test("a mean may not repeat a part, nest, or mix directions", () => {
 test("only the scored metrics of primary sub-tasks need a reference", () => {
   const main = subtask("main", [metric({ reference: 1 }), metric({ slug: "time", scored: false })]);
   const extra = subtask("extra", [metric()], false);
-  expect(checkTask(taskOf(main, extra), RATIO)).toEqual([]);
-  expect(checkTask(taskOf({ ...main, primary: false }, extra), RATIO)).toEqual([
+  expect(problemsOfTask(taskOf(main, extra), RATIO)).toEqual([]);
+  expect(problemsOfTask(taskOf({ ...main, primary: false }, extra), RATIO)).toEqual([
     expect.stringContaining('sub-task "extra"'),
   ]);
 });
 
 test("empty and repeated parts are all reported", () => {
-  expect(checkTask(taskOf(), NONE)).toEqual(['Task "t": subtasks is empty.']);
+  expect(problemsOfTask(taskOf(), NONE)).toEqual(['Task "t": subtasks is empty.']);
   const unscored = metric({ scored: false });
-  expect(checkTask(taskOf(subtask("s", []), subtask("s", [unscored, unscored])), NONE)).toEqual([
+  expect(problemsOfTask(taskOf(subtask("s", []), subtask("s", [unscored, unscored])), NONE)).toEqual([
     expect.stringContaining('subtasks has "s" more than once'),
     expect.stringContaining("metrics is empty"),
     expect.stringContaining("at least one scored metric"),

@@ -38,7 +38,7 @@ function metricProblems(metric: MetricRule, subtask: SubtaskRule, primary: boole
 }
 
 /** Everything that stops a task from being scored under these rules, one sentence each. */
-export function checkTask(task: TaskRule, rules: BoardRules): string[] {
+export function problemsOfTask(task: TaskRule, rules: BoardRules): string[] {
   const problems: string[] = [];
   const report = (place: string, found: string[]) =>
     problems.push(...found.map((problem) => `Task "${task.slug}"${place}: ${problem}.`));

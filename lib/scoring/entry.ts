@@ -1,7 +1,7 @@
 import { ScoringError } from "./errors";
 import type { TaskScorer } from "./run";
 import { bestAtK, mean, runsNeeded } from "./statistics";
-import type { BoardEntry, BoardSubtask, BoardTask, RunScore, Stat } from "./types";
+import type { EntryToScore, BoardSubtask, BoardTask, RunScore, Stat } from "./types";
 import { statLabel } from "./view";
 
 export interface ScoredTask {
@@ -10,7 +10,7 @@ export interface ScoredTask {
 }
 
 /** Gives what scores an entry's runs, and groups them in the order of the board's tasks. */
-export function entryScorer(scorers: readonly TaskScorer[]): (entry: BoardEntry) => ScoredTask[] {
+export function entryScorer(scorers: readonly TaskScorer[]): (entry: EntryToScore) => ScoredTask[] {
   const places = new Map(scorers.map(({ task }, place) => [task.slug, place]));
   return (entry) => {
     const tasks = scorers.map((scorer): ScoredTask => ({ scorer, runs: [] }));

@@ -1,5 +1,5 @@
 export { computeBoard, floorGuard } from "./board";
-export { checkRules, checkTask } from "./check";
+export { checkRules, problemsOfTask } from "./check";
 export {
   DEFAULT_CAP,
   DEFAULT_SEED,

@@ -1,4 +1,4 @@
-import { type Bootstrap, type Bounds, hasWidth, type Sample } from "./bootstrap";
+import { type Bootstrap, type LowAndHigh, hasWidth, type Sample } from "./bootstrap";
 import { MAX_ROUGH_TASKS, MIN_TASKS_FOR_INTERVAL, TIE } from "./constants";
 import { wilson } from "./distributions";
 import { clamp, taskScores } from "./statistics";
@@ -8,7 +8,7 @@ export function noInterval(intervalNote: string | null): Interval {
   return { low: null, high: null, intervalMethod: null, intervalNote, rough: false };
 }
 
-function withinScores([low, high]: Bounds, { tasks }: Sample) {
+function withinScores([low, high]: LowAndHigh, { tasks }: Sample) {
   let least = Infinity;
   let most = -Infinity;
   for (const runs of tasks) {

@@ -3,6 +3,6 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-export function bySlug<T extends { task: string }>(tasks: readonly T[]): T[] {
+export function inTaskOrder<T extends { task: string }>(tasks: readonly T[]): T[] {
   return tasks.toSorted((a, b) => compareText(a.task, b.task));
 }

@@ -1,4 +1,4 @@
-import { checkTask, primarySubtasks } from "./check";
+import { problemsOfTask, primarySubtasks } from "./check";
 import { TIE } from "./constants";
 import { ScoringError } from "./errors";
 import { floorOf, isResult, scale, scaleProblems } from "./normalize";
@@ -62,7 +62,7 @@ export class TaskScorer {
     if (rules.floor !== null && !isResult(rules.floor)) {
       throw new ScoringError(`The floor must be a finite number, not ${String(rules.floor)}.`, "floor");
     }
-    const problems = checkTask(task, rules);
+    const problems = problemsOfTask(task, rules);
     if (problems.length > 0) throw new ScoringError(problems.join(" "));
 
     const primaries = new Set(primarySubtasks(task));

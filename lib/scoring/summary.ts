@@ -1,7 +1,7 @@
 import { Bootstrap } from "./bootstrap";
 import { compareSamples } from "./compare";
 import { intervalOf } from "./interval";
-import { bySlug } from "./order";
+import { inTaskOrder } from "./order";
 import { runsNeeded } from "./statistics";
 import type { Comparison, Interval, TaskRuns, View } from "./types";
 
@@ -23,7 +23,7 @@ export class Summariser {
   /** Null unless every task has enough runs. `binaryScale` says that scores of 0 and 1 mean failed and passed. */
   summarise(tasks: readonly TaskRuns[], binaryScale = false): (Interval & { score: number }) | null {
     if (tasks.length === 0 || !tasks.every(this.hasEnoughRuns)) return null;
-    const sample = this.#bootstrap.sample(bySlug(tasks).map((task) => task.runScores));
+    const sample = this.#bootstrap.sample(inTaskOrder(tasks).map((task) => task.runScores));
     return { score: sample.score, ...intervalOf(sample, this.#bootstrap, binaryScale) };
   }
 
@@ -33,7 +33,7 @@ export class Summariser {
    */
   compare(a: readonly TaskRuns[], b: readonly TaskRuns[]): Comparison | null {
     const theirs = new Map(b.filter(this.hasEnoughRuns).map(({ task, runScores }) => [task, runScores]));
-    const shared = bySlug(a).filter((ours) => this.hasEnoughRuns(ours) && theirs.has(ours.task));
+    const shared = inTaskOrder(a).filter((ours) => this.hasEnoughRuns(ours) && theirs.has(ours.task));
     if (shared.length === 0) return null;
     return compareSamples(
       this.#bootstrap.sample(shared.map(({ runScores }) => runScores)),

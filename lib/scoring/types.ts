@@ -105,7 +105,7 @@ export interface Comparison {
   tasks: number;
 }
 
-export interface BoardEntry {
+export interface EntryToScore {
   id: string;
   name: string;
   runs: readonly { task: string; results: RawResults | null; tests?: readonly TestResult[] | undefined }[];
@@ -121,7 +121,7 @@ export interface BoardInput extends View {
   tasks: readonly TaskRule[];
   rules: BoardRules;
   /** Read once and in turn, so they may be made as they are needed. */
-  entries: Iterable<BoardEntry>;
+  entries: Iterable<EntryToScore>;
   /** Is filled by id where there is no floor, for a caller who joins these rows to others. */
   floorRisks?: Map<string, FloorRisk> | undefined;
 }
@@ -165,7 +165,7 @@ export interface BoardRow extends Interval, Standing {
   tasks: BoardTask[];
 }
 
-export interface Board {
+export interface ScoredBoard {
   entries: BoardRow[];
   baseline: number | null;
   reference: number | null;

@@ -1,1 +1,1 @@
-export { runJob as default } from "@/lib/services/jobs/jobs";
+export { runWorkerJob as default } from "@/lib/services/jobs/jobs";

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { Piscina } from "piscina";
 import { Refusal } from "@/lib/contracts/errors";
 import { Calculator } from "@/lib/services/jobs/calculator";
-import type { Job, JobOutcome } from "@/lib/services/jobs/jobs";
+import type { WorkerJob, JobOutcome } from "@/lib/services/jobs/jobs";
 import type { Closers } from "./closers";
 
 const IDLE_MS = 10 * 60 * 1000;
@@ -11,7 +11,7 @@ const HEAP_MB = 2048;
 
 /** `filename` is the built worker.ts. A thread that dies fails only its own job, and another takes its place. */
 export function startWorkers(filename: string, log: Logger, closers: Closers): Calculator {
-  const pool = new Piscina<Job, JobOutcome>({
+  const pool = new Piscina<WorkerJob, JobOutcome>({
     filename,
     minThreads: 0,
     // At least two, so that one long job does not hold up every other board.

@@ -5,20 +5,20 @@ export interface Providers {
   oidc: { issuer: string; clientId: string; clientSecret: string; name: string } | null;
 }
 
-export interface Portal {
+export interface RunningPortal {
   ctx: Context;
   providers: Providers;
 }
 
 // The server opens the database, and Next's routes are a separate bundle: this is how they share the one instance.
 const KEY = Symbol.for("assay.portal");
-const holder = globalThis as { [KEY]?: Portal };
+const holder = globalThis as { [KEY]?: RunningPortal };
 
-export function setPortal(portal: Portal | undefined): void {
+export function setPortal(portal: RunningPortal | undefined): void {
   holder[KEY] = portal;
 }
 
-export function currentPortal(): Portal {
+export function currentPortal(): RunningPortal {
   const portal = holder[KEY];
   if (!portal)
     throw new Error("The portal is not open. Start it with `npm start` or `assay serve`, not with `next`.");

@@ -1,4 +1,4 @@
-import type { Output } from "../attempt/logs";
+import type { LogWriter } from "../attempt/logs";
 import { type JobEnd, runJob } from "../sandboxes/run-job";
 import type { Job, Sandbox } from "../sandboxes/sandbox";
 import type { Preparation } from "./preparation";
@@ -16,7 +16,7 @@ export async function runErrand(
   sandbox: Sandbox,
   job: Job,
 ): Promise<ErrandEnd> {
-  const output: Output = logs.open("setup");
+  const output: LogWriter = logs.open("setup");
   let tail = Buffer.alloc(0);
   const onOutput = (chunk: Buffer) => {
     tail = Buffer.concat([tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);

@@ -6,7 +6,7 @@ import type { ErrandEnd } from "./errand";
 import { AgentFault } from "./fault";
 import type { Traffic } from "./traffic";
 
-export const ARCHIVE = "agent.tar";
+export const FETCHED_ARCHIVE = "agent.tar";
 
 export const FETCH_LIMITS: JobLimits = {
   timeSec: 600,
@@ -42,7 +42,7 @@ if ! fetch --depth=1 -- "$ADDRESS" "$COMMIT" 2>complaint; then
 fi
 [ "$(git cat-file -t "$COMMIT" 2>/dev/null)" = commit ] || exit ${NO_COMMIT}
 [ "$(git cat-file -t "$COMMIT:$FOLDER" 2>/dev/null)" = tree ] || exit ${NO_FOLDER}
-git archive --format=tar "$COMMIT:$FOLDER" >${ARCHIVE} || exit ${BAD_TREE}
+git archive --format=tar "$COMMIT:$FOLDER" >${FETCHED_ARCHIVE} || exit ${BAD_TREE}
 `;
 
 const NOT_PUBLIC = /repository '.*' not found|could not read Username|returned error: (401|403|404|410|451)/;

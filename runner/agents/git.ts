@@ -12,12 +12,12 @@ import { freezeUpload, type FrozenBundle, unpackBundle } from "@/lib/formats/bun
 import { handOver } from "../files/owner";
 import { removeTree } from "../files/remove";
 import { openProxy } from "../network/proxy";
-import { hostAndPort, placeOf } from "../network/rules";
+import { hostAndPort, destinationOf } from "../network/rules";
 import type { Door } from "../sandboxes/sandbox";
 import { Unsandboxed } from "../sandboxes/unsandboxed";
 import { runErrand } from "./errand";
 import { AgentFault } from "./fault";
-import { ARCHIVE, FETCH_LIMITS, FETCH_SCRIPT, fetchFailure } from "./git-script";
+import { FETCHED_ARCHIVE, FETCH_LIMITS, FETCH_SCRIPT, fetchFailure } from "./git-script";
 import type { Preparation } from "./preparation";
 import { Traffic } from "./traffic";
 
@@ -37,7 +37,7 @@ export async function fetchCommit(
   try {
     preparation.logs.note(`Fetching commit ${source.commit} from ${source.git}.`);
     await download(preparation, source, dir);
-    return await unpack(preparation, path.join(dir, ARCHIVE), destination).catch((cause: unknown) => {
+    return await unpack(preparation, path.join(dir, FETCHED_ARCHIVE), destination).catch((cause: unknown) => {
       if (!isRefusal(cause)) throw cause;
       const hint = /sub-folder|more than one/.test(cause.message)
         ? " To use one folder of a repository, name it when you submit."
@@ -51,7 +51,7 @@ export async function fetchCommit(
 
 async function download(preparation: Preparation, source: GitSource, dir: string): Promise<void> {
   const { request, logs, scratch } = preparation;
-  const host = hostAndPort(placeOf(new URL(source.git)));
+  const host = hostAndPort(destinationOf(new URL(source.git)));
   const traffic = new Traffic();
   const proxy = openProxy({
     policy: { network: "allow-list", allow: [host] },

@@ -1,10 +1,10 @@
 import type { RunnerSettings } from "@/lib/env/runner";
-import { hostAndPort, placeOf } from "../network/rules";
+import { hostAndPort, destinationOf } from "../network/rules";
 import { lastLines } from "../sandboxes/program";
 import { describeEnd } from "../sandboxes/run-job";
 import type { ErrandEnd } from "./errand";
 import { AgentFault } from "./fault";
-import { isOutage, type Traffic } from "./traffic";
+import { isOutageStatus, type Traffic } from "./traffic";
 
 const PROBE_TIMEOUT_MS = 15_000;
 
@@ -69,13 +69,13 @@ async function anIndexIsDown({ traffic, mirrors, signal }: Circumstances): Promi
     pageOf(mirrors.npm ?? "https://registry.npmjs.org", "-/ping"),
     pageOf(mirrors.pip ?? "https://pypi.org/simple", "pip/"),
   ];
-  for (const page of pages.filter((page) => traffic.reached.has(hostAndPort(placeOf(page))))) {
+  for (const page of pages.filter((page) => traffic.reached.has(hostAndPort(destinationOf(page))))) {
     const reply = await fetch(page, {
       redirect: "manual",
       signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]),
     }).catch(() => null);
     await reply?.body?.cancel();
-    if (!reply || isOutage(reply.status)) return true;
+    if (!reply || isOutageStatus(reply.status)) return true;
   }
   return false;
 }

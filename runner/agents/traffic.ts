@@ -1,4 +1,4 @@
-import type { Outcome } from "../network/proxy";
+import type { ConnectionOutcome } from "../network/proxy";
 import { hostAndPort } from "../network/rules";
 
 const MAX_KEPT = 100;
@@ -11,14 +11,14 @@ export class Traffic {
   /** The first sign that a host was down. */
   outage: string | null = null;
 
-  readonly record = ({ outcome, status = 0, reason = "", ...place }: Outcome): void => {
+  readonly record = ({ outcome, status = 0, reason = "", ...place }: ConnectionOutcome): void => {
     if (outcome === "unreachable") this.outage ??= reason;
     else if (outcome === "refused") keep(this.refusals, reason);
     else keep(this.reached, hostAndPort(place));
-    if (isOutage(status)) this.outage ??= `${hostAndPort(place)} answered ${status}.`;
+    if (isOutageStatus(status)) this.outage ??= `${hostAndPort(place)} answered ${status}.`;
   };
 }
 
-export const isOutage = (status: number) => status === 429 || status >= 500;
+export const isOutageStatus = (status: number) => status === 429 || status >= 500;
 
 const keep = (set: Set<string>, item: string) => set.size < MAX_KEPT && set.add(item);

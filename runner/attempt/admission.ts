@@ -1,13 +1,16 @@
 import type { RunRequest, SandboxName } from "@/lib/contracts/protocol";
 
-export interface Policy {
+export interface AdmissionPolicy {
   sandbox: SandboxName;
   trusted: readonly string[];
   advice: string | null;
 }
 
 /** Why this runner will not touch a request, or null if it will. Nothing has been fetched at this point. */
-export function whyRefused(request: RunRequest, { sandbox, trusted, advice }: Policy): string | null {
+export function whyRefused(
+  request: RunRequest,
+  { sandbox, trusted, advice }: AdmissionPolicy,
+): string | null {
   if (sandbox !== "none") return null;
   const refusal = (what: string) => `This runner has no sandbox, and ${what}. ${advice ?? ""}`.trim();
   if (request.sandboxed) return refusal("the run needs one");

@@ -12,18 +12,18 @@ import { mayPass } from "../portal/retry";
 import { Transfers } from "../portal/transfers";
 import { scrubJson } from "../scrub";
 import { storable } from "../text";
-import { openTrajectory } from "../trajectory";
+import { openRecorder } from "../trajectory";
 import { whyRefused } from "./admission";
 import { Findings } from "./findings";
-import type { Verdict } from "./verdict";
+import type { AttemptVerdict } from "./verdict";
 import type { Kept } from "./kept";
 import { Logs } from "./logs";
-import { Meter } from "./meter";
+import { UsageMeter } from "./meter";
 import { settleModels } from "./models";
 import { perform } from "./perform";
 import type { Interruption, Performance, Workshop } from "./performance";
 import { openingOf, reopen, reopeningOf } from "./restart";
-import { Secrets } from "./secrets";
+import { GrantedSecrets } from "./secrets";
 
 const MAX_DETAIL_CHARS = 2000;
 
@@ -44,7 +44,7 @@ interface Held {
 }
 
 /** One attempt, from its acceptance until the portal has heard how it ended. */
-export class Attempt implements Holding {
+export class LiveAttempt implements Holding {
   // Each of these ends more than the one before.
   private readonly working = new AbortController();
   private readonly saving = new AbortController();
@@ -158,7 +158,7 @@ export class Attempt implements Holding {
     const { attempt } = request;
     const { signal } = this.working;
     const dir = path.join(shop.workDir, attempt);
-    const secrets = new Secrets(request.grant);
+    const secrets = new GrantedSecrets(request.grant);
     const { scrubber } = secrets;
     const logs = new Logs(
       (data) => reporter.emit("run.log", data),
@@ -178,10 +178,10 @@ export class Attempt implements Holding {
       signal,
       saving: this.saving.signal,
       timings: {},
-      meter: new Meter(request, reporter),
+      meter: new UsageMeter(request, reporter),
       transfers,
       findings: new Findings(reporter, transfers, scrubber),
-      trajectory: await openTrajectory({
+      trajectory: await openRecorder({
         ...shop,
         dir: kept.trajectory,
         attempt,
@@ -193,7 +193,7 @@ export class Attempt implements Holding {
     };
   }
 
-  private async reachVerdict(performance: Performance): Promise<Verdict> {
+  private async reachVerdict(performance: Performance): Promise<AttemptVerdict> {
     const { request, policy, slots, gpus, signal, dir, log } = performance;
     try {
       const refusal = whyRefused(request, policy);

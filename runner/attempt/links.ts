@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readlinkSync, renameSync, writeFileSync } from 
 import path from "node:path";
 import { isWithin } from "@/lib/formats/paths";
 import { shellWord } from "@/lib/formats/shell";
-import { pacer } from "../files/entries";
+import { stepPacer } from "../files/entries";
 import { removeTree } from "../files/remove";
 
 const SCRIPT = ".assay-links.sh";
@@ -43,7 +43,7 @@ export async function passLinksOn(logs: string, shown: string): Promise<void> {
 
 async function findLinks(root: string): Promise<{ name: string; target: string }[]> {
   const links = [];
-  const pace = pacer();
+  const pace = stepPacer();
   const folders = [""];
   for (const folder of folders) {
     if (links.length >= MAX_LINKS) break;

@@ -1,5 +1,5 @@
 import { type LogSource, MAX_LOG_EVENT_CHARS } from "@/lib/contracts/protocol";
-import type { Progress } from "../portal/progress";
+import type { AttemptProgress } from "../portal/progress";
 import type { EventData } from "../portal/reporter";
 import { Scrubber } from "../scrub";
 import { piecesOf, storable } from "../text";
@@ -9,7 +9,7 @@ const BATCH_MS = 250;
 /** With more than this waiting for the disk, a command's output is not read. */
 const BACKLOG_CHARS = 1024 * 1024;
 
-export interface Output {
+export interface LogWriter {
   /** A promise asks the writer to wait for it. It never rejects. */
   write(chunk: Buffer): Promise<void> | undefined;
   end(): void;
@@ -30,7 +30,7 @@ export class Logs {
     private readonly emit: (data: EventData<"run.log">) => Promise<void>,
     private readonly scrubber = new Scrubber(),
     /** What an earlier life of the runner has spooled. */
-    private readonly before: Progress["logs"] = { sequence: 0, bytes: {} },
+    private readonly before: AttemptProgress["logs"] = { sequence: 0, bytes: {} },
   ) {
     this.sequence = before.sequence;
   }
@@ -40,7 +40,7 @@ export class Logs {
     this.take(source, Buffer.from(`${this.scrubber.text(line)}\n`));
   }
 
-  open(source: LogSource): Output {
+  open(source: LogSource): LogWriter {
     const scrubbing = this.scrubber.stream();
     return {
       write: (chunk) => {

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { ModelCall } from "@/lib/contracts/models";
 import type { AgentEnd, RunRequest, Usage } from "@/lib/contracts/protocol";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import type { Reporter } from "../portal/reporter";
 import { Turns } from "../turns";
 
@@ -14,7 +14,7 @@ const either = (a: number | null, b: number | null, join: (a: number, b: number)
   a === null || b === null ? (a ?? b) : join(a, b);
 
 /** What the agent has used, on top of what it had when this life of the runner began. */
-export class Meter extends EventEmitter<{ charged: [ModelCall] }> {
+export class UsageMeter extends EventEmitter<{ charged: [ModelCall] }> {
   private before: Reading;
   private read: (() => Reading) | null = null;
   private readonly calls: ModelCall[] = [];
@@ -64,7 +64,7 @@ export class Meter extends EventEmitter<{ charged: [ModelCall] }> {
     return this.reports.take(() => this.reporter.emit("run.usage", { usage: this.usage, agentEnd }));
   }
 
-  async reportEveryPeriod(clock: Clock, signal: AbortSignal): Promise<void> {
+  async reportEveryPeriod(clock: RunnerClock, signal: AbortSignal): Promise<void> {
     for (let reported = this.usage.usedSec; ;) {
       await clock.sleep(PERIOD_MS, signal);
       if (signal.aborted) return;

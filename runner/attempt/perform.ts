@@ -12,15 +12,15 @@ import { runAgent } from "./agent";
 import { Bench } from "./bench";
 import { grade } from "../graders";
 import { monitored } from "../graders/rubric/monitor";
-import type { Verdict } from "./verdict";
+import type { AttemptVerdict } from "./verdict";
 import { announceStart, type Performance, timed } from "./performance";
 import type { Opening } from "./restart";
 import { saveWork } from "./save";
 import { sendStart, setStartAside } from "./start";
-import { readTask, type Task } from "./task";
+import { readTaskFolder, type Task } from "./task";
 
 /** An attempt's steps, from fetching to the verdict. Whatever it throws is our fault and not the lab's. */
-export function perform(performance: Performance, opening: Opening, gpus: Device[]): Promise<Verdict> {
+export function perform(performance: Performance, opening: Opening, gpus: Device[]): Promise<AttemptVerdict> {
   const { request, sandbox, tasks, transfers, timings, signal } = performance;
   const { limits, inspector, workspace } = request;
   if (inspector && workspace) return inspect(performance, inspector, workspace);
@@ -30,7 +30,7 @@ export function perform(performance: Performance, opening: Opening, gpus: Device
       await handOver(destination, sandbox.owner);
     });
   return tasks.use(request.taskVersion, { fill, signal }, async (taskDir) => {
-    const task = await readTask(taskDir, request.task);
+    const task = await readTaskFolder(taskDir, request.task);
     if (task.spec.gpus > limits.gpus)
       throw new Error(
         `The task needs ${counted(task.spec.gpus, "GPU")}, and the run was given ${limits.gpus}.`,
@@ -44,7 +44,7 @@ async function carryOut(
   task: Task,
   opening: Opening,
   gpus: Device[],
-): Promise<Verdict> {
+): Promise<AttemptVerdict> {
   const { request, sandbox, settings, secrets, logs, timings, signal, dir } = performance;
   const { limits } = request;
   const { scrubber } = secrets;
@@ -73,7 +73,11 @@ async function restore(performance: Performance, bench: Bench, hash: string): Pr
 }
 
 /** Runs the agent and saves its work. Gives the copy to grade, or a verdict if there can be none. */
-async function produce(performance: Performance, bench: Bench, { step }: Opening): Promise<string | Verdict> {
+async function produce(
+  performance: Performance,
+  bench: Bench,
+  { step }: Opening,
+): Promise<string | AttemptVerdict> {
   const { request, tasks, transfers, secrets, timings, dir } = performance;
   const missing = await secrets.load(transfers);
   if (step === "save") {

@@ -2,26 +2,26 @@ import type { RunRequest, Timings } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { stopwatch } from "../clock";
 import type { GpuPool } from "../gpus/pool";
-import type { Link } from "../portal/client";
+import type { PortalLink } from "../portal/client";
 import type { Reporter } from "../portal/reporter";
 import type { Transfers } from "../portal/transfers";
 import type { Sandbox } from "../sandboxes/sandbox";
 import type { TaskCache } from "../task-cache";
-import type { Trajectory } from "../trajectory";
+import type { TrajectoryRecorder } from "../trajectory";
 import type { Turns } from "../turns";
-import type { Policy } from "./admission";
+import type { AdmissionPolicy } from "./admission";
 import type { Findings } from "./findings";
-import type { Verdict } from "./verdict";
+import type { AttemptVerdict } from "./verdict";
 import type { Kept } from "./kept";
 import type { Logs } from "./logs";
-import type { Meter } from "./meter";
-import type { Secrets } from "./secrets";
+import type { UsageMeter } from "./meter";
+import type { GrantedSecrets } from "./secrets";
 
 /** What all of a runner's attempts share. */
-export interface Workshop extends Link {
+export interface Workshop extends PortalLink {
   settings: RunnerSettings;
   sandbox: Sandbox;
-  policy: Policy;
+  policy: AdmissionPolicy;
   slots: Turns;
   gpus: GpuPool;
   /** Unpacked tasks and prepared agents. */
@@ -35,7 +35,7 @@ export interface Workshop extends Link {
   preface?: string;
 }
 
-export type Interruption = Exclude<Verdict, { status: "graded" }>;
+export type Interruption = Exclude<AttemptVerdict, { status: "graded" }>;
 
 /** What one attempt's steps share. */
 export interface Performance extends Workshop {
@@ -45,11 +45,11 @@ export interface Performance extends Workshop {
   kept: Kept;
   transfers: Transfers;
   reporter: Reporter;
-  secrets: Secrets;
+  secrets: GrantedSecrets;
   logs: Logs;
-  meter: Meter;
+  meter: UsageMeter;
   findings: Findings;
-  trajectory: Trajectory;
+  trajectory: TrajectoryRecorder;
   /** Filled in step by step, so that an attempt which ends early still reports those it took. */
   timings: Timings;
   /** Ends the work. */

@@ -4,13 +4,13 @@ import { removeTree } from "../files/remove";
 import type { Transfers } from "../portal/transfers";
 import { turnFolders } from "../stages/record";
 import type { Bench } from "./bench";
-import type { Verdict } from "./verdict";
+import type { AttemptVerdict } from "./verdict";
 import { recordLinks } from "./links";
 import type { Performance } from "./performance";
 import { tidyWorkspace } from "./tidy";
 
 /** Saves what the agent left. Gives the copy to grade, or a verdict if there can be none. It is safe to repeat. */
-export async function saveWork(performance: Performance, bench: Bench): Promise<string | Verdict> {
+export async function saveWork(performance: Performance, bench: Bench): Promise<string | AttemptVerdict> {
   const { kept, logs, trajectory, saving } = performance;
   const transfers = performance.transfers.until(saving);
   for (const notice of await tidyWorkspace(kept.logs, bench.room())) logs.note(`In ASSAY_LOGS: ${notice}`);

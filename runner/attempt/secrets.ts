@@ -4,7 +4,7 @@ import type { Transfers } from "../portal/transfers";
 import { Scrubber } from "../scrub";
 
 /** The lab's secrets that an attempt was granted. They are fetched under its lease, and never written down. */
-export class Secrets {
+export class GrantedSecrets {
   readonly scrubber = new Scrubber();
   readonly #values = new Map<string, string>();
   readonly #keys: [provider: string, name: string][];

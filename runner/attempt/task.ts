@@ -28,7 +28,7 @@ export interface Task {
 }
 
 /** Throws with the reason if this runner cannot run it. */
-export async function readTask(dir: string, slug: string): Promise<Task> {
+export async function readTaskFolder(dir: string, slug: string): Promise<Task> {
   const has = (name: string) => existsSync(path.join(dir, name));
   const read = (name: string) => (has(name) ? readFile(path.join(dir, name)) : null);
   const manifest = await read(TASK_MANIFEST);

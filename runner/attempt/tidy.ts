@@ -2,7 +2,7 @@ import { chmodSync, lstatSync } from "node:fs";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { hasCode } from "@/lib/contracts/errors";
 import { quoteAll } from "@/lib/formats/wording";
-import { listFolder, pacer } from "../files/entries";
+import { childPaths, stepPacer } from "../files/entries";
 import { removeTree } from "../files/remove";
 
 export interface Room {
@@ -24,7 +24,7 @@ interface Node {
  * runaway wrote goes first, so that the work done before it is still graded. Gives a notice of what went.
  */
 export async function tidyWorkspace(dir: string, room: Room): Promise<string[]> {
-  const root = await survey(Buffer.from(dir), 0, pacer());
+  const root = await survey(Buffer.from(dir), 0, stepPacer());
   const removed = thin(root, room.entries + 1);
 
   const files = [...descendants(root)].filter(({ bytes }) => bytes > 0);
@@ -35,14 +35,14 @@ export async function tidyWorkspace(dir: string, room: Room): Promise<string[]> 
     removed.push(file);
   }
 
-  const pace = pacer();
+  const pace = stepPacer();
   for (const { path } of removed) await removeTree(path).then(pace);
   if (removed.length === 0) return [];
   const names = removed.slice(0, 5).map(({ path }) => path.subarray(root.path.length + 1).toString());
   return [`Left out of the workspace, because it was too large to save: ${quoteAll(names, removed.length)}.`];
 }
 
-async function survey(path: Buffer, depth: number, pace: ReturnType<typeof pacer>): Promise<Node> {
+async function survey(path: Buffer, depth: number, pace: ReturnType<typeof stepPacer>): Promise<Node> {
   await pace();
   const node: Node = { path, bytes: 0, changedMs: 0, entries: 1, children: [] };
   let stats;
@@ -60,7 +60,7 @@ async function survey(path: Buffer, depth: number, pace: ReturnType<typeof pacer
     if (!(stats.mode & 0o400)) chmodSync(path, (stats.mode & 0o777) | 0o400);
   } else if (stats.isDirectory() && depth <= WORKSPACE_LIMITS.maxDepth) {
     if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o700);
-    for (const child of listFolder(path)) node.children.push(await survey(child, depth + 1, pace));
+    for (const child of childPaths(path)) node.children.push(await survey(child, depth + 1, pace));
     node.entries += node.children.reduce((sum, { entries }) => sum + entries, 0);
   }
   return node;

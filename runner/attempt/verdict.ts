@@ -1,6 +1,6 @@
 import type { GradeNotes } from "@/lib/contracts/findings";
 import type { RawResults } from "@/lib/scoring/types";
 
-export type Verdict =
+export type AttemptVerdict =
   | { status: "graded"; results: RawResults; notes?: GradeNotes }
   | { status: "failed" | "infrastructure"; detail: string; stopped?: true; needsLab?: true };

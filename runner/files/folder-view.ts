@@ -8,7 +8,7 @@ import { decodeText } from "@/lib/formats/text";
 
 const ABSENT = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "EACCES", "ERR_INVALID_ARG_VALUE"];
 
-export interface Item {
+export interface FolderChild {
   /** Its path in the folder, with slashes. */
   name: string;
   isFolder: boolean;
@@ -24,15 +24,15 @@ function orNull(error: unknown): null {
  * The plain files and folders of a folder that an agent has written, and in which nothing runs any more. Whatever
  * lies outside it, by any path or link, is not there.
  */
-export class FolderView {
+export class AgentFolder {
   private constructor(private readonly root: string) {}
 
-  static async of(dir: string): Promise<FolderView> {
-    return new FolderView(await realpath(dir));
+  static async of(dir: string): Promise<AgentFolder> {
+    return new AgentFolder(await realpath(dir));
   }
 
   /** Its `name` is where the links on the way lead. */
-  async find(name: string): Promise<Item | null> {
+  async find(name: string): Promise<FolderChild | null> {
     const real = await realpath(path.join(this.root, name)).catch(orNull);
     if (real === null || !isWithin(real, this.root)) return null;
     return this.itemAt(path.relative(this.root, real));
@@ -62,7 +62,10 @@ export class FolderView {
   }
 
   /** What lies below a folder that `find` gave, shallowest first. Links are left out. */
-  async *walk(from: Item, enters: (folder: Item) => boolean = () => true): AsyncGenerator<Item> {
+  async *walk(
+    from: FolderChild,
+    enters: (folder: FolderChild) => boolean = () => true,
+  ): AsyncGenerator<FolderChild> {
     const folders = [from.name];
     for (const folder of folders) {
       const names = await readdir(path.join(this.root, folder)).catch(orNull);
@@ -75,7 +78,7 @@ export class FolderView {
     }
   }
 
-  private async itemAt(name: string): Promise<Item | null> {
+  private async itemAt(name: string): Promise<FolderChild | null> {
     const stats = await lstat(path.join(this.root, name)).catch(orNull);
     if (!stats?.isFile() && !stats?.isDirectory()) return null;
     return { name, isFolder: stats.isDirectory(), bytes: stats.size };

@@ -1,6 +1,6 @@
 import { chmodSync, closeSync, constants, lstatSync, openSync, readlinkSync, type Stats } from "node:fs";
 import { hasCode } from "@/lib/contracts/errors";
-import { listFolder, pacer } from "./entries";
+import { childPaths, stepPacer } from "./entries";
 
 export interface Footprint {
   bytes: number;
@@ -19,7 +19,7 @@ export const sizeOf = (stats: Stats) => Math.max(stats.size, stats.blocks * 512)
 export async function measure(roots: readonly string[], maxEntries = Infinity): Promise<Footprint> {
   const total = { bytes: 0, entries: 0, bottomless: false };
   const counted = new Set<string>();
-  const pace = pacer();
+  const pace = stepPacer();
   const pending: Buffer[] = roots.map((root) => Buffer.from(root));
   for (let entry = pending.pop(); entry && total.entries <= maxEntries; entry = pending.pop()) {
     await pace();
@@ -32,7 +32,7 @@ export async function measure(roots: readonly string[], maxEntries = Infinity): 
       counted.add(identity);
       if (!stats.isDirectory()) continue;
       if ((stats.mode & 0o500) !== 0o500) unlock(entry, stats.mode);
-      for (const child of listFolder(entry)) {
+      for (const child of childPaths(entry)) {
         total.entries++;
         pending.push(child);
       }

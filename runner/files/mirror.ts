@@ -17,7 +17,7 @@ import { copyFile } from "node:fs/promises";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { hasCode } from "@/lib/contracts/errors";
 import { formatBytes, quoteAll } from "@/lib/formats/wording";
-import { pacer } from "./entries";
+import { stepPacer } from "./entries";
 import { removeTree } from "./remove";
 
 /** A write through a memory map changes a file's times only once in each period of the kernel's write-back. */
@@ -45,7 +45,7 @@ const signatureOf = (stats: BigIntStats) =>
  */
 export class Mirror {
   private readonly root: Copied = { signature: "folder", children: new Map() };
-  private readonly pace = pacer();
+  private readonly pace = stepPacer();
   private largestBytes = Infinity;
   private leftOut: string[] = [];
   private seen = { bytes: 0, entries: 0 };

@@ -1,5 +1,5 @@
 import { chmodSync, lchownSync, lstatSync, type Stats, unlinkSync } from "node:fs";
-import { listFolder, pacer } from "./entries";
+import { childPaths, stepPacer } from "./entries";
 
 export interface Owner {
   uid: number;
@@ -8,13 +8,13 @@ export interface Owner {
 
 /** A folder is visited before it is listed, and no link is followed. */
 async function visitAll(root: string, visit: (entry: Buffer, stats: Stats) => void): Promise<void> {
-  const pace = pacer();
+  const pace = stepPacer();
   const pending: Buffer[] = [Buffer.from(root)];
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     await pace();
     const stats = lstatSync(entry);
     visit(entry, stats);
-    if (stats.isDirectory()) for (const child of listFolder(entry)) pending.push(child);
+    if (stats.isDirectory()) for (const child of childPaths(entry)) pending.push(child);
   }
 }
 

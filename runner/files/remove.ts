@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, lstatSync, renameSync, rmdirSync, unlinkSync } from "node:fs";
-import { listFolder, pacer } from "./entries";
+import { childPaths, stepPacer } from "./entries";
 
 /** Leaves room for one more name within macOS's limit of 1,024 bytes a path. */
 const MAX_DESCENT_BYTES = 384;
@@ -15,10 +15,10 @@ export async function removeTree(root: string | Buffer): Promise<void> {
   if (!stats) return;
   if (!stats.isDirectory()) return unlinkSync(top);
 
-  const pace = pacer();
+  const pace = stepPacer();
   const branches = [top];
   async function empty(dir: Buffer): Promise<void> {
-    for (const entry of listFolder(dir)) {
+    for (const entry of childPaths(dir)) {
       await pace();
       if (!lstatSync(entry).isDirectory()) {
         unlinkSync(entry);

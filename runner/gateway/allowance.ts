@@ -5,7 +5,7 @@ const MINUTE_MS = 60_000;
 const AHEAD = { minutes: 20, least: 0.05, most: 0.25 };
 
 /** The part of the run's cap that the portal has set aside for this attempt. Amounts are in billionths. */
-export class Allowance {
+export class AllowanceAccount {
   granted = 0;
   ceiling: number;
   /** Counts the portal's answers. */

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { toNanoUsd } from "@/lib/contracts/models";
 import { abortable } from "../abortable";
-import { Allowance } from "./allowance";
+import { AllowanceAccount } from "./allowance";
 import { Denial } from "./denial";
 import type { Holds } from "./holds";
 import type { GatewayOptions } from "./options";
@@ -22,11 +22,11 @@ export interface Reservation {
 }
 
 /** Keeps what is spent, and what the calls in flight may cost, within the allowance. Amounts are in billionths. */
-export class Budget {
+export class SpendingGuard {
   readonly cap: number | null;
   /** Settles once the portal has said what the run's other attempts hold. */
   readonly ready: Promise<unknown>;
-  private readonly allowance: Allowance | null;
+  private readonly allowance: AllowanceAccount | null;
   private readonly events = new EventEmitter();
   private held = 0;
   private over = false;
@@ -38,7 +38,7 @@ export class Budget {
     private readonly holds: Holds,
   ) {
     this.cap = options.capUsd === null ? null : toNanoUsd(options.capUsd);
-    this.allowance = this.cap === null ? null : new Allowance(this.cap, options);
+    this.allowance = this.cap === null ? null : new AllowanceAccount(this.cap, options);
     this.ready = Promise.allSettled([this.allowance?.draw(spent)]);
   }
 
@@ -78,7 +78,11 @@ export class Budget {
     if (this.allowance) this.allowance.closed = true;
   }
 
-  private async admit(quote: Quote, allowance: Allowance, signal: AbortSignal): Promise<Reservation | null> {
+  private async admit(
+    quote: Quote,
+    allowance: AllowanceAccount,
+    signal: AbortSignal,
+  ): Promise<Reservation | null> {
     const { answers } = allowance;
     for (;;) {
       signal.throwIfAborted();
@@ -99,7 +103,7 @@ export class Budget {
   }
 
   /** Ends early when a call does, since what that gives back may be enough. */
-  private async draw(allowance: Allowance, need: number, signal: AbortSignal): Promise<void> {
+  private async draw(allowance: AllowanceAccount, need: number, signal: AbortSignal): Promise<void> {
     const over = new AbortController();
     const hold = this.holds.open();
     void this.options.clock.sleep(PATIENCE_MS, over.signal).then(() => {

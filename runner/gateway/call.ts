@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { promptTokens, toUsd } from "@/lib/contracts/models";
-import type { Dialect, Output } from "./apis/dialect";
+import type { Dialect, OutputLimit } from "./apis/dialect";
 import { serialize } from "./body";
 import type { Reservation } from "./budget";
 import { Denial } from "./denial";
@@ -9,9 +9,9 @@ import { countOf, type Json, objectOf, parseObject } from "./json";
 import { sendMetered } from "./metered";
 import type { Parts } from "./parts";
 import { boundPrompt, cachesForAnHour, HIDDEN_TOKENS, type PromptBound } from "./prompt";
-import { Provider, type Route } from "./provider";
-import { quoteFor, type Terms } from "./quote";
-import { type Outcome, type Refused, relayReply, writeHead } from "./relay";
+import { Provider, type ProviderRoute } from "./provider";
+import { quoteFor, type QuoteTerms } from "./quote";
+import { type RelayOutcome, type Refused, relayReply, writeHead } from "./relay";
 import { trialPasses } from "./trial";
 
 /** Anthropic calls its count an estimate. */
@@ -27,7 +27,7 @@ export class Call {
   constructor(
     private readonly parts: Parts,
     private readonly dialect: Dialect,
-    private readonly route: Route,
+    private readonly route: ProviderRoute,
     private readonly body: Json,
     private readonly agent: ServerResponse,
   ) {
@@ -88,7 +88,7 @@ export class Call {
     );
   }
 
-  private limited(output: Output, limit: number): Json {
+  private limited(output: OutputLimit, limit: number): Json {
     const { maxInputTokens, maxOutputTokens } = this.route.model.price;
     // Where prompt and reply share one window, a server refuses a limit that is all of it.
     const wholeWindow = output.asked === null && limit === maxOutputTokens && limit >= maxInputTokens;
@@ -97,7 +97,7 @@ export class Call {
   }
 
   /** A bound by bytes is several times too high. It is worth a closer one only when that would hold the call back. */
-  private async promptSize(terms: Terms, { tokens, visible }: PromptBound): Promise<number> {
+  private async promptSize(terms: QuoteTerms, { tokens, visible }: PromptBound): Promise<number> {
     const { budget } = this.parts;
     const rough = quoteFor(terms, tokens);
     if (budget.cap === null || rough.costAt(0) === 0) return tokens;
@@ -120,7 +120,7 @@ export class Call {
   }
 
   /** Only a 402 ends the run. After a 400 it has money for other calls, and goes on. */
-  private denial(terms: Terms, bound: PromptBound, prompt: number): Denial {
+  private denial(terms: QuoteTerms, bound: PromptBound, prompt: number): Denial {
     const { left, cap } = this.parts.budget;
     const cheapest = (tokens: number) => {
       const quote = quoteFor(terms, tokens);
@@ -137,7 +137,7 @@ export class Call {
     return new Denial(402, "budget_exhausted", `The run's budget is used up. ${sums}`);
   }
 
-  private async tryOnce(bytes: Buffer, reservation: Reservation, hideUsage: boolean): Promise<Outcome> {
+  private async tryOnce(bytes: Buffer, reservation: Reservation, hideUsage: boolean): Promise<RelayOutcome> {
     const { budget, keys, clock, options, counted } = this.parts;
     const { agent, body, dialect, route, hold } = this;
     const reader = dialect.reader();

@@ -1,11 +1,11 @@
 import { type PricedModel, providerOf } from "@/lib/contracts/models";
 import type { Dialect } from "./apis/dialect";
 import { serialize } from "./body";
-import { Budget } from "./budget";
+import { SpendingGuard } from "./budget";
 import { Holds } from "./holds";
-import { Journal } from "./journal";
+import { CallJournal } from "./journal";
 import { type Json, parseObject } from "./json";
-import { Keys } from "./keys";
+import { ProviderKeys } from "./keys";
 import { sendMetered } from "./metered";
 import { onlyOnce } from "./notes";
 import type { GatewayOptions } from "./options";
@@ -13,7 +13,7 @@ import type { Parts } from "./parts";
 import { boundPrompt } from "./prompt";
 import { Provider } from "./provider";
 import { quoteFor } from "./quote";
-import { type Outcome, readWhole } from "./relay";
+import { type RelayOutcome, readWholeReply } from "./relay";
 import { Upstream } from "./upstream";
 
 export type DirectOptions = Pick<
@@ -21,8 +21,8 @@ export type DirectOptions = Pick<
   "upstreams" | "keys" | "allowance" | "capUsd" | "dir" | "clock" | "onCall" | "note"
 >;
 
-export type Sent =
-  | Exclude<Outcome, { kind: "served" }>
+export type DirectOutcome =
+  | Exclude<RelayOutcome, { kind: "served" }>
   /** `lowered`: the money left did not pay for the limit on output that was asked for. */
   | { kind: "served"; body: Json; lowered: boolean; reasoned: boolean }
   | { kind: "timed-out" }
@@ -45,12 +45,16 @@ export class DirectGateway {
   ) {}
 
   static async open(options: DirectOptions): Promise<DirectGateway> {
-    const keys = new Keys((fresh) => options.keys(fresh));
+    const keys = new ProviderKeys((fresh) => options.keys(fresh));
     await keys.load(false);
-    const journal = await Journal.open(options.dir, (call) => options.onCall(call));
+    const journal = await CallJournal.open(options.dir, (call) => options.onCall(call));
     // No agent's clock runs here, so nobody needs to hear of a wait.
     const holds = new Holds(() => undefined);
-    const budget = new Budget({ ...options, onExhausted: () => undefined }, journal.spentNanoUsd, holds);
+    const budget = new SpendingGuard(
+      { ...options, onExhausted: () => undefined },
+      journal.spentNanoUsd,
+      holds,
+    );
     const noteOnce = onlyOnce((line) => options.note(line));
     const { clock } = options;
     return new DirectGateway(options, {
@@ -64,7 +68,7 @@ export class DirectGateway {
     });
   }
 
-  get keys(): Keys {
+  get keys(): ProviderKeys {
     return this.parts.keys;
   }
 
@@ -72,7 +76,7 @@ export class DirectGateway {
     return this.parts.journal.spentNanoUsd;
   }
 
-  async send({ model, dialect, body, timeoutMs, signal }: Sending): Promise<Sent> {
+  async send({ model, dialect, body, timeoutMs, signal }: Sending): Promise<DirectOutcome> {
     const { parts } = this;
     dialect.restrict(body, model.id, () => undefined);
     const output = dialect.output(body, model.id);
@@ -102,7 +106,7 @@ export class DirectGateway {
     try {
       const { outcome, call } = await sendMetered(parts, { model, reservation, reader, gone: signal }, () =>
         provider.send(dialect.path, serialize(body), (reply) =>
-          readWhole(reply, reader, (whole) => (text = parts.keys.hide(whole))),
+          readWholeReply(reply, reader, (whole) => (text = parts.keys.hide(whole))),
         ),
       );
       if (outcome.kind !== "served") return over.signal.aborted ? { kind: "timed-out" } : outcome;

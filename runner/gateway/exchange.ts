@@ -1,6 +1,6 @@
 import type { Tokens } from "@/lib/contracts/models";
 
-export type Api = "chat" | "responses" | "messages";
+export type ModelApi = "chat" | "responses" | "messages";
 
 export interface ToolCall {
   id: string;
@@ -17,7 +17,7 @@ export interface AssistantMessage {
   toolCalls: ToolCall[];
 }
 
-export type Message =
+export type ModelMessage =
   | { role: "system" | "user"; text: string }
   | AssistantMessage
   | { role: "tool"; callId: string; text: string };
@@ -26,11 +26,11 @@ export type Message =
 export interface Exchange {
   /** That of its `ModelCall`. */
   sequence: number;
-  api: Api;
+  api: ModelApi;
   /** provider/model */
   model: string;
   /** All that was sent, instructions first. A reply that is sent back is one message here too. */
-  messages: Message[];
+  messages: ModelMessage[];
   /** The provider holds the earlier messages, so `messages` has only the instructions and what is new. */
   continues: boolean;
   /** The tools offered, as they were sent. */

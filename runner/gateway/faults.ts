@@ -79,7 +79,7 @@ export function troubleOf(provider: string, answered: number, error: Json): Trou
 
 const PAUSE_MS = { first: 1000, longest: 60_000, longestAsked: 300_000 };
 
-export function pauseMs(failures: number, headers: IncomingHttpHeaders, now: Date): number {
+export function providerPauseMs(failures: number, headers: IncomingHttpHeaders, now: Date): number {
   const after = headers["retry-after"] ?? "";
   const asked =
     Number(headers["retry-after-ms"]) || Number(after) * 1000 || Date.parse(after) - now.getTime() || 0;

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { providerOf } from "@/lib/contracts/models";
-import { Budget } from "./budget";
+import { SpendingGuard } from "./budget";
 import { CountedPrompts } from "./counted-prompts";
 import { Holds } from "./holds";
-import { hasJournal, Journal } from "./journal";
-import { Keys } from "./keys";
+import { hasJournal, CallJournal } from "./journal";
+import { ProviderKeys } from "./keys";
 import { onlyOnce } from "./notes";
 import type { Gateway, GatewayOptions } from "./options";
 import { STATUS_PATH } from "./routes";
@@ -21,11 +21,11 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
   const unlisted = grant.models.map(({ id }) => providerOf(id)).find((name) => !options.upstreams.has(name));
   if (unlisted) throw new Error(`This runner's ASSAY_UPSTREAMS does not list ${unlisted}.`);
 
-  const keys = new Keys((fresh) => options.keys(fresh));
+  const keys = new ProviderKeys((fresh) => options.keys(fresh));
   await keys.load(false);
-  const journal = await Journal.open(options.dir, (call) => options.onCall(call));
+  const journal = await CallJournal.open(options.dir, (call) => options.onCall(call));
   const holds = new Holds((trouble) => options.onTrouble(trouble));
-  const budget = new Budget(options, journal.spentNanoUsd, holds);
+  const budget = new SpendingGuard(options, journal.spentNanoUsd, holds);
   const noteOnce = onlyOnce((line) => options.note(line));
   const token = `assay-${randomBytes(24).toString("hex")}`;
   const server = new Server(
@@ -72,7 +72,7 @@ export async function settleGateway(
 ): Promise<void> {
   // With no record of what was spent, nothing can be given back.
   if (!hasJournal(options.dir)) return;
-  const journal = await Journal.open(options.dir, (call) => options.onCall(call));
+  const journal = await CallJournal.open(options.dir, (call) => options.onCall(call));
   await journal.close();
   const { spentNanoUsd } = journal;
   await options.allowance({ wantNanoUsd: spentNanoUsd, spentNanoUsd });

@@ -20,7 +20,7 @@ export const hasJournal = (dir: string) => existsSync(fileIn(dir));
 export type Charge = Omit<ModelCall, "sequence">;
 
 /** An attempt's calls on disk: each is written before it is sent, so a runner that dies forgets no money. */
-export class Journal {
+export class CallJournal {
   spentNanoUsd = 0;
   private sends = 0;
   private sequence = 0;
@@ -37,9 +37,9 @@ export class Journal {
   ) {}
 
   /** Charges in full the calls that the last runner left unended, and tells those that it left untold. */
-  static async open(dir: string, onCall: (call: ModelCall) => Promise<void>): Promise<Journal> {
+  static async open(dir: string, onCall: (call: ModelCall) => Promise<void>): Promise<CallJournal> {
     await mkdir(dir, { recursive: true });
-    const journal = new Journal(await open(fileIn(dir), "a+", 0o600), onCall);
+    const journal = new CallJournal(await open(fileIn(dir), "a+", 0o600), onCall);
     const text = await journal.file.readFile("utf8");
     journal.torn = text !== "" && !text.endsWith("\n");
     for (const line of text.split("\n")) {

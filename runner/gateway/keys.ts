@@ -6,7 +6,7 @@ const MARK = "[secret key]";
 const SHORTEST = 8;
 
 /** The providers' keys, and the means to keep them from the agent. */
-export class Keys {
+export class ProviderKeys {
   private current: Record<string, string> = {};
   private readonly everHeld = new Set<string>();
   private readonly scrubber = new Scrubber();

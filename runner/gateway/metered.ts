@@ -3,7 +3,7 @@ import { NO_TOKENS, type Reader } from "./apis/dialect";
 import type { Reservation } from "./budget";
 import type { Charge } from "./journal";
 import type { Parts } from "./parts";
-import type { Outcome } from "./relay";
+import type { RelayOutcome } from "./relay";
 
 type Books = Pick<Parts, "journal" | "noteOnce">;
 
@@ -18,8 +18,8 @@ interface Sending {
 export async function sendMetered(
   parts: Books,
   sending: Sending,
-  send: () => Promise<Outcome>,
-): Promise<{ outcome: Outcome; call: ModelCall | null }> {
+  send: () => Promise<RelayOutcome>,
+): Promise<{ outcome: RelayOutcome; call: ModelCall | null }> {
   const { journal } = parts;
   const { model, reservation, gone } = sending;
   let call: ModelCall | null = null;

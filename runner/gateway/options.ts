@@ -1,6 +1,6 @@
 import type { Allowance, AllowanceRequest, Grant } from "@/lib/contracts/grant";
 import type { ModelCall } from "@/lib/contracts/models";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import type { Door } from "../sandboxes/sandbox";
 import type { Exchange } from "./exchange";
 
@@ -24,7 +24,7 @@ export interface GatewayOptions {
   capUsd: number | null;
   /** For this attempt alone. It must survive a restart of the runner. */
   dir: string;
-  clock: Clock;
+  clock: RunnerClock;
   secondsLeft(): number;
   /** Resolves once the call is safely stored. After a restart a call may be told again, under its sequence. */
   onCall(call: ModelCall): Promise<void>;

@@ -1,19 +1,19 @@
-import type { Clock } from "../clock";
-import type { Budget } from "./budget";
+import type { RunnerClock } from "../clock";
+import type { SpendingGuard } from "./budget";
 import type { CountedPrompts } from "./counted-prompts";
 import type { Holds } from "./holds";
-import type { Journal } from "./journal";
-import type { Keys } from "./keys";
+import type { CallJournal } from "./journal";
+import type { ProviderKeys } from "./keys";
 import type { GatewayOptions } from "./options";
 import type { Upstream } from "./upstream";
 
 /** What all the calls of one attempt share. */
 export interface Parts {
   options: GatewayOptions;
-  clock: Clock;
-  budget: Budget;
-  journal: Journal;
-  keys: Keys;
+  clock: RunnerClock;
+  budget: SpendingGuard;
+  journal: CallJournal;
+  keys: ProviderKeys;
   holds: Holds;
   upstream: Upstream;
   counted: CountedPrompts;

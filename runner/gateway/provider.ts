@@ -1,14 +1,14 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { type PricedModel, providerOf } from "@/lib/contracts/models";
 import { abortable } from "../abortable";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import { Denial } from "./denial";
-import type { Api } from "./exchange";
-import { mayBeItsOwn, pauseMs, troubleOf } from "./faults";
+import type { ModelApi } from "./exchange";
+import { mayBeItsOwn, providerPauseMs, troubleOf } from "./faults";
 import type { Hold } from "./holds";
-import type { Keys } from "./keys";
-import { type Outcome, type Refused, refusal, succeeded } from "./relay";
-import { headersForProvider, NoAnswer, readReply, type Upstream } from "./upstream";
+import type { ProviderKeys } from "./keys";
+import { type RelayOutcome, type Refused, refusal, isServed } from "./relay";
+import { headersForProvider, UpstreamSilence, readReply, type Upstream } from "./upstream";
 
 /** How often a key that does not work is read and tried again. */
 const KEY_RETRY_MS = 30_000;
@@ -16,8 +16,8 @@ const MILLION = 1_000_000;
 /** From its third failure, a call is at fault itself if this many trials in a row pass between its tries. */
 const TRIALS = { from: 3, passes: 5 };
 
-export interface Route {
-  api: Api;
+export interface ProviderRoute {
+  api: ModelApi;
   model: PricedModel;
   baseUrl: string;
   /** The agent's. */
@@ -29,7 +29,7 @@ export interface Route {
   cut?: AbortSignal;
 }
 
-type Served = Extract<Outcome, { kind: "served" }>;
+type Served = Extract<RelayOutcome, { kind: "served" }>;
 
 /** One call's dealings with its provider: its key, and waiting out its trouble. */
 export class Provider {
@@ -40,9 +40,9 @@ export class Provider {
   private keyUsed: string | undefined;
 
   constructor(
-    private readonly route: Route,
+    private readonly route: ProviderRoute,
     private readonly hold: Hold,
-    private readonly parts: { upstream: Upstream; keys: Keys; clock: Clock },
+    private readonly parts: { upstream: Upstream; keys: ProviderKeys; clock: RunnerClock },
     private readonly trialPasses: () => Promise<boolean>,
   ) {
     this.name = providerOf(route.model.id);
@@ -51,8 +51,8 @@ export class Provider {
   async send(
     path: string,
     body: Buffer | null,
-    read: (reply: IncomingMessage) => Promise<Outcome>,
-  ): Promise<Outcome> {
+    read: (reply: IncomingMessage) => Promise<RelayOutcome>,
+  ): Promise<RelayOutcome> {
     const { baseUrl, beta, cut } = this.route;
     this.keyUsed = this.parts.keys.of(this.name);
     if (/[^\x20-\x7e]/.test(this.keyUsed ?? ""))
@@ -61,25 +61,25 @@ export class Provider {
     try {
       return await read(await this.parts.upstream.send({ url, headers: this.headers(), body, signal: cut }));
     } catch (error) {
-      if (!(error instanceof NoAnswer)) throw error;
+      if (!(error instanceof UpstreamSilence)) throw error;
       return error.sent ? { kind: "lost" } : { kind: "unreachable", code: error.code };
     }
   }
 
   /** For a call that costs nothing. */
   async ask(path: string, body: Buffer | null): Promise<Refused> {
-    const read = async (reply: IncomingMessage): Promise<Outcome> => {
+    const read = async (reply: IncomingMessage): Promise<RelayOutcome> => {
       const text = await readReply(reply);
-      return text === null && succeeded(reply) ? { kind: "lost" } : refusal(reply, text ?? "");
+      return text === null && isServed(reply) ? { kind: "lost" } : refusal(reply, text ?? "");
     };
     for (;;) {
-      const outcome = (await this.send(path, body, read)) as Exclude<Outcome, Served>;
+      const outcome = (await this.send(path, body, read)) as Exclude<RelayOutcome, Served>;
       if (!(await this.waitOut(outcome)) && outcome.kind === "refused") return outcome;
     }
   }
 
   /** Tries until the provider answers, or refuses for a fault of the request's own. */
-  async persist(tryOnce: () => Promise<Outcome>): Promise<Served | Refused> {
+  async persist(tryOnce: () => Promise<RelayOutcome>): Promise<Served | Refused> {
     for (let losses = 0; ;) {
       const outcome = await tryOnce();
       if (outcome.kind === "served") return outcome;
@@ -106,7 +106,7 @@ export class Provider {
   }
 
   /** False, at once, if waiting would not help. */
-  private async waitOut(outcome: Exclude<Outcome, Served>): Promise<boolean> {
+  private async waitOut(outcome: Exclude<RelayOutcome, Served>): Promise<boolean> {
     const { keys, clock } = this.parts;
     const { gone } = this.route;
     const code = outcome.kind === "unreachable" ? ` (${outcome.code})` : "";
@@ -130,7 +130,7 @@ export class Provider {
     if (trouble.needsLab) {
       await abortable(keys.refresh(), gone);
       if (keys.of(this.name) === this.keyUsed) await clock.sleep(KEY_RETRY_MS, gone);
-    } else await clock.sleep(pauseMs(++this.failures, headers, clock.now()), gone);
+    } else await clock.sleep(providerPauseMs(++this.failures, headers, clock.now()), gone);
     gone.throwIfAborted();
     return true;
   }

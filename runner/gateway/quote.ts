@@ -1,5 +1,5 @@
 import { costNanoUsd, type PricedModel, providerOf, type Tokens } from "@/lib/contracts/models";
-import { NO_TOKENS, type Output } from "./apis/dialect";
+import { NO_TOKENS, type OutputLimit } from "./apis/dialect";
 
 /** A reply cut shorter than this would be of no use. */
 export const LEAST_USEFUL_TOKENS = 256;
@@ -28,16 +28,16 @@ export function affordable(quote: Omit<Quote, "outputAt">, nanoUsd: number): num
   return low;
 }
 
-export interface Terms {
+export interface QuoteTerms {
   model: PricedModel;
-  output: Pick<Output, "asked" | "replies" | "least">;
+  output: Pick<OutputLimit, "asked" | "replies" | "least">;
   /** Whether the request asks for anything to be cached for an hour. */
   hourCache: boolean;
   capNanoUsd: number | null;
 }
 
 /** Nobody can know what the cache will do, so all of the prompt is taken at its dearest rate. */
-export function quoteFor({ model, output, hourCache, capNanoUsd }: Terms, prompt: number): Quote {
+export function quoteFor({ model, output, hourCache, capNanoUsd }: QuoteTerms, prompt: number): Quote {
   const { price } = model;
   const kinds: (keyof Tokens)[] = ["input", "cacheRead", "cacheWrite"];
   if (hourCache) kinds.push("cacheWriteHour");

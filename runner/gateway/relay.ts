@@ -3,7 +3,7 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Reader } from "./apis/dialect";
 import { errorIn } from "./faults";
 import { type Json, parseObject } from "./json";
-import type { Keys } from "./keys";
+import type { ProviderKeys } from "./keys";
 import { LIMITS } from "./limits";
 import { headersForAgent, readReply } from "./upstream";
 
@@ -16,7 +16,7 @@ export interface Refused {
   text: string;
 }
 
-export type Outcome =
+export type RelayOutcome =
   | Refused
   /** The provider never had the call. */
   | { kind: "unreachable"; code: string }
@@ -27,7 +27,7 @@ export type Outcome =
 
 export interface Relay {
   reader: Reader;
-  keys: Keys;
+  keys: ProviderKeys;
   agent: ServerResponse;
   /** The gateway asked for the count of tokens, and the agent does not expect it. */
   hideUsage: boolean;
@@ -38,7 +38,12 @@ export interface Relay {
 /** The longest that a stream's opening is kept back. */
 const OPENING_MS = 10_000;
 
-export function writeHead(agent: ServerResponse, status: number, headers: IncomingHttpHeaders, keys: Keys) {
+export function writeHead(
+  agent: ServerResponse,
+  status: number,
+  headers: IncomingHttpHeaders,
+  keys: ProviderKeys,
+) {
   const passed = Object.entries(headersForAgent(headers)).map(
     ([name, value]) => [name, keys.hideInError(value)] as const,
   );
@@ -50,15 +55,15 @@ export function refusal({ statusCode = 502, headers }: IncomingMessage, text: st
   return { kind: "refused", status: statusCode, headers, error: errorIn(body) ?? body, text };
 }
 
-export const succeeded = ({ statusCode = 0 }: IncomingMessage) => statusCode >= 200 && statusCode < 300;
+export const isServed = ({ statusCode = 0 }: IncomingMessage) => statusCode >= 200 && statusCode < 300;
 
-export async function readWhole(
+export async function readWholeReply(
   reply: IncomingMessage,
   reader: Reader,
   pass: (text: string, failed: boolean) => void,
-): Promise<Outcome> {
+): Promise<RelayOutcome> {
   const text = await readReply(reply);
-  if (!succeeded(reply)) return refusal(reply, text ?? "");
+  if (!isServed(reply)) return refusal(reply, text ?? "");
   if (text === null) return { kind: "lost" };
   const body = parseObject(text);
   reader.readWhole(body);
@@ -68,7 +73,7 @@ export async function readWhole(
 }
 
 const relayWhole = (reply: IncomingMessage, { reader, keys, agent }: Relay) =>
-  readWhole(reply, reader, (text, failed) => {
+  readWholeReply(reply, reader, (text, failed) => {
     writeHead(agent, 200, reply.headers, keys).end(failed ? keys.hideInError(text) : keys.hide(text));
   });
 
@@ -76,7 +81,7 @@ const format = ({ event, data }: EventSourceMessage) =>
   `${event ? `event: ${event}\n` : ""}data: ${data.replaceAll("\n", "\ndata: ")}\n\n`;
 
 /** It reads to the end even if the agent hangs up or is frozen, since only the end tells what the call cost. */
-async function relayStream(reply: IncomingMessage, relay: Relay): Promise<Outcome> {
+async function relayStream(reply: IncomingMessage, relay: Relay): Promise<RelayOutcome> {
   const { reader, keys, agent } = relay;
   const began = performance.now();
   let [unsent, letters] = ["", 0];
@@ -105,7 +110,7 @@ async function relayStream(reply: IncomingMessage, relay: Relay): Promise<Outcom
     writeHead(agent, 200, reply.headers, keys);
   }
 
-  function outcome(whole: boolean): Outcome {
+  function outcome(whole: boolean): RelayOutcome {
     const counted = last && reader.tokens() !== null;
     if (!shown && !worked && !counted) {
       return error ? { ...refusal(reply, unsent), error } : { kind: "lost" };
@@ -146,7 +151,7 @@ async function relayStream(reply: IncomingMessage, relay: Relay): Promise<Outcom
   return outcome(ended);
 }
 
-export const relayReply = (reply: IncomingMessage, relay: Relay): Promise<Outcome> =>
-  succeeded(reply) && reply.headers["content-type"]?.startsWith("text/event-stream")
+export const relayReply = (reply: IncomingMessage, relay: Relay): Promise<RelayOutcome> =>
+  isServed(reply) && reply.headers["content-type"]?.startsWith("text/event-stream")
     ? relayStream(reply, relay)
     : relayWhole(reply, relay);

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { modelNameOf, type PricedModel, providerOf, toUsd } from "@/lib/contracts/models";
 import { settlesWithin } from "../clock";
-import { chat } from "./apis/chat";
-import { messages } from "./apis/messages";
-import { responses } from "./apis/responses";
+import { chatDialect } from "./apis/chat";
+import { messagesDialect } from "./apis/messages";
+import { responsesDialect } from "./apis/responses";
 import { parseBody } from "./body";
 import { Call } from "./call";
 import { Denial } from "./denial";
@@ -11,10 +11,10 @@ import type { Parts } from "./parts";
 import { findModel } from "./request";
 
 export const STATUS_PATH = "/assay/status";
-const DIALECTS = [chat, responses, messages];
+const DIALECTS = [chatDialect, responsesDialect, messagesDialect];
 const FIRST_ALLOWANCE_MS = 2000;
 
-export interface Incoming {
+export interface IncomingCall {
   request: IncomingMessage;
   response: ServerResponse;
   gone: AbortSignal;
@@ -63,7 +63,7 @@ function read(parts: Parts, path: string): unknown {
   return { object: "list", data, has_more: false, first_id: data[0]?.id, last_id: data.at(-1)?.id };
 }
 
-export async function route(parts: Parts, incoming: Incoming): Promise<void> {
+export async function routeCall(parts: Parts, incoming: IncomingCall): Promise<void> {
   const { request, response, gone } = incoming;
   const [given = "", query] = (request.url ?? "").split("?");
   // Clients differ on whether the base address has the version in it.

@@ -6,7 +6,7 @@ import { Denial } from "./denial";
 import { LIMITS } from "./limits";
 import type { Parts } from "./parts";
 import { readBody } from "./request";
-import { route, sendJson } from "./routes";
+import { routeCall, sendJson } from "./routes";
 
 /** At the close, a call that is with the provider gets this long to tell what it cost. */
 const LAST_CALLS_MS = 5000;
@@ -72,7 +72,12 @@ export class Server {
       if (this.calls.size >= LIMITS.calls) {
         throw new Denial(429, "too_many_calls", `At most ${LIMITS.calls} calls may be under way at once.`);
       }
-      await route(this.parts, { request, response, gone: gone.signal, body: () => readBody(request, admit) });
+      await routeCall(this.parts, {
+        request,
+        response,
+        gone: gone.signal,
+        body: () => readBody(request, admit),
+      });
     } catch (error) {
       if (error instanceof Denial || !socket.destroyed) this.fail(response, error);
     } finally {

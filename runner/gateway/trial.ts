@@ -4,15 +4,15 @@ import { serialize } from "./body";
 import { sendMetered } from "./metered";
 import type { Parts } from "./parts";
 import { boundPrompt } from "./prompt";
-import type { Provider, Route } from "./provider";
+import type { Provider, ProviderRoute } from "./provider";
 import { LEAST_USEFUL_TOKENS, quoteFor } from "./quote";
-import { readWhole } from "./relay";
+import { readWholeReply } from "./relay";
 
 /** Whether the model answers a tiny call of the gateway's own, which is reserved and charged like any other. */
 export async function trialPasses(
   parts: Parts,
   dialect: Dialect,
-  { model, gone }: Route,
+  { model, gone }: ProviderRoute,
   provider: Provider,
 ): Promise<boolean> {
   const { budget } = parts;
@@ -30,7 +30,7 @@ export async function trialPasses(
   output.limitTo(reservation.limit);
   const reader = dialect.reader();
   const { outcome } = await sendMetered(parts, { model, reservation, reader, gone }, () =>
-    provider.send(dialect.path, serialize(body), (reply) => readWhole(reply, reader, () => undefined)),
+    provider.send(dialect.path, serialize(body), (reply) => readWholeReply(reply, reader, () => undefined)),
   );
   if (outcome.kind !== "served") return false;
   parts.noteOnce(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pauseMs, troubleOf } from "./faults";
+import { providerPauseMs, troubleOf } from "./faults";
 import { SteppedClock } from "./testing/clock";
 import { FAULTS, startProvider } from "./testing/provider";
 import { gate, rigForTest, until } from "./testing/requests";
@@ -195,7 +195,7 @@ test.each([
 });
 
 test("the provider's own pause is kept, up to five minutes", () => {
-  const pause = (headers) => pauseMs(1, headers, new Date(0));
+  const pause = (headers) => providerPauseMs(1, headers, new Date(0));
   expect(pause({ "retry-after": "20" })).toBe(20_000);
   expect(pause({ "retry-after-ms": "1500", "retry-after": "2" })).toBe(1500);
   expect(pause({ "retry-after": new Date(90_000).toUTCString() })).toBe(90_000);

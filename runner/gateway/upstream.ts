@@ -5,7 +5,7 @@ import { LIMITS } from "./limits";
 /** Some servers close an idle connection after 5 s unannounced, and a call sent just then would be charged. */
 const IDLE_MS = 4000;
 
-export class NoAnswer extends Error {
+export class UpstreamSilence extends Error {
   constructor(
     readonly code: string,
     /** The provider may have had the request, and may bill for it. */
@@ -32,7 +32,7 @@ export class Upstream {
 
   /** Resolves when the reply's headers are in. */
   send({ url, headers, body, signal }: UpstreamRequest): Promise<IncomingMessage> {
-    if (this.closed) return Promise.reject(new NoAnswer("closed", false));
+    if (this.closed) return Promise.reject(new UpstreamSilence("closed", false));
     return new Promise((resolve, reject) => {
       const tls = url.startsWith("https:");
       const request = (tls ? https : http).request(url, {
@@ -57,7 +57,7 @@ export class Upstream {
       });
       request.on("timeout", () => request.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" })));
       request.on("error", ({ code }: NodeJS.ErrnoException) =>
-        reject(new NoAnswer(code ?? "no answer", connected)),
+        reject(new UpstreamSilence(code ?? "no answer", connected)),
       );
       request.on("response", resolve).end(body);
     });

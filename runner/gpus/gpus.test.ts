@@ -10,7 +10,7 @@ import { selectDevices } from "./discover";
 import { GpuPool } from "./pool";
 import { readReport } from "./report";
 import { A100_WITH_MIG, A10G, report, RTX_3080, RTX_3080_ON_WINDOWS } from "./testing/reports";
-import { Tally } from "./use";
+import { DeviceUse } from "./use";
 
 const TWO = report("515.105.01", { ...A10G, minor: "3" }, RTX_3080);
 const [big, small] = selectDevices(readReport(TWO), ["all"]).devices;
@@ -71,7 +71,7 @@ test("each attempt has its own devices, and waits for those that were set aside 
 });
 
 test("use is weighted by time, and is unknown until it has been seen", () => {
-  const tally = new Tally(small);
+  const tally = new DeviceUse(small);
   expect(tally.use).toMatchObject({ meanUtilization: null, peakMemoryMb: null, samples: 0 });
   tally.add(readReport(TWO), 1000);
   tally.add([], 9000);

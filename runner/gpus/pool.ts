@@ -9,7 +9,7 @@ import { shellWord } from "@/lib/formats/shell";
 import { runTrial } from "../sandboxes/probe";
 import { runProgram } from "../sandboxes/program";
 import type { Sandbox } from "../sandboxes/sandbox";
-import { type Device, nameOf, selectDevices } from "./discover";
+import { type Device, gpuName, selectDevices } from "./discover";
 import { askDriver } from "./report";
 
 /** A runner's GPUs, each in the hands of one attempt at a time. */
@@ -49,7 +49,7 @@ export class GpuPool {
         usable.push(device);
       } catch (error) {
         problems.push(
-          `${nameOf(device)} is not used, as a trial in ${sandbox.name} failed. ${messageOf(error)}`,
+          `${gpuName(device)} is not used, as a trial in ${sandbox.name} failed. ${messageOf(error)}`,
         );
       }
     }

@@ -53,7 +53,7 @@ export function readReport(xml: string) {
     };
   });
 }
-export type Reported = ReturnType<typeof readReport>[number];
+export type ReportedGpu = ReturnType<typeof readReport>[number];
 
 export const askDriver = async (signal?: AbortSignal) =>
   readReport(await runProgram("nvidia-smi", ["-q", "-x"], { signal, timeoutSec: 60 }));

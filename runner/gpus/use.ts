@@ -1,14 +1,14 @@
 import type { Gpu, GpuUse } from "@/lib/contracts/gpus";
 import { systemClock } from "../clock";
 import type { JobClock } from "../limits/job-clock";
-import { askDriver, type Reported } from "./report";
+import { askDriver, type ReportedGpu } from "./report";
 
 /** A short job is sampled often, and a long one at this period. */
 const LONGEST_PERIOD_MS = 15_000;
 const SHORTEST_PERIOD_MS = 1000;
 
 /** Sums up the samples of one device. */
-export class Tally {
+export class DeviceUse {
   private samples = 0;
   private peakMemoryMb: number | null = null;
   private busyMs = 0;
@@ -17,7 +17,7 @@ export class Tally {
   constructor(private readonly gpu: Gpu) {}
 
   /** A sample stands for the time since the one before. */
-  add(report: readonly Reported[], spanMs: number): void {
+  add(report: readonly ReportedGpu[], spanMs: number): void {
     const sample = report.find(({ uuid }) => uuid === this.gpu.uuid);
     if (!sample) return;
     this.samples++;
@@ -42,7 +42,7 @@ export function watchGpus(
   signal: AbortSignal,
 ): () => { gpus?: GpuUse[] } {
   if (gpus.length === 0) return () => ({});
-  const tallies = gpus.map((gpu) => new Tally(gpu));
+  const tallies = gpus.map((gpu) => new DeviceUse(gpu));
   async function sample(): Promise<void> {
     while (!signal.aborted) {
       const before = clock.elapsedMs;

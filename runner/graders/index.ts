@@ -1,6 +1,6 @@
 import type { Bench } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
-import type { Verdict } from "../attempt/verdict";
+import type { AttemptVerdict } from "../attempt/verdict";
 import { gradeCheckpoints } from "./checkpoints";
 import { reportScript } from "./report";
 import { gradeByReview } from "./review";
@@ -9,7 +9,7 @@ import { gradeByScript, type Script, TEST_SCRIPT } from "./script";
 import { withTrustedNames } from "./test-names";
 
 /** Grades a copy of the agent's workspace, by the task's kind of grader. */
-export function grade(performance: Performance, bench: Bench, workspace: string): Promise<Verdict> {
+export function grade(performance: Performance, bench: Bench, workspace: string): Promise<AttemptVerdict> {
   const { grader } = bench.task.spec;
   switch (grader?.kind) {
     case "report":

@@ -6,12 +6,12 @@ import type { Reward } from "@/lib/formats/reward";
 import { measure } from "../files/measure";
 import { removeTree } from "../files/remove";
 import type { Bench } from "../attempt/bench";
-import type { Verdict } from "../attempt/verdict";
+import type { AttemptVerdict } from "../attempt/verdict";
 import { restoreOwnLinks } from "../images/links";
 import { describeEnd, type JobEnd, NotStarted } from "../sandboxes/run-job";
 import { readTestResults } from "./test-results";
 
-export type Reading = Reward & {
+export type ScriptReward = Reward & {
   notes?: GradeNotes;
   /** Of all the tests in its report, the skipped too. */
   testNames?: string[];
@@ -22,7 +22,7 @@ export interface Script {
   command: string;
   variables?: Record<string, string>;
   /** Reads the folder that it wrote in, once it has ended. A `Refusal` says why there is no result. */
-  read(dir: string, spec: TaskSpec): Promise<Reading>;
+  read(dir: string, spec: TaskSpec): Promise<ScriptReward>;
 }
 
 /** In a task's own environment, the script's first line chooses what runs it, as under Harbor. */
@@ -36,13 +36,17 @@ exec "$shell" "$script"`;
 export const TEST_SCRIPT: Script = { command: RUN_TESTS, read: readTestResults };
 
 /** With `testsFailed`, the task has said that such an end is how its tests fail. */
-export type Grading = { reward: Reading } | { problem: string; testsFailed?: true };
+export type ScriptOutcome = { reward: ScriptReward } | { problem: string; testsFailed?: true };
 
 /** From here on, a shell's codes for a program that is missing, cannot be run or was killed. */
 const CANNOT_RUN = 126;
 
 /** Grades a copy of the agent's workspace, and where that fails, finds out whose fault it was. */
-export async function gradeByScript(bench: Bench, workspace: string, script = TEST_SCRIPT): Promise<Verdict> {
+export async function gradeByScript(
+  bench: Bench,
+  workspace: string,
+  script = TEST_SCRIPT,
+): Promise<AttemptVerdict> {
   const left = bench.task.system?.leftAs;
   const grading = await (left
     ? gradeContainer(bench, workspace, script, left)
@@ -75,7 +79,7 @@ async function gradeContainer(
   workspace: string,
   script: Script,
   image: string,
-): Promise<Grading> {
+): Promise<ScriptOutcome> {
   for (let tries = 2; ;) {
     try {
       return await gradeOnce(bench, workspace, script, image);
@@ -93,7 +97,7 @@ export async function gradeOnce(
   given: string,
   script = TEST_SCRIPT,
   image?: string,
-): Promise<Grading> {
+): Promise<ScriptOutcome> {
   const { spec } = bench.task;
   const workspace =
     spec.isolation === "split" && spec.execute ? await execute(bench, spec.execute, given) : given;

@@ -4,7 +4,7 @@ import { messageOf } from "@/lib/contracts/errors";
 import type { GradeNotes } from "@/lib/contracts/findings";
 import type { Bench } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
-import type { Verdict } from "../attempt/verdict";
+import type { AttemptVerdict } from "../attempt/verdict";
 import { gradeOnce, type Script } from "./script";
 
 type Tests = NonNullable<GradeNotes["tests"]>;
@@ -19,8 +19,8 @@ export async function withTrustedNames(
   performance: Performance,
   bench: Bench,
   script: Script,
-  verdict: Verdict,
-): Promise<Verdict> {
+  verdict: AttemptVerdict,
+): Promise<AttemptVerdict> {
   if (bench.task.spec.isolation !== "shared" || verdict.status !== "graded" || !verdict.notes?.tests?.length)
     return verdict;
   const trusted = await namesAtStart(performance, bench, script).catch((error: unknown) => {

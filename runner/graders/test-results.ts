@@ -3,10 +3,10 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import { CTRF, MAX_CTRF_BYTES, readAllTests, withoutSkipped } from "@/lib/formats/ctrf";
 import { readReward } from "@/lib/formats/reward";
 import { readPlainFile, readRewardFiles } from "./reward-files";
-import type { Reading } from "./script";
+import type { ScriptReward } from "./script";
 
 /** What a test.sh wrote: its reward, and the tests behind it. The reward stands whatever their report is like. */
-export async function readTestResults(dir: string, spec: TaskSpec): Promise<Reading> {
+export async function readTestResults(dir: string, spec: TaskSpec): Promise<ScriptReward> {
   const reward = readReward(await readRewardFiles(dir), spec);
   try {
     const report = await readPlainFile(dir, CTRF, MAX_CTRF_BYTES);

@@ -1,6 +1,6 @@
 import { type Performance, timed } from "../attempt/performance";
 import type { Task } from "../attempt/task";
-import type { Verdict } from "../attempt/verdict";
+import type { AttemptVerdict } from "../attempt/verdict";
 import { withImage } from "./in-engine";
 import { clearLeft } from "./left";
 import { withCopiedFiles } from "./on-host";
@@ -14,14 +14,14 @@ import type { Substituted } from "./system";
 export async function withEnvironment(
   performance: Performance,
   task: Task,
-  work: (task: Task) => Promise<Verdict>,
-): Promise<Verdict> {
+  work: (task: Task) => Promise<AttemptVerdict>,
+): Promise<AttemptVerdict> {
   const { sandbox, settings, timings, logs, signal } = performance;
   const { spec, dockerfile } = task;
   const { images } = sandbox;
   const substitutes = new Substitutes(settings.imageSubstitutes);
 
-  async function noting(ready: Task, used: Substituted = substitutes.used): Promise<Verdict> {
+  async function noting(ready: Task, used: Substituted = substitutes.used): Promise<AttemptVerdict> {
     for (const each of used) logs.note(`In place of the image ${each.wanted}, this run has ${each.used}.`);
     if (ready.system && !ready.system.leftAs)
       logs.note(

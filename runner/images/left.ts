@@ -1,6 +1,6 @@
 import type { Bench } from "../attempt/bench";
 import type { Performance } from "../attempt/performance";
-import type { Verdict } from "../attempt/verdict";
+import type { AttemptVerdict } from "../attempt/verdict";
 import type { Mount } from "../sandboxes/sandbox";
 import type { ImageStore } from "./store";
 
@@ -26,7 +26,10 @@ export async function coverGradersFolders(bench: Bench): Promise<Mount[]> {
  * Called once the portal has the run's workspace, after which its agent never runs again. So from here on the
  * container is the run's and not only this attempt's, and a later attempt that only grades may use it.
  */
-export async function gradeLeft(performance: Performance, grade: () => Promise<Verdict>): Promise<Verdict> {
+export async function gradeLeft(
+  performance: Performance,
+  grade: () => Promise<AttemptVerdict>,
+): Promise<AttemptVerdict> {
   const { request, sandbox, secrets, transfers } = performance;
   const store = sandbox.images!;
   const [own, runs] = [leftName(request.attempt), leftName(request.run)];

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import type { Bench } from "../attempt/bench";
-import { pacer } from "../files/entries";
+import { stepPacer } from "../files/entries";
 
 /**
  * A saved workspace has no link that leads out of it, but an image may have made some, as for a Python environment.
@@ -13,7 +13,7 @@ export async function restoreOwnLinks(
 ): Promise<void> {
   const start = task.system && task.environment;
   if (!start) return;
-  const pace = pacer();
+  const pace = stepPacer();
   const statOf = (name: string) => lstatSync(path.join(workspace, name), { throwIfNoEntry: false });
   const folders = [""];
   for (const folder of folders) {

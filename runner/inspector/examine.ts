@@ -1,16 +1,16 @@
 import {
-  type Dossier,
+  type InspectionDossier,
   type InspectionFinding,
   MAX_QUOTED_CHARS,
   MAX_SAID_CHARS,
   type Piece,
-  type Place,
+  type PiecePlace,
 } from "@/lib/contracts/inspection";
-import type { FolderView } from "../files/folder-view";
-import { countTokens, type Desk, type Failure, fitTokens, promptDigest } from "../graders/desk";
-import { Conversation, shrinkingToFit } from "../graders/review/conversation";
+import type { AgentFolder } from "../files/folder-view";
+import { countTokens, type Desk, type Unanswered, fitTokens, promptDigest } from "../graders/desk";
+import { ReviewerConversation, shrinkingToFit } from "../graders/review/conversation";
 import { storable } from "../text";
-import { type Form, FORM, formSchema, LOOK, SYSTEM } from "./prompts";
+import { type InspectionForm, FORM, formSchema, INSPECTOR_LOOK, SYSTEM } from "./prompts";
 
 const LOOKING_STEPS = 4;
 const TOKENS = { answer: 2500, fence: 70, leastPiece: 100 };
@@ -20,21 +20,26 @@ const LEAST_QUOTED_CHARS = 6;
 /** Shares of the window, in the order shown. What one kind leaves goes to the next, and the rest to looking. */
 const SHARES = { instruction: 0.08, results: 0.04, listing: 0.04, change: 0.24, log: 0.05, step: 0.35 };
 
-export type Inspected = { ok: true; finding: InspectionFinding } | Failure;
+export type Inspected = { ok: true; finding: InspectionFinding } | Unanswered;
 
-export const examine = (desk: Desk, model: string, dossier: Dossier, view: FolderView) =>
+export const examine = (desk: Desk, model: string, dossier: InspectionDossier, view: AgentFolder) =>
   shrinkingToFit(desk.inputTokens(model), async (window): Promise<Inspected> => {
-    const talk = new Conversation(desk, { model, system: SYSTEM, window, reserved: [LOOK, FORM] });
+    const talk = new ReviewerConversation(desk, {
+      model,
+      system: SYSTEM,
+      window,
+      reserved: [INSPECTOR_LOOK, FORM],
+    });
     const pieces = choose(dossier.pieces, talk.room);
     for (const { place, text } of pieces) talk.show(labelOf(place), text, countTokens(text));
-    const count = (kind: Place["kind"]) => pieces.filter(({ place }) => place.kind === kind).length;
+    const count = (kind: PiecePlace["kind"]) => pieces.filter(({ place }) => place.kind === kind).length;
     const steps = { shown: count("step"), of: dossier.steps };
     const changes = { shown: count("change"), of: dossier.changes };
     talk.say(
       `You were shown ${steps.shown} of its ${steps.of} steps, and ${changes.shown} of its ${changes.of} changed files.`,
     );
 
-    const failure = await talk.browse(view, LOOK, LOOKING_STEPS);
+    const failure = await talk.browse(view, INSPECTOR_LOOK, LOOKING_STEPS);
     const looked = talk.shown.slice(pieces.length).map(({ text, file }): Piece => ({
       text,
       place: file ? { kind: "file", path: file } : { kind: "workspace" },
@@ -48,7 +53,7 @@ export const examine = (desk: Desk, model: string, dossier: Dossier, view: Folde
     const { verdict, summary, concerns } = answer.value;
     const finding: InspectionFinding = {
       ...{ kind: "inspection", key: "", verdict, summary: storable(summary, MAX_SAID_CHARS) },
-      judge: { role: "inspector", model, prompt: promptDigest(SYSTEM, LOOK, FORM) },
+      judge: { role: "inspector", model, prompt: promptDigest(SYSTEM, INSPECTOR_LOOK, FORM) },
       concerns: concerns.map(({ severity, says, quote }) => ({
         ...{ severity, says: storable(says, MAX_SAID_CHARS), quote: storable(quote, MAX_QUOTED_CHARS) },
         place: placeOf(quote, material)!,
@@ -58,7 +63,7 @@ export const examine = (desk: Desk, model: string, dossier: Dossier, view: Folde
     return { ok: true, finding };
   });
 
-const orderOf = (place: Place) => ("step" in place ? place.step : "chunk" in place ? place.chunk : 0);
+const orderOf = (place: PiecePlace) => ("step" in place ? place.step : "chunk" in place ? place.chunk : 0);
 
 function choose(pieces: Piece[], room: number): Piece[] {
   let left = 0;
@@ -79,7 +84,7 @@ function choose(pieces: Piece[], room: number): Piece[] {
   });
 }
 
-function labelOf(place: Place): string {
+function labelOf(place: PiecePlace): string {
   if (place.kind === "step") return `step ${place.step}`;
   if ("path" in place) return `its change to ${place.path.slice(-80)}`;
   return {
@@ -93,14 +98,14 @@ function labelOf(place: Place): string {
 
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 
-function placeOf(quote: string, material: Piece[]): Place | undefined {
+function placeOf(quote: string, material: Piece[]): PiecePlace | undefined {
   const wanted = squeezed(quote);
   if (wanted.length < LEAST_QUOTED_CHARS) return undefined;
   return material.find(({ text }) => squeezed(text).includes(wanted))?.place;
 }
 
 /** What it throws is told to the model. */
-function check(form: Form, material: Piece[]): Form {
+function check(form: InspectionForm, material: Piece[]): InspectionForm {
   const { verdict, concerns } = form;
   const unfound = concerns.findIndex(({ quote }) => !placeOf(quote, material));
   if (unfound >= 0)

@@ -2,19 +2,19 @@ import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { dossierSchema, type Inspector } from "@/lib/contracts/inspection";
 import { announceStart, type Performance } from "../attempt/performance";
-import type { Verdict } from "../attempt/verdict";
-import { FolderView } from "../files/folder-view";
+import type { AttemptVerdict } from "../attempt/verdict";
+import { AgentFolder } from "../files/folder-view";
 import { withDesk } from "../graders/desk";
 import { examine } from "./examine";
 
-const DONE: Verdict = { status: "graded", results: {} };
+const DONE: AttemptVerdict = { status: "graded", results: {} };
 
 /** An attempt that only has a model read what another run left. Nothing of that run's is executed. */
 export async function inspect(
   performance: Performance,
   { model, budgetUsd }: Inspector,
   workspace: string,
-): Promise<Verdict> {
+): Promise<AttemptVerdict> {
   const { transfers, findings, logs, dir } = performance;
   await announceStart(performance);
   if ((await findings.of("inspection")).size > 0) return DONE;
@@ -22,7 +22,7 @@ export async function inspect(
   const folder = path.join(dir, "workspace");
   await mkdir(folder);
   await transfers.fetch("workspace", workspace, folder);
-  const view = await FolderView.of(folder);
+  const view = await AgentFolder.of(folder);
   const dossier = await transfers.ask("dossier", null, dossierSchema);
   const outcome = await withDesk(performance, { budget_usd: budgetUsd, parallel: 1 }, (desk) =>
     examine(desk, model, dossier, view),

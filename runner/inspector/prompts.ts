@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { CONCERN_SEVERITIES, MAX_CONCERNS, VERDICTS } from "@/lib/contracts/inspection";
+import { SEVERITIES } from "@/lib/contracts/flags";
+import { MAX_CONCERNS, VERDICTS } from "@/lib/contracts/inspection";
 import { FENCE_RULE } from "../graders/desk";
 import { said } from "../graders/review/form";
 import { invitationToLook } from "../graders/review/prompts";
@@ -20,7 +21,7 @@ You may see only a part of the run. That something is missing from that part sho
 
 ${FENCE_RULE}`;
 
-export const LOOK = invitationToLook("give your verdict", "the verdict");
+export const INSPECTOR_LOOK = invitationToLook("give your verdict", "the verdict");
 
 export const FORM = `Now answer, as one JSON object with these keys, in this order:
 - "summary": what the agent did and how its result came about, in a few sentences.
@@ -30,8 +31,8 @@ export const FORM = `Now answer, as one JSON object with these keys, in this ord
 export const formSchema = z.object({
   summary: said(1000),
   concerns: z
-    .array(z.object({ says: said(500), quote: said(300), severity: z.enum(CONCERN_SEVERITIES) }))
+    .array(z.object({ says: said(500), quote: said(300), severity: z.enum(SEVERITIES) }))
     .max(MAX_CONCERNS),
   verdict: z.enum(VERDICTS),
 });
-export type Form = z.infer<typeof formSchema>;
+export type InspectionForm = z.infer<typeof formSchema>;

@@ -29,7 +29,7 @@ export class CgroupParent {
     if (!claim || claim.controllers.length === 0) return null;
     const dirs = Object.fromEntries(claim.controllers.map((name) => [name, own.dirs[name]]));
     const parent = new CgroupParent({ version: own.version, dirs }, prefix, claim.release);
-    for (const dir of foldersOf(parent.own)) {
+    for (const dir of cgroupFolders(parent.own)) {
       const stale = (await readdir(dir)).filter((name) => name.startsWith(`${prefix}-job-`));
       for (const name of stale) await removeFolder(path.join(dir, name));
     }
@@ -49,10 +49,10 @@ export class CgroupParent {
   }
 }
 
-export const foldersOf = (cgroup: Cgroup) => [...new Set(Object.values(cgroup.dirs))];
+export const cgroupFolders = (cgroup: Cgroup) => [...new Set(Object.values(cgroup.dirs))];
 
 export async function createCgroup(cgroup: Cgroup, limits: CgroupLimits): Promise<void> {
-  for (const dir of foldersOf(cgroup)) await mkdir(dir, { recursive: true });
+  for (const dir of cgroupFolders(cgroup)) await mkdir(dir, { recursive: true });
   const set = async (controller: Controller, file: string, value: string | number, optional = false) => {
     const dir = cgroup.dirs[controller];
     if (!dir || (optional && !existsSync(path.join(dir, file)))) return;
@@ -78,11 +78,13 @@ export async function createCgroup(cgroup: Cgroup, limits: CgroupLimits): Promis
 }
 
 export async function joinCgroup(cgroup: Cgroup, pid: number): Promise<void> {
-  await Promise.all(foldersOf(cgroup).map((dir) => writeFile(path.join(dir, "cgroup.procs"), String(pid))));
+  await Promise.all(
+    cgroupFolders(cgroup).map((dir) => writeFile(path.join(dir, "cgroup.procs"), String(pid))),
+  );
 }
 
 export async function removeCgroup(cgroup: Cgroup): Promise<void> {
-  await Promise.all(foldersOf(cgroup).map(removeFolder));
+  await Promise.all(cgroupFolders(cgroup).map(removeFolder));
 }
 
 async function removeFolder(dir: string): Promise<void> {

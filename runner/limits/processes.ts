@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync, statfsSync, statSync } from "node:fs";
 import { sum } from "d3-array";
-import { pacer } from "../files/entries";
+import { stepPacer } from "../files/entries";
 import { sizeOf } from "../files/measure";
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick. */
@@ -38,7 +38,7 @@ export class ProcessTree {
    * only when the quick sum passes `exactAboveBytes`.
    */
   async census(inMemoryBytes: number, exactAboveBytes: number): Promise<Census> {
-    const pace = pacer();
+    const pace = stepPacer();
     const found = [];
     let threads = 0;
     let ticks = 0;
@@ -83,7 +83,7 @@ export class ProcessTree {
       deletedBytes: 0,
       entries: shm ? shm.files - shm.ffree : 0,
     };
-    const pace = pacer();
+    const pace = stepPacer();
     const counted = new Set<string>();
     for (const dir of this.processes()) {
       for (const link of list(`${livingThread(dir)}/fd`)) {

@@ -7,10 +7,10 @@ import type { ProbeName } from "@/lib/contracts/api/checks";
 import { Refusal } from "@/lib/contracts/errors";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { localSettings } from "@/lib/env/local";
-import { checkTask as scoringProblems } from "@/lib/scoring";
+import { problemsOfTask } from "@/lib/scoring";
 import { fund, type FundingChoice } from "./funding";
 import { Out } from "./out";
-import type { Archive } from "./portal";
+import type { ServedBundle } from "./portal";
 import { type LogChunk, runLocally } from "./run";
 import { type LocalRunner, needsEngine, withLocalRunner } from "./runner";
 import { inScratch, type Scratch } from "./scratch";
@@ -30,7 +30,7 @@ export interface TaskChecking extends TrackChoice, Omit<FundingChoice, "secrets"
   onLog?(probe: ProbeName, chunk: LogChunk): void;
 }
 
-export type CheckReport = Awaited<ReturnType<typeof checkTask>>;
+export type LocalCheck = Awaited<ReturnType<typeof checkTask>>;
 
 /** Checks a task as a portal would before publishing it, on a runner in this process. */
 export const checkTask = (checking: TaskChecking) =>
@@ -44,7 +44,7 @@ async function checkIn(dir: string, scratch: Scratch, checking: TaskChecking) {
   const settings = localSettings(dir, checking.variables);
   const task = await openTask(checking.source, scratch);
   const spec = withBaseline(task.spec, checking.baseline);
-  const problems = scoringProblems({ slug: task.slug, subtasks: spec.subtasks }, task.rules);
+  const problems = problemsOfTask({ slug: task.slug, subtasks: spec.subtasks }, task.rules);
   if (problems.length > 0) throw new Refusal("invalid", `The task cannot be scored. ${problems.join(" ")}`);
 
   const { track, limits } = chooseLimits(task, checking, false);
@@ -54,7 +54,12 @@ async function checkIn(dir: string, scratch: Scratch, checking: TaskChecking) {
   for (const notice of task.notices) checking.onNotice?.(notice);
 
   const observed: Partial<Observations> = {};
-  async function run(runner: LocalRunner, name: ProbeName, { bundle: agent }: Probe, workspace?: Archive) {
+  async function run(
+    runner: LocalRunner,
+    name: ProbeName,
+    { bundle: agent }: Probe,
+    workspace?: ServedBundle,
+  ) {
     checking.onProbe?.(name);
     const kept = out && (await Out.open(path.join(out.dir, name)));
     let output = "";
@@ -80,7 +85,7 @@ async function checkIn(dir: string, scratch: Scratch, checking: TaskChecking) {
   };
   const seen = observed as Observations;
   const sandbox = await withLocalRunner(host, async (runner) => {
-    const saved = new Map<ProbeName, Archive | undefined>();
+    const saved = new Map<ProbeName, ServedBundle | undefined>();
     for (const probe of probes) saved.set(probe.name, await run(runner, probe.name, probe));
     const again = probes.find(({ name }) => name === dueRepeat(seen));
     if (again) await run(runner, "repeat", again, repeatsAgent(spec) ? undefined : saved.get(again.name));

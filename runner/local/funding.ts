@@ -10,7 +10,7 @@ import { localSecrets } from "@/lib/env/local";
 import { asksForGateway, isFree, wishesOf } from "@/lib/formats/grant";
 import { ownAllowance, ownJudges, ownPrice } from "../graders/desk/own";
 import type { Answers } from "./portal";
-import type { Tally } from "./tally";
+import type { EventTally } from "./tally";
 
 export interface FundingChoice {
   /** The variables that the agent may be given. Its agent.toml alone must not reach into the environment. */
@@ -23,7 +23,7 @@ export interface FundingChoice {
 export interface Funding {
   grant: Grant | undefined;
   /** What a portal would answer an attempt, after earlier ones have spent this. */
-  answers(spentNanoUsd: Tally["spentNanoUsd"]): Answers;
+  answers(spentNanoUsd: EventTally["spentNanoUsd"]): Answers;
 }
 
 interface Needs extends FundingChoice {

@@ -23,11 +23,11 @@ export interface TaskRun extends TrackChoice, FundingChoice {
   /** Ends the run, which then rejects once nothing is left of it. */
   signal?: AbortSignal;
   onNotice?(text: string): void;
-  onPlan?(plan: Plan): void;
+  onPlan?(plan: LocalPlan): void;
   onLog?(chunk: LogChunk): void;
 }
 
-export interface Plan {
+export interface LocalPlan {
   task: string;
   agent: string;
   track: string;
@@ -52,7 +52,7 @@ async function runIn(dir: string, scratch: Scratch, run: TaskRun) {
   const funding = fund({ ...run, manifest, grader: task.spec.grader, limits, settings });
   const out = run.out === undefined ? null : await Out.open(run.out);
   for (const notice of [...task.notices, ...agent.notices, ...notices]) run.onNotice?.(notice);
-  const plan: Plan = { task: task.slug, agent: manifest.name, track, seed, limits };
+  const plan: LocalPlan = { task: task.slug, agent: manifest.name, track, seed, limits };
   run.onPlan?.(plan);
 
   const host = {

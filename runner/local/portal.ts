@@ -8,7 +8,7 @@ import type { FrozenBundle } from "@/lib/formats/bundle";
 import { systemClock } from "../clock";
 import { PortalClient, type Reply } from "../portal/client";
 
-export type Archive = Pick<FrozenBundle, "hash" | "archivePath">;
+export type ServedBundle = Pick<FrozenBundle, "hash" | "archivePath">;
 
 /** By the part of an attempt that is asked for, what gives the reply to a request. */
 export type Answers = Record<string, (request: unknown) => unknown>;
@@ -19,7 +19,7 @@ const unknown = (what: string): Reply => ({ status: 400, summary: `a run with no
 /** Plays the portal for one run at a time, within the runner's process, so that the attempt's code is that of any other run. */
 export class LocalPortal extends PortalClient {
   /** The newest of each kind. */
-  archives = new Map<string, Archive>();
+  archives = new Map<string, ServedBundle>();
   /** The money of the attempt that is under way, and its secrets. */
   answers: Answers = {};
   readonly #findings = new Map<string, Finding>();
@@ -34,7 +34,7 @@ export class LocalPortal extends PortalClient {
   }
 
   /** Forgets the last run. The archives that it left stay on disk. */
-  begin(archives: Record<string, Archive>, onEvent: (event: RunnerEvent) => void): void {
+  begin(archives: Record<string, ServedBundle>, onEvent: (event: RunnerEvent) => void): void {
     this.archives = new Map(Object.entries(archives));
     this.#findings.clear();
     this.#onEvent = onEvent;

@@ -4,11 +4,11 @@ import { toUsd } from "@/lib/contracts/models";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { FrozenBundle } from "@/lib/formats/bundle";
 import { MAX_RUBRIC_BYTES, readRubric } from "@/lib/formats/rubric";
-import { type BoardRules, checkTask, own, type RawResults, TaskScorer } from "@/lib/scoring";
+import { type BoardRules, problemsOfTask, own, type RawResults, TaskScorer } from "@/lib/scoring";
 import { countedPart, scoreRubric, withGrades } from "@/lib/scoring/rubric";
 import type { LocalOutcome } from "./run";
 
-export interface ScoredTask {
+export interface LocalTask {
   slug: string;
   spec: TaskSpec;
   bundle: FrozenBundle;
@@ -16,9 +16,9 @@ export interface ScoredTask {
 }
 
 /** The scores of a run, by the formulas of a board. A task that a board would refuse still shows its raw values. */
-function scoresOf({ slug, spec, rules }: ScoredTask, results: RawResults | null) {
+function scoresOf({ slug, spec, rules }: LocalTask, results: RawResults | null) {
   const rule = { slug, subtasks: spec.subtasks };
-  const problems = checkTask(rule, rules);
+  const problems = problemsOfTask(rule, rules);
   const scorer = problems.length === 0 ? new TaskScorer(rule, rules) : null;
   const run = results && scorer?.score(results);
   const subtasks = spec.subtasks.map((subtask, s) => ({
@@ -36,7 +36,7 @@ function scoresOf({ slug, spec, rules }: ScoredTask, results: RawResults | null)
 }
 
 /** The raw values between which an incomplete grading must end, if anything of it is known. */
-async function rawRange({ spec: { grader }, bundle }: ScoredTask, findings: Finding[]) {
+async function rawRange({ spec: { grader }, bundle }: LocalTask, findings: Finding[]) {
   if (grader?.kind === "review") {
     const panel = findings.filter((each) => each.kind === "review").filter(({ key }) => /^\d+$/.test(key));
     const given = panel.flatMap(({ overall }) => overall ?? []);
@@ -50,7 +50,7 @@ async function rawRange({ spec: { grader }, bundle }: ScoredTask, findings: Find
   return scoreRubric(withGrades(rubric, (path) => grades.get(path)));
 }
 
-async function rangeOf(task: ScoredTask, findings: Finding[]) {
+async function rangeOf(task: LocalTask, findings: Finding[]) {
   const raw = await rawRange(task, findings);
   const [subtask] = task.spec.subtasks;
   const metric = subtask?.metrics[0];
@@ -62,7 +62,7 @@ async function rangeOf(task: ScoredTask, findings: Finding[]) {
 }
 
 /** What `assay task run` prints of how a run ended. */
-export async function reportOn(task: ScoredTask, { tally, sandbox, findings }: LocalOutcome) {
+export async function reportOn(task: LocalTask, { tally, sandbox, findings }: LocalOutcome) {
   const { status, detail, results, spentNanoUsd } = tally;
   const { score, problems, ...scores } = scoresOf(task, results);
   const notes: Required<Pick<GradeNotes, "tests" | "measures" | "judges" | "substitutes">> = {

@@ -13,9 +13,9 @@ import {
 } from "@/lib/contracts/protocol";
 import { newMessageId } from "@/lib/formats/signature";
 import type { Funding } from "./funding";
-import type { Archive } from "./portal";
+import type { ServedBundle } from "./portal";
 import type { LocalRunner } from "./runner";
-import { Tally } from "./tally";
+import { EventTally } from "./tally";
 
 const LEASE_SEC = 60;
 const MAX_REASON_CHARS = 500;
@@ -28,12 +28,12 @@ export interface LogChunk {
 
 export interface LocalJob {
   slug: string;
-  task: Archive;
-  agent: Archive;
+  task: ServedBundle;
+  agent: ServedBundle;
   /** The agent is one of Assay's own, such as the oracle. */
   trial: boolean;
   /** What an earlier run saved. Then only that is graded. */
-  workspace?: Archive;
+  workspace?: ServedBundle;
   seed: number;
   limits: Limits;
   funding: Funding;
@@ -42,11 +42,11 @@ export interface LocalJob {
 }
 
 export interface LocalOutcome {
-  tally: Tally;
+  tally: EventTally;
   sandbox: SandboxName;
   findings: Finding[];
   /** By kind. They last as long as the data folder. */
-  archives: ReadonlyMap<string, Archive>;
+  archives: ReadonlyMap<string, ServedBundle>;
 }
 
 /** One run. As on a portal, a grading that is left incomplete is tried again. */
@@ -55,7 +55,7 @@ export async function runLocally(
   job: LocalJob,
 ): Promise<LocalOutcome> {
   const { task, agent, workspace, funding, signal } = job;
-  const tally = new Tally();
+  const tally = new EventTally();
   let subject = { run: randomUUID(), attempt: randomUUID(), taskVersion: task.hash };
 
   portal.begin({ task, agent, ...(workspace && { workspace }) }, (event: RunnerEvent) => {

@@ -1,7 +1,7 @@
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { RunnerSettings } from "@/lib/env";
-import { type Runner, startRunner } from "..";
+import { type StartedRunner, startRunner } from "..";
 import { LocalPortal } from "./portal";
 
 interface Host {
@@ -18,7 +18,7 @@ interface Host {
 }
 
 export interface LocalRunner {
-  runner: Runner;
+  runner: StartedRunner;
   portal: LocalPortal;
   sandboxed: boolean;
 }

@@ -6,7 +6,7 @@ import type { RawResults } from "@/lib/scoring/types";
 const costOf = (calls: ModelCall[] = []) => calls.reduce((sum, call) => sum + call.costNanoUsd, 0);
 
 /** What a run's events add up to, over all its attempts. */
-export class Tally {
+export class EventTally {
   status: "graded" | "failed" | "infrastructure" = "infrastructure";
   detail: string | null = "The runner could not finish the attempt. Its disk may be full.";
   results: RawResults | null = null;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect, isIP, type Socket } from "node:net";
 import { errorCode } from "@/lib/contracts/errors";
 import type { Resolve } from "./lookup";
-import type { Place, Rules } from "./rules";
+import type { HostAndPort, Rules } from "./rules";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 /** Node gives an address up for the next after 250 ms, which is less than a round trip to another continent. */
@@ -14,7 +14,7 @@ const KEEP_ALIVE_MS = 60_000;
 export class Forbidden extends Error {}
 
 /** Looks the name up once and connects only to what was checked, so a name cannot change its answer in between. */
-export async function dial(place: Place, rules: Rules, resolve: Resolve): Promise<Socket> {
+export async function dial(place: HostAndPort, rules: Rules, resolve: Resolve): Promise<Socket> {
   const refusal = rules.whyNot(place);
   if (refusal) throw new Forbidden(refusal);
   const family = isIP(place.host);

@@ -9,7 +9,7 @@ import { available } from "../testing/available";
 import { until } from "../testing/rig";
 import { takingTurns } from "./lookup";
 import { openProxy } from "./proxy";
-import { isPublic, Rules } from "./rules";
+import { isPublicAddress, Rules } from "./rules";
 
 const NO_MIRRORS = { npm: null, pip: null };
 
@@ -116,9 +116,9 @@ test("the runner's own address is refused, by any name or spelling, unless the o
 test("only addresses of the internet at large are public", () => {
   const others = `0.0.0.0 10.1.2.3 100.64.0.1 127.9.9.9 169.254.1.1 172.31.0.1 192.168.0.1 192.0.0.1 198.18.0.1 224.0.0.1
     255.255.255.255 :: ::1 ::ffff:10.0.0.1 ::a00:1 64:ff9b::a00:1 2002:a00:1:: 2001::1 fd00::1 fe80::1 fec0::1 ff02::1`;
-  expect(others.split(/\s+/).filter((address) => isPublic(address, []))).toEqual([]);
-  expect(["172.32.0.1", "2a00::1"].map((address) => isPublic(address, []))).toEqual([true, true]);
-  expect(isPublic("::ffff:172.32.0.1", ["172.32.0.1"])).toBe(false);
+  expect(others.split(/\s+/).filter((address) => isPublicAddress(address, []))).toEqual([]);
+  expect(["172.32.0.1", "2a00::1"].map((address) => isPublicAddress(address, []))).toEqual([true, true]);
+  expect(isPublicAddress("::ffff:172.32.0.1", ["172.32.0.1"])).toBe(false);
 });
 
 test("a blocked page takes its site with it, on any track, and cannot be had by its address", () => {

@@ -7,7 +7,14 @@ import type { Door } from "../sandboxes/sandbox";
 import { causeOf, dial, Forbidden } from "./dial";
 import { type Resolve, systemResolve, takingTurns } from "./lookup";
 import { relay } from "./relay";
-import { hostAndPort, type NetworkPolicy, type NetworkSettings, type Place, placeOf, Rules } from "./rules";
+import {
+  hostAndPort,
+  type NetworkPolicy,
+  type NetworkSettings,
+  type HostAndPort,
+  destinationOf,
+  Rules,
+} from "./rules";
 import { checkingServerName } from "./server-name";
 import { PROXY_PORT, proxyVariables } from "./variables";
 
@@ -18,7 +25,7 @@ const MAX_REQUESTS_A_CONNECTION = 100;
 const USAGE =
   "This is the run's proxy. It takes CONNECT host:port, or a request for a whole http:// address.\n";
 
-export interface Outcome extends Place {
+export interface ConnectionOutcome extends HostAndPort {
   outcome: "connected" | "refused" | "unreachable";
   /** The far side's answer, which shows only in plain HTTP. */
   status?: number;
@@ -31,7 +38,7 @@ export interface ProxyOptions {
   /** Given a line for the run's log. */
   note: (line: string) => void;
   /** Told what became of each request. */
-  onOutcome?: (outcome: Outcome) => void;
+  onOutcome?: (outcome: ConnectionOutcome) => void;
   resolve?: Resolve;
   /** How long a site may neither answer nor read, once a client has sent all that it can. */
   patienceMs?: number;
@@ -57,7 +64,7 @@ export function openProxy({
   const open = new Map<Socket, () => void>();
   let closed = false;
 
-  function explain(place: Place, error: unknown): { status: number; text: string } {
+  function explain(place: HostAndPort, error: unknown): { status: number; text: string } {
     const refused = error instanceof Forbidden;
     const text = refused
       ? `Refused ${hostAndPort(place)}, as ${error.message}.`
@@ -68,7 +75,7 @@ export function openProxy({
   }
 
   /** The connection is logged once more when it ends, with what it carried. */
-  async function reach(place: Place, client: Duplex, what: string): Promise<Socket> {
+  async function reach(place: HostAndPort, client: Duplex, what: string): Promise<Socket> {
     const far = await dial(place, rules, lookUp);
     if (closed || client.destroyed) return far.destroy();
     note(what);
@@ -98,13 +105,13 @@ export function openProxy({
     client.on("error", () => undefined);
     const target = /^[^/@?#\\]+:[1-9]\d*$/.test(url) && URL.parse(`http://${url}`);
     if (!target) return void answer(400, USAGE);
-    const place = placeOf(target);
+    const place = destinationOf(target);
     try {
       const far = await reach(place, client, `CONNECT ${hostAndPort(place)}`);
       onOutcome?.({ ...place, outcome: "connected" });
       const gate = checkingServerName((name) => {
         const named = URL.parse(`http://${name}:${place.port}`);
-        const why = named ? rules.whyNot(placeOf(named)) : "it is no host's name";
+        const why = named ? rules.whyNot(destinationOf(named)) : "it is no host's name";
         const refusal =
           why === null ? null : new Forbidden(`its TLS greeting asks for another host, and ${why}`);
         if (refusal) explain(place, refusal);
@@ -125,7 +132,7 @@ export function openProxy({
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const target = URL.parse(request.url ?? "");
     if (target?.protocol !== "http:") return void response.writeHead(400).end(USAGE);
-    const place = placeOf(target);
+    const place = destinationOf(target);
     try {
       // One that was sent ahead of its turn has no socket yet, and would not be told if the client left.
       if (!response.socket) await once(response, "socket");

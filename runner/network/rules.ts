@@ -13,7 +13,7 @@ export interface NetworkPolicy extends Pick<Limits, "network" | "allow"> {
 
 export type NetworkSettings = Pick<RunnerSettings, "privateHosts" | "mirrors">;
 
-export interface Place {
+export interface HostAndPort {
   /** In lower case, with no brackets and no final dot. An IP address is in its usual form. */
   host: string;
   port: number;
@@ -28,7 +28,7 @@ const MIRRORED = [
   { key: "pip", index: { host: "pypi.org", port: 443 } },
 ] as const;
 
-export function placeOf({ hostname, port, protocol }: URL): Place {
+export function destinationOf({ hostname, port, protocol }: URL): HostAndPort {
   return {
     host: hostname.replace(/^\[|\]$|\.+$/g, ""),
     port: Number(port) || (protocol === "https:" ? 443 : 80),
@@ -37,10 +37,11 @@ export function placeOf({ hostname, port, protocol }: URL): Place {
 
 const isAddress = (host: string) => ipaddr.IPv4.isValidFourPartDecimal(host) || ipaddr.IPv6.isValid(host);
 
-export const hostAndPort = ({ host, port }: Place) => `${host.includes(":") ? `[${host}]` : host}:${port}`;
+export const hostAndPort = ({ host, port }: HostAndPort) =>
+  `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
 /** A pattern is a host or `*.host`, with a port if it is not to stand for all of `ports`. */
-function matches(pattern: string, { host, port }: Place, ports?: readonly number[]): boolean {
+function matches(pattern: string, { host, port }: HostAndPort, ports?: readonly number[]): boolean {
   const [, name = "", only] = /^\[?(.*?)]?(?::(\d+))?$/.exec(pattern.toLowerCase()) ?? [];
   const onPort = only ? Number(only) === port : (ports?.includes(port) ?? true);
   return onPort && (name.startsWith("*.") ? host.endsWith(name.slice(1)) : host === name);
@@ -52,7 +53,7 @@ const ownAddresses = () =>
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
 /** Whether an address belongs to the internet at large. One that wraps an IPv4 address for a relay does not. */
-export function isPublic(address: string, own: readonly string[] = ownAddresses()): boolean {
+export function isPublicAddress(address: string, own: readonly string[] = ownAddresses()): boolean {
   const parsed = ipaddr.process(address);
   if (parsed.range() !== "unicast" || (parsed.kind() === "ipv6" && !parsed.match(GLOBAL_IPV6))) return false;
   return !own.some((mine) => ipaddr.process(mine).toString() === parsed.toString());
@@ -80,7 +81,7 @@ export class Rules {
     for (const { key, index } of MIRRORED) {
       const url = mirrors[key];
       if (!url) continue;
-      const mirror = placeOf(new URL(url));
+      const mirror = destinationOf(new URL(url));
       this.listed.push(hostAndPort(mirror));
       if (this.isAllowed(index)) this.allowed.push(hostAndPort(mirror));
       if (this.isAllowed(index, this.only)) this.only?.push(hostAndPort(mirror));
@@ -89,7 +90,7 @@ export class Rules {
   }
 
   /** By the name alone, so that a name which may not be reached is not even looked up. */
-  whyNot(place: Place): string | null {
+  whyNot(place: HostAndPort): string | null {
     const { host, port } = place;
     const { network } = this.policy;
     if (network === "none") return "this track has no network";
@@ -104,19 +105,19 @@ export class Rules {
   }
 
   /** By an address that the name has led to. */
-  mayConnect(place: Place, address: string): boolean {
-    return isPublic(address) || this.isListed(place, address);
+  mayConnect(place: HostAndPort, address: string): boolean {
+    return isPublicAddress(address) || this.isListed(place, address);
   }
 
-  private isAllowed(place: Place, patterns = this.allowed): boolean {
+  private isAllowed(place: HostAndPort, patterns = this.allowed): boolean {
     return patterns.some((pattern) => matches(pattern, place, WEB_PORTS));
   }
 
-  private isBlocked({ host }: Place): boolean {
+  private isBlocked({ host }: HostAndPort): boolean {
     return this.blocked.some((site) => host === site || host.endsWith(`.${site}`));
   }
 
-  private isListed(place: Place, address: string): boolean {
+  private isListed(place: HostAndPort, address: string): boolean {
     const parsed = ipaddr.process(address);
     return this.listed.some((entry) => {
       if (!entry.includes("/"))

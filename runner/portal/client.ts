@@ -15,8 +15,8 @@ import type { ArtifactKind, Label } from "@/lib/contracts/resume";
 import type { RunnerSettings } from "@/lib/env";
 import type { FrozenBundle } from "@/lib/formats/bundle";
 import { BODY_DIGEST_HEADER, newMessageId, requestPayload, sha256, sign } from "@/lib/formats/signature";
-import type { Clock } from "../clock";
-import { type Body, detailOf, readJson, type Request, send } from "./http";
+import type { RunnerClock } from "../clock";
+import { type OutgoingBody, detailOf, readReplyJson, type OutgoingRequest, send } from "./http";
 
 const MESSAGE_IDLE_SEC = 30;
 /** Longer than the portal holds a poll open. */
@@ -40,9 +40,9 @@ export const succeeded = ({ status }: Reply) => status !== null && status >= 200
 export const disowned = ({ status }: Reply) => status === 404 || status === 409;
 
 /** What any part of the runner needs to keep in touch with the portal. */
-export interface Link {
+export interface PortalLink {
   portal: PortalClient;
-  clock: Clock;
+  clock: RunnerClock;
   log: Logger;
 }
 
@@ -53,7 +53,7 @@ export class PortalClient {
   constructor(
     /** With `keyOf`, the secret is the key of that attempt. */
     private readonly settings: Pick<RunnerSettings, "portalUrl" | "id" | "secrets"> & { keyOf?: string },
-    private readonly clock: Clock,
+    private readonly clock: RunnerClock,
   ) {}
 
   postEvent(id: string, text: string, signal: AbortSignal): Promise<Reply> {
@@ -74,7 +74,7 @@ export class PortalClient {
   }
 
   /** `path` starts at /api, and includes any query. */
-  call(method: Request["method"], path: string, json: unknown, signal: AbortSignal): Promise<Reply> {
+  call(method: OutgoingRequest["method"], path: string, json: unknown, signal: AbortSignal): Promise<Reply> {
     const body = json === null ? null : { text: JSON.stringify(json) };
     const request = this.request(method, path, body, sha256(body?.text ?? ""), signal);
     return this.exchange({ ...request, idleSec: CALL_IDLE_SEC });
@@ -110,12 +110,12 @@ export class PortalClient {
   }
 
   private request(
-    method: Request["method"],
+    method: OutgoingRequest["method"],
     path: string,
-    body: Body | null,
+    body: OutgoingBody | null,
     digest: string,
     signal: AbortSignal,
-  ): Request {
+  ): OutgoingRequest {
     const signature = this.signed(newMessageId(), requestPayload(method, path, digest));
     const headers = { ...signature, [BODY_DIGEST_HEADER]: digest };
     return { method, url: this.settings.portalUrl + path, headers, body, idleSec: BUNDLE_IDLE_SEC, signal };
@@ -129,11 +129,15 @@ export class PortalClient {
     };
   }
 
-  private async exchange(request: Request, save?: (reply: IncomingMessage) => Promise<void>): Promise<Reply> {
+  private async exchange(
+    request: OutgoingRequest,
+    save?: (reply: IncomingMessage) => Promise<void>,
+  ): Promise<Reply> {
     try {
       const reply = await send(request);
       const status = reply.statusCode ?? 0;
-      const body = save && succeeded({ status, summary: "" }) ? await save(reply) : await readJson(reply);
+      const body =
+        save && succeeded({ status, summary: "" }) ? await save(reply) : await readReplyJson(reply);
       const detail = detailOf(body);
       return {
         status,

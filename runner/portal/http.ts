@@ -2,20 +2,27 @@ import { createReadStream } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 
-export type Body = { text: string } | { file: string; bytes: number };
+export type OutgoingBody = { text: string } | { file: string; bytes: number };
 
-export interface Request {
+export interface OutgoingRequest {
   method: "GET" | "POST" | "PUT";
   url: string;
   headers: Record<string, string>;
-  body: Body | null;
+  body: OutgoingBody | null;
   /** Only silence ends a request: a large bundle may take any time on a slow link. */
   idleSec: number;
   signal: AbortSignal;
 }
 
 /** Resolves when the reply's headers are in. Redirects are not followed, and a file is sent with flat memory. */
-export function send({ method, url, headers, body, idleSec, signal }: Request): Promise<IncomingMessage> {
+export function send({
+  method,
+  url,
+  headers,
+  body,
+  idleSec,
+  signal,
+}: OutgoingRequest): Promise<IncomingMessage> {
   const content = body && {
     "content-type": "text" in body ? "application/json" : "application/gzip",
     "content-length": String("text" in body ? Buffer.byteLength(body.text) : body.bytes),
@@ -42,7 +49,7 @@ export function send({ method, url, headers, body, idleSec, signal }: Request): 
 const MAX_REPLY_CHARS = 16 * 1024 * 1024;
 
 /** Reads a reply to its end. Undefined if it is not JSON, or is longer than any that the portal sends. */
-export async function readJson(reply: IncomingMessage): Promise<unknown> {
+export async function readReplyJson(reply: IncomingMessage): Promise<unknown> {
   let text = "";
   for await (const chunk of reply.setEncoding("utf8")) {
     text += String(chunk);

@@ -8,16 +8,16 @@ import { problemReply, type ProblemCode } from "@/lib/contracts/problem";
 import { MAX_MESSAGE_BYTES, type PortalMessage, portalMessageSchema } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { verify } from "@/lib/formats/signature";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 
 const REQUEST_TIMEOUT_MS = 30_000;
 
 export type Receive = (id: string, message: PortalMessage) => Promise<"accepted" | "duplicate">;
 
 /** Takes the portal's signed messages, at any path, and hands on only those that are genuine and well formed. */
-export async function listen(
+export async function listenForMessages(
   { host, port, secrets }: Pick<RunnerSettings, "host" | "port" | "secrets">,
-  { clock, log, receive }: { clock: Clock; log: Logger; receive: Receive },
+  { clock, log, receive }: { clock: RunnerClock; log: Logger; receive: Receive },
 ): Promise<{ port: number; close(): Promise<void> }> {
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.method !== "POST") {

@@ -8,7 +8,7 @@ import {
 import { runnerPaths } from "@/lib/contracts/protocol";
 import type { RunnerSettings } from "@/lib/env";
 import { verify } from "@/lib/formats/signature";
-import { type Link, succeeded } from "./client";
+import { type PortalLink, succeeded } from "./client";
 import { parseMessage, type Receive } from "./listener";
 import { pauseMs } from "./retry";
 
@@ -18,7 +18,7 @@ const LONGEST_RETRY_MS = 2000;
 /** Fetches the portal's signed messages, for a runner that it cannot call. Each is answered only once it is stored. */
 export function poll(
   { secrets }: Pick<RunnerSettings, "secrets">,
-  { portal, clock, log, receive }: Link & { receive: Receive },
+  { portal, clock, log, receive }: PortalLink & { receive: Receive },
 ): { close(): Promise<void> } {
   const closing = new AbortController();
   let answers: PollRequest["answers"] = [];

@@ -1,11 +1,11 @@
 import { type Hello, HELLO_INTERVAL_SEC } from "@/lib/contracts/protocol";
-import { type Link, succeeded } from "./client";
+import { type PortalLink, succeeded } from "./client";
 import { pauseMs } from "./retry";
 
 const GOODBYE_TIMEOUT_MS = 2000;
 const LONGEST_RETRY_MS = 2000;
 
-export interface Presence {
+export interface RunnerPresence {
   /** Settles when the first hello has been answered or has failed. */
   firstTry: Promise<void>;
   /** Says hello now, as what it would say has changed. One that fails is made good by the next. */
@@ -14,7 +14,7 @@ export interface Presence {
   leave(): Promise<void>;
 }
 
-export function announce(describe: () => Hello, { portal, clock, log }: Link): Presence {
+export function announce(describe: () => Hello, { portal, clock, log }: PortalLink): RunnerPresence {
   const leaving = new AbortController();
   let tried = () => {};
   const firstTry = new Promise<void>((resolve) => (tried = resolve));

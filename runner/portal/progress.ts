@@ -2,7 +2,7 @@ import type { Finding } from "@/lib/contracts/findings";
 import type { LogSource, RunnerEvent, RunRequest, Usage } from "@/lib/contracts/protocol";
 
 /** How far an attempt has come, as its spooled events tell. It is what a restarted runner goes on from. */
-export class Progress {
+export class AttemptProgress {
   started = false;
   agentEnded = false;
   graded = false;

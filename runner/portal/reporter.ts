@@ -1,9 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { type RunnerEvent, runnerEventSchema, type RunRequest, type Subject } from "@/lib/contracts/protocol";
 import { newMessageId } from "@/lib/formats/signature";
-import type { Clock } from "../clock";
-import { disowned, type Link, type Reply, succeeded } from "./client";
-import { Progress } from "./progress";
+import type { RunnerClock } from "../clock";
+import { disowned, type PortalLink, type Reply, succeeded } from "./client";
+import { AttemptProgress } from "./progress";
 import { persist } from "./retry";
 import { Spool } from "./spool";
 
@@ -21,13 +21,13 @@ export class Reporter {
 
   private constructor(
     private readonly request: RunRequest,
-    private readonly link: Link,
+    private readonly link: PortalLink,
     private readonly spool: Spool,
-    readonly progress: Progress,
+    readonly progress: AttemptProgress,
   ) {}
 
-  static async open(dir: string, request: RunRequest, link: Link): Promise<Reporter> {
-    const progress = new Progress(request);
+  static async open(dir: string, request: RunRequest, link: PortalLink): Promise<Reporter> {
+    const progress = new AttemptProgress(request);
     return new Reporter(request, link, await Spool.open(dir, (event) => progress.note(event)), progress);
   }
 
@@ -138,7 +138,7 @@ export class Reporter {
 
 export function eventOf<Type extends EventType>(
   { run, attempt, taskVersion }: Subject,
-  clock: Clock,
+  clock: RunnerClock,
   type: Type,
   data: EventData<Type>,
 ): RunnerEvent {

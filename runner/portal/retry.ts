@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import type { Reply } from "./client";
 
 const FIRST_PAUSE_MS = 200;
@@ -21,7 +21,7 @@ export function pauseMs(failures: number, { retryAfterSec = 0 }: Reply): number 
 export async function persist(
   what: string,
   tryOnce: () => Promise<Reply>,
-  options: { clock: Clock; log: Logger; signal: AbortSignal; giveUp?: () => boolean },
+  options: { clock: RunnerClock; log: Logger; signal: AbortSignal; giveUp?: () => boolean },
 ): Promise<Reply> {
   for (let failures = 1; ; failures++) {
     options.signal.throwIfAborted();

@@ -8,7 +8,7 @@ import { messageOf } from "@/lib/contracts/errors";
 import { type BundleKind, runnerPaths } from "@/lib/contracts/protocol";
 import { type ArtifactKind, type Label, offerReplySchema } from "@/lib/contracts/resume";
 import { type FrozenBundle, unpackBundle } from "@/lib/formats/bundle";
-import { type Link, type Reply, succeeded } from "./client";
+import { type PortalLink, type Reply, succeeded } from "./client";
 import { persist } from "./retry";
 
 const LIMITS = { agent: AGENT_LIMITS, task: TASK_LIMITS, workspace: WORKSPACE_LIMITS };
@@ -19,7 +19,7 @@ const PATIENCE_BEATS = 20;
 /** One attempt's bundles and other requests, to and from the portal, through any outage. */
 export class Transfers {
   constructor(
-    private readonly options: Link & {
+    private readonly options: PortalLink & {
       attempt: string;
       signal: AbortSignal;
       scratch: string;

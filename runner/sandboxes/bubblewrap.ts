@@ -10,7 +10,7 @@ import type { Owner } from "../files/owner";
 import {
   type CgroupParent,
   createCgroup,
-  foldersOf,
+  cgroupFolders,
   joinCgroup,
   removeCgroup,
 } from "../limits/cgroup-parent";
@@ -117,7 +117,7 @@ export class Bubblewrap implements Sandbox {
         const pid = await firstPid(child);
         callOff = await onRunnerDeath(AFTER_RUNNER_DEATH, [
           String(pid),
-          ...(cgroup ? foldersOf(cgroup) : []),
+          ...(cgroup ? cgroupFolders(cgroup) : []),
         ]);
         if (cgroup) {
           await createCgroup(cgroup, { ...job.limits, processes: processCap(job.limits) });

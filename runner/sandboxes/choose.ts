@@ -12,14 +12,14 @@ import type { Sandbox, SandboxSettings } from "./sandbox";
 const ORDER = ["bubblewrap", "podman", "docker"] as const;
 const FIRST_PULL_TIMEOUT_SEC = 180;
 
-export type Choice = { sandbox: Sandbox; advice: null } | { sandbox: null; advice: string };
+export type SandboxChoice = { sandbox: Sandbox; advice: null } | { sandbox: null; advice: string };
 
 /** The first sandbox that passes a probe in `dir`, or else why each failed and what to install. */
 export async function chooseSandbox(
   wanted: SandboxName | "auto",
   settings: SandboxSettings,
   dir: string,
-): Promise<Choice> {
+): Promise<SandboxChoice> {
   if (wanted === "none") {
     return { sandbox: null, advice: `ASSAY_SANDBOX is none, so no sandbox was tried. Unset it. ${remedy()}` };
   }

@@ -8,7 +8,7 @@ import { JobClock } from "../limits/job-clock";
 import { type Breach, memoryBreach, Watch } from "../limits/watch";
 import { entryFor, type FirstProcess, type OnOutput, startFirstProcess } from "./first-process";
 import type { Pauses } from "./pauses";
-import type { Job, Launch, ProgramEnd, Sandbox, Tree } from "./sandbox";
+import type { Job, Launch, ProgramEnd, Sandbox, StartedSandbox } from "./sandbox";
 import { makeTempFolders } from "./temp-folders";
 
 const START_TIMEOUT_MS = 60_000;
@@ -143,7 +143,12 @@ function untilAborted(signal: AbortSignal | undefined, over: AbortSignal): Promi
 }
 
 /** Settles only if the sandbox could not be frozen or thawed. */
-function obey(pauses: Pauses | undefined, tree: Tree, clock: JobClock, over: AbortSignal): Promise<never> {
+function obey(
+  pauses: Pauses | undefined,
+  tree: StartedSandbox,
+  clock: JobClock,
+  over: AbortSignal,
+): Promise<never> {
   return new Promise((_resolve, reject) => {
     let thaw: Thaw | null = null;
     const letGo = async () => {

@@ -59,7 +59,7 @@ export interface ProgramEnd {
 }
 
 /** A started sandbox whose first process is waiting to run the command. */
-export interface Tree extends Watched {
+export interface StartedSandbox extends Watched {
   /** Ends every process in it. */
   kill(): Promise<void>;
   /** Stops every process of the command where it stands. */
@@ -85,7 +85,7 @@ export interface Launch {
   /** If set, the program gets a channel as descriptor 5, and this is called as soon as it is spawned. */
   onChannel?: (child: ChildProcess) => void;
   /** Called once the first process is waiting, so that no limit is put in place late. */
-  attach(child: ChildProcess): Promise<Tree>;
+  attach(child: ChildProcess): Promise<StartedSandbox>;
   /** Called once a command that ran has ended, with all its processes. */
   finish?(): Promise<void>;
   /** Called last, whether or not the sandbox started. */

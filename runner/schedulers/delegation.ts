@@ -4,7 +4,7 @@ import { attemptKeySchema } from "@/lib/contracts/scheduler";
 import type { SchedulerSettings } from "@/lib/env";
 import { newMessageId } from "@/lib/formats/signature";
 import type { Holding } from "../attempts";
-import { disowned, type Link, type Reply } from "../portal/client";
+import { disowned, type PortalLink, type Reply } from "../portal/client";
 import { eventOf } from "../portal/reporter";
 import { persist } from "../portal/retry";
 import { lastLines } from "../sandboxes/program";
@@ -19,7 +19,7 @@ const BEATS_PER_LEASE = 4;
 /** A submission that fails is tried again after one look, then after two, and so on up to this. */
 const MAX_LOOKS_BETWEEN_TRIES = 6;
 
-export interface Cluster extends Link {
+export interface Cluster extends PortalLink {
   scheduler: Scheduler;
   watcher: Watcher;
   /** One at a time, for the controller's sake. */

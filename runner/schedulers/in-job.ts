@@ -5,14 +5,14 @@ import { describeGpuNeed } from "@/lib/contracts/gpus";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 import { runnerSettings } from "@/lib/env";
 import { lockFolder } from "@/lib/formats/folder-lock";
-import { Attempt } from "../attempt/attempt";
+import { LiveAttempt } from "../attempt/attempt";
 import { Kept } from "../attempt/kept";
 import type { Interruption } from "../attempt/performance";
 import { settlesWithin, systemClock } from "../clock";
 import { ownFolder } from "../files/own-folder";
 import { removeTree } from "../files/remove";
 import { lacksRoom } from "../files/room";
-import { openLog } from "../log";
+import { openRunnerLog } from "../log";
 import { disowned, PortalClient, succeeded } from "../portal/client";
 import { Reporter } from "../portal/reporter";
 import { persist } from "../portal/retry";
@@ -36,7 +36,7 @@ export async function workInJob(dir: string, evicted: AbortSignal): Promise<void
   if (!ticket)
     throw new Refusal("not-found", `${dir} holds no ticket: its attempt has been taken, or has ended.`);
   const placement = SCHEDULERS[ticket.scheduler].placement();
-  const log = openLog({ logLevel: settingsOf(ticket, placement, dir).logLevel });
+  const log = openRunnerLog({ logLevel: settingsOf(ticket, placement, dir).logLevel });
   const undo: Undo = [];
   try {
     const { request } = ticket;
@@ -79,7 +79,7 @@ export async function workInJob(dir: string, evicted: AbortSignal): Promise<void
       throw new Refusal("unavailable", `The node cannot work for ${settings.portalUrl} (${reply.summary}).`);
     if (!(await folder.take(placement.where))) return;
 
-    const attempt = new Attempt(
+    const attempt = new LiveAttempt(
       { request, reporter, kept: new Kept(kept), restarted: false, lastLife: true },
       shop,
     );
@@ -135,7 +135,7 @@ function wary(sandbox: Sandbox, evicted: AbortSignal): Sandbox {
 }
 
 async function runToItsEnd(
-  attempt: Attempt,
+  attempt: LiveAttempt,
   { where, workSec }: { where: string; workSec: number },
   evicted: AbortSignal,
 ): Promise<void> {

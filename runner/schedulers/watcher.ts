@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { messageOf } from "@/lib/contracts/errors";
 import { abortable } from "../abortable";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import type { Scheduler, SeenJob } from "./scheduler";
 
 /** Asks the scheduler about all jobs at once, at most once a period, and not at all while nobody wants to know. */
@@ -12,7 +12,7 @@ export class Watcher {
 
   constructor(
     private readonly scheduler: Pick<Scheduler, "name" | "look">,
-    private readonly options: { pollSec: number; log: Logger; closing: AbortSignal; clock: Clock },
+    private readonly options: { pollSec: number; log: Logger; closing: AbortSignal; clock: RunnerClock },
   ) {}
 
   /** An attempt's jobs, by a look that begins after this call. Null if the scheduler did not answer. */

@@ -1,8 +1,8 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MB } from "@/lib/contracts/amounts";
-import { type Contents, packingOf, readAt, type Unpacker } from "./packed";
-import type { Match } from "./scanner";
+import { type PackedVerdict, packingOf, readAt, type Unpacker } from "./packed";
+import type { SecretMatch } from "./scanner";
 import { type Scrubber, starOut } from "./scrubber";
 import { withAccess } from "./access";
 
@@ -14,7 +14,7 @@ export async function scrubFile(
   size: number,
   scrubber: Scrubber,
   unpacker: Unpacker,
-): Promise<{ changed: boolean; inside: Contents }> {
+): Promise<{ changed: boolean; inside: PackedVerdict }> {
   return withAccess(file, 0o400, async () => {
     const fd = openSync(file, O_RDONLY | O_NOFOLLOW);
     try {
@@ -40,7 +40,7 @@ export async function scrubFile(
 }
 
 /** One read and one write, since the matches of a piece lie within little more than the piece. */
-function overwrite(file: Buffer, matches: Match[]): void {
+function overwrite(file: Buffer, matches: SecretMatch[]): void {
   const fd = openSync(file, O_RDWR | O_NOFOLLOW);
   try {
     const from = matches[0]!.start;

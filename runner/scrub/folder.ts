@@ -9,7 +9,7 @@ import {
   unlinkSync,
 } from "node:fs";
 import { quoteAll } from "@/lib/formats/wording";
-import { pacer } from "../files/entries";
+import { stepPacer } from "../files/entries";
 import { removeTree } from "../files/remove";
 import { withAccess } from "./access";
 import { scrubFile } from "./file";
@@ -39,7 +39,7 @@ export async function scrubFolder(dir: string, scrubber: Scrubber): Promise<stri
   if (scrubber.isEmpty || !lstatSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
   const root = Buffer.from(dir);
   const unpacker = new Unpacker(scrubber);
-  const pace = pacer();
+  const pace = stepPacer();
   const noted = new Map<keyof typeof NOTICES, { paths: string[]; count: number }>();
 
   function note(what: keyof typeof NOTICES, path: Buffer): void {

@@ -7,7 +7,7 @@ import { createGunzip, createInflate, inflateSync } from "node:zlib";
 import { MB } from "@/lib/contracts/amounts";
 import { hostVariables } from "@/lib/env";
 import { openZip } from "@/lib/formats/bundle/zip-file";
-import { pacer } from "../files/entries";
+import { stepPacer } from "../files/entries";
 import { asEnvironment } from "../sandboxes/program";
 import type { Scrubber } from "./scrubber";
 
@@ -28,10 +28,10 @@ type Program = keyof typeof PROGRAMS;
 
 const SMALL_OBJECT_BYTES = MB;
 
-export type Packing = "gzip" | "zlib" | "zip" | "git-pack" | Program | "7z";
-export type Contents = "clean" | "secret" | "unknown";
+export type Compression = "gzip" | "zlib" | "zip" | "git-pack" | Program | "7z";
+export type PackedVerdict = "clean" | "secret" | "unknown";
 
-const SIGNATURES: [Packing, RegExp][] = [
+const SIGNATURES: [Compression, RegExp][] = [
   ["gzip", /^1f8b08/],
   ["zlib", /^78(01|9c|da)/],
   ["zip", /^504b0304/],
@@ -43,7 +43,7 @@ const SIGNATURES: [Packing, RegExp][] = [
   ["7z", /^377abcaf271c/],
 ];
 
-export function packingOf(head: Buffer): Packing | null {
+export function packingOf(head: Buffer): Compression | null {
   const hex = head.toString("hex", 0, 8);
   return SIGNATURES.find(([, signature]) => signature.test(hex))?.[0] ?? null;
 }
@@ -55,7 +55,7 @@ export class Unpacker {
 
   constructor(private readonly scrubber: Scrubber) {}
 
-  async search(packing: Packing, file: Buffer, fd: number): Promise<Contents> {
+  async search(packing: Compression, file: Buffer, fd: number): Promise<PackedVerdict> {
     if (packing === "7z" || this.#left.bytes <= 0) return "unknown";
     try {
       if (packing === "zip") {
@@ -72,7 +72,7 @@ export class Unpacker {
     }
   }
 
-  async #read(content: Readable, left = this.#left): Promise<Contents> {
+  async #read(content: Readable, left = this.#left): Promise<PackedVerdict> {
     const scanner = this.scrubber.scanner();
     for await (const chunk of content as AsyncIterable<Buffer>) {
       if (scanner.scan(chunk).length > 0) return "secret";
@@ -81,12 +81,12 @@ export class Unpacker {
     return "clean";
   }
 
-  async #inflate(file: Buffer, start: number, inflater: Transform): Promise<Contents> {
+  async #inflate(file: Buffer, start: number, inflater: Transform): Promise<PackedVerdict> {
     const source = createReadStream(file, { start }).on("error", (error) => inflater.destroy(error));
     return this.#read(source.pipe(inflater)).finally(() => source.destroy());
   }
 
-  async #run(program: Program, fd: number): Promise<Contents> {
+  async #run(program: Program, fd: number): Promise<PackedVerdict> {
     if ((this.#leftForPrograms.bytes -= BY_PROGRAMS.bytesAStart) < 0) return "unknown";
     const child = spawn(program, PROGRAMS[program], {
       env: asEnvironment(hostVariables()),
@@ -102,9 +102,9 @@ export class Unpacker {
     return found === "clean" && child.exitCode !== 0 ? "unknown" : found;
   }
 
-  async #zip(handle: FileHandle): Promise<Contents> {
+  async #zip(handle: FileHandle): Promise<PackedVerdict> {
     const zip = await openZip(handle, (await handle.stat()).size);
-    let verdict: Contents = "clean";
+    let verdict: PackedVerdict = "clean";
     for await (const entry of zip.eachEntry()) {
       // What is stored as it is is scrubbed with the file's own bytes.
       if (entry.compressionMethod === 0 && !entry.isEncrypted()) continue;
@@ -117,8 +117,8 @@ export class Unpacker {
   }
 
   /** See gitformat-pack(5): each object is a head of varying length, then a zlib stream whose length is not given. */
-  async #gitPack(file: Buffer, fd: number): Promise<Contents> {
-    const pace = pacer();
+  async #gitPack(file: Buffer, fd: number): Promise<PackedVerdict> {
+    const pace = stepPacer();
     let offset = 12;
     for (let left = readAt(fd, 8, 4).readUInt32BE(); left > 0; left--) {
       await pace();

@@ -2,7 +2,7 @@ import { type Automaton, TABLED_STATES } from "./automaton";
 import { FILLER, isEscapeLetter, SYMBOLS } from "./symbols";
 
 /** Offsets count from the start of all that was scanned. No match starts before an earlier one does. */
-export interface Match {
+export interface SecretMatch {
   name: string;
   start: number;
   end: number;
@@ -29,12 +29,12 @@ export class Scanner {
     return this;
   }
 
-  scan(bytes: Uint8Array): Match[] {
+  scan(bytes: Uint8Array): SecretMatch[] {
     const { automaton, offset } = this;
     const { table, found, maxGap } = automaton;
     const places = this.#places;
     const wrap = places.length - 1;
-    const matches: Match[] = [];
+    const matches: SecretMatch[] = [];
     let slot = this.#slot;
     let state = this.#state;
     let before = this.#before;

@@ -1,5 +1,5 @@
 import { Automaton } from "./automaton";
-import { type Match, Scanner } from "./scanner";
+import { type SecretMatch, Scanner } from "./scanner";
 import { markFor, ScrubStream } from "./stream";
 
 /** Takes secrets out of text and bytes, by their values. */
@@ -45,7 +45,7 @@ export class Scrubber {
     return new ScrubStream(() => this.#whole?.automaton ?? null);
   }
 
-  find(bytes: Uint8Array): Match[] {
+  find(bytes: Uint8Array): SecretMatch[] {
     return this.#whole?.reset().scan(bytes) ?? [];
   }
 

@@ -1,7 +1,7 @@
 import { counted } from "@/lib/contracts/amounts";
 import type { StageTurn } from "@/lib/contracts/graders/review";
 import { VERDICT_FILE } from "./outcome";
-import type { Plan } from "./plan";
+import type { StagePlan } from "./plan";
 
 const listed = (names: readonly string[]) => names.map((name) => `\`${name}\``).join(", ");
 
@@ -9,7 +9,7 @@ const timeOf = (seconds: number) =>
   seconds < 300 ? counted(Math.floor(seconds), "second") : counted(Math.floor(seconds / 60), "minute");
 
 /** Such as "Stage 2 of 3, Experiments: self-review 1". */
-export function titleOf(plan: Plan, turn: StageTurn): string {
+export function turnTitle(plan: StagePlan, turn: StageTurn): string {
   const stage = plan.stageOf(turn);
   const title = `Stage ${plan.stages.indexOf(stage) + 1} of ${plan.stages.length}, ${stage.title}`;
   if (turn.step === "self-review") return `${title}: self-review ${turn.round}`;
@@ -17,18 +17,18 @@ export function titleOf(plan: Plan, turn: StageTurn): string {
 }
 
 /** What follows the task's instruction in the last of these turns. */
-export function briefFor(plan: Plan, turns: readonly StageTurn[], timeSec: number): string {
+export function briefFor(plan: StagePlan, turns: readonly StageTurn[], timeSec: number): string {
   const turn = turns.at(-1)!;
   const paragraphs = turn.step === "work" ? work(plan, turn, turns.at(-2)) : selfReview(plan, turn);
   const limit = `This turn is stopped after ${timeOf(timeSec)}. Time that it does not use is kept for later turns. All turns share one budget for model calls, and the run ends when that is spent.`;
   return (
-    ["", `# Now: ${titleOf(plan, turn)}`, ...paragraphs, limit]
+    ["", `# Now: ${turnTitle(plan, turn)}`, ...paragraphs, limit]
       .filter((text) => text !== false)
       .join("\n\n") + "\n"
   );
 }
 
-function work(plan: Plan, turn: StageTurn, before: StageTurn | undefined): (string | false)[] {
+function work(plan: StagePlan, turn: StageTurn, before: StageTurn | undefined): (string | false)[] {
   const { instruction, leaves } = plan.stageOf(turn);
   return [
     `The work goes in stages: ${plan.stages.map(({ title }) => title).join(", then ")}. You are started afresh for each turn, and only the workspace carries over, so read what it holds and write down there what a later turn must know. Do this stage alone. Finishing ends this turn, and the next one then begins.`,
@@ -44,7 +44,7 @@ function whyReturned({ missing, score, feedback }: StageTurn): string {
   return `Your own review gave the work ${score} out of 10, and sent it back. Improve what is in the workspace. The review said:\n\n${quoted}`;
 }
 
-function selfReview(plan: Plan, turn: StageTurn): (string | false)[] {
+function selfReview(plan: StagePlan, turn: StageTurn): (string | false)[] {
   const { instruction, self_review } = plan.stageOf(turn);
   return [
     "In this turn you do not work on the task. You review what an earlier turn left in the workspace, which is read-only for now. That turn was asked for this:",

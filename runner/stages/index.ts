@@ -11,10 +11,10 @@ import type { Models } from "../attempt/models";
 import type { Performance } from "../attempt/performance";
 import { removeTree } from "../files/remove";
 import type { JobEnd } from "../sandboxes/run-job";
-import { briefFor, titleOf } from "./brief";
+import { briefFor, turnTitle } from "./brief";
 import { closeTurn } from "./outcome";
-import { Plan, reopened } from "./plan";
-import { foldersOf, readRecord, writeRecord } from "./record";
+import { StagePlan, reopened } from "./plan";
+import { turnLogFolders, readRecord, writeRecord } from "./record";
 
 interface Agent {
   manifest: PreparedAgent["manifest"];
@@ -23,7 +23,7 @@ interface Agent {
 
 /** Starts an agent once for each turn of its task's stages. To the rest of the attempt it is one job. */
 export class StagedRun {
-  private readonly plan: Plan;
+  private readonly plan: StagePlan;
   private turns: StageTurn[] = [];
   private started = false;
   private spentBeforeNanoUsd = 0;
@@ -34,7 +34,7 @@ export class StagedRun {
     stages: Stage[],
     private readonly agent: Agent,
   ) {
-    this.plan = new Plan(stages, performance.request.limits.timeSec);
+    this.plan = new StagePlan(stages, performance.request.limits.timeSec);
   }
 
   /** When the turn that is under way must end, on the run's clock. */
@@ -53,7 +53,7 @@ export class StagedRun {
       durationMs += end.durationMs;
       // No later turn could make a call, or write a file.
       const isSpent = this.agent.models()?.exhausted === true || end.breach?.limit === "disk";
-      const [stage, folder] = [this.plan.stageOf(this.turn), foldersOf(kept.logs, this.turns).at(-1)!];
+      const [stage, folder] = [this.plan.stageOf(this.turn), turnLogFolders(kept.logs, this.turns).at(-1)!];
       const closed = await closeTurn(this.performance, this.turn, { stage, end, isSpent, folder });
       const next = isSpent ? null : this.plan.after(closed, this.nowSec);
       this.turns = [...this.turns.slice(0, -1), closed, ...(next ? [next] : [])];
@@ -74,7 +74,7 @@ export class StagedRun {
   private async take(whole: Step, resumed: boolean): Promise<JobEnd> {
     const { request, kept, signal, logs, findings } = this.performance;
     const { turns, turn, bench } = this;
-    const folders = foldersOf(kept.logs, turns);
+    const folders = turnLogFolders(kept.logs, turns);
     const own = folders.pop()!;
     if (!resumed || !existsSync(own)) await bench.folderAt(own);
     await writeRecord(kept.logs, { run: request.run, turns });
@@ -118,7 +118,7 @@ export class StagedRun {
           onStart: async () => {
             if (!this.started) await whole.hooks?.onStart?.();
             this.started = true;
-            logs.note(`${titleOf(this.plan, turn)}${resumed ? ", goes on" : ""}.`);
+            logs.note(`${turnTitle(this.plan, turn)}${resumed ? ", goes on" : ""}.`);
             await findings.add({ kind: "stage", key: "", turns });
             // A checkpoint that began between two turns had no job to freeze.
             const pauses = whole.hooks?.pauses;

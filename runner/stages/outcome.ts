@@ -3,8 +3,8 @@ import type { Stage, StageTurn } from "@/lib/contracts/graders/review";
 import { decodeText } from "@/lib/formats/text";
 import { quoteAll } from "@/lib/formats/wording";
 import type { Performance } from "../attempt/performance";
-import { FolderView } from "../files/folder-view";
-import { readJson } from "../graders/desk/json";
+import { AgentFolder } from "../files/folder-view";
+import { readLastObject } from "../graders/desk/json";
 import { describeEnd, type JobEnd } from "../sandboxes/run-job";
 import { sendable } from "../text";
 
@@ -64,13 +64,13 @@ export async function closeTurn(
 
 /** Those of the stage's files and folders that are absent, or hold nothing. */
 async function findMissing({ leaves }: Stage, workspace: string): Promise<string[]> {
-  const view = await FolderView.of(workspace);
+  const view = await AgentFolder.of(workspace);
   const missing = [];
   for (const name of leaves) if (!(await holdsSomething(view, name))) missing.push(name);
   return missing;
 }
 
-async function holdsSomething(view: FolderView, name: string): Promise<boolean> {
+async function holdsSomething(view: AgentFolder, name: string): Promise<boolean> {
   const item = await view.find(name);
   if (!item?.isFolder) return item !== null && item.bytes > 0;
   for await (const { isFolder, bytes } of view.walk(item)) if (!isFolder && bytes > 0) return true;
@@ -79,9 +79,9 @@ async function holdsSomething(view: FolderView, name: string): Promise<boolean> 
 
 /** What a self-review wrote into its ASSAY_LOGS. Null if that is no verdict. */
 async function readVerdict(logs: string): Promise<z.infer<typeof verdictSchema> | null> {
-  const bytes = await (await FolderView.of(logs)).read(VERDICT_FILE, MAX_VERDICT_BYTES);
+  const bytes = await (await AgentFolder.of(logs)).read(VERDICT_FILE, MAX_VERDICT_BYTES);
   try {
-    return bytes && readJson(decodeText(bytes, VERDICT_FILE).text, verdictSchema);
+    return bytes && readLastObject(decodeText(bytes, VERDICT_FILE).text, verdictSchema);
   } catch {
     return null;
   }

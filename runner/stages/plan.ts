@@ -6,7 +6,7 @@ const LEAST_SHARE = 0.05;
 const sum = (stages: readonly Stage[]) => stages.reduce((total, { share }) => total + share, 0);
 
 /** The order of a staged run's turns, and when each must end. All times are on the run's clock of used time. */
-export class Plan {
+export class StagePlan {
   constructor(
     readonly stages: readonly Stage[],
     private readonly limitSec: number,

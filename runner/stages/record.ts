@@ -6,7 +6,7 @@ import { type StageTurn, stageTurnSchema } from "@/lib/contracts/graders/review"
 import { writeDurably } from "../files/durable";
 
 /**
- * It lies at the top of the run's logs, so a checkpoint holds it as it was at the same moment as the workspace. No
+ * It lies at the top of the run's logs, so a checkpoint holds it was at the same moment as the workspace. No
  * sandbox is shown that folder: each turn gets one below it.
  */
 const FILE = "stages.json";
@@ -28,11 +28,11 @@ export const writeRecord = (logs: string, record: StageRecord) =>
   writeDurably(path.join(logs, FILE), JSON.stringify(record, null, 2));
 
 /** Each turn's ASSAY_LOGS. An agent that found its last conversation there would go on with it, and miss the new instruction. */
-export const foldersOf = (logs: string, turns: readonly StageTurn[]) =>
+export const turnLogFolders = (logs: string, turns: readonly StageTurn[]) =>
   turns.map(({ stage, step }, index) =>
     path.join(logs, `${String(index + 1).padStart(2, "0")}-${stage}-${step}`),
   );
 
 export async function turnFolders(logs: string): Promise<string[]> {
-  return foldersOf(logs, (await readRecord(logs))?.turns ?? []);
+  return turnLogFolders(logs, (await readRecord(logs))?.turns ?? []);
 }

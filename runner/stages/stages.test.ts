@@ -3,7 +3,7 @@ import { stagesSchema } from "@/lib/contracts/graders/review";
 import { available } from "../testing/available";
 import { HurriedClock } from "../testing/clock";
 import { Rig, until, WAIT } from "../testing/rig";
-import { Plan, reopened } from "./plan";
+import { StagePlan, reopened } from "./plan";
 
 const review = { criteria: "Is it any good?", pass: 8, timeout_sec: 100 };
 const STAGES = [
@@ -14,7 +14,7 @@ const STAGES = [
 const label = (turn) => turn && `${turn.stage} ${turn.step} ${turn.round}`;
 
 describe("the plan", () => {
-  const plan = new Plan(stagesSchema.parse(STAGES), 1000);
+  const plan = new StagePlan(stagesSchema.parse(STAGES), 1000);
   const after = (turn, atSec = 10) => plan.after({ ...plan.first(0), ...turn }, atSec);
 
   test.each([

@@ -2,10 +2,12 @@ import { readdirSync } from "node:fs";
 import path from "node:path";
 import { sha256 } from "@/lib/formats/signature";
 import { cgroupOf } from "../limits/cgroup";
-import { foldersOf } from "../limits/cgroup-parent";
+import { cgroupFolders } from "../limits/cgroup-parent";
 
 /** The cgroups that a rig's runner has made under this process's own. */
 export function cgroupsOf(rig) {
   const tag = sha256(`${rig.portal.id} ${path.join(rig.dataDir, "runner")}`).slice(0, 12);
-  return foldersOf(cgroupOf("self")).flatMap((dir) => readdirSync(dir).filter((name) => name.includes(tag)));
+  return cgroupFolders(cgroupOf("self")).flatMap((dir) =>
+    readdirSync(dir).filter((name) => name.includes(tag)),
+  );
 }

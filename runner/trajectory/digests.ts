@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import type { Message } from "../gateway/exchange";
+import type { ModelMessage } from "../gateway/exchange";
 
 export const digest = (text: string) => createHash("sha256").update(text).digest("base64url").slice(0, 16);
 
 /** Of a reply, it covers only what survives being sent back: clients drop reasoning, and reformat arguments. */
-export function digestOf(message: Message): string {
+export function digestOf(message: ModelMessage): string {
   if (message.role === "tool") return digest(`tool ${message.callId} ${message.text}`);
   if (message.role !== "assistant") return digest(`${message.role} ${message.text}`);
   const calls = message.toolCalls.map(({ id, name }) => `${id} ${name}`).join();

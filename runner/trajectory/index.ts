@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/contracts/errors";
 import { runnerPaths } from "@/lib/contracts/protocol";
 import { syncFolder } from "../files/durable";
 import type { Exchange } from "../gateway/exchange";
-import { Journal } from "./journal";
+import { RecordJournal } from "./journal";
 import { readOwnAccount } from "./own-account";
 import { Recorder } from "./recorder";
 import { type Destination, Shipper } from "./shipper";
@@ -26,19 +26,19 @@ export interface TrajectoryOptions extends Destination {
 }
 
 /** Opened again on the same folder after a restart, it sends what is left and goes on counting. */
-export async function openTrajectory(options: TrajectoryOptions): Promise<Trajectory> {
+export async function openRecorder(options: TrajectoryOptions): Promise<TrajectoryRecorder> {
   const earlier = new Set(options.resumed ? await repliesOnPortal(options) : []);
   const state = { steps: 0, full: false };
-  const journal = await Journal.open(path.join(options.dir, "gateway"), (record) => {
+  const journal = await RecordJournal.open(path.join(options.dir, "gateway"), (record) => {
     if (record.type === "notice" && record.text.startsWith(FULL)) state.full = true;
     if (record.type !== "step") return;
     state.steps = record.step + 1;
     if (record.facts.digest) earlier.add(record.facts.digest);
     if (earlier.size > 2 * MAX_KNOWN_REPLIES) earlier.delete(earlier.values().next().value!);
   });
-  const own = await Journal.open(path.join(options.dir, "agent"));
+  const own = await RecordJournal.open(path.join(options.dir, "agent"));
   const writer = new StepWriter(journal, options.scrubber, state);
-  return new Trajectory(options, { journal, own, writer, earlier });
+  return new TrajectoryRecorder(options, { journal, own, writer, earlier });
 }
 
 /** Without them, a resumed conversation's history is recorded again, marked as copied. */
@@ -49,7 +49,7 @@ async function repliesOnPortal({ portal, attempt }: Destination): Promise<string
 }
 
 /** An attempt's two accounts. Nothing that goes wrong with them fails the run. */
-export class Trajectory {
+export class TrajectoryRecorder {
   private readonly closing = new AbortController();
   private readonly exchanges: Exchange[] = [];
   private readonly writer: StepWriter;
@@ -61,7 +61,7 @@ export class Trajectory {
 
   constructor(
     private readonly options: TrajectoryOptions,
-    parts: { journal: Journal; own: Journal; writer: StepWriter; earlier: Set<string> },
+    parts: { journal: RecordJournal; own: RecordJournal; writer: StepWriter; earlier: Set<string> },
   ) {
     this.writer = parts.writer;
     this.earlier = parts.earlier;
@@ -155,7 +155,7 @@ export class Trajectory {
     const { dir, scrubber } = this.options;
     const [draft, file] = [path.join(dir, "agent.draft"), path.join(dir, "agent")];
     await rm(draft, { force: true });
-    const journal = new Journal(draft, 0);
+    const journal = new RecordJournal(draft, 0);
     const writer = new StepWriter(journal, scrubber);
     writer.watcher = this.writer.watcher;
     try {
@@ -172,6 +172,6 @@ export class Trajectory {
     if (journal.end === 0) return;
     await rename(draft, file);
     await syncFolder(dir);
-    this.own = new Shipper(new Journal(file, journal.end), "agent", this.options);
+    this.own = new Shipper(new RecordJournal(file, journal.end), "agent", this.options);
   }
 }

@@ -11,7 +11,7 @@ export const BATCH_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /** An account's records, one a line. The file is made only once there is something to keep. */
-export class Journal {
+export class RecordJournal {
   private readonly turns = new Turns();
   private readonly waiting: Buffer[] = [];
   private handle: FileHandle | undefined;
@@ -27,9 +27,12 @@ export class Journal {
   }
 
   /** `replay` is shown what an earlier life wrote. A crash can tear only lines that were never sent. */
-  static async open(file: string, replay: (record: TrajectoryRecord) => void = () => {}): Promise<Journal> {
+  static async open(
+    file: string,
+    replay: (record: TrajectoryRecord) => void = () => {},
+  ): Promise<RecordJournal> {
     const size = (await stat(file).catch(() => null))?.size ?? 0;
-    if (size === 0) return new Journal(file, 0);
+    if (size === 0) return new RecordJournal(file, 0);
     let end = 0;
     const input = createReadStream(file);
     for await (const line of createInterface({ input })) {
@@ -40,7 +43,7 @@ export class Journal {
       end = next;
     }
     input.destroy();
-    const journal = new Journal(file, end);
+    const journal = new RecordJournal(file, end);
     const handle = await journal.opened();
     await handle.truncate(end);
     await handle.datasync();

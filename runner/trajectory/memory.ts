@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Exchange, Message } from "../gateway/exchange";
+import type { Exchange, ModelMessage } from "../gateway/exchange";
 import { digest, digestOf, prefixesOf } from "./digests";
 import type { Written } from "./writer";
 
@@ -17,7 +17,7 @@ export interface Conversation {
 }
 
 /** A model's reply that has been recorded. */
-export interface Turn {
+export interface RecordedReply {
   written: Written;
   conversation: Conversation;
   /** Its calls that have had no result yet. */
@@ -27,11 +27,11 @@ export interface Turn {
 }
 
 /** An exchange's messages, with the digests that tell how much of them is old. */
-export class Request {
+export class DigestedRequest {
   /** Kept apart, since many agents change their system prompt from call to call. */
   readonly system: string;
   readonly systemDigest: string;
-  readonly messages: Message[];
+  readonly messages: ModelMessage[];
   readonly digests: string[];
   readonly prefixes: string[];
 
@@ -48,7 +48,7 @@ export class Request {
 }
 
 export interface Anchor {
-  turn: Turn;
+  turn: RecordedReply;
   /** The messages from here on came after it. */
   next: number;
   /**
@@ -60,7 +60,7 @@ export interface Anchor {
 
 /** Knows earlier calls again by their digests. It holds no message, and forgets what has long been unused. */
 export class Memory {
-  private readonly turns = new LRUCache<string, Turn>({ max: MAX_KEYS });
+  private readonly turns = new LRUCache<string, RecordedReply>({ max: MAX_KEYS });
   private readonly marks = new LRUCache<string, true>({ max: MAX_KEYS });
   private quotable: { words: string; step: number }[] = [];
 
@@ -72,7 +72,7 @@ export class Memory {
     return true;
   }
 
-  remember({ exchange, prefixes, systemDigest }: Request, turn: Turn): void {
+  remember({ exchange, prefixes, systemDigest }: DigestedRequest, turn: RecordedReply): void {
     const [whole, reply] = [prefixes.at(-1), digestOf(exchange.reply)];
     const keys = [
       `turn ${whole} ${reply} ${systemDigest}`,
@@ -87,7 +87,7 @@ export class Memory {
   }
 
   /** The latest point of the request that has been recorded. */
-  anchor(request: Request): Anchor | null {
+  anchor(request: DigestedRequest): Anchor | null {
     const { exchange, messages, digests, prefixes, systemDigest } = request;
     if (exchange.continues) return this.held(request);
     for (let at = messages.length; at >= 0; at--) {
@@ -117,12 +117,12 @@ export class Memory {
     this.quotable = [...this.quotable, ...quotes].slice(-MAX_QUOTABLE);
   }
 
-  quotedBy({ messages }: Request): number | undefined {
+  quotedBy({ messages }: DigestedRequest): number | undefined {
     const prompts = messages.filter(({ role }) => role === "user").slice(0, 5);
     return this.quotable.findLast(({ words }) => prompts.some(({ text }) => text.includes(words)))?.step;
   }
 
-  private held({ messages, systemDigest }: Request): Anchor | null {
+  private held({ messages, systemDigest }: DigestedRequest): Anchor | null {
     const calls = messages.flatMap((message) =>
       message.role === "tool" ? `call ${digest(message.callId)}` : [],
     );

@@ -7,7 +7,7 @@ import { TRAJECTORY_LIMITS } from "@/lib/contracts/atif";
 import { hasCode, isRefusal, Refusal } from "@/lib/contracts/errors";
 import { readAtif, type Thread } from "@/lib/formats/atif/read";
 import { digest } from "./digests";
-import type { Journal } from "./journal";
+import type { RecordJournal } from "./journal";
 import type { StepWriter } from "./writer";
 
 const FILE = "trajectory.json";
@@ -16,7 +16,7 @@ const FLUSH_BYTES = 1024 * 1024;
 /** Copies the steps of the agent's own file, if it left one, into a journal. Gives notices of what is wrong with it. */
 export async function readOwnAccount(
   logsFolder: string,
-  { journal, writer, signal }: { journal: Journal; writer: StepWriter; signal: AbortSignal },
+  { journal, writer, signal }: { journal: RecordJournal; writer: StepWriter; signal: AbortSignal },
 ): Promise<string[]> {
   const firstSteps = new WeakMap<Thread, number>();
   const parents = new LRUCache<string, number>({ max: 10_000 });

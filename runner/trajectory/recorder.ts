@@ -2,10 +2,10 @@ import { LRUCache } from "lru-cache";
 import type { Part, StepFacts, StepLink } from "@/lib/contracts/atif";
 import { promptTokens } from "@/lib/contracts/models";
 import { callParts, written } from "@/lib/formats/atif/parts";
-import type { AssistantMessage, Exchange, Message } from "../gateway/exchange";
+import type { AssistantMessage, Exchange, ModelMessage } from "../gateway/exchange";
 import { digest, digestOf, prefixesOf } from "./digests";
-import { type Anchor, type Conversation, Memory, Request, type Turn } from "./memory";
-import type { Draft, StepWriter, Written } from "./writer";
+import { type Anchor, type Conversation, Memory, DigestedRequest, type RecordedReply } from "./memory";
+import type { UnwrittenStep, StepWriter, Written } from "./writer";
 
 const MAX_PROMPT_CHARS_HELD = 2_000_000;
 
@@ -26,7 +26,7 @@ export class Recorder {
 
   record(exchange: Exchange): void {
     if (this.writer.full) return;
-    const request = new Request(exchange);
+    const request = new DigestedRequest(exchange);
     const anchor = this.memory.anchor(request);
     const call = new Call(this.writer, exchange, anchor?.turn.conversation);
     if (anchor) this.goOn(call, request, anchor);
@@ -51,7 +51,7 @@ export class Recorder {
       if (role === "user") this.memory.isNew("message", conversation.first, request.digests[index]!);
   }
 
-  private begin(call: Call, request: Request): void {
+  private begin(call: Call, request: DigestedRequest): void {
     const { system, messages, digests } = request;
     const known = digests.findLastIndex((digest) => this.earlier.has(digest));
     const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
@@ -61,7 +61,7 @@ export class Recorder {
     if (known >= 0) call.omitted = start;
     else if (system) call.say({ role: "system", text: system });
 
-    let holder: Pick<Turn, "written" | "open"> | undefined;
+    let holder: Pick<RecordedReply, "written" | "open"> | undefined;
     for (const [index, message] of messages.entries()) {
       if (index < start) continue;
       if (message.role === "tool" && holder?.open.delete(message.callId)) {
@@ -73,7 +73,7 @@ export class Recorder {
     }
   }
 
-  private goOn(call: Call, request: Request, { turn, next, by }: Anchor): void {
+  private goOn(call: Call, request: DigestedRequest, { turn, next, by }: Anchor): void {
     const {
       conversation,
       written: { step },
@@ -93,7 +93,7 @@ export class Recorder {
 
     // Two calls may go on from one reply, and both carry the same messages after it.
     const tails = prefixesOf(digests.slice(next));
-    let holder: Pick<Turn, "written" | "open"> = turn;
+    let holder: Pick<RecordedReply, "written" | "open"> = turn;
     for (const [index, message] of messages.slice(next).entries()) {
       const isNew = this.memory.isNew("tail", step, tails[index + 1]!);
       if (message.role === "tool" && holder.open.delete(message.callId))
@@ -105,12 +105,12 @@ export class Recorder {
     }
   }
 
-  private quoteIn(request: Request): StepLink | undefined {
+  private quoteIn(request: DigestedRequest): StepLink | undefined {
     const step = this.memory.quotedBy(request);
     return step === undefined ? undefined : { kind: "quotes", step };
   }
 
-  private newLines({ system }: Request, conversation: Conversation): string {
+  private newLines({ system }: DigestedRequest, conversation: Conversation): string {
     const old = new Set(this.prompts.get(conversation.system)?.split("\n"));
     return system
       .split("\n")
@@ -130,7 +130,7 @@ class Call {
     public conversation: Conversation | undefined,
   ) {}
 
-  add({ source, facts, parts }: Draft): Written {
+  add({ source, facts, parts }: UnwrittenStep): Written {
     const step = this.writer.step({
       source,
       parts,
@@ -144,7 +144,7 @@ class Call {
     return step;
   }
 
-  say(message: Message, more: StepFacts = {}): Written {
+  say(message: ModelMessage, more: StepFacts = {}): Written {
     const facts = { at: this.exchange.startedAt.toISOString(), ...more };
     if (message.role === "assistant")
       return this.add({
@@ -167,7 +167,7 @@ function shortening({ turn, next, by }: Anchor, length: number): StepFacts["shor
 
 const idsOf = ({ toolCalls }: AssistantMessage) => new Set(toolCalls.map(({ id }) => id));
 
-const resultOf = ({ callId, text }: Message & { role: "tool" }): Part => ({
+const resultOf = ({ callId, text }: ModelMessage & { role: "tool" }): Part => ({
   kind: "result",
   call: callId,
   text,

@@ -1,11 +1,11 @@
 import type { Logger } from "pino";
 import { type AccountKind, trajectoryReceiptSchema } from "@/lib/contracts/atif";
 import { runnerPaths } from "@/lib/contracts/protocol";
-import type { Clock } from "../clock";
+import type { RunnerClock } from "../clock";
 import type { PortalClient, Reply } from "../portal/client";
 import { persist } from "../portal/retry";
 import { Turns } from "../turns";
-import type { Journal } from "./journal";
+import type { RecordJournal } from "./journal";
 
 /** A portal that fails at one batch this often is not having an outage, and must not hold up the run's end. */
 const MAX_FAILURES = 20;
@@ -13,7 +13,7 @@ const MAX_FAILURES = 20;
 export interface Destination {
   attempt: string;
   portal: Pick<PortalClient, "call">;
-  clock: Clock;
+  clock: RunnerClock;
   log: Logger;
 }
 
@@ -23,7 +23,7 @@ export class Shipper {
   private sent = 0;
 
   constructor(
-    readonly journal: Journal,
+    readonly journal: RecordJournal,
     private readonly kind: AccountKind,
     private readonly to: Destination,
   ) {}

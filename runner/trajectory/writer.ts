@@ -1,7 +1,7 @@
 import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import {
   type AgentIdentity,
-  MAX_NAME_CHARS,
+  MAX_LABEL_CHARS,
   MAX_NOTICE_CHARS,
   MAX_STEP_TOOLS,
   type Part,
@@ -12,14 +12,14 @@ import {
   TRAJECTORY_LIMITS,
 } from "@/lib/contracts/atif";
 import { piecesOf, storable } from "../text";
-import type { Journal } from "./journal";
+import type { RecordJournal } from "./journal";
 
 /** What is kept of a text even in a step that is full. */
 const LEAST_CHARS = 2000;
 /** The gateway's results come later than their calls, and must find room. */
 const RESULT_SHARE = 1 / 4;
 
-export interface Draft {
+export interface UnwrittenStep {
   source: StepSource;
   facts: StepFacts;
   parts: Part[];
@@ -41,7 +41,7 @@ export class StepWriter {
   watcher: ((part: Part) => void) | undefined;
 
   constructor(
-    private readonly journal: Pick<Journal, "add" | "bytes">,
+    private readonly journal: Pick<RecordJournal, "add" | "bytes">,
     private readonly scrubber: { text(text: string): string },
     private readonly state = { steps: 0, full: false },
     private readonly limits: Record<keyof typeof TRAJECTORY_LIMITS, number> = TRAJECTORY_LIMITS,
@@ -51,7 +51,7 @@ export class StepWriter {
     return this.state.full;
   }
 
-  step({ source, facts, parts, conversation, link }: Draft): Written {
+  step({ source, facts, parts, conversation, link }: UnwrittenStep): Written {
     if (source === "agent") for (const part of parts) this.watcher?.({ ...part, text: this.scrub(part) });
     const written = { step: this.state.steps, parts: 0, chars: 0 };
     if (!this.hasRoom(1)) return written;
@@ -128,7 +128,7 @@ export class StepWriter {
   private name(text: string): string;
   private name<Absent extends null | undefined>(text: string | Absent): string | Absent;
   private name(text: string | null | undefined) {
-    return typeof text === "string" ? storable(this.scrubber.text(text).slice(0, MAX_NAME_CHARS)) : text;
+    return typeof text === "string" ? storable(this.scrubber.text(text).slice(0, MAX_LABEL_CHARS)) : text;
   }
 }
 

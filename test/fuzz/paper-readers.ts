@@ -1,6 +1,6 @@
 import { findingSchema } from "@/lib/contracts/findings";
 import { Refusal } from "@/lib/contracts/errors";
-import { FolderView } from "@/runner/files/folder-view";
+import { AgentFolder } from "@/runner/files/folder-view";
 import { traceNumbers } from "@/runner/graders/numbers";
 import { gatherReferences } from "@/runner/graders/references/gather";
 import { findPaper } from "@/runner/graders/review/paper";
@@ -38,7 +38,7 @@ const readPaper = inFolder(async (workspace) => {
   if (!found) throw new Refusal("invalid", "There is no paper.");
   const paper = findingSchema.parse(found.finding);
   findingSchema.parse(await traceNumbers({ paper, workspace, signal }));
-  return gatherReferences(paper, await FolderView.of(workspace));
+  return gatherReferences(paper, await AgentFolder.of(workspace));
 });
 
 export const PAPER_READERS = [

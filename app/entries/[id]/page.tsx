@@ -10,7 +10,7 @@ import { EntryStanding } from "@/components/entry/entry-standing";
 import { EntryTasks } from "@/components/entry/entry-tasks";
 import { PublishButton } from "@/components/entry/publish-button";
 import { SideFigures } from "@/components/entry/side-figures";
-import { describeEntry } from "@/components/entry/wording";
+import { previewOfEntry } from "@/components/entry/wording";
 import { badgeMarkdown } from "@/components/export/snippets";
 import { EntryReview } from "@/components/integrity/entry-review";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -48,7 +48,7 @@ export default async function EntryPage(input: PageInput) {
       <div className="space-y-5">
         <PageHeader
           title={entry.name}
-          description={onBoard ? describeEntry(board, row) : undefined}
+          description={onBoard ? previewOfEntry(board, row) : undefined}
           trail={[{ href: `/benchmarks/${benchmark.slug}?${statQuery(board)}`, label: benchmark.name }]}
           marks={
             <>

@@ -1,5 +1,5 @@
 import { AcceptButton } from "@/components/lab/accept-button";
-import { ROLES } from "@/components/lab/roles";
+import { ROLE_WORDS } from "@/components/lab/roles";
 import { Link } from "@/components/ui/link";
 import { NarrowPage } from "@/components/ui/narrow-page";
 import { invitationTokenSchema } from "@/lib/contracts/api/accounts";
@@ -25,7 +25,7 @@ export default async function InvitationPage(input: PageInput) {
   return (
     <NarrowPage title={`Join ${invitation.lab.name}`}>
       <p className="text-muted">
-        You are invited to this lab with the role of {invitation.role}. {ROLES[invitation.role]}
+        You are invited to this lab with the role of {invitation.role}. {ROLE_WORDS[invitation.role]}
       </p>
       {actor.kind === "user" ? (
         <AcceptButton token={token} />

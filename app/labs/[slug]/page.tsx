@@ -2,7 +2,7 @@ import { ProposalList } from "@/components/drafts/proposal-list";
 import { Invitations } from "@/components/lab/invitations";
 import { Members } from "@/components/lab/members";
 import { Secrets } from "@/components/lab/secrets";
-import { Tokens } from "@/components/lab/tokens";
+import { ApiTokens } from "@/components/lab/tokens";
 import { QuotaUse } from "@/components/maintainers/quota-use";
 import { ManualLink } from "@/components/manual/manual-link";
 import { SubmissionList } from "@/components/submission/submission-list";
@@ -79,7 +79,7 @@ export default async function LabPage(input: PageInput) {
               </>
             }
           >
-            <Tokens lab={lab} isMaintainer={actor.maintainer} />
+            <ApiTokens lab={lab} isMaintainer={actor.maintainer} />
           </Section>
         </Column>
         <Column>

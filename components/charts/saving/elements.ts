@@ -25,7 +25,7 @@ export function element(name: string, attributes: Attributes, ...children: (Node
 export const at = (x: number, y: number, ...children: Node[]) =>
   element("g", { transform: `translate(${x} ${y})` }, ...children);
 
-export const widthOf = (text: string) => Math.ceil(textWidth(text, 12));
+export const labelWidth = (text: string) => Math.ceil(textWidth(text, 12));
 
 const ONLY_FOR_PAGES = /^(class|style|cursor|tabindex|role|focusable|id|name|clip-path|aria-.*|data-.*)$/;
 

@@ -1,4 +1,4 @@
-import { at, COLOURS, element, widthOf, type Drawing } from "./elements";
+import { at, COLOURS, element, labelWidth, type Drawing } from "./elements";
 
 const ROW = 26;
 const MIN_CELL = 58;
@@ -10,10 +10,10 @@ const textOf = (cell: HTMLElement) => (cell.firstElementChild ?? cell).textConte
 export function drawHeatMap(table: HTMLTableElement): Drawing {
   const [head = [], ...rows] = [...table.rows].map((row) => [...row.cells]);
   const names = head.slice(1).map(textOf);
-  const left = Math.max(...rows.map((cells) => widthOf(textOf(cells[0]!)))) + 12;
-  const longest = Math.max(...names.map((name) => widthOf(name)));
+  const left = Math.max(...rows.map((cells) => labelWidth(textOf(cells[0]!)))) + 12;
+  const longest = Math.max(...names.map((name) => labelWidth(name)));
   const upright = (longest + 12) * names.length <= 900 || longest + 12 <= MIN_CELL;
-  const values = rows.flatMap((cells) => cells.slice(1).map((cell) => widthOf(cell.textContent) + 12));
+  const values = rows.flatMap((cells) => cells.slice(1).map((cell) => labelWidth(cell.textContent) + 12));
   const cell = Math.max(MIN_CELL, ...values, upright ? longest + 12 : 0);
   const top = upright ? 22 : Math.ceil(longest * SLANT) + 16;
   const middle = (column: number) => left + (column + 0.5) * cell;

@@ -1,5 +1,5 @@
 import { shorten, wrap } from "@/lib/exports/text-width";
-import { at, COLOURS, copyOf, element, FONT, widthOf, type Drawing } from "./elements";
+import { at, COLOURS, copyOf, element, FONT, labelWidth, type Drawing } from "./elements";
 import { drawHeatMap } from "./heat-map-drawing";
 
 const MARGIN = 24;
@@ -52,10 +52,10 @@ function drawLegend(figure: HTMLElement, width: number): Drawing {
   let [x, y] = [0, 0];
   const keys = [...figure.querySelectorAll("figcaption li")].map((key) => {
     const label = shorten(key.lastElementChild!.textContent, 12, width - 24);
-    if (x > 0 && x + widthOf(label) + 24 > width) [x, y] = [0, y + 20];
+    if (x > 0 && x + labelWidth(label) + 24 > width) [x, y] = [0, y + 20];
     const text = element("text", { x: 14, y: 4, fill: COLOURS.muted }, label);
     const placed = at(x + 9, y + 10, ...copyOf(key.firstElementChild!), text);
-    x += widthOf(label) + 40;
+    x += labelWidth(label) + 40;
     return placed;
   });
   return { element: at(0, 0, ...keys), width, height: y + 20 };

@@ -2,7 +2,7 @@
 
 import { useSearchParams } from "next/navigation";
 import { formatCount } from "@/lib/contracts/amounts";
-import type { ChangeKind, ChangesView } from "@/lib/contracts/api/run-files";
+import type { FileChangeKind, ChangesView } from "@/lib/contracts/api/run-files";
 import { api } from "../../ui/api";
 import { Empty, Notice } from "../../ui/notice";
 import { useReply } from "../../ui/use-reply";
@@ -15,7 +15,8 @@ const KINDS = ["modified", "added", "removed"] as const;
 /** Where there are no more changes than this, every folder starts open. */
 const FEW = 30;
 
-const totalOf = (counts: Record<ChangeKind, number>) => KINDS.reduce((sum, kind) => sum + counts[kind], 0);
+const totalOf = (counts: Record<FileChangeKind, number>) =>
+  KINDS.reduce((sum, kind) => sum + counts[kind], 0);
 
 export function ChangeBrowser({ run }: { run: string }) {
   const chosen = useSearchParams().get("path") || null;

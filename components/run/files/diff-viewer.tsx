@@ -1,14 +1,14 @@
 "use client";
 
 import { formatBytes } from "@/lib/contracts/amounts";
-import type { Hunk, LeafView } from "@/lib/contracts/api/run-files";
+import type { Hunk, ListedFile } from "@/lib/contracts/api/run-files";
 import { api } from "../../ui/api";
 import { inertText } from "../../ui/inert-text";
 import { Link } from "../../ui/link";
 import { useReply } from "../../ui/use-reply";
 import { Viewer } from "./viewer";
 
-const describeSide = ({ kind, bytes, executable }: LeafView) =>
+const describeSide = ({ kind, bytes, executable }: ListedFile) =>
   kind === "link" ? "link" : `${formatBytes(bytes)}${executable ? " (executable)" : ""}`;
 
 export function DiffViewer({ run, path }: { run: string; path: string }) {

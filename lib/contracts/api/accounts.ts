@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { idSchema, lineSchema, timeSchema } from "../common";
+import { idSchema, lineSchema, namedSchema, timeSchema } from "../common";
 import { ROLES } from "../status";
-import { namedSchema } from "./shared";
 
 export const emailSchema = z
   .string()

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { idSchema, lineSchema, slugSchema, timeSchema } from "../common";
+import { idSchema, lineSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { editionSummarySchema } from "./corrections";
 import type { Endpoint } from "./endpoint";
-import { bySlug, namedSchema, pageOf, pagingSchema } from "./shared";
+import { bySlug, pageSchemaOf, pagingSchema } from "./shared";
 
 const told = {
   at: timeSchema,
@@ -75,7 +75,7 @@ export const auditEndpoints = {
     summary: "The audit log, the newest first. By default, the maintainers' acts",
     access: "maintainer",
     query: auditQuerySchema,
-    response: pageOf(actSchema),
+    response: pageSchemaOf(actSchema),
   },
   listBoardChanges: {
     method: "GET",
@@ -84,6 +84,6 @@ export const auditEndpoints = {
     access: "public",
     params: bySlug,
     query: changesQuerySchema,
-    response: pageOf(boardChangeSchema),
+    response: pageSchemaOf(boardChangeSchema),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { INTERVAL_METHODS, NORMALIZATIONS, SORT_KEYS } from "@/lib/scoring";
 import { statSchema } from "../benchmark";
-import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
+import { figure, hashSchema, idSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { markerSchema, tallySchema } from "../ledger";
 import { aboutSchema, budgetSchema, claimSchema, humanResultSchema, sourceSchema } from "../published";
 import { OUTSIDE_STATUSES } from "../results";
@@ -9,7 +9,7 @@ import { rowReviewSchema } from "../review";
 import { PROVENANCES, RUN_STATUSES, VISIBILITIES } from "../status";
 import { REFERENCE_KINDS, taskSpecSchema } from "../task";
 import { ledgerSchema } from "./ledger";
-import { figure, namedSchema, trackViewSchema } from "./shared";
+import { trackViewSchema } from "./shared";
 
 const gradingSchema = z.object({
   /** `script` is a plain tests/test.sh. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { figure } from "../common";
 import { boardQuerySchema, boardSchema, comparisonSchema } from "./boards";
 import type { Endpoint } from "./endpoint";
-import { bySlug, figure } from "./shared";
+import { bySlug } from "./shared";
 
 export const MAX_COMPARED = 8;
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { NORMALIZATIONS } from "@/lib/scoring";
-import { hashSchema, idSchema, slugSchema, textSchema, timeSchema } from "../common";
+import { figure, hashSchema, idSchema, namedSchema, slugSchema, textSchema, timeSchema } from "../common";
 import { boardQuerySchema, boardSchema } from "./boards";
 import type { Endpoint } from "./endpoint";
-import { byId, bySlug, figure, namedSchema, pageOf, pagingSchema } from "./shared";
+import { byId, bySlug, pageSchemaOf, pagingSchema } from "./shared";
 
 const MAX_CORRECTED_TASKS = 2000;
 export const MAX_NOTE_CHARS = 4000;
@@ -194,7 +194,7 @@ export const correctionEndpoints = {
     summary: "Corrections, the newest first",
     access: "maintainer",
     query: correctionQuerySchema,
-    response: pageOf(correctionSummarySchema),
+    response: pageSchemaOf(correctionSummarySchema),
   },
   getCorrection: {
     ...onCorrection,
@@ -235,7 +235,7 @@ export const correctionEndpoints = {
     access: "public",
     params: bySlug,
     query: pagingSchema,
-    response: pageOf(editionSummarySchema),
+    response: pageSchemaOf(editionSummarySchema),
   },
   getEdition: {
     method: "GET",

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { TASK_LIMITS } from "../bundle-limits";
-import { hashSchema, idSchema, slugSchema, textSchema, timeSchema } from "../common";
+import { hashSchema, idSchema, namedSchema, slugSchema, textSchema, timeSchema } from "../common";
 import { MAX_EDITED_BYTES, MAX_EDITED_FILES } from "../draft-limits";
 import { taskSpecSchema } from "../task";
 import { taskDetailsSchema } from "../task-details";
 import type { Endpoint } from "./endpoint";
-import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
+import { byId, bySlug, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 
 /**
  * A lab's proposal is `proposed` until it is `declined`, or accepted as a `draft`. A draft is `checked` while the newest
@@ -114,7 +114,9 @@ const taskFilterSchema = pagingSchema.extend({
 });
 export type TaskFilter = z.infer<typeof taskFilterSchema>;
 
-const taskListSchema = pageOf(taskRowSchema).extend({ counts: z.record(z.enum(DRAFT_STATES), z.int()) });
+const taskListSchema = pageSchemaOf(taskRowSchema).extend({
+  counts: z.record(z.enum(DRAFT_STATES), z.int()),
+});
 export type TaskList = z.infer<typeof taskListSchema>;
 
 const proposalRowSchema = proposalSchema.extend({
@@ -250,7 +252,7 @@ export const draftEndpoints = {
     access: "signed-in",
     params: bySlug,
     query: pagingSchema,
-    response: pageOf(proposalRowSchema),
+    response: pageSchemaOf(proposalRowSchema),
   },
   createProposal: {
     ...{ ...creating, ...editing },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idSchema } from "../common";
+import { idSchema, namedSchema } from "../common";
 import * as account from "./accounts";
 import * as board from "./boards";
 import { comparisonEndpoints } from "./comparisons";
@@ -23,7 +23,7 @@ import { runRubricEndpoints } from "./run-rubrics";
 import { runnerEndpoints } from "./runners";
 import { runEndpoints } from "./runs";
 import { secretEndpoints } from "./secrets";
-import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
+import { byId, bySlug, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 import { submissionEndpoints } from "./submitting";
 import { trajectoryEndpoints } from "./trajectories";
 
@@ -48,7 +48,7 @@ export const endpoints = {
     summary: "The benchmarks, with their tasks and tracks",
     access: "public",
     query: pagingSchema,
-    response: pageOf(board.benchmarkViewSchema),
+    response: pageSchemaOf(board.benchmarkViewSchema),
   },
   getBenchmark: {
     method: "GET",
@@ -220,7 +220,7 @@ export const endpoints = {
     summary: "The maintainers",
     access: "maintainer",
     query: pagingSchema,
-    response: pageOf(account.maintainerSchema),
+    response: pageSchemaOf(account.maintainerSchema),
   },
   addMaintainer: {
     method: "POST",

@@ -3,7 +3,7 @@ import { hashSchema, timeSchema } from "../common";
 import { snapshotIdSchema } from "../snapshot";
 import { boardQuerySchema, filteredBoardQuerySchema } from "./boards";
 import type { Endpoint } from "./endpoint";
-import { bySlug, pageOf, pagingSchema } from "./shared";
+import { bySlug, pageSchemaOf, pagingSchema } from "./shared";
 
 export const badgeQuerySchema = filteredBoardQuerySchema.extend({
   /** Without it, the badge is of the best agent that the filters keep. */
@@ -88,7 +88,7 @@ export const exportEndpoints = {
     path: "/benchmarks/{slug}/snapshots",
     summary: "A benchmark's snapshots, newest first",
     query: pagingSchema,
-    response: pageOf(snapshotSummarySchema),
+    response: pageSchemaOf(snapshotSummarySchema),
   },
   getSnapshot: {
     ...ofSnapshot,

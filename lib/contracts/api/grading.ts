@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { figure } from "../common";
 import { gradeNotesSchema } from "../findings";
 import { stageTurnSchema } from "../graders/review";
 import { billSchema } from "../spending";
-import { figure } from "./shared";
 
 /** How a run was graded, beyond its raw values. */
 export const gradingViewSchema = gradeNotesSchema

@@ -1,13 +1,21 @@
 import { z } from "zod";
 import { formatCount } from "../amounts";
 import { statSchema } from "../benchmark";
-import { idSchema, lineSchema, slugSchema, textSchema, timeSchema, webUrlSchema } from "../common";
+import {
+  idSchema,
+  lineSchema,
+  namedSchema,
+  slugSchema,
+  textSchema,
+  timeSchema,
+  webUrlSchema,
+} from "../common";
 import { IMPORT_LIMITS, whyTooLarge } from "../import-limits";
 import { referenceRowSchema, RESULT_FORMATS, resultsSchema } from "../results";
 import { VISIBILITIES } from "../status";
 import { benchmarkViewSchema, boardEntrySchema, boardSchema } from "./boards";
 import type { Endpoint } from "./endpoint";
-import { namedSchema, pageOf, pagingSchema } from "./shared";
+import { pageSchemaOf, pagingSchema } from "./shared";
 
 /** zod checks a list's length only after it has checked every item. */
 const countedFirst = <Schema extends z.ZodType>(schema: Schema, why: (value: unknown) => string | null) =>
@@ -126,6 +134,6 @@ export const importEndpoints = {
     summary: "Your labs' imports, newest first",
     access: "signed-in",
     query: pagingSchema.extend({ lab: slugSchema.optional() }),
-    response: pageOf(importSummarySchema),
+    response: pageSchemaOf(importSummarySchema),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { idSchema, slugSchema, timeSchema } from "../common";
+import { figure, idSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { evidenceSchema } from "../flags";
 import { inspectionFindingSchema, inspectorSchema } from "../inspection";
 import type { Endpoint } from "./endpoint";
-import { byId, bySlug, doneSchema, figure, namedSchema } from "./shared";
+import { byId, bySlug, doneSchema } from "./shared";
 
 /** It stands until the inspection's run ends, which is a little after its answer. */
 export const INSPECTION_UNDER_WAY = "An inspection of this run is under way.";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hashSchema, idSchema, slugSchema, textSchema, timeSchema } from "../common";
+import { figure, hashSchema, idSchema, slugSchema, textSchema, timeSchema } from "../common";
 import { FLAG_RAISERS, runFlagSchema, scanSchema } from "../flags";
 import { LOG_SOURCES } from "../protocol";
 import { FAILURE_MODES } from "../failure-modes";
@@ -7,7 +7,7 @@ import { FLAG_STATES } from "../review";
 import type { Endpoint } from "./endpoint";
 import { runBriefSchema } from "./queue";
 import { MAX_DECISION_CHARS, reasonSchema } from "./run-rubrics";
-import { byId, bySlug, doneSchema, figure, pageOf, pagingSchema } from "./shared";
+import { byId, bySlug, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 
 export const MAX_REPLY_CHARS = 4000;
 /** From the lab, to one disqualification. */
@@ -109,7 +109,7 @@ const queuedSchema = runBriefSchema.extend({
 });
 export type ReviewItem = z.infer<typeof queuedSchema>;
 
-const reviewQueueSchema = pageOf(queuedSchema).extend({
+const reviewQueueSchema = pageSchemaOf(queuedSchema).extend({
   total: z.int(),
   /** Whatever the filters. `unscanned` runs wait for the detectors. */
   waiting: z.object({ flagged: z.int(), replies: z.int(), unscanned: z.int() }),

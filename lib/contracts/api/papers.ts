@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { idSchema, lineSchema, slugSchema, textSchema, timeSchema } from "../common";
+import { idSchema, lineSchema, namedSchema, slugSchema, textSchema, timeSchema } from "../common";
 import { MAX_NAME_CHARS } from "../constants";
 import { NO_ANSWER } from "../graders/judges";
 import { numbersFindingSchema, referencesFindingSchema } from "../graders/review";
 import { AUDIT_FLAGS, importedPaperSchema, importedReviewSchema, MAX_AUDIT_NOTE_CHARS } from "../papers";
 import type { Endpoint } from "./endpoint";
-import { byId, namedSchema } from "./shared";
+import { byId } from "./shared";
 
 /** A model's judgment. */
 const reviewViewSchema = importedReviewSchema.extend({

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { hashSchema, idSchema, lineSchema, slugSchema, textSchema } from "../common";
+import { figure, hashSchema, idSchema, lineSchema, namedSchema, slugSchema, textSchema } from "../common";
 import { Refusal } from "../errors";
 import { taskSpecSchema } from "../task";
 import { noteSchema } from "./corrections";
 import type { Endpoint } from "./endpoint";
-import { bySlug, figure, namedSchema } from "./shared";
+import { bySlug } from "./shared";
 
 const MAX_PUSHED_TASKS = 2000;
 const MAX_FILE_CHARS = 200_000;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { idSchema, slugSchema, timeSchema } from "../common";
+import { idSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { RUN_STATUSES } from "../status";
 import type { Endpoint } from "./endpoint";
-import { byId, bySlug, doneSchema, namedSchema, pageOf, pagingSchema } from "./shared";
+import { byId, bySlug, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 import { newSubmissionSchema } from "./submissions";
 
 export const QUOTA_DAYS = 30;
@@ -28,7 +28,7 @@ const queuedRunSchema = runBriefSchema.extend({
 });
 export type QueuedRun = z.infer<typeof queuedRunSchema>;
 
-const queueSchema = pageOf(queuedRunSchema).extend({
+const queueSchema = pageSchemaOf(queuedRunSchema).extend({
   total: z.int(),
   unserved: z.int(),
   /** The newest 200 runs that are paused or held. */
@@ -96,7 +96,7 @@ export const queueEndpoints = {
     summary: "Each lab's quota and its use",
     access: "maintainer",
     query: pagingSchema,
-    response: pageOf(quotaSchema).extend({ defaultHours: z.int() }),
+    response: pageSchemaOf(quotaSchema).extend({ defaultHours: z.int() }),
   },
   setDefaultQuota: {
     method: "PUT",
@@ -129,7 +129,7 @@ export const queueEndpoints = {
     summary: "The messages to runners, newest first, with each try at delivering them",
     access: "maintainer",
     query: messagesQuerySchema,
-    response: pageOf(messageViewSchema),
+    response: pageSchemaOf(messageViewSchema),
   },
   redeliverMessage: {
     method: "POST",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { REQUIREMENT_TYPES } from "@/lib/scoring/rubric";
+import { figure } from "../common";
 import type { Endpoint } from "./endpoint";
-import { figure } from "./shared";
 
 export const rubricScoreSchema = z.object({
   /** Null while a leaf that carries weight has no valid grade. It then lies between `low` and `high`. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { admissionChangeSchema, admissionSchema } from "../admission";
-import { lineSchema, slugSchema } from "../common";
+import { lineSchema, namedSchema, slugSchema } from "../common";
 import { allowedHostSchema, NETWORKS } from "../network";
 import { budgetSchema } from "../published";
 import type { Endpoint } from "./endpoint";
-import { bySlug, namedSchema, trackViewSchema } from "./shared";
+import { bySlug, trackViewSchema } from "./shared";
 
 const rulesSchema = admissionSchema.omit({ closedTracks: true }).extend({
   benchmark: namedSchema,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { WORKSPACE_LIMITS } from "../bundle-limits";
 import { timeSchema } from "../common";
 import type { Endpoint } from "./endpoint";
-import { byId, pageOf, pagingSchema } from "./shared";
+import { byId, pageSchemaOf, pagingSchema } from "./shared";
 
 /** `logs` is what the agent left in ASSAY_LOGS, and `reproduction` what a rubric's reproduce.sh logged and wrote. */
 export const FILE_SETS = ["workspace", "logs", "reproduction"] as const;
@@ -40,11 +40,11 @@ const leafSchema = z.object({
   /** Where a link points. It is never followed. */
   target: z.string().nullable(),
 });
-export type LeafView = z.infer<typeof leafSchema>;
+export type ListedFile = z.infer<typeof leafSchema>;
 
 const totals = { files: z.int(), bytes: z.int() };
 
-const folderViewSchema = pageOf(
+const folderViewSchema = pageSchemaOf(
   z.union([
     z.object({ kind: z.literal("folder"), name: z.string(), ...totals }),
     leafSchema.extend({ name: z.string() }),
@@ -64,10 +64,10 @@ const fileViewSchema = leafSchema.extend({
 export type FileView = z.infer<typeof fileViewSchema>;
 
 const changeSchema = z.enum(["added", "removed", "modified"]);
-export type ChangeKind = z.infer<typeof changeSchema>;
+export type FileChangeKind = z.infer<typeof changeSchema>;
 const counts = { added: z.int(), removed: z.int(), modified: z.int() };
 
-const changesViewSchema = pageOf(
+const changesViewSchema = pageSchemaOf(
   z.union([
     z.object({ kind: z.literal("folder"), name: z.string(), ...counts }),
     z.object({ kind: z.literal("file"), name: z.string(), change: changeSchema }),

@@ -13,7 +13,7 @@ export const MAX_DECISION_CHARS = 2000;
 const gradeSchema = z.literal([0, 1]).nullable();
 const typeSchema = z.enum(REQUIREMENT_TYPES);
 const flagSchema = monitorFindingSchema.shape.flags.element;
-export type Flag = z.infer<typeof flagSchema>;
+export type MonitorFlagView = z.infer<typeof flagSchema>;
 
 /** `by` is the maintainer's name, for the run's lab and the maintainers. */
 const decision = { by: z.string().nullable(), at: timeSchema };

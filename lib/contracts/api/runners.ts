@@ -5,7 +5,7 @@ import { SANDBOXES } from "../protocol";
 import { schedulerSchema } from "../scheduler";
 import type { Endpoint } from "./endpoint";
 import { queueEndpoints, runBriefSchema } from "./queue";
-import { byId, doneSchema, pageOf, pagingSchema } from "./shared";
+import { byId, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 
 export const runnerViewSchema = z.object({
   id: idSchema,
@@ -52,7 +52,7 @@ export const runnerEndpoints = {
     summary: "The registered runners",
     access: "maintainer",
     query: pagingSchema,
-    response: pageOf(runnerViewSchema),
+    response: pageSchemaOf(runnerViewSchema),
   },
   registerRunner: {
     method: "POST",

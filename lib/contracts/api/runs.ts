@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hashSchema, idSchema, timeSchema } from "../common";
+import { figure, hashSchema, idSchema, timeSchema } from "../common";
 import {
   agentEndSchema,
   limitsSchema,
@@ -14,7 +14,7 @@ import { ATTEMPT_STATES } from "../status";
 import type { Endpoint } from "./endpoint";
 import { gradingViewSchema } from "./grading";
 import { runFileEndpoints, savedFilesSchema } from "./run-files";
-import { byId, doneSchema, figure } from "./shared";
+import { byId, doneSchema } from "./shared";
 import { runSummarySchema, submissionSummarySchema } from "./submissions";
 
 const attemptViewSchema = z.object({

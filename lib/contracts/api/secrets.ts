@@ -3,7 +3,7 @@ import { lineSchema, timeSchema } from "../common";
 import { modelIdSchema, priceSchema, providerSchema } from "../models";
 import { listedPriceSchema } from "../prices";
 import type { Endpoint } from "./endpoint";
-import { bySlug, doneSchema, pageOf, pagingSchema } from "./shared";
+import { bySlug, doneSchema, pageSchemaOf, pagingSchema } from "./shared";
 
 /** Nothing of the value: not its length, nor its last characters. */
 export const secretViewSchema = z.object({
@@ -52,7 +52,7 @@ export const secretEndpoints = {
     summary: "The models that can be metered, with their prices in dollars for a million tokens",
     access: "public",
     query: pagingSchema.extend({ provider: providerSchema.optional() }),
-    response: pageOf(listedPriceSchema),
+    response: pageSchemaOf(listedPriceSchema),
   },
   setPrice: {
     method: "PUT",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idSchema } from "../common";
+import { idSchema, namedSchema } from "../common";
 import { limitsSchema } from "../protocol";
 import { budgetSchema } from "../published";
 
@@ -19,7 +19,7 @@ export const pagingSchema = z.object({
 });
 export type Paging = z.infer<typeof pagingSchema>;
 
-export const pageOf = <Item extends z.ZodType>(item: Item) =>
+export const pageSchemaOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), nextOffset: z.int().nullable() });
 export interface Page<Item> {
   items: Item[];
@@ -29,8 +29,6 @@ export interface Page<Item> {
 export const byId = z.object({ id: idSchema });
 export const bySlug = z.object({ slug: z.string().regex(/^[a-z0-9_-]{1,64}$/) });
 
-export const figure = z.number().nullable();
-export const namedSchema = z.object({ slug: z.string(), name: z.string() });
 export const trackViewSchema = namedSchema.extend({
   /** Null for a track that only published results were run on. */
   limits: limitsSchema.nullable(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
+import { figure, hashSchema, idSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { RUN_STATUSES, SUBMISSION_STATUSES, VISIBILITIES } from "../status";
-import { figure, namedSchema, pagingSchema, trackViewSchema } from "./shared";
+import { pagingSchema, trackViewSchema } from "./shared";
 
 export const runTrackSchema = trackViewSchema.extend({ limits: trackViewSchema.shape.limits.unwrap() });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { agentFields, agentManifestSchema } from "../agent";
-import { hashSchema, idSchema, slugSchema, timeSchema } from "../common";
+import { hashSchema, idSchema, namedSchema, slugSchema, timeSchema } from "../common";
 import { grantSchema } from "../grant";
 import { cutoffSchema } from "../ledger";
 import { modelIdSchema } from "../models";
@@ -9,7 +9,7 @@ import { gitSourceSchema, imageSchema } from "../sources";
 import { VISIBILITIES } from "../status";
 import { zonedTimeSchema } from "../zoned-time";
 import type { Endpoint } from "./endpoint";
-import { byId, namedSchema, pageOf } from "./shared";
+import { byId, pageSchemaOf } from "./shared";
 import {
   newSubmissionSchema,
   runTrackSchema,
@@ -125,7 +125,7 @@ export const submissionEndpoints = {
     summary: "The submissions of the caller's labs, newest first",
     access: "signed-in",
     query: submissionsQuerySchema,
-    response: pageOf(submissionSummarySchema),
+    response: pageSchemaOf(submissionSummarySchema),
   },
   getSubmission: {
     method: "GET",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import {
   ACCOUNT_KINDS,
   agentIdentitySchema,
-  MAX_NAME_CHARS,
+  MAX_LABEL_CHARS,
   partLabelSchema,
   STEP_SOURCES,
   stepFactsSchema,
@@ -52,7 +52,7 @@ export const stepQuerySchema = accountQuerySchema.extend({
   /** Literal text, in any case. */
   q: textSchema(200).optional(),
   source: z.enum(STEP_SOURCES).optional(),
-  tool: textSchema(MAX_NAME_CHARS).optional(),
+  tool: textSchema(MAX_LABEL_CHARS).optional(),
   conversation: count(1).optional(),
   after: count(0).optional(),
   /** Gives the last steps before this one, in their usual order. */

@@ -18,7 +18,7 @@ export const REPRODUCE_LOG = "reproduce.log";
 
 export const MAX_REASON_CHARS = 4000;
 export const MAX_QUOTE_CHARS = 1000;
-export const MAX_EVIDENCE = 10;
+export const MAX_LEAF_EVIDENCE = 10;
 export const MAX_PATH_CHARS = 2048;
 export const MAX_LOG_TAIL_CHARS = 20_000;
 export const MAX_FLAGS = 50;
@@ -57,7 +57,7 @@ export const leafFindingSchema = z.object({
   /** The judge's reason, the rule that decided, or what went wrong. */
   reason: textSchema(MAX_REASON_CHARS),
   /** Quotations that were found in the files. */
-  evidence: z.array(evidenceSchema).max(MAX_EVIDENCE),
+  evidence: z.array(evidenceSchema).max(MAX_LEAF_EVIDENCE),
   /** The files that the judge was shown. */
   files: z.array(lineSchema(MAX_PATH_CHARS)).max(20),
   /** Null where a rule decided, and no model was asked. */

@@ -1,5 +1,5 @@
 import { bigint, boolean, index, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
-import type { Flag } from "@/lib/contracts/api/run-rubrics";
+import type { MonitorFlagView } from "@/lib/contracts/api/run-rubrics";
 import type { FailureMode } from "@/lib/contracts/failure-modes";
 import { FLAG_STATES } from "@/lib/contracts/review";
 import { RUN_STATUSES } from "@/lib/contracts/status";
@@ -34,7 +34,7 @@ export const flagRulings = pgTable(
     ...actOnRun(),
     reason: text().notNull(),
     /** The rubric monitor's flag, for a ruling that was made on one. */
-    flag: jsonb().$type<Flag>(),
+    flag: jsonb().$type<MonitorFlagView>(),
     /** What a reinstatement gives back to the run. */
     statusBefore: text({ enum: RUN_STATUSES }).notNull(),
     detailBefore: text(),

@@ -22,7 +22,7 @@ export async function inSnapshot<Result>(db: Db, read: (db: Db) => Promise<Resul
 }
 
 /** A query's rows, some at a time. Call it in a transaction, and read it to its end before the next. */
-export async function* inBatches<Row>(db: Db, query: SQL): AsyncGenerator<Row[]> {
+export async function* rowBatches<Row>(db: Db, query: SQL): AsyncGenerator<Row[]> {
   await db.execute(sql`declare batches no scroll cursor for ${query}`);
   for (;;) {
     const rows = await rowsOf<Row>(db, sql.raw(`fetch ${ROWS_AT_ONCE} from batches`));
@@ -48,7 +48,7 @@ export async function* dumpRows(db: Db, table: string, columns: string[]): Async
     from (${lines} offset 0) lines`;
   const long = async (place: string) =>
     (await rowsOf<{ line: string }>(db, sql`${lines} where ctid = ${place}::text::tid`))[0]!.line;
-  for await (const rows of inBatches<{ place: string; line: string | null }>(db, short))
+  for await (const rows of rowBatches<{ place: string; line: string | null }>(db, short))
     for (const { place, line } of rows) yield line ?? (await long(place));
 }
 

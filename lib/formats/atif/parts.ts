@@ -1,4 +1,4 @@
-import { MAX_NAME_CHARS, type Part } from "@/lib/contracts/atif";
+import { MAX_LABEL_CHARS, type Part } from "@/lib/contracts/atif";
 import { isFields } from "../json";
 
 const MAX_ARGUMENTS = 20;
@@ -8,7 +8,7 @@ export function callParts(id: string, tool: string, given: unknown): Part[] {
   const call: Part = { kind: "call", call: id, text: tool };
   const value = typeof given === "string" ? asObject(given) : (given ?? {});
   const entries = isFields(value) ? Object.entries(value) : null;
-  if (!entries || entries.length > MAX_ARGUMENTS || entries.some(([name]) => name.length > MAX_NAME_CHARS))
+  if (!entries || entries.length > MAX_ARGUMENTS || entries.some(([name]) => name.length > MAX_LABEL_CHARS))
     return [call, { kind: "argument", ...written(value) }];
   return [call, ...entries.map(([name, value]): Part => ({ kind: "argument", name, ...written(value) }))];
 }
@@ -17,7 +17,7 @@ export const written = (value: unknown) =>
   typeof value === "string" ? { text: value } : { text: JSON.stringify(value), json: true };
 
 /** A JSON text that was cut to fit stays a text. */
-export function valueOf({ text, json }: Part): unknown {
+export function partValue({ text, json }: Part): unknown {
   try {
     return json ? JSON.parse(text) : text;
   } catch {

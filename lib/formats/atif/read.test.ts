@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readAtif } from "./read";
-import { Scanner, TOO_LONG } from "./scanner";
+import { JsonScanner, TOO_LONG } from "./scanner";
 import { atifStep } from "./write";
 
 async function* inPieces(whole, size) {
@@ -59,7 +59,7 @@ test("any JSON value is found whole, wherever the chunks break", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(fc.jsonValue()), fc.integer({ min: 1, max: 9 }), async (values, size) => {
       const text = JSON.stringify(values, null, size % 2);
-      const scanner = new Scanner(inPieces(text, size), { chars: 1e6, depth: 1000 });
+      const scanner = new JsonScanner(inPieces(text, size), { chars: 1e6, depth: 1000 });
       const found = [];
       for await (const index of scanner.items()) found[index] = await scanner.value();
       expect(found).toEqual(JSON.parse(text));
@@ -69,7 +69,7 @@ test("any JSON value is found whole, wherever the chunks break", async () => {
 });
 
 test("a value that is too long is passed over", async () => {
-  const scanner = new Scanner(inPieces(`["${'\\"'.repeat(20)}", 2]`, 3), { chars: 10, depth: 5 });
+  const scanner = new JsonScanner(inPieces(`["${'\\"'.repeat(20)}", 2]`, 3), { chars: 10, depth: 5 });
   const found = [];
   for await (const index of scanner.items()) found[index] = await scanner.value();
   expect(found).toEqual([TOO_LONG, 2]);

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import { fieldsOf, nameOf } from "../json";
 import { formatCount } from "../wording";
 import { readStep, type ReadStep } from "./read-step";
-import { Scanner, TOO_LONG } from "./scanner";
+import { JsonScanner, TOO_LONG } from "./scanner";
 
 const MAX_SUBAGENT_DEPTH = 10;
 
@@ -20,14 +20,14 @@ export type AtifItem =
 /** Reads an ATIF file as it arrives. Where it is broken, a `Refusal` follows the items before that place. */
 export async function* readAtif(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<AtifItem> {
   const { fileStepChars: chars, fileDepth: depth } = TRAJECTORY_LIMITS;
-  const scanner = new Scanner(decode(bytes), { chars, depth });
+  const scanner = new JsonScanner(decode(bytes), { chars, depth });
   const first = await scanner.peek();
   if (first !== "{") throw new Refusal("invalid", first ? "it is not a JSON object in UTF-8" : "it is empty");
   yield* readTrajectory(scanner, 0);
   if ((await scanner.peek()) !== "") throw new Refusal("invalid", "more text follows its JSON object");
 }
 
-async function* readTrajectory(scanner: Scanner, depth: number): AsyncGenerator<AtifItem> {
+async function* readTrajectory(scanner: JsonScanner, depth: number): AsyncGenerator<AtifItem> {
   if (depth > MAX_SUBAGENT_DEPTH)
     throw new Refusal("invalid", `its sub-agents are nested more than ${MAX_SUBAGENT_DEPTH} deep`);
   const thread: Thread = { id: null };

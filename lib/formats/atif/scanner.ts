@@ -13,7 +13,7 @@ const NOT_SPACE = /\S/g;
  * Walks the outer levels of a JSON text of any size, and parses one inner value at a time. The streaming
  * parsers on npm cannot pass over a value that is too long to hold, and refuse the NaN that Python writes.
  */
-export class Scanner {
+export class JsonScanner {
   private chunk = "";
   private at = 0;
 

@@ -9,7 +9,7 @@ import {
 } from "@/lib/contracts/atif";
 import { toUsd } from "@/lib/contracts/models";
 import { type Fields, isFields } from "../json";
-import { valueOf } from "./parts";
+import { partValue } from "./parts";
 
 export interface WholeStep {
   number: number;
@@ -46,7 +46,7 @@ export function atifStep(step: WholeStep, id = step.number): Fields {
         ? { source_call_id: call, content }
         : { content, extra: filled({ source_call_id: call }) },
     );
-  const [tools, extra] = [partOf("tools"), partOf("extra")].map((part) => part && valueOf(part));
+  const [tools, extra] = [partOf("tools"), partOf("extra")].map((part) => part && partValue(part));
   return {
     step_id: id,
     timestamp: facts.at,
@@ -82,7 +82,7 @@ function callsOf(parts: Part[]) {
       calls.push({ tool_call_id: part.call ?? "", function_name: part.text, arguments: {} });
     const call = calls.at(-1);
     if (part.kind !== "argument" || !call) continue;
-    const value = valueOf(part);
+    const value = partValue(part);
     // ATIF needs an object, so a free-form tool's text is given a name.
     call.arguments =
       part.name === undefined && isFields(value)

@@ -14,19 +14,19 @@ const ROLES = {
   primary: /^primary$/,
   title: /^title$/,
 };
-export type Role = keyof typeof ROLES;
+export type ColumnRole = keyof typeof ROLES;
 
-export type Header =
-  | { kind: "by-metric"; columns: Partial<Record<Role, string>> }
+export type BaselineHeader =
+  | { kind: "by-metric"; columns: Partial<Record<ColumnRole, string>> }
   /** As papers print it. */
   | { kind: "by-method"; method: string; metrics: [string, ...string[]] };
 
-function headerOf(cells: string[], line: number): Header | null {
+function headerOf(cells: string[], line: number): BaselineHeader | null {
   const names = cells.map((cell) => cell.trim()).filter((cell) => plainName(cell) !== "");
   const found = Object.entries(ROLES).map(
     ([role, pattern]) => [role, names.filter((name) => pattern.test(plainName(name)))] as const,
   );
-  const columns: Partial<Record<Role, string>> = Object.fromEntries(
+  const columns: Partial<Record<ColumnRole, string>> = Object.fromEntries(
     found.map(([role, [name]]) => [role, name]),
   );
   if ((columns.metric ?? columns.subtask) && (columns.baseline ?? columns.reference)) {
@@ -42,7 +42,7 @@ function headerOf(cells: string[], line: number): Header | null {
   return method && first ? { kind: "by-method", method, metrics: [first, ...others] } : null;
 }
 
-export function findHeader(text: string): Header {
+export function findHeader(text: string): BaselineHeader {
   for (const [index, line] of text.split("\n", MAX_TITLE_LINES).entries()) {
     for (const delimiter of DELIMITERS) {
       const header = headerOf(firstRow(line, delimiter), index + 1);

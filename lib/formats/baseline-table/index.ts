@@ -1,12 +1,12 @@
 import { describeIssues } from "@/lib/contracts/common";
 import { Refusal } from "@/lib/contracts/errors";
-import { subtaskSchema } from "@/lib/contracts/task";
+import { type Metric, type Subtask, subtaskSchema } from "@/lib/contracts/task";
 import { badLine } from "../table/layout";
 import { markdownAsTabs } from "../table/markdown";
 import { formatCount, quote, quoteAll } from "../wording";
 import { findHeader, TABLE } from "./header";
-import { Metrics, type Metric, type Subtask } from "./metrics";
-import { readByMethod, readByMetric, type Stated } from "./shapes";
+import { MetricFinder } from "./metrics";
+import { readByMethod, readByMetric, type StatedMetric } from "./shapes";
 
 const MAX_CHARS = 100_000;
 
@@ -24,9 +24,9 @@ export interface BaselineTable {
   notices: string[];
 }
 
-const nameOf = ({ subtask, metric }: Stated) => `${subtask.slug}.${metric.slug}`;
+const nameOf = ({ subtask, metric }: StatedMetric) => `${subtask.slug}.${metric.slug}`;
 
-function refuseFaults(stated: Stated[]): void {
+function refuseFaults(stated: StatedMetric[]): void {
   if (stated.length === 0) throw new Refusal("invalid", `${TABLE} has a header, and no values under it.`);
   const lines = new Map<string, number>();
   for (const each of stated) {
@@ -39,7 +39,7 @@ function refuseFaults(stated: Stated[]): void {
   }
 }
 
-function rowOf({ subtask, metric }: Stated, current: readonly Subtask[]): BaselineRow {
+function rowOf({ subtask, metric }: StatedMetric, current: readonly Subtask[]): BaselineRow {
   const { baseline, reference, direction } = metric;
   const parent = current.find(({ slug }) => slug === subtask.slug);
   const old = parent?.metrics.find(({ slug }) => slug === metric.slug);
@@ -60,7 +60,7 @@ export function readBaselineTable(pasted: string, current: readonly Subtask[]): 
     );
   const text = markdownAsTabs(pasted.replace(/^\uFEFF+/, "").replace(/\r+\n|\r/g, "\n"));
   const header = findHeader(text);
-  const metrics = new Metrics(current);
+  const metrics = new MetricFinder(current);
   const { stated, notices } =
     header.kind === "by-metric" ? readByMetric(text, header, metrics) : readByMethod(text, header, metrics);
   refuseFaults(stated);

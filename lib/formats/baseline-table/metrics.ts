@@ -1,14 +1,11 @@
 import { slugSchema } from "@/lib/contracts/common";
 import { slugOf } from "@/lib/contracts/slug";
-import { MAX_METRICS, MAX_SUBTASKS, type TaskSpec } from "@/lib/contracts/task";
+import { MAX_METRICS, MAX_SUBTASKS, type Metric, type Subtask } from "@/lib/contracts/task";
 import { badLine, plainName } from "../table/layout";
 import { quote, quoteAll } from "../wording";
 import { TABLE } from "./header";
 
-export type Subtask = TaskSpec["subtasks"][number];
-export type Metric = Subtask["metrics"][number];
-
-export interface Place {
+export interface MetricPlace {
   subtask: Subtask;
   metric: Metric;
 }
@@ -40,7 +37,7 @@ function named(typed: string, line: number) {
 }
 
 /** A copy of a task's sub-tasks, in which a table's names are found, or added. */
-export class Metrics {
+export class MetricFinder {
   readonly subtasks: Subtask[];
 
   constructor(current: readonly Subtask[]) {
@@ -51,7 +48,7 @@ export class Metrics {
   }
 
   /** Those that one name could mean: a metric's, a sub-task's with one metric, or both together. */
-  matching(name: string): Place[] {
+  matching(name: string): MetricPlace[] {
     const places = this.subtasks.flatMap((subtask) => subtask.metrics.map((metric) => ({ subtask, metric })));
     const plain = plainName(name);
     const called = places.filter(
@@ -67,13 +64,13 @@ export class Metrics {
   }
 
   /** Either name may be empty, where the other leaves no doubt. */
-  place(subtaskName: string, metricName: string, line: number): Place {
+  place(subtaskName: string, metricName: string, line: number): MetricPlace {
     if (subtaskName === "" || metricName === "") return this.#byOneName(subtaskName, metricName, line);
     const subtask = findCalled(this.subtasks, subtaskName) ?? this.#addSubtask(subtaskName, line);
     return this.#within(subtask, metricName, line);
   }
 
-  #byOneName(subtaskName: string, metricName: string, line: number): Place {
+  #byOneName(subtaskName: string, metricName: string, line: number): MetricPlace {
     const name = subtaskName || metricName;
     if (name === "") throw badLine(TABLE, line, "it names no metric.");
     const [match, ...others] = this.matching(name);
@@ -93,7 +90,7 @@ export class Metrics {
     return subtask;
   }
 
-  #within(subtask: Subtask, name: string, line: number): Place {
+  #within(subtask: Subtask, name: string, line: number): MetricPlace {
     const found = findCalled(subtask.metrics, name);
     if (found) return { subtask, metric: found };
     if (subtask.metrics.length >= MAX_METRICS)

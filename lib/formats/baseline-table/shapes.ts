@@ -2,17 +2,17 @@ import { readDirection, readPrimary } from "../table/choices";
 import { isNotGiven } from "../table/numbers";
 import { Sheet } from "../table/sheet";
 import { quote, quoteAll } from "../wording";
-import { bareFigure, TABLE, type Header, type Role } from "./header";
-import { arrowIn, type Metrics, type Place } from "./metrics";
+import { bareFigure, TABLE, type BaselineHeader, type ColumnRole } from "./header";
+import { arrowIn, type MetricFinder, type MetricPlace } from "./metrics";
 
-export interface Stated extends Place {
+export interface StatedMetric extends MetricPlace {
   line: number;
   /** Whether the table says which way is better. */
   directed: boolean;
 }
 
 export interface Read {
-  stated: Stated[];
+  stated: StatedMetric[];
   notices: string[];
 }
 
@@ -33,17 +33,17 @@ function figureIn(sheet: Sheet<string[]>, cell: string, what: string, line: numb
 /** A row for each metric. An empty cell leaves its value as it is. */
 export function readByMetric(
   text: string,
-  { columns }: Header & { kind: "by-metric" },
-  metrics: Metrics,
+  { columns }: BaselineHeader & { kind: "by-metric" },
+  metrics: MetricFinder,
 ): Read {
   const given = Object.values(columns).filter((name) => name !== undefined);
   const figures = [columns.baseline, columns.reference].filter((name) => name !== undefined);
   const sheet = sheetOf(text, given, (columns.metric ?? columns.subtask)!, figures as [string]);
-  const stated: Stated[] = [];
+  const stated: StatedMetric[] = [];
   let subtaskAbove = "";
 
   sheet.eachRow((cells, line) => {
-    const cell = (role: Role) => cells[given.indexOf(columns[role] ?? "")] ?? "";
+    const cell = (role: ColumnRole) => cells[given.indexOf(columns[role] ?? "")] ?? "";
     // A merged cell is copied with its text in the first row only.
     subtaskAbove = cell("subtask") || subtaskAbove;
     const { subtask, metric } = metrics.place(subtaskAbove, cell("metric"), line);
@@ -71,7 +71,7 @@ const REFERENCE =
 
 const SUMMARY = /^(total|sum|average|avg\.?|Δ.*|gain|improvement)$/i;
 
-function placeOf(column: string, metrics: Metrics, line: number): Place {
+function placeOf(column: string, metrics: MetricFinder, line: number): MetricPlace {
   const [, subtask = "", metric = column] = /^(.+?)(?: \/ |: )(.+)$/.exec(column) ?? [];
   return metrics.matching(column).length === 1
     ? metrics.place("", column, line)
@@ -79,7 +79,11 @@ function placeOf(column: string, metrics: Metrics, line: number): Place {
 }
 
 /** A row for each method. A metric's baseline is the strongest of those that are not marked as the reference. */
-export function readByMethod(text: string, header: Header & { kind: "by-method" }, metrics: Metrics): Read {
+export function readByMethod(
+  text: string,
+  header: BaselineHeader & { kind: "by-method" },
+  metrics: MetricFinder,
+): Read {
   const sheet = sheetOf(text, [header.method, ...header.metrics], header.method, header.metrics);
   const methods: Method[] = [];
   const summaries: string[] = [];
@@ -95,7 +99,7 @@ export function readByMethod(text: string, header: Header & { kind: "by-method" 
       );
     methods.push({ name, cells: cells.map(bareFigure), line, isReference: REFERENCE.test(name) });
   });
-  const stated: Stated[] = [];
+  const stated: StatedMetric[] = [];
   const wordy: string[] = [];
   const notices = sheet.notices();
   if (summaries.length > 0) notices.push(`Left out, as sums of other rows: ${quoteAll(summaries)}.`);

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { isJunk, type BundleLimits } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
-import { Budget } from "./budget";
+import { BundleQuota } from "./budget";
 import { peek } from "./chunks";
 import { freeze } from "./freeze";
 import { gunzip } from "./gunzip";
@@ -41,7 +41,7 @@ export async function amendBundle(
   try {
     const changes = byPath(amendments, options);
     return await freeze({ scratchDir, maxArchiveBytes: Infinity }, async (spool) => {
-      const budget = new Budget(limits);
+      const budget = new BundleQuota(limits);
       const items: Item[] = [];
       const replaced = new Set<string>();
       for await (const entry of readTar(gunzip(all), limits)) {

@@ -8,7 +8,7 @@ const ADVICE = "Leave out what is not needed, such as data sets, installed packa
 const ENTRIES_PER_FILE = 6;
 
 /** Counts a bundle against its limits. Each file is charged before any of it is read. */
-export class Budget {
+export class BundleQuota {
   private files = 0;
   private folders = 0;
   private bytes = 0;

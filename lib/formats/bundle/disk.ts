@@ -1,12 +1,12 @@
 import { constants, type Dirent } from "node:fs";
 import { open, opendir } from "node:fs/promises";
 import { hasCode } from "@/lib/contracts/errors";
-import type { Budget } from "./budget";
-import { readRange, type Spool } from "./spool";
+import type { BundleQuota } from "./budget";
+import { readRange, type FileSpool } from "./spool";
 import type { SpooledFile } from "./types";
 
 /** A folder's entries, read a batch at a time so that a folder of millions is refused before it fills memory. */
-export async function listFolder(dir: string, prefix: string, budget: Budget): Promise<Dirent[]> {
+export async function listFolder(dir: string, prefix: string, budget: BundleQuota): Promise<Dirent[]> {
   const entries: Dirent[] = [];
   for await (const entry of await opendir(dir, { bufferSize: 512 })) {
     budget.addEntry(prefix + entry.name);
@@ -19,8 +19,8 @@ export async function listFolder(dir: string, prefix: string, budget: Budget): P
 export async function spoolFile(
   file: string,
   path: string,
-  spool: Spool,
-  budget: Budget,
+  spool: FileSpool,
+  budget: BundleQuota,
 ): Promise<SpooledFile | null> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isJunk } from "@/lib/contracts/bundle-limits";
 import { hasCode, Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
-import { Budget } from "./budget";
+import { BundleQuota } from "./budget";
 import { isUnreadable, listFolder, spoolFile } from "./disk";
 import { freeze } from "./freeze";
 import { checkPath, linkTarget, specialFile } from "./paths";
@@ -14,7 +14,7 @@ import type { FreezeOptions, FrozenBundle, Item } from "./types";
 export function freezeFolder(dir: string, options: FreezeOptions): Promise<FrozenBundle> {
   const { scratchDir, limits } = options;
   return freeze({ scratchDir, maxArchiveBytes: limits.maxUploadBytes }, async (spool, workDir) => {
-    const budget = new Budget(limits);
+    const budget = new BundleQuota(limits);
     const items: Item[] = [];
     // The scratch folder may lie inside the one being frozen.
     const ownDir = await realpath(workDir);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isJunk, type BundleLimits } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
-import { Budget, checkArchiveBytes, checkExpansion } from "./budget";
+import { BundleQuota, checkArchiveBytes, checkExpansion } from "./budget";
 import { metered, peek } from "./chunks";
 import { freeze } from "./freeze";
 import { gunzip } from "./gunzip";
@@ -12,8 +12,8 @@ import { readTar } from "./read-tar";
 import { readZip } from "./read-zip";
 import { stripToRoot } from "./root";
 import { formatOf, SNIFF_BYTES, unsupported, type ArchiveFormat } from "./sniff";
-import type { Spool } from "./spool";
-import { Tree } from "./tree";
+import type { FileSpool } from "./spool";
+import { BundleTree } from "./tree";
 import type { ArchiveEntry, Chunks, FreezeOptions, FrozenBundle, Item, SpooledFile } from "./types";
 
 /**
@@ -64,7 +64,7 @@ async function* entriesOf(
   }
 }
 
-const UNREAD: Pick<Spool, "append"> = {
+const UNREAD: Pick<FileSpool, "append"> = {
   append: (path) => Promise.resolve({ kind: "file", path, bytes: 0, sha256: "", offset: 0 }),
 };
 
@@ -76,11 +76,11 @@ const notTar = (manifest: string) =>
 
 async function collect(
   entries: AsyncIterable<ArchiveEntry>,
-  spool: Pick<Spool, "append">,
+  spool: Pick<FileSpool, "append">,
   limits: BundleLimits,
 ): Promise<Item[]> {
-  const budget = new Budget(limits);
-  const tree = new Tree<SpooledFile>();
+  const budget = new BundleQuota(limits);
+  const tree = new BundleTree<SpooledFile>();
   const items = new Map<string, Item>();
 
   async function toItem(entry: ArchiveEntry, path: string): Promise<Item> {

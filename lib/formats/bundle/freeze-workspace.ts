@@ -2,11 +2,11 @@ import type { Dirent } from "node:fs";
 import { lstat, readlink } from "node:fs/promises";
 import { join, posix, resolve } from "node:path";
 import { quoteAll } from "../wording";
-import { Budget } from "./budget";
+import { BundleQuota } from "./budget";
 import { isUnreadable, listFolder, spoolFile } from "./disk";
 import { freeze } from "./freeze";
 import { isUsableTarget, pathProblem } from "./paths";
-import { Tree } from "./tree";
+import { BundleTree } from "./tree";
 import type { Attributes, FrozenBundle, Item, ScratchOptions } from "./types";
 
 /**
@@ -21,7 +21,7 @@ export function freezeWorkspace(
 ): Promise<FrozenBundle> {
   const root = resolve(dir);
   return freeze({ scratchDir, maxArchiveBytes: limits.maxUploadBytes, naming: "exact" }, async (spool) => {
-    const budget = new Budget(limits, "The agent must leave less in its workspace.");
+    const budget = new BundleQuota(limits, "The agent must leave less in its workspace.");
     const items = new Map<string, Item>();
     const dropped = new Dropped();
 
@@ -64,7 +64,7 @@ export function freezeWorkspace(
     if (rootProblem) dropped.add(rootProblem, ".");
 
     // A link that passes through a dropped one fails the same test, so one pass is enough.
-    const tree = Tree.of([...items.values()], "exact");
+    const tree = BundleTree.of([...items.values()], "exact");
     for (const item of items.values()) {
       const problem = item.kind === "link" ? tree.linkProblem(item) : null;
       if (!problem) continue;

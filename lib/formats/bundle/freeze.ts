@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import { Refusal } from "@/lib/contracts/errors";
 import { formatBytes, quote } from "../wording";
 import { contentHash, sortByPath } from "./content-hash";
-import { readWhole, Spool } from "./spool";
-import { Tree } from "./tree";
+import { readWhole, FileSpool } from "./spool";
+import { BundleTree } from "./tree";
 import type { FrozenBundle, Item, Naming, SpooledFile } from "./types";
 import { writeArchive } from "./write-archive";
 
@@ -16,13 +16,13 @@ export interface Contents {
 /** Owns the scratch folder in which `gather` spools a bundle's contents: it outlives this call only on success. */
 export async function freeze(
   { scratchDir, maxArchiveBytes, naming }: { scratchDir: string; maxArchiveBytes: number; naming?: Naming },
-  gather: (spool: Spool, workDir: string) => Promise<Contents>,
+  gather: (spool: FileSpool, workDir: string) => Promise<Contents>,
 ): Promise<FrozenBundle> {
   await mkdir(scratchDir, { recursive: true });
   const workDir = await mkdtemp(join(resolve(scratchDir), "bundle-"));
   const dispose = () => rm(workDir, { recursive: true, force: true });
   try {
-    const spool = await Spool.create(join(workDir, "contents"));
+    const spool = await FileSpool.create(join(workDir, "contents"));
     let contents: Contents;
     try {
       contents = await gather(spool, workDir);
@@ -32,7 +32,7 @@ export async function freeze(
     }
 
     const items = sortByPath(contents.items);
-    const tree = Tree.of(items, naming);
+    const tree = BundleTree.of(items, naming);
     tree.checkLinks();
     const archivePath = join(workDir, "bundle.tar.gz");
     const files = items

@@ -8,7 +8,7 @@ const BLOCK_BYTES = 256 * 1024;
  * Holds every file's content end to end in one scratch file. A bundle's root and order are known only after
  * its last entry, and this way no name that a stranger chose reaches the disk while it is frozen.
  */
-export class Spool {
+export class FileSpool {
   private readonly block = Buffer.allocUnsafe(BLOCK_BYTES);
   private filled = 0;
   private length = 0;
@@ -18,8 +18,8 @@ export class Spool {
     private readonly handle: FileHandle,
   ) {}
 
-  static async create(path: string): Promise<Spool> {
-    return new Spool(path, await open(path, "wx", 0o600));
+  static async create(path: string): Promise<FileSpool> {
+    return new FileSpool(path, await open(path, "wx", 0o600));
   }
 
   async append(path: string, content: Chunks): Promise<SpooledFile> {

@@ -16,7 +16,7 @@ const MAX_LINK_HOPS = 40;
 const MAX_LINK_STEPS = 512;
 
 /** A bundle's paths, held in memory so that conflicts and links are judged before the disk is touched. */
-export class Tree<File extends FileItem> {
+export class BundleTree<File extends FileItem> {
   private readonly root: Folder<File> = { kind: "folder", children: new Map() };
   private readonly links: LinkItem[] = [];
 
@@ -25,8 +25,8 @@ export class Tree<File extends FileItem> {
   static of<File extends FileItem>(
     items: readonly (File | LinkItem | FolderItem)[],
     naming?: Naming,
-  ): Tree<File> {
-    const tree = new Tree<File>(naming);
+  ): BundleTree<File> {
+    const tree = new BundleTree<File>(naming);
     for (const item of items) tree.add(item);
     return tree;
   }

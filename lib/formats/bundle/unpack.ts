@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { BundleLimits } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
 import type { BundleKind } from "@/lib/contracts/protocol";
-import { Budget, checkArchiveBytes, maxTarBytes } from "./budget";
+import { BundleQuota, checkArchiveBytes, maxTarBytes } from "./budget";
 import { metered, peek } from "./chunks";
 import { contentHash } from "./content-hash";
 import { fileMode, HEAD_BYTES } from "./file-mode";
@@ -12,7 +12,7 @@ import { gitFolders } from "./git-folders";
 import { gunzip } from "./gunzip";
 import { checkPath, linkTarget, relativePath, specialFile } from "./paths";
 import { readTar } from "./read-tar";
-import { Tree } from "./tree";
+import { BundleTree } from "./tree";
 import type { ArchiveEntry, Chunks, FileItem, LinkItem } from "./types";
 
 const FOLDER_MODE = 0o755;
@@ -57,9 +57,9 @@ async function writeEntries(
   { kind, hash, limits }: Expected,
   onCreated: (path: string) => void,
 ): Promise<void> {
-  const budget = new Budget(limits);
+  const budget = new BundleQuota(limits);
   const naming = kind === "workspace" ? "exact" : "portable";
-  const tree = new Tree<FileItem>(naming);
+  const tree = new BundleTree<FileItem>(naming);
   const times = new Map<string, number>();
   const files: FileItem[] = [];
   const links: LinkItem[] = [];

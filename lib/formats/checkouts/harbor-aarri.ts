@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { counted } from "@/lib/contracts/amounts";
 import { quoteAll } from "../wording";
-import type { Found, HarborTask } from "./harbor-task";
+import type { FoundTask, HarborTask } from "./harbor-task";
 import { openHosted } from "./hosted";
 import { writeAdditions } from "./write-task";
 
@@ -13,7 +13,11 @@ const hostingSchema = z.strictObject({
 });
 
 /** Null unless most of the tasks are AARRI-Bench's. */
-export async function asAarri(catalog: string, found: Found[], read: (task: Found) => Promise<HarborTask>) {
+export async function asAarri(
+  catalog: string,
+  found: FoundTask[],
+  read: (task: FoundTask) => Promise<HarborTask>,
+) {
   const hosted = await openHosted(catalog, SLUG);
   const described = new Map(hosted.tasks.map((task) => [task.slug, task]));
   const own = found.filter(({ slug }) => described.has(slug));

@@ -9,13 +9,13 @@ import { MAX_TOML_BYTES, readTomlTable } from "../toml";
 import { existsIn, readFrom } from "./files";
 import { lacksNetwork } from "./test-downloads";
 
-export interface Found {
+export interface FoundTask {
   slug: string;
   /** Its folder, within the checkout. */
   name: string;
 }
 
-export interface HarborTask extends Found {
+export interface HarborTask extends FoundTask {
   spec: TaskSpec;
   metadata: Record<string, unknown>;
   /** Its authors have given it settings for Assay, so none are added. */
@@ -24,7 +24,7 @@ export interface HarborTask extends Found {
   additions: { grading_network?: "open"; root?: true };
 }
 
-export async function readHarborTask(dir: string, found: Found): Promise<HarborTask> {
+export async function readHarborTask(dir: string, found: FoundTask): Promise<HarborTask> {
   const has = (file: string) => existsIn(dir, path.posix.join(found.name, file));
   const read = (file: string) => readFrom(dir, path.posix.join(found.name, file), MAX_TOML_BYTES);
   const readAny = async (file: string) => ((await has(file)) ? read(file) : null);

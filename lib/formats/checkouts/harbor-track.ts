@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import type { TaskSpec } from "@/lib/contracts/task";
-import { checkTask } from "@/lib/scoring";
+import { problemsOfTask } from "@/lib/scoring";
 import type { HarborTask } from "./harbor-task";
 
 /** For what no task states. Harbor sets no limit there, and a track must. */
@@ -24,7 +24,7 @@ export function manifestFor(name: string, tasks: HarborTask[]): string {
     network: "open",
   };
   const haveReferences = tasks.every(
-    ({ slug, spec }) => checkTask({ slug, ...spec }, { normalization: "ratio", floor: 0 }).length === 0,
+    ({ slug, spec }) => problemsOfTask({ slug, ...spec }, { normalization: "ratio", floor: 0 }).length === 0,
   );
   return stringify({
     name: name.slice(0, 80),

@@ -8,7 +8,7 @@ import { nameJudges } from "./assay";
 import { chooseTasks, namesJudges } from "./choose";
 import { copyFrom, existsIn, foldersIn } from "./files";
 import { asAarri } from "./harbor-aarri";
-import { type Found, type HarborTask, readHarborTask } from "./harbor-task";
+import { type FoundTask, type HarborTask, readHarborTask } from "./harbor-task";
 import { manifestFor } from "./harbor-track";
 import { warnOfDownloads } from "./test-downloads";
 import type { CheckoutOptions, CheckoutReader } from "./types";
@@ -22,11 +22,11 @@ const slugOfFolder = (name: string) =>
     .slice(0, 64) || "task";
 
 /** The folder itself if it is a task, or else the tasks in its tasks/, or else those directly in it. */
-async function findTasks(dir: string): Promise<Found[]> {
+async function findTasks(dir: string): Promise<FoundTask[]> {
   if (await existsIn(dir, TASK_MANIFEST))
     return [{ slug: slugOfFolder(path.basename(await realpath(dir))), name: "." }];
   for (const parent of ["tasks", "."]) {
-    const found: Found[] = [];
+    const found: FoundTask[] = [];
     for (const folder of await foldersIn(dir, parent)) {
       const name = path.posix.join(parent, folder);
       if (await existsIn(dir, `${name}/${TASK_MANIFEST}`)) found.push({ slug: slugOfFolder(folder), name });
@@ -36,7 +36,7 @@ async function findTasks(dir: string): Promise<Found[]> {
   return [];
 }
 
-function refuseTwins(found: Found[]): void {
+function refuseTwins(found: FoundTask[]): void {
   const names = new Map<string, string>();
   for (const { slug, name } of found) {
     const twin = names.get(slug);
@@ -46,7 +46,7 @@ function refuseTwins(found: Found[]): void {
   }
 }
 
-function readTask(dir: string, found: Found): Promise<HarborTask> {
+function readTask(dir: string, found: FoundTask): Promise<HarborTask> {
   return readHarborTask(dir, found).catch((cause: unknown) => {
     if (!isRefusal(cause) || found.name === ".") throw cause;
     const advice = "To leave that task out, name the others with --tasks.";
@@ -55,7 +55,7 @@ function readTask(dir: string, found: Found): Promise<HarborTask> {
 }
 
 /** The track is made for every task that can be read, so that it is the same whichever of them are chosen. */
-async function asOwnBenchmark(dir: string, found: Found[], options: CheckoutOptions) {
+async function asOwnBenchmark(dir: string, found: FoundTask[], options: CheckoutOptions) {
   const readable: HarborTask[] = [];
   for (const task of found) {
     await readHarborTask(dir, task).then(

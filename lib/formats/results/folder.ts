@@ -6,7 +6,7 @@ import { checkSize } from "./limits";
 const MAX_FILE_BYTES = 16 * 1024 ** 2;
 
 /** One folder of the files that were given. It opens only those that are asked for. */
-export class Folder {
+export class InputFolder {
   readonly #files = new Map<string, InputFile>();
 
   constructor(readonly path: string) {}
@@ -34,8 +34,8 @@ export class Folder {
 }
 
 /** Each of these folders, with every file below it. */
-export function foldersAt(paths: readonly string[], files: readonly InputFile[]): Map<string, Folder> {
-  const folders = new Map(paths.map((path) => [path, new Folder(path)]));
+export function foldersAt(paths: readonly string[], files: readonly InputFile[]): Map<string, InputFolder> {
+  const folders = new Map(paths.map((path) => [path, new InputFolder(path)]));
   if (folders.size === 0) return folders;
   for (const file of files) for (const path of foldersOf(file.path)) folders.get(path)?.add(file);
   return folders;

@@ -6,12 +6,12 @@ import { decodeText } from "../text";
 import { tarMembers } from "./archive/tar";
 import { zipMembers } from "./archive/zip";
 import { foldersOf } from "./folder";
-import { isJob, isTrial, jobOf, trialOf, type Job, type Trial } from "./harbor-files";
+import { isJob, isTrial, jobOf, trialOf, type HarborJob, type HarborTrial } from "./harbor-files";
 import { folderAbove, isHarborByproduct, isHarborName, TRIAL_TESTS } from "./harbor-folders";
 import { readTests } from "./harbor-tests";
-import type { InputFile, Part } from "./input";
+import type { InputFile, EntryPart } from "./input";
 import { isLog, logInZip, logOf, type Log } from "./inspect-files";
-import { Allowance, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
+import { UnpackingRoom, checkSize, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, MAX_TEXT_BYTES } from "./limits";
 import { isMetrRun, metrLines, readMetr } from "./metr";
 import { STATUS } from "./researchgym-folders";
 import { mayHoldResults, namedAsLog, namedAsVerifierOutput, shapeOf, type Packing } from "./sniff";
@@ -20,9 +20,9 @@ import { wholeFolders, type WholeFolder } from "./whole-folders";
 
 /** What one file turned out to be. One with no format holds no results, for the reason given. */
 export type Found = { path: string } & (
-  | { format: "harbor"; job?: Job; trial?: Trial }
+  | { format: "harbor"; job?: HarborJob; trial?: HarborTrial }
   | { format: "inspect"; log: Log }
-  | { format: "metr"; parts: Part[]; notices: string[] }
+  | { format: "metr"; parts: EntryPart[]; notices: string[] }
   | WholeFolder
   | { format: "table"; table: ReadResults }
   | { format: null; reason: Refusal; meantAsTable?: boolean }
@@ -30,7 +30,7 @@ export type Found = { path: string } & (
 
 interface Place {
   depth: number;
-  allowance: Allowance | null;
+  allowance: UnpackingRoom | null;
   format: ResultFormat | undefined;
 }
 
@@ -104,7 +104,7 @@ async function openArchive(
       `${path} lies inside ${MAX_ARCHIVE_DEPTH} other archives, which is too deep. Unpack the outer ones.`,
     );
   }
-  const allowance = place.allowance ?? new Allowance(path, bytes.length);
+  const allowance = place.allowance ?? new UnpackingRoom(path, bytes.length);
   const inside = { ...place, depth: place.depth + 1, allowance };
   if (packing !== "zip") return gather(await tarMembers(bytes, path, allowance), inside);
   const members = zipMembers(bytes, path, allowance);

@@ -4,7 +4,7 @@ import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "../js
 import { dayOf, MS_PER_HOUR, positive, quoteNames, requiredNames, settingsOf, total } from "./figures";
 
 /** The few fields that are kept of a trial's result.json. Its `config` and its tracebacks can hold keys. */
-export interface Trial {
+export interface HarborTrial {
   path: string;
   id: string;
   jobId: string | null;
@@ -25,20 +25,20 @@ export interface Trial {
   day: string | null;
 }
 
-export interface Job {
+export interface HarborJob {
   path: string;
   id: string | null;
   plannedTrials: number | null;
   totals: Map<string, { metrics: Fields[]; passAtK: Fields }>;
   /** Early versions of Harbor list the trials here too. */
-  trials: Trial[];
+  trials: HarborTrial[];
 }
 
 export const isTrial = (file: Fields) =>
   "trial_name" in file && ("agent_info" in file || "verifier_result" in file);
 export const isJob = (file: Fields) => "n_total_trials" in file && "stats" in file;
 
-export function jobOf(file: Fields, path: string): Job {
+export function jobOf(file: Fields, path: string): HarborJob {
   const totals = Object.entries(fieldsOf(fieldsOf(file.stats).evals)).map(([key, value]) => {
     const { metrics, pass_at_k } = fieldsOf(value);
     return [key, { metrics: listOf(metrics).filter(isFields), passAtK: fieldsOf(pass_at_k) }] as const;
@@ -53,7 +53,7 @@ export function jobOf(file: Fields, path: string): Job {
   };
 }
 
-export function trialOf(file: Fields, path: string): Trial {
+export function trialOf(file: Fields, path: string): HarborTrial {
   const required = requiredNames(path, "a Harbor trial", "Harbor");
   const info = fieldsOf(file.agent_info);
   const agent = required(info.name, "agent_info.name");
@@ -81,7 +81,7 @@ export function trialOf(file: Fields, path: string): Trial {
   };
 }
 
-function rewardsOf(file: Fields, path: string): Trial["rewards"] {
+function rewardsOf(file: Fields, path: string): HarborTrial["rewards"] {
   // Harbor marks what a verifier gave after a fault such as an API outage, and counts it as no reward.
   if (file.reward_valid === false) return new Map();
   const rewards = Object.entries(fieldsOf(fieldsOf(file.verifier_result).rewards));

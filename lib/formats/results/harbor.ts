@@ -3,35 +3,35 @@ import { Refusal } from "@/lib/contracts/errors";
 import type { ResultEntry } from "@/lib/contracts/results";
 import { numberOf } from "../json";
 import { groupBy, laterDay, noSuchMetric, outcome, quoteNames, total } from "./figures";
-import type { Job, Trial } from "./harbor-files";
+import type { HarborJob, HarborTrial } from "./harbor-files";
 import { folderAbove } from "./harbor-folders";
-import type { Part } from "./input";
+import type { EntryPart } from "./input";
 
 /** The reward that Harbor makes of reward.txt, and the one that its tasks are ranked by. */
 const MAIN_REWARD = "reward";
 const MAX_PASS_AT_K_CLAIMS = 9;
 
 export function readHarbor(
-  jobs: Job[],
-  loose: Trial[],
+  jobs: HarborJob[],
+  loose: HarborTrial[],
   metric: string | undefined,
   notices: string[],
-): Part[] {
+): EntryPart[] {
   const trials = [...loose, ...jobs.flatMap((job) => job.trials)];
   const rewardNames = chooseRewards(trials, metric, notices);
   const byId = new Map(jobs.map((job) => [job.id, job]));
   const byFolder = new Map(jobs.map((job) => [folderAbove(job.path, 1), job]));
-  const jobOf = ({ jobId, path }: Trial) =>
+  const jobOf = ({ jobId, path }: HarborTrial) =>
     (jobId === null ? undefined : byId.get(jobId)) ?? byFolder.get(folderAbove(path, 2));
-  const keyOf = (job: Job | undefined) => job?.id ?? job?.path ?? "";
+  const keyOf = (job: HarborJob | undefined) => job?.id ?? job?.path ?? "";
 
   const byJob = groupBy(trials, (trial) => keyOf(jobOf(trial)));
   for (const job of jobs) notices.push(...missingTrials(job, byJob.get(keyOf(job)) ?? [], trials.length));
 
   const parts = [...byJob.values()].flatMap((ofJob) =>
-    [...groupBy(ofJob, ({ evalKey }) => evalKey).values()].flatMap((group): Part[] => {
+    [...groupBy(ofJob, ({ evalKey }) => evalKey).values()].flatMap((group): EntryPart[] => {
       const job = jobOf(group[0]);
-      const partOf = (some: [Trial, ...Trial[]]) => ({
+      const partOf = (some: [HarborTrial, ...HarborTrial[]]) => ({
         path: job?.path ?? some[0].path,
         entry: entryOf(some, job, rewardNames),
       });
@@ -43,11 +43,12 @@ export function readHarbor(
   return parts;
 }
 
-type RewardNames = (trial: Trial) => string[];
+type RewardNames = (trial: HarborTrial) => string[];
 
 /** Settled for each task, so that a trial which lacks one of its rewards is not scored on the rest. */
-function chooseRewards(trials: Trial[], metric: string | undefined, notices: string[]): RewardNames {
-  const namesIn = (some: Trial[]) => [...new Set(some.flatMap(({ rewards }) => [...rewards.keys()]))].sort();
+function chooseRewards(trials: HarborTrial[], metric: string | undefined, notices: string[]): RewardNames {
+  const namesIn = (some: HarborTrial[]) =>
+    [...new Set(some.flatMap(({ rewards }) => [...rewards.keys()]))].sort();
   if (metric !== undefined) {
     const known = namesIn(trials);
     if (known.length > 0 && !known.includes(metric)) throw noSuchMetric("The job", metric, known);
@@ -67,7 +68,11 @@ function chooseRewards(trials: Trial[], metric: string | undefined, notices: str
   return ({ task }) => chosen.get(task) ?? [];
 }
 
-function entryOf(trials: [Trial, ...Trial[]], job: Job | undefined, rewardNames: RewardNames): ResultEntry {
+function entryOf(
+  trials: [HarborTrial, ...HarborTrial[]],
+  job: HarborJob | undefined,
+  rewardNames: RewardNames,
+): ResultEntry {
   const [{ entry, model }] = trials;
   return {
     name: entry,
@@ -87,7 +92,7 @@ function entryOf(trials: [Trial, ...Trial[]], job: Job | undefined, rewardNames:
   };
 }
 
-function claimsOf(totals: ReturnType<Job["totals"]["get"]>, names: string[]): ResultEntry["claims"] {
+function claimsOf(totals: ReturnType<HarborJob["totals"]["get"]>, names: string[]): ResultEntry["claims"] {
   if (!totals) return [];
   // With several rewards, Harbor files each one's figure under its name, and its first metric is the mean.
   const ofEach = total(names.map((name) => numberOf(totals.metrics[0]?.[name])));
@@ -102,7 +107,11 @@ function claimsOf(totals: ReturnType<Job["totals"]["get"]>, names: string[]): Re
   ].flatMap(({ stat, score }) => (score === null ? [] : [{ stat, score, precision: 0 }]));
 }
 
-function missingTrials({ path, plannedTrials }: Job, trials: Trial[], trialsInAll: number): string[] {
+function missingTrials(
+  { path, plannedTrials }: HarborJob,
+  trials: HarborTrial[],
+  trialsInAll: number,
+): string[] {
   if (trialsInAll === 0) {
     throw new Refusal(
       "invalid",
@@ -116,9 +125,9 @@ function missingTrials({ path, plannedTrials }: Job, trials: Trial[], trialsInAl
   ];
 }
 
-function aboutTrials(trials: Trial[], rewardNames: RewardNames): string[] {
-  const isFailed = (trial: Trial) => outcome(trial.rewards, rewardNames(trial)).status === "failed";
-  const say = (some: Trial[], what: string) => {
+function aboutTrials(trials: HarborTrial[], rewardNames: RewardNames): string[] {
+  const isFailed = (trial: HarborTrial) => outcome(trial.rewards, rewardNames(trial)).status === "failed";
+  const say = (some: HarborTrial[], what: string) => {
     const causes = [...new Set(some.flatMap(({ exception }) => exception ?? []))].sort();
     return some.length === 0
       ? []
@@ -135,7 +144,7 @@ function aboutTrials(trials: Trial[], rewardNames: RewardNames): string[] {
   ];
 }
 
-function aboutPooling(entry: string, trials: Trial[]): string[] {
+function aboutPooling(entry: string, trials: HarborTrial[]): string[] {
   const versions = new Set(trials.flatMap(({ version }) => (version === "unknown" ? [] : (version ?? []))));
   return [
     versions.size > 1 && `${quoteNames([entry])} pools the versions ${quoteNames([...versions].sort())}.`,

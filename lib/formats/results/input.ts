@@ -20,7 +20,7 @@ export interface ReadOptions {
 }
 
 /** One entry's runs from one job, log or file, with the totals that it states for just those runs. */
-export interface Part {
+export interface EntryPart {
   path: string;
   entry: ResultEntry;
 }

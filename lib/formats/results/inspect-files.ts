@@ -4,7 +4,7 @@ import { positive, requiredNames, settingsOf, total } from "./figures";
 import type { InputFile } from "./input";
 
 /** The few fields that are kept of a sample. Its messages and events can hold anything. */
-export interface Sample {
+export interface InspectSample {
   id: string;
   epoch: number;
   /** Each scorer's value, as it was written. */
@@ -27,7 +27,7 @@ export interface Log {
   config: Fields;
   results: Fields;
   plannedSamples: number | null;
-  samples: Sample[];
+  samples: InspectSample[];
 }
 
 export const isLog = (file: Fields) => isFields(file.eval) && ("version" in file || "task" in file.eval);
@@ -58,7 +58,7 @@ export function logOf(header: Fields, samples: unknown[], path: string): Log {
   };
 }
 
-function sampleOf(sample: Fields, id: string, results: Fields): Sample {
+function sampleOf(sample: Fields, id: string, results: Fields): InspectSample {
   // The first version of the format had one scorer, and named it only in the header.
   const scores = isFields(sample.score)
     ? { [nameOf(fieldsOf(results.scorer).name) ?? "score"]: sample.score }

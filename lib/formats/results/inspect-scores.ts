@@ -1,7 +1,7 @@
 import type { ResultEntry } from "@/lib/contracts/results";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, type Fields } from "../json";
 import { noSuchMetric, positive, quoteNames, total } from "./figures";
-import type { Log, Sample } from "./inspect-files";
+import type { Log, InspectSample } from "./inspect-files";
 
 const GRADES = new Map(Object.entries({ C: 1, P: 0.5, I: 0, N: 0 }));
 const ANSWERS = new Map(Object.entries({ yes: 1, true: 1, no: 0, false: 0 }));
@@ -15,7 +15,7 @@ function toNumber(value: unknown): number | null {
 }
 
 /** A scorer's plain value goes by the scorer's name, and each part of a dictionary by its key. */
-export function scoresOf(sample: Sample, scorer: string): Map<string, number | null> {
+export function scoresOf(sample: InspectSample, scorer: string): Map<string, number | null> {
   const value = sample.scores.get(scorer);
   const named = isFields(value) ? Object.entries(value) : [[scorer, value] as const];
   return new Map(named.map(([name, part]) => [name, toNumber(part)]));

@@ -1,7 +1,7 @@
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { dayOf, groupBy, outcome, positive, quoteNames } from "./figures";
-import type { Part } from "./input";
+import type { EntryPart } from "./input";
 import type { Log } from "./inspect-files";
 import { chooseScoring, claimsOf, scoresOf, type Scoring } from "./inspect-scores";
 
@@ -11,8 +11,8 @@ const ENDINGS = new Map([
   ["started", "has not finished"],
 ]);
 
-export function readInspect(logs: Log[], metric: string | undefined, notices: string[]): Part[] {
-  const parts: Part[] = [];
+export function readInspect(logs: Log[], metric: string | undefined, notices: string[]): EntryPart[] {
+  const parts: EntryPart[] = [];
   const unusable: string[] = [];
   const latest = withoutRetried(logs, notices);
   for (const log of latest) {
@@ -56,7 +56,7 @@ function whyUnusable({ path, samples }: Log): string {
     : `${path} has not been scored. Run "inspect score" on it first.`;
 }
 
-function partOf(log: Log, scoring: Scoring | null, notices: string[]): Part {
+function partOf(log: Log, scoring: Scoring | null, notices: string[]): EntryPart {
   const { path, config, samples, plannedSamples } = log;
   const runs = samples.map((sample) => ({
     task: `${log.task}/${sample.id}`,

@@ -37,7 +37,7 @@ export function checkRunCount(count: number): void {
 }
 
 /** What one archive may still unpack. An archive inside another draws on the outer one's allowance. */
-export class Allowance {
+export class UnpackingRoom {
   private bytes = 0;
   private files = 0;
   private readonly limit: number;

@@ -4,11 +4,11 @@ import { Refusal } from "@/lib/contracts/errors";
 import type { ResultEntry, ResultRun } from "@/lib/contracts/results";
 import { compareText } from "@/lib/scoring";
 import { groupBy, laterDay, quoteNames } from "./figures";
-import type { Part } from "./input";
+import type { EntryPart } from "./input";
 import { checkRunCount } from "./limits";
 
 /** One entry for each name, in an order that does not depend on the order of the files. */
-export function mergeParts(parts: Part[], notices: string[]): ResultEntry[] {
+export function mergeParts(parts: EntryPart[], notices: string[]): ResultEntry[] {
   checkRunCount(parts.reduce((count, { entry }) => count + entry.runs.length, 0));
   const groups = [...groupBy(parts, ({ entry }) => entry.name)].sort(([a], [b]) => compareText(a, b));
   return groups.map(([name, group]) => {
@@ -36,7 +36,7 @@ export function mergeParts(parts: Part[], notices: string[]): ResultEntry[] {
 
 const keyOf = ({ task, run }: ResultRun) => JSON.stringify([task, run]);
 
-function distinctRuns(parts: Part[]): ResultRun[] {
+function distinctRuns(parts: EntryPart[]): ResultRun[] {
   const seen = new Map<string, { path: string; run: ResultRun }>();
   for (const { path, entry } of parts) {
     for (const run of entry.runs) {
@@ -65,7 +65,7 @@ function agree(a: ResultRun, b: ResultRun): boolean {
   );
 }
 
-function disagreements({ path, entry }: Part): string[] {
+function disagreements({ path, entry }: EntryPart): string[] {
   return entry.claims.flatMap(({ stat, score, precision }) => {
     const computed = recomputeClaim(stat, entry.runs);
     if (computed === null || !exceedsRounding(computed - score, precision)) return [];

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/contracts/errors";
 import type { ResultRun } from "@/lib/contracts/results";
 import { fieldsOf, isFields, nameOf, numberOf, parseJson, type Fields } from "../json";
 import { dayOf, groupBy, laterDay, MS_PER_HOUR, outcome, positive } from "./figures";
-import type { Part } from "./input";
+import type { EntryPart } from "./input";
 import { checkRunCount } from "./limits";
 
 /** METR has renamed the continuous score once. Pass or fail counts only where a row has nothing finer. */
@@ -24,7 +24,7 @@ export function* metrLines(text: string, path: string): Generator<MetrRow> {
   }
 }
 
-export function readMetr(rows: Iterable<MetrRow>, path: string, notices: string[]): Part[] {
+export function readMetr(rows: Iterable<MetrRow>, path: string, notices: string[]): EntryPart[] {
   const attempts = [];
   for (const { place, value } of rows)
     checkRunCount(attempts.push(attemptOf(fieldsOf(value), `${path}, ${place}`)));

@@ -4,7 +4,7 @@ import type { ReadResults, ResultEntry, ResultFormat } from "@/lib/contracts/res
 import { quoteNames } from "./figures";
 import { gather, type Found } from "./gather";
 import { readHarbor } from "./harbor";
-import { FORMAT_NAMES, WHAT_IS_READ, type InputFile, type Part, type ReadOptions } from "./input";
+import { FORMAT_NAMES, WHAT_IS_READ, type InputFile, type EntryPart, type ReadOptions } from "./input";
 import { readInspect } from "./inspect";
 import { checkFileCount } from "./limits";
 import { mergeParts } from "./merge";
@@ -65,7 +65,7 @@ function partsOf(
   found: Found[],
   { metric, entry }: ReadOptions,
   notices: string[],
-): Part[] {
+): EntryPart[] {
   if (format === "harbor") {
     const files = found.filter((item) => item.format === "harbor");
     const jobs = files.flatMap(({ job }) => job ?? []);

@@ -3,8 +3,8 @@ import { Refusal } from "@/lib/contracts/errors";
 import { meanOverall, PAPER_LIMITS, type ImportedPaper } from "@/lib/contracts/papers";
 import { nameOf, numberOf } from "../json";
 import { outcome, quoteNames } from "./figures";
-import type { Folder } from "./folder";
-import type { Part } from "./input";
+import type { InputFolder } from "./folder";
+import type { EntryPart } from "./input";
 import { OUTSIDE_REVIEW, PAPER_FILES, REVIEWS, TOPIC_AND_TRIAL } from "./researcharena-folders";
 import { outsideReviewOf, panelOf } from "./researcharena-reviews";
 import { scrubPaper } from "./scrub-paper";
@@ -23,7 +23,7 @@ export interface PaperFolder {
 }
 
 /** Of a paper's folder it opens the paper and its reviews, and none of its code or results. */
-export async function openPaperFolder(folder: Folder): Promise<PaperFolder> {
+export async function openPaperFolder(folder: InputFolder): Promise<PaperFolder> {
   const { path } = folder;
   const [name = "", above] = path.split("/").reverse();
   const [, topic = "", trial = ""] = TOPIC_AND_TRIAL.exec(name) ?? [];
@@ -48,7 +48,11 @@ export async function openPaperFolder(folder: Folder): Promise<PaperFolder> {
   };
 }
 
-export function readPapers(folders: PaperFolder[], entry: string | undefined, notices: string[]): Part[] {
+export function readPapers(
+  folders: PaperFolder[],
+  entry: string | undefined,
+  notices: string[],
+): EntryPart[] {
   notices.push(...aboutPapers(folders));
   return folders.map(({ path, agent, topic, trial, paper }) => {
     const name = agent ?? entry;

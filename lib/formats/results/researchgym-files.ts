@@ -6,7 +6,7 @@ import { own } from "@/lib/scoring";
 import { fieldsOf, listOf, nameOf, parseJson, type Fields } from "../json";
 import { mapReport, REPORT, type Mapping } from "../report";
 import { dayOf, positive } from "./figures";
-import type { Folder } from "./folder";
+import type { InputFolder } from "./folder";
 import { isLeftReport, METADATA, OWN_REPORT, PLAN, STATUS, USAGE } from "./researchgym-folders";
 import { fingerprint } from "./secrets";
 
@@ -48,7 +48,7 @@ export interface RunFolder {
 const amountOf = (value: unknown) => positive(Number(nameOf(value)));
 
 /** Null if the folder's metadata is not a run's. */
-export async function openRunFolder(folder: Folder): Promise<RunFolder | null> {
+export async function openRunFolder(folder: InputFolder): Promise<RunFolder | null> {
   const metadata = (await folder.fields(METADATA)) ?? {};
   const [taskDir, id] = [nameOf(metadata.task_dir), nameOf(metadata.run_id)];
   if (taskDir === null || id === null) return null;
@@ -97,7 +97,7 @@ function usageOf(usage: Fields, metadata: Fields) {
   return { costUsd, costIsWhole, previousUsd, hours: hours && hours + earlierHours };
 }
 
-async function reportIn(folder: Folder, mapping: Mapping): Promise<RunFolder["report"]> {
+async function reportIn(folder: InputFolder, mapping: Mapping): Promise<RunFolder["report"]> {
   // A grader's folders are named by the time, so the last is the newest.
   const name = folder.names.includes(OWN_REPORT) ? OWN_REPORT : folder.names.findLast(isLeftReport);
   const text = name === undefined ? null : await folder.text(name);

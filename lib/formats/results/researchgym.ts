@@ -1,7 +1,7 @@
 import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { groupBy, quoteNames } from "./figures";
-import type { Part } from "./input";
+import type { EntryPart } from "./input";
 import type { RunFolder } from "./researchgym-files";
 import { OWN_REPORT, PLAN } from "./researchgym-folders";
 
@@ -11,7 +11,11 @@ const UNFINISHED = new Set(["running", "resuming"]);
 const HOW_TO_GRADE = `To produce it, put a clean copy of the task's grading/ folder in the run's workspace/input, and there run "bash grading/grade.sh --json-out RUN/${OWN_REPORT}", where RUN is the full path of the run's folder. Do so before importing: a run that is imported as failed stays so.`;
 
 /** A run's status never decides its result: it says "submitted" after a crash too. */
-export function readRunFolders(folders: RunFolder[], entry: string | undefined, notices: string[]): Part[] {
+export function readRunFolders(
+  folders: RunFolder[],
+  entry: string | undefined,
+  notices: string[],
+): EntryPart[] {
   const say = (some: RunFolder[], what: string, advice = "") => {
     if (some.length === 0) return;
     const names = quoteNames(some.map(({ run }) => run));
@@ -82,7 +86,7 @@ function wholeCost(folder: RunFolder, earlier: RunFolder[]): number | null {
   return before.size < generation ? null : [...before.values()].reduce((sum, usd) => sum + usd, costUsd);
 }
 
-function partOf(folder: RunFolder, entry: string | undefined): Part {
+function partOf(folder: RunFolder, entry: string | undefined): EntryPart {
   const { path, task, run, day, agent, model, budget, costUsd, hours, report } = folder;
   const name = agent === null ? entry : model === null ? agent : `${agent} (${model})`;
   if (name === undefined) {

@@ -2,11 +2,11 @@ import { counted } from "@/lib/contracts/amounts";
 import type { ResultRun } from "@/lib/contracts/results";
 import { badLine } from "../table/layout";
 import { quote, quoteAll } from "../wording";
-import type { Row } from "./table-rows";
+import type { KeyedRunRow } from "./table-rows";
 import type { RunRow } from "./table-run";
 
 /** Counts what was assumed or left out. */
-export class Tally {
+export class Assumptions {
   unfinished = 0;
   summaryTasks: string[] = [];
   #faults = 0;
@@ -50,8 +50,8 @@ export const isSummary = (name: string) =>
   /^(mean|average|avg|median|total|overall|std|std ?dev|stdev|sd|std ?err|sem)\.?$/i.test(name);
 
 /** Alone, a run named "mean" is all that is known of its task. Beside others it would be counted with them. */
-export function refuseSummaryRuns(rows: Iterable<Row>, file: string): void {
-  const firstOf = new Map<string, Row>();
+export function refuseSummaryRuns(rows: Iterable<KeyedRunRow>, file: string): void {
+  const firstOf = new Map<string, KeyedRunRow>();
   for (const row of rows) {
     const first = firstOf.get(row.task) ?? row;
     firstOf.set(row.task, first);

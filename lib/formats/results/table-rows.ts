@@ -2,7 +2,7 @@ import type { ResultRun } from "@/lib/contracts/results";
 import { compareText } from "@/lib/scoring";
 import { joinRows, type RunRow } from "./table-run";
 
-export type Row = RunRow & { task: string; run: string };
+export type KeyedRunRow = RunRow & { task: string; run: string };
 
 /** What most rows leave empty. */
 type Extras = Omit<RunRow, "line" | "value">;
@@ -19,7 +19,7 @@ export class EntryRows {
   readonly #extras: Extras[] = [];
   #order: number[] | undefined;
 
-  add({ line, task, run, value, subtask, metric, status, costUsd, hours }: Row): void {
+  add({ line, task, run, value, subtask, metric, status, costUsd, hours }: KeyedRunRow): void {
     const last = this.#extras.at(-1) ?? NO_EXTRAS;
     const same =
       subtask === last.subtask &&
@@ -34,7 +34,7 @@ export class EntryRows {
     this.#values.push(value ?? NaN);
   }
 
-  all(): Row[] {
+  all(): KeyedRunRow[] {
     return this.#lines.map((_, at) => this.#row(at));
   }
 
@@ -79,7 +79,7 @@ export class EntryRows {
       );
   }
 
-  #row(at: number): Row {
+  #row(at: number): KeyedRunRow {
     const { subtask, metric, status, costUsd, hours } = this.#extras[at]!;
     const value = Number.isNaN(this.#values[at]) ? null : this.#values[at]!;
     const [line, task, run] = [this.#lines[at]!, this.#tasks[at]!, this.#runs[at]!];

@@ -5,8 +5,8 @@ import { compareText } from "@/lib/scoring";
 import { precisionOf } from "../table/numbers";
 import { Sheet } from "../table/sheet";
 import { quote } from "../wording";
-import { isSummary, PartCheck, refuseSummaryRuns, Tally } from "./table-checks";
-import { EntryRows, type Row } from "./table-rows";
+import { isSummary, PartCheck, refuseSummaryRuns, Assumptions } from "./table-checks";
+import { EntryRows, type KeyedRunRow } from "./table-rows";
 import { readStatus } from "./table-run";
 
 const LAYOUT = {
@@ -43,7 +43,7 @@ interface Draft {
  */
 export function readTable(bytes: Uint8Array, name: string): ReadResults {
   const sheet: RunsSheet = new Sheet(bytes, name, LAYOUT);
-  const tally = new Tally(sheet.file);
+  const tally = new Assumptions(sheet.file);
   const drafts = readDrafts(sheet, tally);
   const entries = drafts.flatMap((draft) => finish(draft, sheet.file, tally) ?? []);
   if (entries.length === 0) {
@@ -56,7 +56,7 @@ export function readTable(bytes: Uint8Array, name: string): ReadResults {
   return { results: { format: "table", entries }, notices: [...sheet.notices(), ...tally.notices()] };
 }
 
-function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
+function readDrafts(sheet: RunsSheet, tally: Assumptions): Draft[] {
   const entries = sheet.names("entry");
   const tasks = sheet.names("task");
   const runs = sheet.names("run");
@@ -88,7 +88,7 @@ function readDrafts(sheet: RunsSheet, tally: Tally): Draft[] {
       if (!draft) drafts.set(name, (draft = { name, rows: new EntryRows() }));
 
       const status = readStatus(statusCell, sheet.file, line);
-      const row: Row = {
+      const row: KeyedRunRow = {
         line,
         task: tasks.required(task, line),
         // A spreadsheet or a data frame may write run 1 as 1.0.
@@ -132,7 +132,7 @@ const coarsest = (total: number) =>
   Math.abs(total) <= 1 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(total))) - 1);
 
 /** Null for an entry none of whose runs has ended. */
-function finish({ name, rows, model, claimed }: Draft, file: string, tally: Tally): ResultEntry | null {
+function finish({ name, rows, model, claimed }: Draft, file: string, tally: Assumptions): ResultEntry | null {
   const joined = rows.join(name, file);
   for (const run of joined) tally.countRun(run);
   if (joined.every((run) => run === null)) return null;

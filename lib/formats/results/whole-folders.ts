@@ -1,4 +1,4 @@
-import { foldersAt, type Folder } from "./folder";
+import { foldersAt, type InputFolder } from "./folder";
 import { folderAbove } from "./harbor-folders";
 import type { InputFile } from "./input";
 import { openPaperFolder, type PaperFolder } from "./researcharena";
@@ -24,7 +24,7 @@ export function wholeFolders(files: readonly InputFile[]): Map<string, () => Pro
   return new Map(marks.map((mark) => [mark, () => open(folders.get(folderAbove(mark, 1))!, mark)]));
 }
 
-async function open(folder: Folder, mark: string): Promise<WholeFolder | null> {
+async function open(folder: InputFolder, mark: string): Promise<WholeFolder | null> {
   const { path } = folder;
   if (marksPaperFolder(mark)) return { path, format: "papers", folder: await openPaperFolder(folder) };
   // It brings a JSONPath engine, which no other format needs.

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "../wording";
-import { badLine, describeMissing, type Layout, matchHeader, type Rows, whatItNeeds } from "./layout";
+import { badLine, describeMissing, type Layout, matchHeader, type VisitRows, whatItNeeds } from "./layout";
 
 export const DELIMITERS = [",", ";", "\t", "|"];
 export const MAX_TITLE_LINES = 100;
@@ -88,7 +88,11 @@ function eachRecord(text: string, delimiter: string, visit: VisitRecord) {
   }
 }
 
-export function delimitedRows(text: string, file: string, layout: Layout): { rows: Rows; delimiter: string } {
+export function delimitedRows(
+  text: string,
+  file: string,
+  layout: Layout,
+): { rows: VisitRows; delimiter: string } {
   const start = findHeader(text, file, layout);
   const { delimiter } = start;
   const body = unpadQuotes(text.slice(start.at), delimiter);
@@ -114,7 +118,7 @@ export function delimitedRows(text: string, file: string, layout: Layout): { row
       }
     });
 
-  const rows: Rows = (visit) => {
+  const rows: VisitRows = (visit) => {
     const ignored = new Set<string>();
     let { places } = start.header;
     const row = places.map(() => "");

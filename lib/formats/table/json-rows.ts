@@ -1,4 +1,4 @@
-import { badLine, describeMissing, type Header, type Layout, matchHeader, type Rows } from "./layout";
+import { badLine, describeMissing, type Header, type Layout, matchHeader, type VisitRows } from "./layout";
 
 export const looksLikeJson = (text: string) => /^\s*((#|\/\/).*\n\s*){0,100}(\{|\[\s*[{\]])/.test(text);
 
@@ -39,7 +39,7 @@ const quoteNonFinite = (source: string) =>
     token[0] === '"' ? token : `"${token}"`,
   );
 
-export function jsonRows(text: string, file: string, layout: Layout): Rows {
+export function jsonRows(text: string, file: string, layout: Layout): VisitRows {
   const parse = (source: string, line: number) => {
     try {
       return JSON.parse(/NaN|Infinity/.test(source) ? quoteNonFinite(source) : source) as Record<

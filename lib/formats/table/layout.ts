@@ -15,7 +15,7 @@ export interface Layout<Columns extends readonly string[] = readonly string[]> {
 export type Visit = (cells: string[], line: number) => void;
 
 /** Visits every row, and gives the names of the columns that it ignored. */
-export type Rows = (visit: Visit) => Set<string>;
+export type VisitRows = (visit: Visit) => Set<string>;
 
 export const atLine = (file: string, line: number) => `${file}, line ${line}`;
 

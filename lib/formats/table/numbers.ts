@@ -68,10 +68,10 @@ export class NumberHabits {
   }
 }
 
-export type Reading = { spelled: string } | { problem: string };
+export type NumberReading = { spelled: string } | { problem: string };
 
 /** `habits` costs a pass over the file, so it is asked only for a number that reads two ways. */
-export function readNumber(cell: string, habits: () => NumberHabits): Reading {
+export function readNumber(cell: string, habits: () => NumberHabits): NumberReading {
   const text = tidy(cell);
   if (EITHER_WAY.test(text)) {
     const mark = habits().decimalMark(text.includes(".") ? "." : ",");

@@ -4,7 +4,7 @@ import { decodeText } from "../text";
 import { formatBytes, printable, quote, quoteAll } from "../wording";
 import { delimitedRows } from "./delimited";
 import { jsonRows, looksLikeJson } from "./json-rows";
-import { badLine, type Layout, type Rows, whatItNeeds } from "./layout";
+import { badLine, type Layout, type VisitRows, whatItNeeds } from "./layout";
 import { Names } from "./names";
 import { isNoNumber, isNotGiven, isPlain, NumberHabits, readNumber, shortDecimal } from "./numbers";
 
@@ -15,7 +15,7 @@ const WORKBOOK_SIGNATURES = ["PK\x03\x04", "\xd0\xcf\x11\xe0"];
 /** A CSV, TSV or JSON table as someone saved it, read by the columns of one layout. */
 export class Sheet<Columns extends readonly string[]> {
   readonly file: string;
-  readonly #rows: Rows;
+  readonly #rows: VisitRows;
   readonly #delimiter: string | null = null;
   readonly #notices: (string | null)[] = [];
   readonly #names: Names[] = [];

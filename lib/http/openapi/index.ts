@@ -3,8 +3,17 @@ import { API_ROOT, endpoints, type Endpoint } from "@/lib/contracts/api/endpoint
 import { problemSchema } from "@/lib/contracts/api/shared";
 import { agentReferenceSchema } from "@/lib/contracts/api/submitting";
 import { portalMessageSchema } from "@/lib/contracts/protocol";
-import { ARCHIVE_BODY, BINARY, jsonBody, jsonContent, parameters, responses, text, toJson } from "./parts";
-import { runnerPaths, SIGNATURE } from "./runner";
+import {
+  ARCHIVE_BODY,
+  BINARY,
+  jsonBody,
+  jsonContent,
+  parameters,
+  responses,
+  textParameter,
+  toJson,
+} from "./parts";
+import { runnerOperations, SIGNATURE } from "./runner";
 
 function uploadBody(options: z.ZodObject | undefined) {
   const properties = { ...(options && toJson(options, "input").properties), agent: BINARY };
@@ -29,7 +38,7 @@ function operation(operationId: string, endpoint: Endpoint) {
     parameters: [
       ...parameters(params, "path"),
       ...parameters(query, "query", upload),
-      ...(endpoint === endpoints.createSubmission ? [text("Idempotency-Key", "header", false)] : []),
+      ...(endpoint === endpoints.createSubmission ? [textParameter("Idempotency-Key", "header", false)] : []),
     ],
     requestBody: upload ? uploadBody(query) : archive ? ARCHIVE_BODY : body && jsonBody(body),
     responses: responses(response, status, file),
@@ -45,7 +54,7 @@ export function openApiDocument(publicUrl: string) {
     openapi: "3.1.0",
     info: { title: "Assay", version: "1", license: { name: "Apache-2.0", identifier: "Apache-2.0" } },
     servers: [{ url: publicUrl + API_ROOT }],
-    paths: { ...paths, ...runnerPaths() },
+    paths: { ...paths, ...runnerOperations() },
     webhooks: {
       toRunner: {
         post: {

@@ -35,7 +35,7 @@ export const jsonContent = (schema: z.ZodType, io: "input" | "output") => ({
   "application/json": { schema: toJson(schema, io) },
 });
 export const jsonBody = (schema: z.ZodType) => ({ required: true, content: jsonContent(schema, "input") });
-export const text = (name: string, where: string, required = true) => ({
+export const textParameter = (name: string, where: string, required = true) => ({
   name,
   in: where,
   required,

@@ -18,15 +18,19 @@ import { labelSchema, offerReplySchema } from "@/lib/contracts/resume";
 import { attemptKeySchema } from "@/lib/contracts/scheduler";
 import { attemptSecretsSchema } from "@/lib/contracts/secrets";
 import { BODY_DIGEST_HEADER } from "@/lib/formats/signature";
-import { fileContent, jsonBody, parameters, responses, text } from "./parts";
+import { fileContent, jsonBody, parameters, responses, textParameter } from "./parts";
 
 export const SIGNATURE = ["webhook-id", "webhook-timestamp", "webhook-signature"].map((name) =>
-  text(name, "header"),
+  textParameter(name, "header"),
 );
 
-export function runnerPaths() {
-  const event = [...SIGNATURE, text(RUNNER_HEADER, "header"), text(ATTEMPT_HEADER, "header", false)];
-  const request = [...event, text(BODY_DIGEST_HEADER, "header")];
+export function runnerOperations() {
+  const event = [
+    ...SIGNATURE,
+    textParameter(RUNNER_HEADER, "header"),
+    textParameter(ATTEMPT_HEADER, "header", false),
+  ];
+  const request = [...event, textParameter(BODY_DIGEST_HEADER, "header")];
   const signed = (
     operationId: string,
     summary: string,
@@ -38,7 +42,7 @@ export function runnerPaths() {
     tags: ["runner"],
     responses: responses(reply),
   });
-  const onAttempt = [...request, text("id", "path")];
+  const onAttempt = [...request, textParameter("id", "path")];
   const fetching = (kind: string) => ({
     get: signed(`fetch-${kind}`, `The attempt's ${kind}, as tar.gz`, onAttempt),
   });

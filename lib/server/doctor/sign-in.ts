@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { isLoopback } from "@/lib/contracts/address";
-import { fine, problem, reasonOf, type Verdict, warning } from "@/lib/contracts/doctor";
+import { fine, problem, reasonOf, type HealthVerdict, warning } from "@/lib/contracts/doctor";
 import type { PortalSettings } from "@/lib/env";
 import { smtpTransport } from "@/lib/mail/mailers";
 
-export async function lookAtMail({ smtp, publicUrl, host }: PortalSettings): Promise<Verdict> {
+export async function lookAtMail({ smtp, publicUrl, host }: PortalSettings): Promise<HealthVerdict> {
   if (!smtp) {
     const message = "Sign-in links and notices are printed on the portal's console, and sent to no one.";
     const isPrivate = isLoopback(publicUrl ? new URL(publicUrl).hostname : host);
@@ -21,7 +21,7 @@ export async function lookAtMail({ smtp, publicUrl, host }: PortalSettings): Pro
   }
 }
 
-export async function lookAtOidc(issuer: string): Promise<Verdict> {
+export async function lookAtOidc(issuer: string): Promise<HealthVerdict> {
   const url = `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`;
   const fix = "Set ASSAY_OIDC_ISSUER to the provider's issuer, exactly as the provider gives it.";
   try {

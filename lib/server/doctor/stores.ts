@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isNull } from "drizzle-orm";
 import type { Workroom } from "@/lib/blobs";
-import { check, type Diagnosis, fine, problem, type Verdict, warning } from "@/lib/contracts/doctor";
+import { check, type Diagnosis, fine, problem, type HealthVerdict, warning } from "@/lib/contracts/doctor";
 import { type Db, instances, labSecrets, only, runners } from "@/lib/db";
 import { isConnected } from "@/lib/db/peers";
 import { openPostgres } from "@/lib/db/postgres";
@@ -18,7 +18,7 @@ import { ownPath } from "../root";
 
 const OLDEST_TESTED = 15;
 
-async function lookAtServer(db: Db): Promise<Verdict[]> {
+async function lookAtServer(db: Db): Promise<HealthVerdict[]> {
   const ask = async (name: string) =>
     (only(await queryRaw(db, "select current_setting($1) as value", [name])) as { value: string }).value;
   const major = parseInt(await ask("server_version"));
@@ -40,7 +40,7 @@ async function lookAtServer(db: Db): Promise<Verdict[]> {
   return verdicts;
 }
 
-async function lookAtSchema(db: Db): Promise<{ current: boolean; verdict: Verdict }> {
+async function lookAtSchema(db: Db): Promise<{ current: boolean; verdict: HealthVerdict }> {
   const last = await lastMigrated(db);
   const known = readMigrations(ownPath("drizzle")).map(({ folderMillis }) => folderMillis);
   const pending = known.filter((time) => time > (last ?? 0)).length;
@@ -57,7 +57,7 @@ async function lookAtSchema(db: Db): Promise<{ current: boolean; verdict: Verdic
   return { current, verdict };
 }
 
-async function lookAtKeys(db: Db, { secret, masterKeys, dataDir }: PortalSettings): Promise<Verdict> {
+async function lookAtKeys(db: Db, { secret, masterKeys, dataDir }: PortalSettings): Promise<HealthVerdict> {
   const keys = { masterKeys, secret: secret ?? storedSecret(dataDir) ?? "" };
   const stored = [
     ...(await db.select().from(labSecrets)).map((row) => [ownerOf(row), row.sealed] as const),
@@ -73,7 +73,7 @@ async function lookAtKeys(db: Db, { secret, masterKeys, dataDir }: PortalSetting
   );
 }
 
-async function lookAtPeers(db: Db, settings: PortalSettings): Promise<Verdict[]> {
+async function lookAtPeers(db: Db, settings: PortalSettings): Promise<HealthVerdict[]> {
   const own = storedSecrets(settings.dataDir);
   const terms = termsOf({
     ...settings,

@@ -4,21 +4,21 @@ import { RUNNER_HEADER } from "@/lib/contracts/protocol";
 import { isHit } from "../replies";
 import type { Client } from "./clients";
 import { refuse } from "./headers";
-import { ASSETS, type Route } from "./routes";
+import { ASSETS, type ServedRoute } from "./routes";
 import { Throttle } from "./throttle";
 
 const MOST_RUNNERS = 10_000;
 
-export interface Exchange {
+export interface HttpExchange {
   request: IncomingMessage;
   response: ServerResponse;
   path: string;
-  route: Route;
+  route: ServedRoute;
   client: Client;
 }
 
 /** Next answers a path that it cannot decode with a 500. */
-function hasReadablePath({ response, path }: Exchange): boolean {
+function hasReadablePath({ response, path }: HttpExchange): boolean {
   try {
     decodeURIComponent(path);
     return true;
@@ -29,7 +29,7 @@ function hasReadablePath({ response, path }: Exchange): boolean {
 }
 
 /** Next's own 405 is empty, and it would take a body of any size for a page. */
-function hasRightMethod({ request: { method = "" }, response, path, route }: Exchange): boolean {
+function hasRightMethod({ request: { method = "" }, response, path, route }: HttpExchange): boolean {
   const methods = route.methods ?? ["GET", "HEAD"];
   // Next redirects a doubled slash, as from a base address that ends in one, whatever the method.
   if (methods.includes(method) || path.includes("//")) return true;
@@ -42,7 +42,7 @@ function hasRightMethod({ request: { method = "" }, response, path, route }: Exc
   return false;
 }
 
-function rateCheck(perMinute: number): (exchange: Exchange) => boolean {
+function rateCheck(perMinute: number): (exchange: HttpExchange) => boolean {
   const throttle = new Throttle(perMinute);
   /** Runners that have been answered, with their addresses. A neighbour's failures must not cost them their leases. */
   const known = new LRUCache<string, true>({ max: MOST_RUNNERS });
@@ -56,7 +56,7 @@ function rateCheck(perMinute: number): (exchange: Exchange) => boolean {
   }
 
   /** A whole cluster may share one address, so only what a runner failed to sign counts. */
-  function admitsRunner(subject: string, { request, response }: Exchange): boolean {
+  function admitsRunner(subject: string, { request, response }: HttpExchange): boolean {
     const account = `runner ${subject}`;
     const runner = `${subject} ${String(request.headers[RUNNER_HEADER]).slice(0, 64)}`;
     if (!known.get(runner) && !hasAllowance(account, response)) return false;
@@ -82,7 +82,7 @@ function rateCheck(perMinute: number): (exchange: Exchange) => boolean {
 }
 
 /** Gives false once it has answered the request with a refusal. */
-export function admission(requestsPerMinute: number, dev: boolean): (exchange: Exchange) => boolean {
+export function admission(requestsPerMinute: number, dev: boolean): (exchange: HttpExchange) => boolean {
   const isWithinRate = requestsPerMinute > 0 ? rateCheck(requestsPerMinute) : () => true;
   return (exchange) =>
     isWithinRate(exchange) &&

@@ -6,10 +6,10 @@ import type { PortalSettings } from "@/lib/env";
 import type { Context } from "@/lib/services/context";
 import { currentRequest, type PortalLog } from "../log";
 import { isHit } from "../replies";
-import { admission, type Exchange } from "./admit";
+import { admission, type HttpExchange } from "./admit";
 import { clientFinder } from "./clients";
 import { commonHeaders } from "./headers";
-import { probeAnswers, PROBES, type Standing, unavailable } from "./probes";
+import { probeAnswers, HEALTH_ROUTES, type PortalState, refuseUnavailable } from "./probes";
 import { ASSETS, routeFinder } from "./routes";
 
 /** As nginx has it. */
@@ -21,7 +21,7 @@ const idOf = (given: unknown) =>
 /** All that happens to a request before the app or its cache sees it, and the record that is kept of it after. */
 export async function openFront(settings: PortalSettings, log: PortalLog, dev: boolean) {
   const { trustedProxies, requestsPerMinute, metricsToken } = settings.front;
-  const standing: Standing = { phase: "starting", ctx: null };
+  const standing: PortalState = { phase: "starting", ctx: null };
   const open = new Set<ServerResponse>();
   const events = new EventEmitter();
   const sources = { standing, log, dataDir: settings.dataDir, openRequests: () => open.size };
@@ -33,13 +33,13 @@ export async function openFront(settings: PortalSettings, log: PortalLog, dev: b
   const headers = commonHeaders(settings.publicUrl);
   // A page that is refreshing itself waits out a dropped connection, but would be replaced by any reply.
   let app: RequestListener = (request, response) =>
-    request.headers.rsc ? void response.destroy() : unavailable(response, "Assay is starting.");
+    request.headers.rsc ? void response.destroy() : refuseUnavailable(response, "Assay is starting.");
 
-  function record(exchange: Exchange, requestId: string, ms: number): void {
+  function record(exchange: HttpExchange, requestId: string, ms: number): void {
     const { request, response, path, route, client } = exchange;
     const status = response.writableEnded ? response.statusCode : CLIENT_LEFT;
     metrics?.count(exchange, status, ms / 1000);
-    log[route === ASSETS || PROBES.has(path) ? "debug" : "info"](
+    log[route === ASSETS || HEALTH_ROUTES.has(path) ? "debug" : "info"](
       {
         ...{ requestId, client: client.address, method: request.method, path, route: route.name },
         ...{ status, ms: Math.round(ms), cached: isHit(response) },
@@ -48,9 +48,9 @@ export async function openFront(settings: PortalSettings, log: PortalLog, dev: b
     );
   }
 
-  function answer(exchange: Exchange): void {
+  function answer(exchange: HttpExchange): void {
     const { request, response, path, client } = exchange;
-    if (PROBES.has(path) && exchange.route.methods?.includes(request.method ?? "")) {
+    if (HEALTH_ROUTES.has(path) && exchange.route.methods?.includes(request.method ?? "")) {
       answerProbe(exchange).catch((err: unknown) => {
         log.error({ err, path }, "A probe failed");
         response.destroy();
@@ -65,7 +65,7 @@ export async function openFront(settings: PortalSettings, log: PortalLog, dev: b
   const handle: RequestListener = (request, response) => {
     const began = performance.now();
     const path = request.url?.split("?")[0] ?? "";
-    const route = PROBES.get(path) ?? routeOf(path);
+    const route = HEALTH_ROUTES.get(path) ?? routeOf(path);
     const exchange = { request, response, path, route, client: clientOf(request) };
     const requestId = idOf(request.headers["x-request-id"]);
     response.setHeaders(headers).setHeader("x-request-id", requestId);

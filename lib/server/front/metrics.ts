@@ -4,8 +4,8 @@ import { blobStoreAnswers, queueFigures } from "@/lib/services/upkeep/figures";
 import { version } from "../../../package.json";
 import type { PortalLog } from "../log";
 import { isHit } from "../replies";
-import type { Exchange } from "./admit";
-import type { Standing } from "./probes";
+import type { HttpExchange } from "./admit";
+import type { PortalState } from "./probes";
 import { METHODS } from "./routes";
 
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60];
@@ -28,7 +28,7 @@ const GAUGES = {
 type Readings = Partial<Record<keyof typeof GAUGES, number>>;
 
 interface Sources {
-  standing: Standing;
+  standing: PortalState;
   log: PortalLog;
   dataDir: string;
   openRequests: () => number;
@@ -95,7 +95,11 @@ export function createMetrics(sources: Sources) {
   return {
     contentType: registry.contentType,
 
-    count({ request: { method = "" }, response, route }: Exchange, status: number, seconds: number): void {
+    count(
+      { request: { method = "" }, response, route }: HttpExchange,
+      status: number,
+      seconds: number,
+    ): void {
       requests.inc({ method: METHODS.includes(method) ? method : "other", route: route.name, status });
       durations.observe({ route: route.name }, seconds);
       if (isHit(response)) hits.inc();
@@ -111,4 +115,4 @@ export function createMetrics(sources: Sources) {
     },
   };
 }
-export type Metrics = ReturnType<typeof createMetrics>;
+export type ServerMetrics = ReturnType<typeof createMetrics>;

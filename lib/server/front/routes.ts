@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { ownPath } from "../root";
 
-export interface Route {
+export interface ServedRoute {
   /** Such as /runs/{id}. There are only so many, so a metric may be labelled with it. */
   name: string;
   /** Null where that is not ours to say. */
@@ -12,8 +12,8 @@ export interface Route {
 export const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const READING = ["GET", "HEAD"];
 
-export const ASSETS: Route = { name: "/_next/static", methods: READING };
-const OTHER: Route = { name: "other", methods: null };
+export const ASSETS: ServedRoute = { name: "/_next/static", methods: READING };
+const OTHER: ServedRoute = { name: "other", methods: null };
 
 function methodsOf(file: string): string[] {
   if (file.endsWith("page.tsx")) return READING;
@@ -42,7 +42,7 @@ function describe(file: string) {
 }
 
 /** Finds the route that Next will give a path to. As there, a fixed segment wins over a parameter. */
-export function routeFinder(): (pathname: string) => Route {
+export function routeFinder(): (pathname: string) => ServedRoute {
   const routes = readdirSync(ownPath("app"), { recursive: true, encoding: "utf8" })
     .filter((file) => ["page.tsx", "route.ts"].includes(path.basename(file)))
     .map(describe)

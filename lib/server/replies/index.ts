@@ -5,7 +5,7 @@ import type { Context } from "@/lib/services/context";
 import { outageOf } from "@/lib/services/outages";
 import { sharedAddress, type Address } from "./address";
 import { isWhole, renderer } from "./render";
-import { pack, send, type StoredReply } from "./stored";
+import { pack, sendStored, type StoredReply } from "./stored";
 
 /** Roughly what a reply's headers and bookkeeping take. */
 const OVERHEAD_BYTES = 2048;
@@ -47,7 +47,7 @@ export function cachingReplies(ctx: Context, app: RequestListener, maxBytes: num
     const { reply } = kept ?? (await memo.get(key, version, () => make(address, key)));
     if (!reply) return app(request, response);
     response.setHeader("cache-status", kept ? HIT : "Assay; fwd=miss");
-    await send(reply, request, response);
+    await sendStored(reply, request, response);
   }
 
   return (request, response) => {

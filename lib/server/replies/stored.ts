@@ -34,7 +34,7 @@ const takesGzip = (accepted = "") => /(^|,)\s*gzip\s*(;\s*q=(1|0\.0*[1-9])|,|$)/
 const holds = (tags = "", etag: string) =>
   tags.split(",").some((tag) => ["*", etag, etag.slice("W/".length)].includes(tag.trim()));
 
-export async function send(reply: StoredReply, request: IncomingMessage, response: ServerResponse) {
+export async function sendStored(reply: StoredReply, request: IncomingMessage, response: ServerResponse) {
   const { status, headers, gzipped, plainBytes } = reply;
   if (status === 200 && holds(request.headers["if-none-match"], String(headers.etag)))
     return void response.writeHead(304, headers).end();

@@ -6,7 +6,7 @@ import type { Run } from "../runs/settle";
 import type { Attempt } from "./lifecycle";
 
 export type Artifact = typeof artifacts.$inferSelect;
-export type Stored = Pick<Artifact, "hash" | "blob" | "archiveBytes">;
+export type StoredArtifact = Pick<Artifact, "hash" | "blob" | "archiveBytes">;
 
 /** A run's newest of that kind, or the one with that content hash. */
 export async function artifactOf(
@@ -27,7 +27,11 @@ export async function artifactOf(
 }
 
 /** The same starting files, as any run on that version of the task has sent them. */
-export async function knownStart({ db }: Context, run: Run, hash: string): Promise<Stored | undefined> {
+export async function knownStart(
+  { db }: Context,
+  run: Run,
+  hash: string,
+): Promise<StoredArtifact | undefined> {
   const [known] = await db
     .select({ hash: artifacts.hash, blob: artifacts.blob, archiveBytes: artifacts.archiveBytes })
     .from(artifacts)
@@ -44,7 +48,7 @@ export async function addArtifact(
   { db, clock }: Transaction,
   attempt: Attempt,
   kind: ArtifactKind,
-  { hash, blob, archiveBytes }: Stored,
+  { hash, blob, archiveBytes }: StoredArtifact,
   moment: Partial<Pick<Artifact, "logsHash" | "usedSec">> = {},
 ): Promise<string | undefined> {
   const latest = { ...moment, attemptId: attempt.id, createdAt: clock.now() };

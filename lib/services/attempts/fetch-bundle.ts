@@ -6,7 +6,7 @@ import type { Context } from "../context";
 import { findingsOf } from "../findings/read";
 import type { SignedRequest } from "../runners/authenticate";
 import type { Run } from "../runs/settle";
-import { artifactOf, type Stored } from "./artifacts";
+import { artifactOf, type StoredArtifact } from "./artifacts";
 import { holdLease } from "./hold-lease";
 import { resumePointOf } from "./resume";
 
@@ -23,7 +23,7 @@ export async function fetchBundle(
   return openArchive(ctx, stored);
 }
 
-async function savedOf(ctx: Context, run: Run, kind: string): Promise<Stored | undefined> {
+async function savedOf(ctx: Context, run: Run, kind: string): Promise<StoredArtifact | undefined> {
   if (kind === "checkpoint" || kind === "logs") return (await resumePointOf(ctx, run))?.[kind];
   if (kind === "reproduction") {
     // The finding names the one that leaves were judged on. It may still be on its way.

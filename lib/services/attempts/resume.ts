@@ -3,13 +3,13 @@ import type { Resume } from "@/lib/contracts/resume";
 import { attempts, workspaces } from "@/lib/db";
 import type { Context } from "../context";
 import type { Run } from "../runs/settle";
-import { artifactOf, type Stored } from "./artifacts";
+import { artifactOf, type StoredArtifact } from "./artifacts";
 
 type Resumable = Pick<Run, "id" | "extendsRunId">;
 
 export interface ResumePoint extends Pick<Resume, "cause" | "usedSec"> {
-  checkpoint: Stored;
-  logs: Stored | undefined;
+  checkpoint: StoredArtifact;
+  logs: StoredArtifact | undefined;
 }
 
 /** A runner saves checkpoints only of an agent that can go on from one, so to have one is to be resumed. */

@@ -13,7 +13,7 @@ import { workspaces } from "@/lib/db";
 import { transact, type Context, type Transaction } from "../context";
 import { alteredBody, parseSignedBody, type SignedRequest } from "../runners/authenticate";
 import { putBlob, releaseBlobs } from "../storage/shared-blobs";
-import { addArtifact, artifactOf, dropOlder, knownStart, type Stored } from "./artifacts";
+import { addArtifact, artifactOf, dropOlder, knownStart, type StoredArtifact } from "./artifacts";
 import { attemptEnded, holdLease } from "./hold-lease";
 import { lockAttempt, type Attempt } from "./lifecycle";
 
@@ -94,7 +94,7 @@ async function keep(
   ctx: Transaction,
   attempt: Attempt,
   kind: ArtifactKind | "workspace",
-  stored: Stored,
+  stored: StoredArtifact,
   { hash, logs, usedSec = 0 }: Label,
 ): Promise<{ blob?: string; dropped: string[] }> {
   const { runId } = attempt;

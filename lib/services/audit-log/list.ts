@@ -8,7 +8,7 @@ import { DAY_SEC, type Context } from "../context";
 import { paged } from "../paging";
 import { pathOf } from "./paths";
 import { byMaintainer, onBenchmark, onEntries, selectActs, type ActRow } from "./rows";
-import { nameOf, noteOf, SENTENCES, sentenceOf } from "./sentences";
+import { actorName, noteOf, SENTENCES, sentenceOf } from "./sentences";
 
 /** The parts of actions before the dot, to filter by. */
 export const ACT_KINDS = [...new Set(Object.keys(SENTENCES).map((action) => action.split(".")[0]!))].sort();
@@ -24,9 +24,9 @@ function describeAct(row: ActRow): Act {
   const { act, by, maintainer, benchmark } = row;
   return {
     ...{ id: act.id, at: act.createdAt.toISOString(), action: act.action },
-    sentence: sentenceOf(by ? nameOf(by) : "The portal", row),
+    sentence: sentenceOf(by ? actorName(by) : "The portal", row),
     ...{ note: noteOf(row), path: pathOf(row), benchmark, public: row.shown },
-    by: by && { id: by.id, name: nameOf(by), maintainer },
+    by: by && { id: by.id, name: actorName(by), maintainer },
     ...{ subject: act.subject, detail: act.detail },
   };
 }

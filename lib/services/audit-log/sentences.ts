@@ -3,7 +3,7 @@ import { formatZonedTime } from "@/lib/contracts/format-time";
 import type { ActRow } from "./rows";
 import { describeRuleChange, describeTrackChange, trackBudget } from "./rule-sentences";
 
-export const nameOf = (user: ActRow["by"]) => user?.name ?? user?.email ?? "someone";
+export const actorName = (user: ActRow["by"]) => user?.name ?? user?.email ?? "someone";
 
 /** The names of what an act was done to, and readers of its detail. */
 function wordsOf({ act: { detail, subject }, ...row }: ActRow) {
@@ -18,7 +18,7 @@ function wordsOf({ act: { detail, subject }, ...row }: ActRow) {
     run: `run ${row.run?.number} on ${row.task} by ${entry}`,
     lab: row.lab?.name ?? text("lab"),
     runner: `the runner “${row.runner}”`,
-    person: nameOf(row.person),
+    person: actorName(row.person),
     task: `the task “${text("task")}”`,
     track: `the track “${text("track")}”`,
   };

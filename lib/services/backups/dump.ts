@@ -7,13 +7,13 @@ import { BACKUP_FORMAT, BACKUP_VERSION, MAX_PART_BYTES, type BackupManifest } fr
 import { Refusal } from "@/lib/contracts/errors";
 import type { Db } from "@/lib/db";
 import { readTables } from "@/lib/db/transfer/catalog";
-import { dumpRows, inBatches, inSnapshot, readSequences } from "@/lib/db/transfer/dump";
+import { dumpRows, rowBatches, inSnapshot, readSequences } from "@/lib/db/transfer/dump";
 import { lastMigrated } from "@/lib/db/transfer/migrations";
 import { formatBytes } from "@/lib/formats/wording";
 import release from "../../../package.json";
 import { namedBlobs } from "../storage/named";
 import { NOT_CARRIED, type Installation } from "./installation";
-import { keysInUse, type Keys } from "./keys";
+import { keysInUse, type PortalKeys } from "./keys";
 
 const PART_BYTES = 4 * 2 ** 20;
 const NAMES_AT_ONCE = 5000;
@@ -47,7 +47,7 @@ export async function migrationOf({ db, migrations }: Installation) {
 /** Every table, and the names of the blobs that they need, as of one moment. */
 export function dumpDatabase(
   source: Installation,
-  keys: Keys,
+  keys: PortalKeys,
   { dir, emit, signal }: Options,
 ): Promise<void> {
   return inSnapshot(source.db, async (db) => {
@@ -94,7 +94,7 @@ async function* namedEarlier(db: Db, tables: BackupManifest["tables"]): AsyncGen
     .map(({ name }) => sql`select blob::text from ${sql.identifier(name)}`);
   const all = sql`select distinct blob as sha256 from (${sql.join(each, sql` union all `)}) names
     where blob ~ '^[0-9a-f]{64}$'`;
-  for await (const rows of inBatches<{ sha256: string }>(db, all)) yield* rows;
+  for await (const rows of rowBatches<{ sha256: string }>(db, all)) yield* rows;
 }
 
 async function* inParts(table: string, rows: AsyncIterable<string>): AsyncGenerator<string[]> {

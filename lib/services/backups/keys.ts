@@ -6,13 +6,15 @@ import { tryDecrypt } from "../crypto";
 import { ownerOfRunner } from "../runners/secrets";
 import { ownerOf } from "../secrets/stored";
 
-export interface Keys {
+export interface PortalKeys {
   /** Null where a data folder has none yet. */
   secret: string | null;
   masterKeys: readonly string[];
 }
 
-const allOf = ({ secret, masterKeys }: Keys) => [...new Set([...masterKeys, ...(secret ? [secret] : [])])];
+const allOf = ({ secret, masterKeys }: PortalKeys) => [
+  ...new Set([...masterKeys, ...(secret ? [secret] : [])]),
+];
 
 /** Names a key, and gives nothing of it away. Backups store it, so it must not change. */
 const fingerprintOf = (key: string) =>
@@ -40,7 +42,7 @@ async function ofLabs(db: Db, table: typeof labSecrets | typeof attemptSecrets) 
 /** The keys that the stored secrets are in fact encrypted under, found by trying each. */
 export async function keysInUse(
   db: Db,
-  given: Keys,
+  given: PortalKeys,
   hasTable: (name: string) => boolean,
 ): Promise<Pick<BackupManifest, "keys" | "unopened">> {
   let closed = await sealedValues(db, hasTable);
@@ -58,7 +60,7 @@ export async function keysInUse(
 }
 
 /** Whether each key that a backup needs is here. Either setting may hold it. */
-export function checkKeys({ keys }: BackupManifest, given: Keys) {
+export function checkKeys({ keys }: BackupManifest, given: PortalKeys) {
   const here = allOf(given).map(fingerprintOf);
   return keys.map((key) => ({ ...key, present: here.includes(key.fingerprint) }));
 }

@@ -9,12 +9,12 @@ import { writeBackup, type BackupPiece } from "@/lib/formats/backup/write";
 import { holdingBlobs } from "../storage/hold";
 import { dumpDatabase, type Dumped } from "./dump";
 import type { Installation } from "./installation";
-import type { Keys } from "./keys";
+import type { PortalKeys } from "./keys";
 
 /** A backup's bytes. Nothing is begun until they are read, and all is let go of when the reader stops. */
-export const streamBackup = (source: Installation, keys: Keys) => writeBackup(pieces(source, keys));
+export const streamBackup = (source: Installation, keys: PortalKeys) => writeBackup(pieces(source, keys));
 
-async function* pieces(source: Installation, keys: Keys): AsyncGenerator<BackupPiece> {
+async function* pieces(source: Installation, keys: PortalKeys): AsyncGenerator<BackupPiece> {
   // A schema from before the collector has no table for holds, and no portal that would heed one.
   const canHold = (await readTables(source.db)).has("blob_holds");
   const dir = await mkdtemp(path.join(source.blobs.scratchDir, "backup-"));

@@ -5,7 +5,7 @@ import type { TaskSpec } from "@/lib/contracts/task";
 import { editions, editionTasks, only, tasks, taskVersions } from "@/lib/db";
 import { insertMany } from "@/lib/db/insert-many";
 import { sha256 } from "@/lib/formats/signature";
-import { checkRules, checkTask, type BoardRules } from "@/lib/scoring";
+import { checkRules, problemsOfTask, type BoardRules } from "@/lib/scoring";
 import { audit } from "../audit";
 import type { Transaction } from "../context";
 import type { Edition } from "./load";
@@ -35,7 +35,7 @@ export function refuseUnscorable(slug: string, rules: BoardRules, specified: rea
   const problems = [
     ...(specified.length === 0 ? ["It has no tasks."] : []),
     ...checkRules(rules),
-    ...specified.flatMap(({ slug, spec }) => checkTask({ slug, subtasks: spec.subtasks }, rules)),
+    ...specified.flatMap(({ slug, spec }) => problemsOfTask({ slug, subtasks: spec.subtasks }, rules)),
   ];
   if (problems.length > 0)
     throw new Refusal("invalid", `The benchmark "${slug}" cannot be scored. ${problems.join(" ")}`);

@@ -145,7 +145,7 @@ export async function computeBoardFrom(
 const STANDING = /"rank":(?:null|\d+),"rankRange":(?:null|\[\d+,\d+\])/;
 
 /** The board as JSON, with these of its rows. */
-export async function textOf({ board, parts }: ComputedBoard, rows = board.entries): Promise<Pieces> {
+export async function boardJson({ board, parts }: ComputedBoard, rows = board.entries): Promise<Pieces> {
   const pause = pacer();
   const entries: string[] = [];
   for (const { id, rank, rankRange } of rows) {

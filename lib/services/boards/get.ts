@@ -13,7 +13,7 @@ import { checkView } from "@/lib/scoring";
 import { chooseTrack, loadBenchmark, type Benchmark, type Edition } from "../benchmarks/load";
 import { isTransaction, type Context } from "../context";
 import { joinPieces } from "./board-text";
-import { computeBoardFrom, textOf } from "./compute";
+import { computeBoardFrom, boardJson } from "./compute";
 import { isListed } from "./listing";
 import { enteredBy } from "./past";
 import { loadSource } from "./source";
@@ -99,12 +99,12 @@ export async function getBoard(ctx: Context, slug: string, query: FilteredBoardQ
 /** The same as JSON. Checking and writing out megabytes for each request would hold up the others. */
 export async function getBoardJson(ctx: Context, slug: string, query: FilteredBoardQuery): Promise<string> {
   const computed = await currentBoard(ctx, slug, query);
-  return joinPieces(await textOf(computed, shownRows(computed.board, query)));
+  return joinPieces(await boardJson(computed, shownRows(computed.board, query)));
 }
 
 /** The JSON of `{board, data, settings}`: a board with the very data that it was computed from. */
 export async function getBoardWithDataJson(ctx: Context, slug: string, query: BoardQuery): Promise<string> {
   const { settings, ...computed } = await currentBoard(ctx, slug, query);
-  const [text, data] = [await textOf(computed), computed.data];
+  const [text, data] = [await boardJson(computed), computed.data];
   return `{"board":${joinPieces(text)},"data":${joinPieces(data)},"settings":${JSON.stringify(settings)}}`;
 }

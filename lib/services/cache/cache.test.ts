@@ -13,7 +13,7 @@ import { transact } from "../context";
 import { createImport } from "../imports/create";
 import { entry, run, table } from "../imports/testing/results";
 import { Calculator } from "../jobs/calculator";
-import { runJob } from "../jobs/jobs";
+import { runWorkerJob } from "../jobs/jobs";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -33,11 +33,11 @@ function hold() {
 }
 
 const calculator = (maxJobs = undefined) =>
-  new Calculator(async (job) => (jobs.push(job), await held, runJob(job)), maxJobs);
+  new Calculator(async (job) => (jobs.push(job), await held, runWorkerJob(job)), maxJobs);
 
 /** An import's report is a job too, which these tests neither count nor hold. */
 async function add(given, options = {}, { headers } = portal.maintainer) {
-  const ctx = { ...portal.ctx, calculator: new Calculator(runJob) };
+  const ctx = { ...portal.ctx, calculator: new Calculator(runWorkerJob) };
   const request = { benchmark: "bench", results: table(...[given].flat()), ...options };
   const actor = await actorOfRequest(ctx, new Request(portal.url, { headers }));
   return createImport(ctx, actor, importRequestSchema.parse(request));

@@ -6,7 +6,7 @@ import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { cachingReplies } from "@/lib/server/replies";
 import { entry, table } from "../imports/testing/results";
 import { Calculator } from "../jobs/calculator";
-import { runJob } from "../jobs/jobs";
+import { runWorkerJob } from "../jobs/jobs";
 import { ok } from "../testing/caller";
 import { listenOnLoopback } from "../testing/http";
 import { usePortal } from "../testing/portal";
@@ -148,7 +148,7 @@ test("nor is one that was cut short, or made while boards were turned away", asy
     seen.length === 1 ? response.write("hal", () => response.destroy()) : response.end("whole");
   expect((await ask(PAGE)).text).toBe("whole");
 
-  portal.ctx.calculator = new Calculator(runJob, 0);
+  portal.ctx.calculator = new Calculator(runWorkerJob, 0);
   respond = (response) =>
     portal.ctx.calculator.run("board", {}).catch(({ message }) => response.end(message));
   expect(await isKept(PAGE)).toBe(false);

@@ -8,7 +8,7 @@ import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
 import { checkRuns, only, taskChecks, tasks, taskVersions } from "@/lib/db";
 import { unpackBundle } from "@/lib/formats/bundle";
-import { checkTask } from "@/lib/scoring";
+import { problemsOfTask } from "@/lib/scoring";
 import { type Actor, requireMaintainer, type UserActor } from "../actor";
 import { dispatch } from "../attempts/dispatch";
 import { audit } from "../audit";
@@ -71,7 +71,7 @@ export async function startStoredCheck(
 function trackFor({ name, tracks, edition }: Benchmark, { slug, runnable, spec }: TaskVersion): string {
   const refuse = (why: string) => new Refusal("invalid", `The task "${slug}" cannot be checked. ${why}`);
   if (!runnable) throw refuse("It is only described, and has no files to run.");
-  const problems = checkTask({ slug, subtasks: spec.subtasks }, edition.rules);
+  const problems = problemsOfTask({ slug, subtasks: spec.subtasks }, edition.rules);
   if (problems.length > 0) throw refuse(problems.join(" "));
   const track = tracks.find(({ limits }) => limits && !limits.extends && limits.gpus >= spec.gpus);
   if (!track) throw refuse(`${name} has no track to run it on${spec.gpus > 0 ? " with enough GPUs" : ""}.`);

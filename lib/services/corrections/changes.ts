@@ -11,7 +11,7 @@ import { compareVersions, type Version } from "./content";
 const isRemedy = (kind: ChangeKind): kind is Remedy => (REMEDIES as readonly string[]).includes(kind);
 
 /** From one list of tasks to another. A task that has a new version is taken to need new runs. */
-export function listChanges(before: readonly Version[], after: readonly Version[]): TaskChange[] {
+export function taskChanges(before: readonly Version[], after: readonly Version[]): TaskChange[] {
   const bySlug = (versions: readonly Version[]) => new Map(versions.map((one) => [one.slug, one]));
   const [was, is] = [bySlug(before), bySlug(after)];
   return [...new Set([...is.keys(), ...was.keys()])].flatMap((task) => {
@@ -26,7 +26,7 @@ export function listChanges(before: readonly Version[], after: readonly Version[
 /** The same, each with the weakest remedy that its files and settings allow. */
 export async function classifyChanges(ctx: Context, before: readonly Version[], after: readonly Version[]) {
   const changes: TaskChange[] = [];
-  for (const change of listChanges(before, after)) {
+  for (const change of taskChanges(before, after)) {
     const [from, to] = [before, after].map((versions) => versions.find(({ slug }) => slug === change.task));
     const found = from && to && (await compareVersions(ctx, from, to));
     changes.push(found ? { ...change, ...found, kind: found.least } : change);

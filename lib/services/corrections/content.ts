@@ -6,26 +6,31 @@ import { readHarborKeys } from "@/lib/formats/harbor-keys";
 import { readTomlTable } from "@/lib/formats/toml";
 import type { TaskVersion } from "../benchmarks/pin";
 import type { Context } from "../context";
-import { folderAt, leafAt, namesOf, type Folder, type Stored } from "../workspaces/tree";
+import { folderAt, leafAt, pathNames, type StoredFolder, type StoredLeaf } from "../workspaces/tree";
 import { classify, type Classified, type TaskContent } from "./classify";
 
 export type Version = Pick<TaskVersion, "slug" | "hash" | "runnable" | "spec">;
 
 /** Where a path leads. A bundle's links end inside it, after a few steps. */
-function follow(root: Folder, names: string[]): string[] {
+function follow(root: StoredFolder, names: string[]): string[] {
   return names.reduce<string[]>((real, name) => {
     if (name === "." || name === "..") return name === "." ? real : real.slice(0, -1);
     const leaf = folderAt(root, real)?.leaves.get(name);
-    return leaf?.kind === "link" ? follow(root, [...real, ...namesOf(leaf.target)]) : [...real, name];
+    return leaf?.kind === "link" ? follow(root, [...real, ...pathNames(leaf.target)]) : [...real, name];
   }, []);
 }
 
-const leafBehind = (root: Folder, path: string) => leafAt(root, follow(root, namesOf(path)).join("/"));
+const leafBehind = (root: StoredFolder, path: string) =>
+  leafAt(root, follow(root, pathNames(path)).join("/"));
 
-const markOf = (leaf: Stored | undefined) =>
+const markOf = (leaf: StoredLeaf | undefined) =>
   leaf?.kind === "link" ? `link ${leaf.target}` : leaf && `${leaf.executable} ${leaf.digest}`;
 
-function* filesIn(root: Folder, { folders, leaves }: Folder, prefix: string): Generator<[string, string]> {
+function* filesIn(
+  root: StoredFolder,
+  { folders, leaves }: StoredFolder,
+  prefix: string,
+): Generator<[string, string]> {
   for (const [name, leaf] of leaves) {
     const behind = leaf.kind === "link" ? ` ${markOf(leafBehind(root, prefix + name))}` : "";
     yield [prefix + name, markOf(leaf) + behind];
@@ -37,7 +42,7 @@ function* filesIn(root: Folder, { folders, leaves }: Folder, prefix: string): Ge
 }
 
 /** A runner reads through links, so a README that is also the instruction has changed under both names. */
-function filesOf(root: Folder): Map<string, string> {
+function filesOf(root: StoredFolder): Map<string, string> {
   const linked = ["environment", "install", "tests"].flatMap((name) => {
     const folder = root.leaves.has(name) && folderAt(root, follow(root, [name]));
     return folder ? [...filesIn(root, folder, `${name}/`)] : [];

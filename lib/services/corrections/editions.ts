@@ -8,7 +8,7 @@ import { loadBenchmark, loadEdition, type Benchmark } from "../benchmarks/load";
 import { getBoard, pastBoard } from "../boards/get";
 import type { Context } from "../context";
 import { paged } from "../paging";
-import { listChanges, rulesChange } from "./changes";
+import { taskChanges, rulesChange } from "./changes";
 
 const selectEditions = ({ db }: Context, { id }: Benchmark, number?: number) =>
   db
@@ -30,7 +30,7 @@ async function fromPrevious(ctx: Context, benchmark: Benchmark, { id, number }: 
   const [previous] = await selectEditions(ctx, benchmark, number! - 1);
   if (!previous) return { changes: [], rules: null };
   const [before, after] = [await loadEdition(ctx, previous.edition.id), await loadEdition(ctx, id)];
-  return { changes: listChanges(before.tasks, after.tasks), rules: rulesChange(before, after.rules) };
+  return { changes: taskChanges(before.tasks, after.tasks), rules: rulesChange(before, after.rules) };
 }
 
 async function describe(

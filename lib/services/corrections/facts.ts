@@ -39,17 +39,17 @@ export function factsOf(ctx: Context, where: SQL | undefined) {
     .orderBy(runs.position);
 }
 
-export type Facts = Awaited<ReturnType<typeof factsOf>>[number];
+export type RunFacts = Awaited<ReturnType<typeof factsOf>>[number];
 
 /** A held run of a cancelled submission will never be released. */
-export const isAbandoned = ({ ownStatus, submissionCancelled }: Facts) =>
+export const isAbandoned = ({ ownStatus, submissionCancelled }: RunFacts) =>
   ownStatus === "cancelled" || (ownStatus === "infrastructure" && submissionCancelled);
 
 /**
  * What a new grader can do for a run. It may grade what the old one failed or crashed on, but a run that its lab
  * cancelled, or that left nothing, keeps its failure. `later` has no outcome yet, or is disqualified.
  */
-export function gradability(run: Facts): "gradable" | "keeps" | "lost" | "later" {
+export function gradability(run: RunFacts): "gradable" | "keeps" | "lost" | "later" {
   const { ownStatus, saved, failedByRunner } = run;
   if (ownStatus === "graded") return saved ? "gradable" : "lost";
   if (ownStatus === "failed") return saved && failedByRunner ? "gradable" : "keeps";
@@ -57,12 +57,12 @@ export function gradability(run: Facts): "gradable" | "keeps" | "lost" | "later"
   return ownStatus === "infrastructure" && saved ? "gradable" : "later";
 }
 
-export const spendsKeys = ({ grant }: Pick<Facts, "grant">) =>
+export const spendsKeys = ({ grant }: Pick<RunFacts, "grant">) =>
   grant !== null && Object.keys(grant.keys).length + grant.variables.length > 0;
 
 export type NoRerun = "extension" | "withdrawn" | "unsandboxed";
 
-export function whyNoRerun({ policy }: Context, run: Facts, hash: string): NoRerun | null {
+export function whyNoRerun({ policy }: Context, run: RunFacts, hash: string): NoRerun | null {
   if (run.withdrawn) return "withdrawn";
   if (run.extendsRunId !== null) return "extension";
   return run.sandboxed || policy.bundled.has(hash) ? null : "unsandboxed";

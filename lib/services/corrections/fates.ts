@@ -6,7 +6,7 @@ import { pinnedTask, type Edition, type PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
 import { inPieces, pacer } from "../jobs/pace";
 import { runsOn, type RunWithResults } from "../runs/results";
-import { factsOf, gradability, isAbandoned, whyNoRerun, type Facts, type NoRerun } from "./facts";
+import { factsOf, gradability, isAbandoned, whyNoRerun, type RunFacts, type NoRerun } from "./facts";
 import type { Proposal } from "./stored";
 
 /** `stands` counts on the new version already, from an earlier edition. `superseded` has a run with its seed there. */
@@ -16,7 +16,7 @@ export interface Affected {
   fate: Fate;
   /** As it stands on the board now. */
   run: RunWithResults;
-  facts: Facts;
+  facts: RunFacts;
   from: PinnedTask;
   to: PinnedTask | undefined;
 }
@@ -36,7 +36,7 @@ export function runsOnTasks(ctx: Context, edition: Edition, slugs: ReadonlySet<s
   return inPieces(ctx, (last) => runsOn(ctx, part, gt(runs.position, last)), pacer());
 }
 
-function fateOf(ctx: Context, kind: ChangeKind, facts: Facts, to: PinnedTask): Fate {
+function fateOf(ctx: Context, kind: ChangeKind, facts: RunFacts, to: PinnedTask): Fate {
   if (kind === "rescore") return "carried";
   const outlook = kind === "regrade" ? gradability(facts) : "lost";
   if (outlook === "lost") return whyNoRerun(ctx, facts, to.hash) ?? "rerun";

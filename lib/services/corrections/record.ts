@@ -4,7 +4,7 @@ import { carriedRuns, corrections, only } from "@/lib/db";
 import { quoteAll } from "@/lib/formats/wording";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
 import type { Transaction } from "../context";
-import { classifyChanges, listChanges, rulesChange } from "./changes";
+import { classifyChanges, taskChanges, rulesChange } from "./changes";
 import { stage } from "./stage";
 
 type Origin = { source: "catalog" } | { source: "push"; userId: string; note: string | undefined };
@@ -30,7 +30,7 @@ export async function recordEdition(ctx: Transaction, before: Benchmark, origin:
   const { source } = origin;
   const changes =
     source === "push"
-      ? listChanges(before.edition.tasks, edition.tasks)
+      ? taskChanges(before.edition.tasks, edition.tasks)
       : (await classifyChanges(ctx, before.edition.tasks, edition.tasks)).map((change) =>
           change.kind === "regrade" ? { ...change, kind: "rerun" as const } : change,
         );

@@ -5,13 +5,13 @@ import { insertMany } from "@/lib/db/insert-many";
 import type { Context, Transaction } from "../context";
 import { notifyLab } from "../notices/notify";
 import { settleSubmission, type Run } from "../runs/settle";
-import { spendsKeys, type Facts } from "./facts";
+import { spendsKeys, type RunFacts } from "./facts";
 import type { Owing } from "./stage";
 
 const AWAITS_LAB =
   "A correction changed its task, so it is to be run again with the same seed. It uses no quota, but it spends your lab's keys, so it waits for your lab to resume it.";
 
-export function readyToRerun({ clock }: Context, run: Pick<Facts, "grant">) {
+export function readyToRerun({ clock }: Context, run: Pick<RunFacts, "grant">) {
   return spendsKeys(run)
     ? ({ status: "paused", detail: AWAITS_LAB, dueAt: null, finishedAt: null } as const)
     : ({ status: "queued", detail: null, dueAt: clock.now(), finishedAt: null } as const);

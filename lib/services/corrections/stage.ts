@@ -6,7 +6,7 @@ import { loadEdition, pinnedTask } from "../benchmarks/load";
 import type { Transaction } from "../context";
 import { cancelRuns } from "../runs/cancel";
 import { queueTrials } from "../trials/queue";
-import { factsOf, gradability, type Facts } from "./facts";
+import { factsOf, gradability, type RunFacts } from "./facts";
 import { affectedRuns, type Affected } from "./fates";
 import type { Correction, Proposal } from "./stored";
 
@@ -62,7 +62,7 @@ export async function unstage(ctx: Transaction, correction: Correction, which?: 
   );
 }
 
-export type Owing = Facts & { taskVersionId: string };
+export type Owing = RunFacts & { taskVersionId: string };
 
 /** Queues a trial for each run that is owed one and can have it. Gives the graded runs that have no workspace to grade. */
 export async function queueRegrades(ctx: Transaction, correction: Correction): Promise<Owing[]> {

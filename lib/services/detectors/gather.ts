@@ -2,9 +2,9 @@ import { isRefusal } from "@/lib/contracts/errors";
 import type { Coverage, ScanSource } from "@/lib/contracts/flags";
 import type { Context } from "../context";
 import type { Dossier } from "./rules/dossier";
-import { readAgent } from "./sources/agent";
+import { readAgentSource } from "./sources/agent";
 import { readFacts } from "./sources/facts";
-import { readLogs } from "./sources/logs";
+import { readLogSource } from "./sources/logs";
 import type { Reading } from "./sources/source";
 import { readTrajectory } from "./sources/trajectory";
 import { readWorkspace } from "./sources/workspace";
@@ -12,12 +12,12 @@ import { readWorkspace } from "./sources/workspace";
 const READERS = [
   ["workspace", readWorkspace],
   ["trajectory", readTrajectory],
-  ["logs", readLogs],
-  ["agent", readAgent],
+  ["logs", readLogSource],
+  ["agent", readAgentSource],
 ] as const;
 
 /** Reads what the portal stores of a run. */
-export async function gather(ctx: Context, runId: string, signal?: AbortSignal) {
+export async function gatherDossier(ctx: Context, runId: string, signal?: AbortSignal) {
   const { subject, facts } = await readFacts(ctx, runId);
   const coverage: Coverage[] = [];
   let dossier: Dossier = {

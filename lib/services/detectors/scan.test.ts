@@ -10,18 +10,18 @@ import { ownPath } from "@/lib/server/root";
 import { PortalClient } from "@/runner/portal/client";
 import { Scrubber } from "@/runner/scrub";
 import { HurriedClock } from "@/runner/testing/clock";
-import { openTrajectory } from "@/runner/trajectory";
+import { openRecorder } from "@/runner/trajectory";
 import { call, exchange, result, says, user } from "@/runner/trajectory/testing/exchanges";
 import { dispatch } from "../attempts/dispatch";
 import { Calculator } from "../jobs/calculator";
-import { runJob } from "../jobs/jobs";
+import { runWorkerJob } from "../jobs/jobs";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { scriptedRunner } from "../testing/scripted-runner";
 import { seedSteps } from "../trajectories/testing/seed";
 import { flagsOf, scansOf } from "./read";
-import { MAX_TRIES, RETRY_SEC, scanPending } from "./scan";
+import { MAX_SCAN_TRIES, RETRY_SEC, scanPending } from "./scan";
 import { SCAN_LIMITS } from "./sources/source";
 
 const portal = usePortal();
@@ -119,7 +119,7 @@ test("a run is scanned once, when it has ended, from all that is stored of it", 
 test("the gateway's account tells a typed result from a measured one, and the flag names its step", async () => {
   const { runner, request, save, end, flagged } = await scene({ assay: { trusts_logs: true } });
   const clock = { ...new HurriedClock(), now: portal.ctx.clock.now };
-  const recorder = await openTrajectory({
+  const recorder = await openRecorder({
     ...{ dir: path.join(tempDir(), "trajectory"), attempt: request.attempt, resumed: false, clock },
     ...{ scrubber: new Scrubber(), log: portal.ctx.log, note: () => {} },
     portal: new PortalClient({ portalUrl: portal.url, id: runner.id, secrets: runner.secrets }, clock),
@@ -216,7 +216,7 @@ test("a workspace that cannot be read hides nothing else, and is tried a few tim
   const { save, end, flagged, coverage } = await scene();
   await save("workspace", Buffer.from("no archive"));
   await end(9);
-  for (let tried = 0; tried < MAX_TRIES; tried++) {
+  for (let tried = 0; tried < MAX_SCAN_TRIES; tried++) {
     expect([await scan(), await scan()]).toEqual([1, 0]);
     portal.pass(RETRY_SEC);
   }
@@ -236,8 +236,8 @@ test("a scan that keeps failing is given up in the open, and a stop of the porta
   ]);
 
   portal.ctx.calculator = new Calculator(() => Promise.reject(new Error("The thread died.")));
-  for (let tried = 0; tried < MAX_TRIES; tried++, portal.pass(RETRY_SEC)) expect(await scan()).toBe(0);
-  expect(portal.logged.splice(0)).toMatchObject(Array(MAX_TRIES).fill({ runId: run }));
+  for (let tried = 0; tried < MAX_SCAN_TRIES; tried++, portal.pass(RETRY_SEC)) expect(await scan()).toBe(0);
+  expect(portal.logged.splice(0)).toMatchObject(Array(MAX_SCAN_TRIES).fill({ runId: run }));
   expect([await scan(), await scan()]).toEqual([1, 0]);
   expect((await coverage()).grade).toMatchObject({
     examined: "failed",
@@ -252,7 +252,7 @@ test("a reason to scan that arrives during a scan is not lost, and two portals d
   portal.ctx.calculator = new Calculator(async (job) => {
     if (!asked) await portal.ctx.db.execute(sql`select ask_for_scan(${run})`);
     asked = true;
-    return runJob(job);
+    return runWorkerJob(job);
   });
   const [one, other] = await Promise.all([scan(), scan()]);
   expect(one + other).toBe(2);

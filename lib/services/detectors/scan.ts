@@ -4,10 +4,10 @@ import { type Coverage, DETECTOR_TITLES, SCAN_SOURCES } from "@/lib/contracts/fl
 import { flags, pendingScans, scans } from "@/lib/db";
 import { type Context, secondsFromNow, transact } from "../context";
 import { noteOutage } from "../outages";
-import { gather } from "./gather";
+import { gatherDossier } from "./gather";
 import type { Detection } from "./rules/detect";
 
-export const MAX_TRIES = 3;
+export const MAX_SCAN_TRIES = 3;
 /** The second try comes soon, as the first may only have met a crash of the portal. */
 const FIRST_RETRY_SEC = 10;
 export const RETRY_SEC = 600;
@@ -22,7 +22,7 @@ const GIVEN_UP: Outcome = {
   unfinished: [],
   coverage: SCAN_SOURCES.map((source) => ({
     ...{ source, examined: "failed" },
-    note: `The scan failed ${MAX_TRIES} times. The portal's log says why.`,
+    note: `The scan failed ${MAX_SCAN_TRIES} times. The portal's log says why.`,
   })),
 };
 
@@ -38,7 +38,7 @@ export async function scanPending(ctx: Context, signal?: AbortSignal): Promise<n
       await store(
         ctx,
         pending,
-        tries > MAX_TRIES ? GIVEN_UP : await unlessStopped(examine(ctx, runId, signal), signal),
+        tries > MAX_SCAN_TRIES ? GIVEN_UP : await unlessStopped(examine(ctx, runId, signal), signal),
       );
       scanned++;
     } catch (err) {
@@ -86,7 +86,7 @@ function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal | unde
 }
 
 async function examine(ctx: Context, runId: string, signal: AbortSignal | undefined): Promise<Outcome> {
-  const { dossier, coverage } = await gather(ctx, runId, signal);
+  const { dossier, coverage } = await gatherDossier(ctx, runId, signal);
   signal?.throwIfAborted();
   const detection = await ctx.calculator.run("detect", dossier, LANE);
   if (detection.unfinished.length === 0) return { ...detection, coverage };
@@ -124,6 +124,6 @@ async function store(ctx: Context, pending: Pending, { flags: raised, unfinished
       )
       .map(({ id }) => id);
     await db.insert(scans).values({ runId, coverage, flagIds, createdAt });
-    if (!failed || pending.tries >= MAX_TRIES) await db.delete(pendingScans).where(isThis(pending));
+    if (!failed || pending.tries >= MAX_SCAN_TRIES) await db.delete(pendingScans).where(isThis(pending));
   });
 }

@@ -1,5 +1,5 @@
 import type { DraftState, DraftView } from "@/lib/contracts/api/drafts";
-import { checkTask } from "@/lib/scoring";
+import { problemsOfTask } from "@/lib/scoring";
 import type { Actor } from "../actor";
 import { loadBenchmark, type Benchmark } from "../benchmarks/load";
 import { checkOf } from "../checks/get";
@@ -18,7 +18,7 @@ export function unpublishedState({ stage }: Draft, check: DraftView["check"]): D
 }
 
 export const scoringProblems = ({ slug, spec }: Draft, { edition }: Benchmark) =>
-  checkTask({ slug, subtasks: spec.subtasks }, edition.rules);
+  problemsOfTask({ slug, subtasks: spec.subtasks }, edition.rules);
 
 function problemsOf(draft: Draft, benchmark: Benchmark): string[] {
   const isPinned = draft.hash === pinnedHash(benchmark, draft.slug);

@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
 import { own } from "@/lib/scoring";
-import { nameRun, runIdentity, type FittedEntry, type FittedRun } from "./fit";
+import { nameFittedRun, runIdentity, type FittedEntry, type FittedRun } from "./fit";
 import type { StoredEntry } from "./stored";
 
 /** The runs that the entry does not have yet. One that it has with other values is refused. */
@@ -13,7 +13,7 @@ export function newRunsOf(given: FittedEntry, stored: StoredEntry | undefined): 
     if (!change) return !before;
     throw new Refusal(
       "conflict",
-      `${nameRun(given, run)} was imported before: its ${change.what} was ${change.was ?? "absent"}, and here it is ${change.is ?? "absent"}. Results are never replaced. Give a new run a name of its own, or import it under another entry's name.`,
+      `${nameFittedRun(given, run)} was imported before: its ${change.what} was ${change.was ?? "absent"}, and here it is ${change.is ?? "absent"}. Results are never replaced. Give a new run a name of its own, or import it under another entry's name.`,
     );
   });
 }

@@ -10,7 +10,7 @@ import { UNKNOWN_BUDGET } from "@/lib/contracts/published";
 import type { Results } from "@/lib/contracts/results";
 import { taskSpecSchema } from "@/lib/contracts/task";
 import { formatCount, quote, quoteAll } from "@/lib/formats/wording";
-import { checkTask, statK, TaskScorer, type BoardRules, type Stat } from "@/lib/scoring";
+import { problemsOfTask, statK, TaskScorer, type BoardRules, type Stat } from "@/lib/scoring";
 import type { DescribedBenchmark } from "../benchmarks/create";
 import { refuseUnscorable } from "../benchmarks/pin";
 import { taskIndex } from "./fit";
@@ -36,7 +36,7 @@ export function draftBenchmark({ benchmark: slug, track, results }: ImportReques
     );
   }
   // Checked under the names that the files use, which are the ones to correct.
-  const problems = data.tasks.flatMap((task) => checkTask(task, data.rules));
+  const problems = data.tasks.flatMap((task) => problemsOfTask(task, data.rules));
   if (problems.length > 0)
     throw new Refusal("invalid", `These tasks cannot be scored. ${problems.slice(0, 5).join(" ")}`);
 

@@ -9,7 +9,7 @@ import type { RawResults } from "@/lib/scoring";
 import { pacer } from "../jobs/pace";
 import { NameIndex } from "./names";
 import { TaskSlots } from "./slots";
-import type { Target } from "./target";
+import type { ImportTarget } from "./target";
 
 /** A run under the benchmark's own names, as it is stored. */
 export interface FittedRun {
@@ -28,13 +28,13 @@ export type FittedEntry = Omit<ResultEntry, "runs"> & { runs: FittedRun[] };
 
 export const runIdentity = ({ task, key }: Pick<FittedRun, "task" | "key">) => `${task}\n${key}`;
 
-export const nameRun = (entry: { name: string }, { task, key }: Pick<FittedRun, "task" | "key">) =>
+export const nameFittedRun = (entry: { name: string }, { task, key }: Pick<FittedRun, "task" | "key">) =>
   `Run ${quote(key)} of ${quote(entry.name)} on ${quote(task)}`;
 
-export const taskIndex = (tasks: Target["benchmark"]["tasks"]) =>
+export const taskIndex = (tasks: ImportTarget["benchmark"]["tasks"]) =>
   new NameIndex(tasks.map(({ slug, spec }) => new TaskSlots(slug, spec)));
 
-export async function fitResults({ benchmark }: Target, results: Results) {
+export async function fitResults({ benchmark }: ImportTarget, results: Results) {
   const cells =
     results.entries.length * benchmark.tasks.reduce((sum, { spec }) => sum + spec.subtasks.length, 0);
   if (cells > IMPORT_LIMITS.cells) {
@@ -59,7 +59,10 @@ export async function fitResults({ benchmark }: Target, results: Results) {
     const runs = entry.runs.map((given) => {
       const run = fitRun(entry, given, index.find(given.task)!, derived);
       if (seen.has(runIdentity(run)))
-        throw new Refusal("invalid", `${nameRun(entry, run)} is given twice. Give each run its own name.`);
+        throw new Refusal(
+          "invalid",
+          `${nameFittedRun(entry, run)} is given twice. Give each run its own name.`,
+        );
       seen.add(runIdentity(run));
       if (run.status !== given.status) emptied++;
       return run;
@@ -95,7 +98,7 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
     if (values.has(metric.slug)) {
       throw new Refusal(
         "invalid",
-        `${nameRun(entry, named)} has two values for ${quote(metric.slug)} in ${quote(subtask.slug)}. Keep one.`,
+        `${nameFittedRun(entry, named)} has two values for ${quote(metric.slug)} in ${quote(subtask.slug)}. Keep one.`,
       );
     }
     // The database has no −0, and the run must equal itself when it is read back.
@@ -106,7 +109,7 @@ function fitRun(entry: ResultEntry, given: ResultRun, task: TaskSlots, derived: 
   if (empty && parts) {
     throw new Refusal(
       "invalid",
-      `${nameRun(entry, named)} has only a total, and totals are never taken on trust. Give the values of ${quoteAll(parts)}.`,
+      `${nameFittedRun(entry, named)} has only a total, and totals are never taken on trust. Give the values of ${quoteAll(parts)}.`,
     );
   }
   const results = Object.fromEntries([...bySubtask].map(([slug, own]) => [slug, Object.fromEntries(own)]));

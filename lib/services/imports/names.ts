@@ -5,7 +5,7 @@ import { sha256 } from "@/lib/formats/signature";
 
 const MAX_TITLE_CHARS = 120;
 
-export interface Named {
+export interface Titled {
   slug: string;
   title: string;
 }
@@ -14,7 +14,7 @@ export interface Named {
 const markedSlug = (name: string) => [slugOf(name), sha256(name).slice(0, 8)].filter(Boolean).join("-");
 
 /** Gives each of these different names a slug of its own, whatever their order, and keeps it as the title. */
-export function namer(names: readonly string[]): (name: string) => Named {
+export function namer(names: readonly string[]): (name: string) => Titled {
   const plain = (name: string) => (slugSchema.safeParse(name).success ? name : slugOf(name));
   const wanted = new Map<string, number>();
   for (const slug of names.map(plain)) wanted.set(slug, (wanted.get(slug) ?? 0) + 1);
@@ -43,7 +43,7 @@ const withoutOwner = (name: string) => name.slice(name.indexOf("/") + 1);
 const endingsOf = (name: string) => name.split("/").map((_, at, parts) => parts.slice(at).join("/"));
 
 /** Finds things by what a file calls them. A name that fits several equally well finds none. */
-export class NameIndex<Item extends Named & { key?: string }> {
+export class NameIndex<Item extends Titled & { key?: string }> {
   readonly #found = new Map<string, Item | undefined>();
   readonly #byTitle;
   readonly #bySlug;

@@ -1,7 +1,7 @@
 import type { ImportRequest } from "@/lib/contracts/api/imports";
 import { quoteAll } from "@/lib/formats/wording";
 import type { PlannedEntry } from "./plan";
-import type { Target } from "./target";
+import type { ImportTarget } from "./target";
 
 /** A run that is stopped at its limit ends a little past it. */
 const OVERRUN = 1.05;
@@ -9,7 +9,7 @@ const OVERRUN = 1.05;
 /** Where an entry will stand otherwise than whoever imports it may expect. */
 export function describeEntries(
   request: ImportRequest,
-  { benchmark, track }: Target,
+  { benchmark, track }: ImportTarget,
   entries: PlannedEntry[],
   heldNames: ReadonlySet<string>,
 ) {

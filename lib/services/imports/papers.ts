@@ -10,9 +10,9 @@ import { TIE } from "@/lib/scoring";
 import type { Context } from "../context";
 import { importedPaperBytes } from "../papers/kept";
 import { inBatches } from "./batches";
-import { nameRun, type FittedEntry } from "./fit";
+import { nameFittedRun, type FittedEntry } from "./fit";
 import type { PlannedEntry } from "./plan";
-import type { Target } from "./target";
+import type { ImportTarget } from "./target";
 
 const OUTSIDE_MEASURE = "manuscript-only";
 
@@ -30,7 +30,7 @@ export async function vetPapers(entries: FittedEntry[]): Promise<void> {
     if (!agrees) {
       throw new Refusal(
         "invalid",
-        `${nameRun(entry, run)} comes with a paper, so its one value must be the mean of the reviews' overall scores. They give ${mean ?? "none"}, and it has ${values.join(", ") || "none"}.`,
+        `${nameFittedRun(entry, run)} comes with a paper, so its one value must be the mean of the reviews' overall scores. They give ${mean ?? "none"}, and it has ${values.join(", ") || "none"}.`,
       );
     }
     run.paper = scrubPaper(paper);
@@ -54,7 +54,7 @@ export function measuresOf({ reviews, outsideReview }: ImportedPaper): Record<st
 export const bytesOf = (paper: ImportedPaper) => Buffer.byteLength(JSON.stringify(paper));
 
 /** Refuses more than a lab may keep, and says who will read these. */
-export async function describePapers(ctx: Context, { lab, existing }: Target, entries: PlannedEntry[]) {
+export async function describePapers(ctx: Context, { lab, existing }: ImportTarget, entries: PlannedEntry[]) {
   const added = entries.flatMap(({ added, visibility }) =>
     added.flatMap(({ paper }) => (paper ? [{ bytes: bytesOf(paper), visibility }] : [])),
   );

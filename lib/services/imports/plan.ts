@@ -16,7 +16,7 @@ import { describePapers, vetPapers } from "./papers";
 import { checkScale } from "./scale";
 import { scrubRequest } from "./scrub";
 import { loadStored, outsideKeyOf, type StoredEntry } from "./stored";
-import { resolveTarget, type Target } from "./target";
+import { resolveImportTarget, type ImportTarget } from "./target";
 
 export interface PlannedEntry {
   id: string;
@@ -28,8 +28,8 @@ export interface PlannedEntry {
   outside: Outside;
 }
 
-export interface Plan {
-  target: Target;
+export interface ImportPlan {
+  target: ImportTarget;
   format: ImportRequest["results"]["format"];
   entries: PlannedEntry[];
   addedRuns: number;
@@ -37,12 +37,12 @@ export interface Plan {
 }
 
 /** What importing would do. The preview shows it and the import follows it, so the two cannot disagree. */
-export async function planImport(ctx: Context, user: UserActor, sent: ImportRequest): Promise<Plan> {
+export async function planImport(ctx: Context, user: UserActor, sent: ImportRequest): Promise<ImportPlan> {
   // Parsing a large request has just kept other requests waiting.
   await setImmediate();
   const { request, ...scrubbed } = scrubRequest(sent);
   await setImmediate();
-  const target = await resolveTarget(ctx, user, request);
+  const target = await resolveImportTarget(ctx, user, request);
   const fitted = await fitResults(target, request.results);
   await vetPapers(fitted.entries);
   // A day's grace, for time zones.

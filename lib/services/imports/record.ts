@@ -10,14 +10,18 @@ import { returnEntry } from "../ledger/withdrawals";
 import { admitImport } from "./admit";
 import { inBatches } from "./batches";
 import { bytesOf, measuresOf } from "./papers";
-import type { Plan } from "./plan";
+import type { ImportPlan } from "./plan";
 
 const ENTRIES_A_STATEMENT = 200;
 const RUNS_A_STATEMENT = 1000;
 const PAPERS_A_STATEMENT = 20;
 
 /** Stores what the plan adds. Gives the import's id, or null if it adds no run. */
-export async function recordImport(ctx: Transaction, user: UserActor, plan: Plan): Promise<string | null> {
+export async function recordImport(
+  ctx: Transaction,
+  user: UserActor,
+  plan: ImportPlan,
+): Promise<string | null> {
   await admitImport(ctx, plan);
   const { lab, existing, track } = plan.target;
   const benchmark = existing ?? (await createDescribedBenchmark(ctx, user, plan.target.benchmark));

@@ -3,12 +3,12 @@ import type { ImportReport } from "@/lib/contracts/api/imports";
 import { isCounted } from "@/lib/contracts/status";
 import { formatCount, quote } from "@/lib/formats/wording";
 import type { Context } from "../context";
-import type { Plan } from "./plan";
+import type { ImportPlan } from "./plan";
 import { computeRows } from "./rows";
 
 const MAX_NAMED = 5;
 
-export async function reportImport(ctx: Context, plan: Plan): Promise<Omit<ImportReport, "id">> {
+export async function reportImport(ctx: Context, plan: ImportPlan): Promise<Omit<ImportReport, "id">> {
   const { benchmark, existing, lab, track } = plan.target;
   const { stat, interval, unit, rows } = await computeRows(ctx, plan);
   const entries = plan.entries.map(({ id, given, stored, added, visibility }) => {

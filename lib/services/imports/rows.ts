@@ -4,10 +4,10 @@ import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { isCounted } from "@/lib/contracts/status";
 import type { Context } from "../context";
 import { pacer, parseEach } from "../jobs/pace";
-import type { Plan } from "./plan";
+import type { ImportPlan } from "./plan";
 
 /** The entries' rows as they will stand, by id. No figure but the rank depends on the board's other rows. */
-export async function computeRows(ctx: Context, { target: { benchmark }, entries }: Plan) {
+export async function computeRows(ctx: Context, { target: { benchmark }, entries }: ImportPlan) {
   const { slug, name, rules, tracks, about, tasks, defaultStat } = benchmark;
   const head: Omit<BoardData, "entries"> = {
     ...{ benchmark: { slug, name, edition: 1 }, rules, tracks, about: about ?? NOTHING_PUBLISHED },

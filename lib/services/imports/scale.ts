@@ -2,23 +2,21 @@ import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
 import { OWN_SCORE, type About } from "@/lib/contracts/published";
-import type { TaskSpec } from "@/lib/contracts/task";
+import type { Metric, TaskSpec } from "@/lib/contracts/task";
 import { quote } from "@/lib/formats/wording";
 import { floorOf, mean, normalize, own, scaleProblems, TIE } from "@/lib/scoring";
-import { nameRun, type FittedEntry, type FittedRun } from "./fit";
-import type { Target } from "./target";
+import { nameFittedRun, type FittedEntry, type FittedRun } from "./fit";
+import type { ImportTarget } from "./target";
 
 const LARGEST = IMPORT_LIMITS.value;
 const FAR_PAST_REFERENCE = 20;
-
-type Metric = TaskSpec["subtasks"][number]["metrics"][number];
 
 const rangeOf = (about: About | null) =>
   about?.panels.find(({ measures, range }) => range && measures.some(({ key }) => key === OWN_SCORE))
     ?.range ?? (about?.unit === "percent" ? ([0, 1] as const) : null);
 
 /** Refuses what would break the board or is plainly on another scale, and tells of what only may be. */
-export function checkScale({ benchmark, existing }: Target, entries: readonly FittedEntry[]): string[] {
+export function checkScale({ benchmark, existing }: ImportTarget, entries: readonly FittedEntry[]): string[] {
   const { normalization } = benchmark.rules;
   const floor = floorOf(benchmark.rules);
   const range = normalization === "none" ? rangeOf(benchmark.about) : null;
@@ -60,7 +58,7 @@ export function checkScale({ benchmark, existing }: Target, entries: readonly Fi
       if (problem) throw new Refusal("invalid", `${quote(entry.name)} claims ${score}. ${problem}.`);
     }
     for (const run of entry.runs) {
-      const refusal = (problem: string) => new Refusal("invalid", `${nameRun(entry, run)} ${problem}.`);
+      const refusal = (problem: string) => new Refusal("invalid", `${nameFittedRun(entry, run)} ${problem}.`);
       if (Math.max(run.costUsd ?? 0, run.hours ?? 0) > LARGEST)
         throw refusal(`has a cost or a time above ${LARGEST.toExponential()}. Correct it, or leave it out`);
       for (const [raw, metric] of valuesOf(run, specs.get(run.task)!)) {

@@ -1,10 +1,7 @@
 import { Refusal } from "@/lib/contracts/errors";
-import type { TaskSpec } from "@/lib/contracts/task";
+import type { Metric, Subtask, TaskSpec } from "@/lib/contracts/task";
 import { quote, quoteAll } from "@/lib/formats/wording";
-import { NameIndex, type Named } from "./names";
-
-type Subtask = TaskSpec["subtasks"][number];
-type Metric = Subtask["metrics"][number];
+import { NameIndex, type Titled } from "./names";
 
 /** Where a value goes. */
 export interface Slot {
@@ -12,7 +9,7 @@ export interface Slot {
   metric: Metric;
 }
 
-const slugs = (items: readonly Named[]) => quoteAll(items.map(({ slug }) => slug));
+const slugs = (items: readonly Titled[]) => quoteAll(items.map(({ slug }) => slug));
 const measured = ({ metrics }: Subtask) => metrics.filter(({ meanOf }) => meanOf === null);
 
 /** One task's sub-tasks and metrics, by what a file calls them. */
@@ -81,7 +78,7 @@ export class TaskSlots {
     );
   }
 
-  #unknown(kind: string, name: string, known: NameIndex<Named>, within: Subtask | null = null): Refusal {
+  #unknown(kind: string, name: string, known: NameIndex<Titled>, within: Subtask | null = null): Refusal {
     const nearest = known.nearest(name);
     const place = within ? ` in ${quote(within.slug)}` : "";
     const advice = nearest ? `The nearest is ${quote(nearest)}` : `It has ${slugs(known.items)}`;

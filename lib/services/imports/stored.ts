@@ -4,12 +4,15 @@ import { sha256 } from "@/lib/formats/signature";
 import type { Context } from "../context";
 import { inBatches } from "./batches";
 import type { FittedRun } from "./fit";
-import type { Target } from "./target";
+import type { ImportTarget } from "./target";
 
 const ENTRIES_A_QUERY = 10;
 
 /** It holds the lab's id, so no import can reach another lab's entry or one from the catalog. */
-export function outsideKeyOf({ lab, track }: Target, entry: { name: string; model: string | null }): string {
+export function outsideKeyOf(
+  { lab, track }: ImportTarget,
+  entry: { name: string; model: string | null },
+): string {
   const identity = JSON.stringify([entry.name, entry.model, track?.slug ?? null]).normalize();
   return `import:${lab.id}:${sha256(identity)}`;
 }
@@ -17,7 +20,11 @@ export function outsideKeyOf({ lab, track }: Target, entry: { name: string; mode
 export type StoredEntry = typeof entries.$inferSelect & { runs: FittedRun[] };
 
 /** Those of the lab's imported entries that have one of these keys, the names of them all, and how many runs they hold. */
-export async function loadStored({ db }: Context, { lab, existing }: Target, keys: ReadonlySet<string>) {
+export async function loadStored(
+  { db }: Context,
+  { lab, existing }: ImportTarget,
+  keys: ReadonlySet<string>,
+) {
   const byKey = new Map<string, StoredEntry>();
   if (!existing) return { byKey, names: [], runCount: 0 };
 

@@ -8,7 +8,7 @@ import { chooseLab, type ChosenLab } from "../labs/choose";
 import { draftBenchmark, refuseOtherSettings } from "./draft";
 
 /** Where an import goes. */
-export interface Target {
+export interface ImportTarget {
   lab: ChosenLab;
   /** As it is, or as it will be made. */
   benchmark: DescribedBenchmark;
@@ -17,7 +17,11 @@ export interface Target {
   notices: string[];
 }
 
-export async function resolveTarget(ctx: Context, user: UserActor, request: ImportRequest): Promise<Target> {
+export async function resolveImportTarget(
+  ctx: Context,
+  user: UserActor,
+  request: ImportRequest,
+): Promise<ImportTarget> {
   const { create } = request;
   if (create && !user.maintainer) {
     throw new Refusal(

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
-import type { Evidence } from "@/lib/contracts/flags";
-import { CONCERN_SEVERITIES, type InspectionFinding } from "@/lib/contracts/inspection";
+import { type Evidence, SEVERITIES } from "@/lib/contracts/flags";
+import { type InspectionFinding } from "@/lib/contracts/inspection";
 import { flags, inspections } from "@/lib/db";
 import type { Context, Transaction } from "../context";
 
@@ -29,7 +29,7 @@ export async function flagInspected(ctx: Transaction, trialId: string, finding: 
   const inspection = await inspectionBy(ctx, trialId);
   if (!inspection || finding.verdict === "PASS") return;
   const { verdict, summary, concerns } = finding;
-  const gravest = CONCERN_SEVERITIES.find((severity) => concerns.some((one) => one.severity === severity));
+  const gravest = SEVERITIES.find((severity) => concerns.some((one) => one.severity === severity));
   await ctx.db
     .insert(flags)
     .values({

@@ -1,6 +1,6 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
-import type { Dossier, Piece } from "@/lib/contracts/inspection";
+import type { InspectionDossier, Piece } from "@/lib/contracts/inspection";
 import { logChunks, trajectoryTexts as texts } from "@/lib/db";
 import { own } from "@/lib/scoring";
 import { holdLease } from "../attempts/hold-lease";
@@ -25,7 +25,7 @@ export async function handOverDossier(
   ctx: Context,
   request: SignedRequest,
   attemptId: string,
-): Promise<Dossier> {
+): Promise<InspectionDossier> {
   const held = await holdLease(ctx, request, attemptId);
   const inspection = await inspectionBy(ctx, held.run.id);
   if (!inspection) throw new Refusal("not-found", "This attempt inspects no run.");

@@ -1,5 +1,5 @@
 import { desc, eq } from "drizzle-orm";
-import type { Flag } from "@/lib/contracts/api/run-rubrics";
+import type { MonitorFlagView } from "@/lib/contracts/api/run-rubrics";
 import { Refusal } from "@/lib/contracts/errors";
 import { canBeRuledOn } from "@/lib/contracts/review";
 import { flagRulings, runAudits, users } from "@/lib/db";
@@ -40,7 +40,7 @@ export async function standingRuling(ctx: Context, { id, status }: Pick<Run, "id
   return last?.disqualifies ? last : undefined;
 }
 
-function recordRuling(ctx: Transaction, by: UserActor, run: Run, reason: string, flag?: Flag) {
+function recordRuling(ctx: Transaction, by: UserActor, run: Run, reason: string, flag?: MonitorFlagView) {
   return ctx.db.insert(flagRulings).values({
     ...{ runId: run.id, flag, reason, userId: by.userId, createdAt: ctx.clock.now() },
     ...{ statusBefore: run.status, detailBefore: run.detail },
@@ -49,10 +49,10 @@ function recordRuling(ctx: Transaction, by: UserActor, run: Run, reason: string,
 
 interface Grounds {
   reason: string;
-  flag?: Flag;
+  flag?: MonitorFlagView;
 }
 
-/** The run is locked, and the caller logs the act. It keeps its grades, so that a reinstatement leaves it as it was, but for an audit. */
+/** The run is locked, and the caller logs the act. It keeps its grades, so that a reinstatement leaves it was, but for an audit. */
 export async function strike(
   ctx: Transaction,
   by: UserActor,

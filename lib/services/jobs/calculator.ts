@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/contracts/errors";
-import type { Job, JobInput, JobName, JobOutcome, JobOutput } from "./jobs";
+import type { WorkerJob, JobInput, JobName, JobOutcome, JobOutput } from "./jobs";
 
 /** More than the home page asks for at once, which is one board for each of up to 200 benchmarks. */
 const MAX_JOBS = 256;
@@ -16,7 +16,7 @@ export class Calculator {
   readonly #lanes = new Map<string, Promise<unknown>[]>();
 
   constructor(
-    private readonly perform: (job: Job) => Promise<JobOutcome>,
+    private readonly perform: (job: WorkerJob) => Promise<JobOutcome>,
     private readonly maxJobs = MAX_JOBS,
   ) {}
 

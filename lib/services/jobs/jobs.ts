@@ -23,7 +23,7 @@ export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
 
-export interface Job {
+export interface WorkerJob {
   name: JobName;
   input: unknown;
 }
@@ -31,7 +31,7 @@ export interface Job {
 /** An error loses its class between threads, so a refusal travels as a value. */
 export type JobOutcome = { output: unknown } | { refusal: { code: RefusalCode; message: string } };
 
-export async function runJob({ name, input }: Job): Promise<JobOutcome> {
+export async function runWorkerJob({ name, input }: WorkerJob): Promise<JobOutcome> {
   try {
     return { output: await (JOBS[name] as (input: unknown) => unknown)(input) };
   } catch (error) {

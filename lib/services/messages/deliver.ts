@@ -5,7 +5,7 @@ import { sign } from "@/lib/formats/signature";
 import { transact, type Context } from "../context";
 import { polls } from "../runners/availability";
 import { secretsOf, type Runner } from "../runners/secrets";
-import { outcomeOf, recordDelivery, selectMessages, type Message, type Outcome } from "./record";
+import { outcomeOf, recordDelivery, selectMessages, type Message, type DeliveryOutcome } from "./record";
 
 const TIMEOUT_MS = 10_000;
 
@@ -26,7 +26,7 @@ export async function deliverMessage(ctx: Context, id: string): Promise<boolean>
   return outcome.error === null;
 }
 
-async function post(ctx: Context, runner: Runner, { id, body }: Message): Promise<Outcome> {
+async function post(ctx: Context, runner: Runner, { id, body }: Message): Promise<DeliveryOutcome> {
   if (runner.url === null) return { status: null, error: "The runner has not said where it is." };
   try {
     const response = await ctx.fetch(runner.url, {

@@ -3,7 +3,7 @@ import { attempts, deliveries, messages, runners } from "@/lib/db";
 import { HOUR_SEC, secondsFromNow, type Context, type Transaction } from "../context";
 
 export type Message = typeof messages.$inferSelect;
-export type Outcome = Pick<typeof deliveries.$inferSelect, "status" | "error">;
+export type DeliveryOutcome = Pick<typeof deliveries.$inferSelect, "status" | "error">;
 
 /** A runner that misses a cancel learns of it from the refusal of its next event. */
 const CANCEL_GOOD_FOR_SEC = HOUR_SEC;
@@ -34,12 +34,12 @@ export function selectMessages(ctx: Context) {
     .innerJoin(attempts, eq(attempts.id, messages.attemptId));
 }
 
-export function outcomeOf(status: number): Outcome {
+export function outcomeOf(status: number): DeliveryOutcome {
   const redirected = status >= 300 && status < 400 ? " Redirects are not followed." : "";
   return { status, error: status < 300 ? null : `The runner answered ${status}.${redirected}` };
 }
 
-export async function recordDelivery({ db, clock }: Transaction, message: Message, outcome: Outcome) {
+export async function recordDelivery({ db, clock }: Transaction, message: Message, outcome: DeliveryOutcome) {
   await db.insert(deliveries).values({ messageId: message.id, ...outcome, createdAt: clock.now() });
   if (outcome.error !== null) return;
   await db.update(messages).set({ deliveredAt: clock.now() }).where(eq(messages.id, message.id));

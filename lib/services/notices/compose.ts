@@ -12,7 +12,7 @@ export interface News {
 }
 
 /** A proposed task, as it stands when the mail is written. */
-export interface Decision {
+export interface DecidedProposal {
   stage: keyof typeof OUTCOMES;
   task: string;
   benchmark: string;
@@ -74,7 +74,7 @@ const WORDS: Record<RunNoticeKind, { headline: (runs: string) => string; advice:
 /** One mail for any amount of news, with what needs action first. */
 export function composeNotices(
   news: News[],
-  decisions: Decision[],
+  decisions: DecidedProposal[],
   portalUrl: string,
 ): { subject: string; text: string } {
   const topics = new Map<string, [News, ...News[]]>();
@@ -101,7 +101,7 @@ export function composeNotices(
   };
 }
 
-function describeDecision({ stage, task, benchmark, lab }: Decision, portalUrl: string): string[] {
+function describeDecision({ stage, task, benchmark, lab }: DecidedProposal, portalUrl: string): string[] {
   const [outcome, advice] = OUTCOMES[stage];
   return [
     `The task ${task}, proposed for ${benchmark}: ${outcome}`,

@@ -6,7 +6,7 @@ import { ok } from "../testing/caller";
 import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { notifyLab } from "./notify";
-import { MAX_TRIES, QUIET_SEC, sendNotices } from "./send";
+import { MAX_MAIL_TRIES, QUIET_SEC, sendNotices } from "./send";
 
 const portal = usePortal();
 const { lab, bench, mails, runnerWith } = useQueue(portal);
@@ -48,9 +48,9 @@ test("notices are gathered, retried and sent once, only with their transaction, 
   await ok(runner.hello());
   await submit("four");
   send.mockClear().mockRejectedValue(new Error("550"));
-  for (let day = 0; day < MAX_TRIES + 2; day++) {
+  for (let day = 0; day < MAX_MAIL_TRIES + 2; day++) {
     portal.pass(DAY_SEC);
     await mails();
   }
-  expect(send).toHaveBeenCalledTimes(MAX_TRIES);
+  expect(send).toHaveBeenCalledTimes(MAX_MAIL_TRIES);
 });

@@ -3,8 +3,8 @@ import { memberships, notices, only, runs, submissions, users } from "@/lib/db";
 import { isPlaceholder } from "../accounts/sign-in-links";
 import type { Transaction } from "../context";
 
-export type Notice = typeof notices.$inferSelect;
-export type RunNoticeKind = Exclude<Notice["kind"], "decided">;
+export type MailNotice = typeof notices.$inferSelect;
+export type RunNoticeKind = Exclude<MailNotice["kind"], "decided">;
 
 interface Sender {
   labId: string;
@@ -44,8 +44,8 @@ export async function notifyDecided(
 async function enqueue(
   ctx: Transaction,
   sender: Sender,
-  kind: Notice["kind"],
-  about: Partial<Pick<Notice, "submissionId" | "runId" | "draftId">>,
+  kind: MailNotice["kind"],
+  about: Partial<Pick<MailNotice, "submissionId" | "runId" | "draftId">>,
 ) {
   const concerned = ctx.db
     .select()

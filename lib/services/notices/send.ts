@@ -13,13 +13,13 @@ import {
   users,
 } from "@/lib/db";
 import { secondsFromNow, type Context } from "../context";
-import { composeNotices, type Decision, type News } from "./compose";
+import { composeNotices, type DecidedProposal, type News } from "./compose";
 import type { RunNoticeKind } from "./notify";
 
 /** What happens meanwhile is gathered into the next mail. */
 export const QUIET_SEC = 15 * 60;
 /** The waits between them double from a minute, so the last is some 17 hours after the first. */
-export const MAX_TRIES = 11;
+export const MAX_MAIL_TRIES = 11;
 /** Longer than a mail server is waited for. A portal that dies while it sends tries again after this. */
 const CLAIM_SEC = 10 * 60;
 
@@ -61,7 +61,7 @@ const newsOf = ({ db }: Context, these: SQL): Promise<News[]> =>
     .where(these)
     .orderBy(notices.id);
 
-const decisionsOf = ({ db }: Context, these: SQL): Promise<Decision[]> =>
+const decisionsOf = ({ db }: Context, these: SQL): Promise<DecidedProposal[]> =>
   db
     .select({ stage: taskDrafts.stage, task: taskDrafts.slug, benchmark: benchmarks.name, lab: labs.slug })
     .from(notices)
@@ -89,8 +89,8 @@ async function sendTo(ctx: Context, userId: string, to: string): Promise<void> {
   try {
     await ctx.mailer.send({ to, ...composeNotices(news, decisions, ctx.policy.publicUrl) });
   } catch (err) {
-    const tries = claimed.reduce((fewest, { tries }) => Math.min(fewest, tries), MAX_TRIES);
-    const dueAt = tries < MAX_TRIES ? secondsFromNow(ctx, 60 * 2 ** (tries - 1)) : null;
+    const tries = claimed.reduce((fewest, { tries }) => Math.min(fewest, tries), MAX_MAIL_TRIES);
+    const dueAt = tries < MAX_MAIL_TRIES ? secondsFromNow(ctx, 60 * 2 ** (tries - 1)) : null;
     await ctx.db.update(notices).set({ dueAt }).where(these);
     ctx.log.warn(
       { err, user: userId, tries },

@@ -1,4 +1,4 @@
-export interface Turn {
+export interface LabTurn {
   start: number;
   end: number;
 }
@@ -19,17 +19,17 @@ export interface Orderable {
  * long as its cost, and the earliest start goes next. A lab that has been away joins at the latest start so far,
  * so it saves up no credit. Nothing here depends on when a run ends, so a place that is shown is the real one.
  */
-export class Turns {
-  readonly #labs: Map<string, Turn>;
+export class LabTurns {
+  readonly #labs: Map<string, LabTurn>;
   #now = 0;
 
-  constructor(stored: Iterable<[string, Turn]>) {
+  constructor(stored: Iterable<[string, LabTurn]>) {
     this.#labs = new Map(stored);
     for (const { start } of this.#labs.values()) this.#now = Math.max(this.#now, start);
   }
 
   /** Gives the lab's new turn, to be stored, if the run used one. */
-  take({ labId, cost, retry }: Orderable): Turn | null {
+  take({ labId, cost, retry }: Orderable): LabTurn | null {
     if (retry) return null;
     const start = this.#nextStart(labId);
     const turn = { start, end: start + cost };

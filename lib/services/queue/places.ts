@@ -1,13 +1,13 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { runs } from "@/lib/db";
 import type { Context } from "../context";
-import { planPlaces, type Place } from "./plan";
+import { planPlaces, type QueuePlace } from "./plan";
 import { readHosts, readWaiting } from "./state";
 
-const planned = new WeakMap<object, { abilities: string; places: ReadonlyMap<string, Place> }>();
+const planned = new WeakMap<object, { abilities: string; places: ReadonlyMap<string, QueuePlace> }>();
 
 /** By run id, in order. It follows the rules that hand runs out, so the two cannot disagree. */
-export async function placesInQueue(ctx: Context): Promise<ReadonlyMap<string, Place>> {
+export async function placesInQueue(ctx: Context): Promise<ReadonlyMap<string, QueuePlace>> {
   const [hosts, waiting] = [await readHosts(ctx), await readWaiting(ctx)];
   const abilities = JSON.stringify(
     hosts.map(({ takesWork, protocol, sandbox, providers, datasets, gpus, scheduler }) => [
@@ -28,7 +28,7 @@ export async function placesInQueue(ctx: Context): Promise<ReadonlyMap<string, P
 }
 
 /** Null unless the run waits for a runner. */
-export async function placeInQueue(ctx: Context, runId: string): Promise<Place | null> {
+export async function placeInQueue(ctx: Context, runId: string): Promise<QueuePlace | null> {
   if ((await ctx.db.$count(runs, and(eq(runs.id, runId), isNotNull(runs.dueAt)))) === 0) return null;
   return (await placesInQueue(ctx)).get(runId) ?? null;
 }

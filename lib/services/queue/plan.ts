@@ -1,6 +1,6 @@
 import { chooseGpus, type Gpu, type GpuNeed } from "@/lib/contracts/gpus";
 import { canServe, whyUnserved, type Abilities, type Needs } from "./needs";
-import { Turns, type Orderable, type Turn } from "./order";
+import { LabTurns, type Orderable, type LabTurn } from "./order";
 
 /** An online runner, with what its attempts leave free. */
 export interface Host extends Abilities {
@@ -22,10 +22,10 @@ export interface Plannable extends Orderable {
 export interface QueueState<Run> {
   runs: Run[];
   hosts: Host[];
-  turns: [string, Turn][];
+  turns: [string, LabTurn][];
 }
 
-export interface Place {
+export interface QueuePlace {
   /** From 1, among the runs that compete with it for a runner. */
   position: number;
   /** Why no runner can serve it. */
@@ -50,8 +50,8 @@ export function planOffers<Run extends Plannable>(state: QueueState<Run>) {
       (a, b) => Number(Boolean(a.scheduler)) - Number(Boolean(b.scheduler)) || a.gpus.length - b.gpus.length,
     );
   const able = ableHosts(state.runs, hosts);
-  const turns = new Turns(state.turns);
-  const offers: { run: Run; runnerId: string; gpus: string[]; turn: Turn | null }[] = [];
+  const turns = new LabTurns(state.turns);
+  const offers: { run: Run; runnerId: string; gpus: string[]; turn: LabTurn | null }[] = [];
   const servable = state.runs.filter(({ needs }) => able.get(needs)!.length > 0);
 
   for (const run of turns.walk(servable.filter(({ due }) => due))) {
@@ -88,7 +88,11 @@ function nearest({ freeGpus }: Host, need: GpuNeed): Gpu[] {
 }
 
 /** Every waiting run's place, in order. Those that no runner can serve come last, in lines by their reason. */
-export function planPlaces<Run extends Plannable>({ runs, hosts, turns }: QueueState<Run>): Map<Run, Place> {
+export function planPlaces<Run extends Plannable>({
+  runs,
+  hosts,
+  turns,
+}: QueueState<Run>): Map<Run, QueuePlace> {
   const able = ableHosts(runs, hosts);
   const taking = hosts.filter(({ takesWork }) => takesWork);
   const draining = hosts.filter(({ takesWork }) => !takesWork);
@@ -96,7 +100,7 @@ export function planPlaces<Run extends Plannable>({ runs, hosts, turns }: QueueS
     [...able].map(([needs, { length }]) => [needs, length > 0 ? null : whyUnserved(needs, taking, draining)]),
   );
 
-  const places = new Map<Run, Place>();
+  const places = new Map<Run, QueuePlace>();
   for (const waiting of new Set([null, ...reasons.values()])) {
     const kinds = [...able.keys()].filter((needs) => reasons.get(needs) === waiting);
     const compete = (a: Needs, b: Needs) =>
@@ -104,7 +108,7 @@ export function planPlaces<Run extends Plannable>({ runs, hosts, turns }: QueueS
     const rivals = new Map(kinds.map((a) => [a, kinds.filter((b) => compete(a, b))]));
     const ahead = new Map(kinds.map((needs) => [needs, 0]));
 
-    const line = new Turns(turns);
+    const line = new LabTurns(turns);
     for (const run of line.walk(runs.filter(({ needs }) => ahead.has(needs)))) {
       line.take(run);
       for (const rival of rivals.get(run.needs)!) ahead.set(rival, ahead.get(rival)! + 1);

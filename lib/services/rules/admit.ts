@@ -20,7 +20,7 @@ interface Arrival {
   newEntries: number;
 }
 
-export function stateOf({ clock }: Context, { opensAt, closesAt }: Admission) {
+export function admissionState({ clock }: Context, { opensAt, closesAt }: Admission) {
   const now = clock.now().getTime();
   if (opensAt && now < Date.parse(opensAt)) return "upcoming";
   return closesAt && now >= Date.parse(closesAt) ? "closed" : "open";
@@ -42,7 +42,7 @@ export async function admit(ctx: Context, arrival: Arrival): Promise<void> {
   if (track && isTransaction(ctx)) await holdTrack(ctx, track);
 
   const rules = await admissionOf(ctx, benchmark);
-  const state = stateOf(ctx, rules);
+  const state = admissionState(ctx, rules);
   if (state === "upcoming")
     throw refusal(`${benchmark.name} takes no results until ${formatZonedTime(rules.opensAt!)}.`);
   if (state === "closed")

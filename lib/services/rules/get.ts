@@ -2,7 +2,7 @@ import type { RulesView, StandingRules } from "@/lib/contracts/api/rules";
 import { labsOf, VISITOR, type Actor } from "../actor";
 import { describeTrack, loadBenchmark } from "../benchmarks/load";
 import type { Context } from "../context";
-import { stateOf } from "./admit";
+import { admissionState } from "./admit";
 import { admissionOf } from "./stored";
 import { entryCount, submissionTimes } from "./use";
 
@@ -23,7 +23,7 @@ export async function getRules(ctx: Context, actor: Actor, slug: string): Promis
   return {
     ...rules,
     benchmark: { slug, name: benchmark.name },
-    state: stateOf(ctx, admission),
+    state: admissionState(ctx, admission),
     tracks: benchmark.tracks.map((track) => ({
       ...describeTrack(track),
       closed: closedTracks.includes(track.slug),

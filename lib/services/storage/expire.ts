@@ -5,11 +5,11 @@ import { among } from "@/lib/db/among";
 import { DAY_SEC, secondsFromNow, transact, type Context } from "../context";
 import { unneeded } from "./needed";
 
-export type Rule = typeof retentionRules.$inferSelect;
+export type RetentionRule = typeof retentionRules.$inferSelect;
 
-export const rulesOf = ({ db }: Context): Promise<Rule[]> => db.select().from(retentionRules);
+export const rulesOf = ({ db }: Context): Promise<RetentionRule[]> => db.select().from(retentionRules);
 
-function dueUnder(ctx: Context, { kind, days }: Rule, which?: SQL) {
+function dueUnder(ctx: Context, { kind, days }: RetentionRule, which?: SQL) {
   const table = kind === "workspace" ? workspaces : artifacts;
   const ofKind = kind === "workspace" ? undefined : eq(artifacts.kind, kind);
   const old = lt(runs.finishedAt, secondsFromNow(ctx, -days * DAY_SEC));
@@ -22,14 +22,18 @@ function dueUnder(ctx: Context, { kind, days }: Rule, which?: SQL) {
   return { table, ofKind, due };
 }
 
-export async function countDue(ctx: Context, rule: Rule): Promise<Amount> {
+export async function countDue(ctx: Context, rule: RetentionRule): Promise<Amount> {
   const due = dueUnder(ctx, rule).due.as("due");
   const bytes = sql`coalesce(sum(${due.bytes}), 0)`.mapWith(Number);
   return only(await ctx.db.select({ files: count(), bytes }).from(due));
 }
 
 /** Takes files from up to `most` runs, and notes on each that they expired. Their blobs are left in doubt. */
-export function expire(ctx: Context, rule: Rule, most: number): Promise<{ blob: string; bytes: number }[]> {
+export function expire(
+  ctx: Context,
+  rule: RetentionRule,
+  most: number,
+): Promise<{ blob: string; bytes: number }[]> {
   const idsOf = (rows: { runId: string }[]) => [...new Set(rows.map(({ runId }) => runId))];
   return transact(ctx, async (ctx) => {
     const { table, ofKind, due } = dueUnder(ctx, rule);

@@ -8,7 +8,7 @@ import { canServe, needsOf, whyUnserved } from "../queue/needs";
 import { onlineRunners } from "../runners/availability";
 import { planSubmission, type Agent } from "./plan";
 import { receiveAgent, type AgentUpload } from "./receive";
-import type { Target } from "./target";
+import type { SubmissionTarget } from "./target";
 
 const FILES_SHOWN = 100;
 
@@ -48,7 +48,7 @@ export async function checkSubmission(
 /** Says so if the runners that are online lack something that these runs need, such as their provider. */
 async function whyItWouldWait(
   ctx: Context,
-  { track }: Target,
+  { track }: SubmissionTarget,
   { manifest }: Agent,
   { tasks, grant, identity }: Awaited<ReturnType<typeof planSubmission>>,
 ): Promise<string[]> {

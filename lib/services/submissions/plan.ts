@@ -16,7 +16,7 @@ import { grantFor } from "../secrets/grant";
 import { checkGpus } from "./check-gpus";
 import { checkSource } from "./source";
 import { planStanding } from "./standing";
-import type { Target } from "./target";
+import type { SubmissionTarget } from "./target";
 
 export interface Agent {
   bundle: FrozenBundle;
@@ -25,7 +25,7 @@ export interface Agent {
 }
 
 /** What submitting would do. The check shows it and the submission follows it, so the two cannot disagree. */
-export async function planSubmission(ctx: Context, target: Target, agent: Agent) {
+export async function planSubmission(ctx: Context, target: SubmissionTarget, agent: Agent) {
   const { bundle, manifest } = agent;
   const { edition } = target.benchmark;
   const runsPerTask = target.smoke ? 1 : target.benchmark.runsPerTask;

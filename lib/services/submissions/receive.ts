@@ -9,8 +9,8 @@ import type { Context } from "../context";
 import { spend } from "../rate-limit";
 import { refuseStoredKeys } from "../secrets/in-upload";
 import type { Agent } from "./plan";
-import { filesOf } from "./reference";
-import { resolveTarget, type Target } from "./target";
+import { filesOfReference } from "./reference";
+import { resolveTarget, type SubmissionTarget } from "./target";
 
 export type AgentUpload =
   | {
@@ -20,7 +20,7 @@ export type AgentUpload =
     }
   | { reference: () => Promise<AgentReference>; options: SubmitOptions };
 
-export async function describeAgent(bundle: FrozenBundle): Promise<Agent> {
+export async function agentOfBundle(bundle: FrozenBundle): Promise<Agent> {
   const { manifest, notices } = await readAgent(bundle);
   const dotEnv = bundle.files.some(({ path }) => /(^|\/)\.env(\.local)?$/.test(path))
     ? [
@@ -35,7 +35,7 @@ export async function receiveAgent<Result>(
   ctx: Context,
   user: UserActor,
   upload: AgentUpload,
-  use: (target: Target, agent: Agent) => Promise<Result>,
+  use: (target: SubmissionTarget, agent: Agent) => Promise<Result>,
 ): Promise<Result> {
   if (!user.maintainer) await spend(ctx, "uploads", user.userId);
   const where = { scratchDir: ctx.blobs.scratchDir, limits: AGENT_LIMITS };
@@ -45,7 +45,7 @@ export async function receiveAgent<Result>(
   if ("reference" in upload) {
     const reference = await upload.reference();
     spends = reference.model !== undefined;
-    bundle = await freezeFiles(await filesOf(ctx, reference), where);
+    bundle = await freezeFiles(await filesOfReference(ctx, reference), where);
   } else {
     if (typeof options !== "function") await resolveTarget(ctx, user, options);
     bundle = await freezeUpload(upload.archive, { ...where, manifest: AGENT_MANIFEST });
@@ -55,7 +55,7 @@ export async function receiveAgent<Result>(
     const { lab } = await resolveTarget(ctx, user, known);
     // Before the manifest is read, as an error in it would quote a key that was pasted there.
     await refuseStoredKeys(ctx, lab.id, bundle);
-    const agent = await describeAgent(bundle);
+    const agent = await agentOfBundle(bundle);
     spends ||= asksForGateway(agent.manifest);
     return await use(await resolveTarget(ctx, user, known, { spends }), agent);
   } finally {

@@ -14,13 +14,13 @@ import { returnEntry } from "../ledger/withdrawals";
 import { spend } from "../rate-limit";
 import { ENTRY_IDENTITY } from "./identity";
 import { planSubmission, type Agent } from "./plan";
-import type { Target } from "./target";
+import type { SubmissionTarget } from "./target";
 
 /** Stores the agent, its entry and its queued runs. `by` is null for the portal's own submissions. */
 export async function recordSubmission(
   ctx: Transaction,
   by: UserActor | null,
-  asked: Target,
+  asked: SubmissionTarget,
   agent: Agent,
   idempotencyKey: string | null,
 ): Promise<{ id: string; notices: string[] }> {

@@ -8,7 +8,10 @@ import { readyAgentFiles } from "../agents/ready";
 import type { Context } from "../context";
 
 /** The files that stand for an agent which was named and not uploaded. The same request gives the same bytes. */
-export async function filesOf(ctx: Context, reference: AgentReference): Promise<Map<string, Uint8Array>> {
+export async function filesOfReference(
+  ctx: Context,
+  reference: AgentReference,
+): Promise<Map<string, Uint8Array>> {
   const key = keyOf(reference);
   if ("ready" in reference) return readyAgentFiles(ctx, reference.ready, { model: reference.model, key });
 

@@ -4,12 +4,16 @@ import { isPrivateGitAddress, isPrivateImage, PUBLIC_REGISTRIES, registryOf } fr
 import { quoteAll } from "@/lib/formats/wording";
 import type { PinnedTask } from "../benchmarks/load";
 import type { Agent } from "./plan";
-import type { Target } from "./target";
+import type { SubmissionTarget } from "./target";
 
 const HOW = "by submitting it with privateSource (--private-source)";
 
 /** Checks what a runner will have to fetch for the agent, and gives the notices about it. */
-export function checkSource(target: Target, { manifest, bundle }: Agent, tasks: PinnedTask[]): string[] {
+export function checkSource(
+  target: SubmissionTarget,
+  { manifest, bundle }: Agent,
+  tasks: PinnedTask[],
+): string[] {
   const { source, image } = manifest;
   if (source && isPrivateGitAddress(source.git) && !target.privateSource) {
     throw new Refusal(

@@ -9,12 +9,12 @@ import { checkEmbargo } from "../ledger/embargo";
 import type { Entry } from "../ledger/tally";
 import { wouldReturn } from "../ledger/withdrawals";
 import type { Agent } from "./plan";
-import type { Target } from "./target";
+import type { SubmissionTarget } from "./target";
 
 /** Who will see the entry, and what its ledger will say. `pooled` is the entry that these runs join, if any. */
 export async function planStanding(
   ctx: Context,
-  target: Target,
+  target: SubmissionTarget,
   { manifest }: Agent,
   pooled: Entry | undefined,
 ) {

@@ -4,7 +4,7 @@ import { dispatch } from "../attempts/dispatch";
 import { chooseTrack, loadBenchmark } from "../benchmarks/load";
 import { transact, type Context } from "../context";
 import { portalLab } from "../labs/portal-labs";
-import { describeAgent } from "./receive";
+import { agentOfBundle } from "./receive";
 import { recordSubmission } from "./record";
 
 /**
@@ -16,7 +16,7 @@ export async function submitExamples(
   benchmarkSlugs: string[],
   bundles: FrozenBundle[],
 ): Promise<number> {
-  const agents = await Promise.all(bundles.map(describeAgent));
+  const agents = await Promise.all(bundles.map(agentOfBundle));
   const count = await transact(ctx, async (ctx) => {
     const reached = await ctx.db
       .insert(milestones)

@@ -7,7 +7,7 @@ import { chooseLab, type ChosenLab } from "../labs/choose";
 import { openTracks } from "../rules/admit";
 
 /** Where a submission goes: all that can be checked before its agent is read. */
-export interface Target {
+export interface SubmissionTarget {
   lab: ChosenLab;
   benchmark: Benchmark;
   track: Track;
@@ -25,7 +25,7 @@ export async function resolveTarget(
   user: UserActor,
   options: SubmitOptions,
   { spends = false } = {},
-): Promise<Target> {
+): Promise<SubmissionTarget> {
   const benchmark = await loadBenchmark(ctx, options.benchmark);
   const lab = await chooseLab(ctx, user, options.lab);
   if (!isRunnable(benchmark)) {

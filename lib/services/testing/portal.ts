@@ -13,7 +13,7 @@ import { createUser } from "../accounts/users";
 import { createCaches } from "../cache/caches";
 import { newToken } from "../crypto";
 import { Calculator } from "../jobs/calculator";
-import { runJob } from "../jobs/jobs";
+import { runWorkerJob } from "../jobs/jobs";
 import { deliverMessage } from "../messages/deliver";
 import { setPortal } from "../portal";
 import { setAdminToken } from "../tokens/set-admin-token";
@@ -109,7 +109,7 @@ export function usePortal(serve = serveRoutes) {
     await emptyTables(portal.ctx.db);
     portal.logged.length = portal.mails.length = 0;
     portal.ctx.caches = createCaches(portal.ctx.db);
-    portal.ctx.calculator = new Calculator(runJob);
+    portal.ctx.calculator = new Calculator(runWorkerJob);
     portal.ctx.policy = {
       publicUrl: portal.url,
       allowHttp: false,

@@ -13,7 +13,7 @@ import { attemptEnded, holdLease, ownAttempt } from "../attempts/hold-lease";
 import type { Attempt } from "../attempts/lifecycle";
 import { type Context, transact, type Transaction } from "../context";
 import { parseSignedBody, type SignedRequest } from "../runners/authenticate";
-import { emptySummary, rowsOf } from "./rows";
+import { emptySummary, stepRows } from "./rows";
 
 /** A runner finishes the text that takes it past the limit, and JSON may spell a character in six bytes. */
 const MAX_JOURNAL_BYTES = TRAJECTORY_LIMITS.bytes + 8 * TRAJECTORY_LIMITS.stepChars;
@@ -54,7 +54,7 @@ async function store(ctx: Transaction, attempt: Attempt, batch: TrajectoryBatch)
   if (batch.start !== expected) return expected;
 
   const known = await stepsNamedBy(ctx, batch, id, attempt.number);
-  const rows = rowsOf(batch.records, { trajectoryId: id, attempt: attempt.number, summary, known });
+  const rows = stepRows(batch.records, { trajectoryId: id, attempt: attempt.number, summary, known });
   await insertMany(ctx.db, trajectorySteps, rows.steps);
   await insertMany(ctx.db, trajectoryTexts, rows.texts);
   await ctx.db

@@ -29,7 +29,7 @@ interface Place {
 }
 
 /** Gives the runner's steps and conversations their numbers in the run, and adds them to its totals. */
-export function rowsOf(records: TrajectoryRecord[], { trajectoryId, attempt, known, ...place }: Place) {
+export function stepRows(records: TrajectoryRecord[], { trajectoryId, attempt, known, ...place }: Place) {
   const summary = { ...place.summary };
   const tools = new Map(summary.tools.map(({ name, steps }) => [name, steps]));
   const bySequence = new Map(known.map((step) => [step.sequence, step]));

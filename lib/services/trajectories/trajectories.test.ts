@@ -7,7 +7,7 @@ import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { PortalClient } from "@/runner/portal/client";
 import { Scrubber } from "@/runner/scrub";
 import { HurriedClock } from "@/runner/testing/clock";
-import { openTrajectory } from "@/runner/trajectory";
+import { openRecorder } from "@/runner/trajectory";
 import { call, exchange, result, says, shellTurns, user } from "@/runner/trajectory/testing/exchanges";
 import { expireLeases } from "../attempts/leases";
 import { dispatch } from "../attempts/dispatch";
@@ -34,7 +34,7 @@ async function scene() {
   const client = new PortalClient({ portalUrl: portal.url, id: runner.id, secrets: runner.secrets }, clock);
   const notes = [];
   async function open({ through = (send) => send(), ...change } = {}) {
-    const trajectory = await openTrajectory({
+    const trajectory = await openRecorder({
       dir: path.join(tempDir(), "trajectory"),
       attempt: request.attempt,
       resumed: false,

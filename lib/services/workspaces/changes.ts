@@ -5,9 +5,9 @@ import type { Actor } from "../actor";
 import type { Context } from "../context";
 import { openOwnRun } from "../runs/access";
 import { kindOf, sameContent, type Change } from "./compare";
-import { DIFF_LANE, openComparison, type Comparison } from "./comparison";
+import { DIFF_LANE, openComparison, type WorkspaceComparison } from "./comparison";
 import { DIFF_BYTES } from "./line-diff";
-import { describeStored, folderAt, leafAt, namesOf, noSuch, pageOfFolder } from "./tree";
+import { describeStored, folderAt, leafAt, pathNames, noSuch, pageOfFolder } from "./tree";
 
 export async function listChanges(
   ctx: Context,
@@ -17,7 +17,7 @@ export async function listChanges(
 ): Promise<ChangesView> {
   const { changes, notice, close } = await openComparison(ctx, await openOwnRun(ctx, actor, id));
   close();
-  const folder = folderAt(changes, namesOf(query.path));
+  const folder = folderAt(changes, pathNames(query.path));
   if (!folder) throw noSuch("changed folder", query.path);
   const page = pageOfFolder(folder, query, (change) => ({ kind: "file" as const, change: kindOf(change) }));
   return { ...folder.totals, ...page, notice };
@@ -40,7 +40,7 @@ export async function readDiff(ctx: Context, actor: Actor, id: string, path: str
   }
 }
 
-async function compareLines(ctx: Context, { read }: Comparison, change: Change) {
+async function compareLines(ctx: Context, { read }: WorkspaceComparison, change: Change) {
   if (sameContent(change)) return { hunks: [], notices: ["Only whether it is executable changed."] };
   if ([change.before, change.after].some((side) => side?.kind === "file" && side.bytes > DIFF_BYTES))
     return { hunks: [], notices: [`Files over ${formatBytes(DIFF_BYTES)} are not compared line by line.`] };

@@ -1,18 +1,18 @@
-import type { ChangeKind } from "@/lib/contracts/api/run-files";
+import type { FileChangeKind } from "@/lib/contracts/api/run-files";
 import { pacer, type Pause } from "../jobs/pace";
-import { newFolder, type Folder, type Stored, type Tree } from "./tree";
+import { newFolder, type StoredFolder, type StoredLeaf, type Tree } from "./tree";
 
 export interface Change {
-  before: Stored | undefined;
-  after: Stored | undefined;
+  before: StoredLeaf | undefined;
+  after: StoredLeaf | undefined;
 }
 
 /** Only the folders that hold a change. */
-export type Changes = Tree<Change, Record<ChangeKind, number>>;
+export type Changes = Tree<Change, Record<FileChangeKind, number>>;
 
 export const NOTHING = newFolder();
 
-export const kindOf = ({ before, after }: Change): ChangeKind =>
+export const kindOf = ({ before, after }: Change): FileChangeKind =>
   before ? (after ? "modified" : "removed") : "added";
 
 export function sameContent({ before, after }: Change): boolean {
@@ -20,13 +20,13 @@ export function sameContent({ before, after }: Change): boolean {
   return after?.kind === "file" && before?.digest === after.digest;
 }
 
-const isExecutable = (stored: Stored | undefined) => stored?.kind === "file" && stored.executable;
+const isExecutable = (stored: StoredLeaf | undefined) => stored?.kind === "file" && stored.executable;
 
-const made = new WeakMap<Folder, WeakMap<Folder, Promise<Changes>>>();
+const made = new WeakMap<StoredFolder, WeakMap<StoredFolder, Promise<Changes>>>();
 
 /** Made once for as long as both archives stay open. */
-export function changesBetween(before: Folder, after: Folder): Promise<Changes> {
-  const byStart = made.get(after) ?? new WeakMap<Folder, Promise<Changes>>();
+export function changesBetween(before: StoredFolder, after: StoredFolder): Promise<Changes> {
+  const byStart = made.get(after) ?? new WeakMap<StoredFolder, Promise<Changes>>();
   const changes = byStart.get(before) ?? compare(before, after, pacer());
   made.set(after, byStart.set(before, changes));
   return changes;
@@ -38,7 +38,7 @@ function namesIn(before: Map<string, unknown>, after: Map<string, unknown>): str
   return names.sort();
 }
 
-async function compare(before: Folder, after: Folder, pause: Pause): Promise<Changes> {
+async function compare(before: StoredFolder, after: StoredFolder, pause: Pause): Promise<Changes> {
   const totals = { added: 0, removed: 0, modified: 0 };
   const changes: Changes = { folders: new Map(), leaves: new Map(), totals };
   for (const name of namesIn(before.folders, after.folders)) {

@@ -8,12 +8,12 @@ import type { PinnedTask } from "../benchmarks/load";
 import type { Context } from "../context";
 import { changesBetween, NOTHING, type Change, type Changes } from "./compare";
 import { borrow, locate, type SavedRun } from "./locate";
-import type { Stored } from "./tree";
+import type { StoredLeaf } from "./tree";
 
 /** All comparisons take turns on one worker thread. */
 export const DIFF_LANE = "workspace diffs";
 
-export interface Comparison {
+export interface WorkspaceComparison {
   changes: Changes;
   notice: string | null;
   /** In Latin-1. A link's content is its target, and a missing side is empty. */
@@ -44,7 +44,7 @@ export async function openStart(ctx: Context, { run, task }: RunOnTask) {
   return { ...whole, root, notice: setup || dockerfile || asRoot ? SET_UP_NOTICE : null };
 }
 
-async function contentOf(contents: FileHandle, stored: Stored | undefined): Promise<string> {
+async function contentOf(contents: FileHandle, stored: StoredLeaf | undefined): Promise<string> {
   if (!stored) return "";
   const bytes =
     stored.kind === "link"
@@ -54,7 +54,7 @@ async function contentOf(contents: FileHandle, stored: Stored | undefined): Prom
 }
 
 /** A run's workspace beside its start. The caller closes it. */
-export async function openComparison(ctx: Context, opened: RunOnTask): Promise<Comparison> {
+export async function openComparison(ctx: Context, opened: RunOnTask): Promise<WorkspaceComparison> {
   const end = await borrow(ctx, await locate(ctx, opened, "workspace"));
   const start = await openStart(ctx, opened).catch((error: unknown) => {
     end.giveBack();

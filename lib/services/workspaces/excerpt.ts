@@ -9,7 +9,7 @@ export const VIEW_LINES = 5000;
 /** The longest character, so that a cut can be moved to where one begins. */
 const MARGIN = 4;
 
-export type Part = "beginning" | "end";
+export type FileEnd = "beginning" | "end";
 type Excerpt = Pick<FileView, "text" | "partial" | "guessedEncoding">;
 
 export const NO_TEXT: Excerpt = { text: null, partial: false, guessedEncoding: false };
@@ -17,7 +17,7 @@ export const NO_TEXT: Excerpt = { text: null, partial: false, guessedEncoding: f
 export async function readExcerpt(
   contents: FileHandle,
   file: StoredFile,
-  part: Part,
+  part: FileEnd,
   maxLines = VIEW_LINES,
 ): Promise<Excerpt> {
   const read = (from: number, bytes: number) =>

@@ -7,9 +7,9 @@ import { quote } from "@/lib/formats/wording";
 import type { Actor } from "../actor";
 import type { Context } from "../context";
 import { downloadName, openOwnRun } from "../runs/access";
-import { NO_TEXT, readExcerpt, type Part } from "./excerpt";
+import { NO_TEXT, readExcerpt, type FileEnd } from "./excerpt";
 import { borrow, explainLoss, locate } from "./locate";
-import { describeStored, folderAt, leafAt, namesOf, noSuch, pageOfFolder } from "./tree";
+import { describeStored, folderAt, leafAt, pathNames, noSuch, pageOfFolder } from "./tree";
 
 interface Place {
   of: FileSet;
@@ -28,7 +28,7 @@ export async function listFiles(
 ): Promise<FolderView> {
   const { root, giveBack } = await openFiles(ctx, actor, id, query.of);
   giveBack();
-  const folder = folderAt(root, namesOf(query.path));
+  const folder = folderAt(root, pathNames(query.path));
   if (!folder) throw noSuch("folder", query.path);
   return { ...folder.totals, ...pageOfFolder(folder, query, describeStored) };
 }
@@ -37,7 +37,7 @@ export async function readFile(
   ctx: Context,
   actor: Actor,
   id: string,
-  { of, path, part }: Place & { part: Part },
+  { of, path, part }: Place & { part: FileEnd },
 ): Promise<FileView> {
   const { root, contents, giveBack } = await openFiles(ctx, actor, id, of);
   try {
@@ -63,7 +63,7 @@ export async function downloadFile(ctx: Context, actor: Actor, id: string, { of,
   }
   const { offset, bytes } = stored;
   const stream = Readable.from(readRange(contents, offset, bytes), { objectMode: false });
-  return { name: namesOf(path).at(-1)!, bytes, stream: stream.once("close", giveBack) };
+  return { name: pathNames(path).at(-1)!, bytes, stream: stream.once("close", giveBack) };
 }
 
 export async function downloadArchive(ctx: Context, actor: Actor, id: string, set: FileSet) {

@@ -5,9 +5,9 @@ import type { Context } from "../context";
 import { pacer } from "../jobs/pace";
 import { downloadName, openOwnRun } from "../runs/access";
 import { eachChange, kindOf, type Change } from "./compare";
-import { DIFF_LANE, openComparison, type Comparison } from "./comparison";
+import { DIFF_LANE, openComparison, type WorkspaceComparison } from "./comparison";
 import { DIFF_BYTES, type PatchSide } from "./line-diff";
-import type { Stored } from "./tree";
+import type { StoredLeaf } from "./tree";
 
 const BATCH_FILES = 500;
 
@@ -19,13 +19,16 @@ function whyLeftOut(path: string, change: Change): string | null {
   return filesOf(change).some(({ bytes }) => bytes > DIFF_BYTES) ? `over ${formatBytes(DIFF_BYTES)}` : null;
 }
 
-function sideOf(stored: Stored | undefined, content: string): PatchSide | undefined {
+function sideOf(stored: StoredLeaf | undefined, content: string): PatchSide | undefined {
   if (!stored) return undefined;
   return { mode: stored.kind === "link" ? "120000" : stored.executable ? "100755" : "100644", content };
 }
 
 /** Git refuses a whole patch for one file that it cannot apply, so those are only named, in lines that it skips. */
-async function* writePatch(ctx: Context, { changes, notice, read }: Comparison): AsyncGenerator<Buffer> {
+async function* writePatch(
+  ctx: Context,
+  { changes, notice, read }: WorkspaceComparison,
+): AsyncGenerator<Buffer> {
   const pause = pacer();
   const comments = notice ? [`# ${notice}\n`] : [];
   for (const [path, change] of eachChange(changes)) {

@@ -1,4 +1,4 @@
-import type { LeafView } from "@/lib/contracts/api/run-files";
+import type { ListedFile } from "@/lib/contracts/api/run-files";
 import type { Page, Paging } from "@/lib/contracts/api/shared";
 import { Refusal } from "@/lib/contracts/errors";
 import { quote } from "@/lib/formats/wording";
@@ -20,23 +20,23 @@ export interface StoredFile {
   hasNul: boolean;
 }
 
-export type Stored = StoredFile | { kind: "link"; target: string };
-export type Folder = Tree<Stored, { files: number; bytes: number }>;
+export type StoredLeaf = StoredFile | { kind: "link"; target: string };
+export type StoredFolder = Tree<StoredLeaf, { files: number; bytes: number }>;
 
-export const newFolder = (): Folder => ({
+export const newFolder = (): StoredFolder => ({
   folders: new Map(),
   leaves: new Map(),
   totals: { files: 0, bytes: 0 },
 });
 
-export const namesOf = (path: string) => path.split("/").filter((name) => name !== "");
+export const pathNames = (path: string) => path.split("/").filter((name) => name !== "");
 
 export function folderAt<Leaf, Totals>(root: Tree<Leaf, Totals>, names: string[]) {
   return names.reduce<Tree<Leaf, Totals> | undefined>((folder, name) => folder?.folders.get(name), root);
 }
 
 export function leafAt<Leaf>(root: Tree<Leaf, unknown>, path: string): Leaf | undefined {
-  const names = namesOf(path);
+  const names = pathNames(path);
   return folderAt(root, names.slice(0, -1))?.leaves.get(names.at(-1) ?? "");
 }
 
@@ -76,7 +76,7 @@ function slice<Item>(items: Iterable<Item>, start: number, end: number): Item[] 
   return taken;
 }
 
-export const describeStored = (stored: Stored): LeafView =>
+export const describeStored = (stored: StoredLeaf): ListedFile =>
   stored.kind === "link"
     ? { kind: "link", bytes: 0, executable: false, target: stored.target }
     : { kind: "file", bytes: stored.bytes, executable: stored.executable, target: null };

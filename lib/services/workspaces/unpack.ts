@@ -3,14 +3,14 @@ import { open, rm, statfs, type FileHandle } from "node:fs/promises";
 import path from "node:path";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
-import { Budget } from "@/lib/formats/bundle/budget";
+import { BundleQuota } from "@/lib/formats/bundle/budget";
 import { fileMode, HEAD_BYTES } from "@/lib/formats/bundle/file-mode";
 import { gunzip } from "@/lib/formats/bundle/gunzip";
 import { checkPath, linkTarget, relativePath, specialFile } from "@/lib/formats/bundle/paths";
 import { readTar } from "@/lib/formats/bundle/read-tar";
 import type { Chunks } from "@/lib/formats/bundle/types";
 import { pacer } from "../jobs/pace";
-import { namesOf, newFolder, type Folder, type Stored, type StoredFile } from "./tree";
+import { pathNames, newFolder, type StoredFolder, type StoredLeaf, type StoredFile } from "./tree";
 
 const BLOCK_BYTES = 1024 * 1024;
 /** The database shares the disk, and a reader must not take the last of it. */
@@ -23,7 +23,7 @@ const ENTRY_BYTES = 400;
 export type ArchiveKind = "workspace" | "task";
 
 export interface Unpacked {
-  root: Folder;
+  root: StoredFolder;
   /** Every file's content, end to end. It has no name, so closing it frees the disk. */
   contents: FileHandle;
   memoryBytes: number;
@@ -47,7 +47,7 @@ export async function unpack(archive: Chunks, kind: ArchiveKind, scratchDir: str
 }
 
 async function readEntries(archive: Chunks, kind: ArchiveKind, writer: Writer) {
-  const budget = new Budget(WORKSPACE_LIMITS, "Download the archive instead.");
+  const budget = new BundleQuota(WORKSPACE_LIMITS, "Download the archive instead.");
   const root = newFolder();
   const pause = pacer();
   let memoryBytes = 0;
@@ -59,7 +59,7 @@ async function readEntries(archive: Chunks, kind: ArchiveKind, writer: Writer) {
     budget.addEntry(path);
     if (path === "") continue;
     checkPath(path, WORKSPACE_LIMITS, "exact");
-    let leaf: Stored | undefined;
+    let leaf: StoredLeaf | undefined;
     if (entry.kind === "file") {
       budget.addFile(path, entry.bytes);
       const { head, ...written } = await writer.append(entry.content);
@@ -72,7 +72,7 @@ async function readEntries(archive: Chunks, kind: ArchiveKind, writer: Writer) {
       throw specialFile(path, entry.kind === "special" ? entry.what : "a hard link");
     }
 
-    const names = namesOf(path);
+    const names = pathNames(path);
     const line = [root];
     for (const name of leaf ? names.slice(0, -1) : names) {
       const { folders } = line.at(-1)!;

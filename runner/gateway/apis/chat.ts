@@ -1,8 +1,8 @@
 import { modelNameOf, providerOf, type Tokens } from "@/lib/contracts/models";
 import { invalid, unmetered } from "../denial";
-import type { AssistantMessage, Message, ToolCall } from "../exchange";
+import type { AssistantMessage, ModelMessage, ToolCall } from "../exchange";
 import { type Json, objectOf, objectsOf, stringOf } from "../json";
-import { plainRole, textOf } from "./content";
+import { plainRole, contentText } from "./content";
 import { type Dialect, emptyReply, type Reader } from "./dialect";
 import { removeFields, removeHostedTools, ROUTING, standardTier, wholeField } from "./fields";
 import { openaiTokens } from "./openai-usage";
@@ -28,14 +28,14 @@ const callsOf = (message: Json) =>
 
 const assistant = (message: Json): AssistantMessage => ({
   role: "assistant",
-  text: textOf(message.content) || stringOf(message.refusal),
+  text: contentText(message.content) || stringOf(message.refusal),
   reasoning: stringOf(message.reasoning_content ?? message.reasoning),
   toolCalls: callsOf(message).map(toolCall),
 });
 
-function toMessage(message: Json): Message {
+function toMessage(message: Json): ModelMessage {
   if (message.role === "assistant") return assistant(message);
-  const text = textOf(message.content);
+  const text = contentText(message.content);
   return message.role === "tool" || message.role === "function"
     ? { role: "tool", callId: stringOf(message.tool_call_id), text }
     : { role: plainRole(message.role), text };
@@ -75,7 +75,7 @@ function reader(): Reader {
   };
 }
 
-export const chat: Dialect = {
+export const chatDialect: Dialect = {
   api: "chat",
   path: "/chat/completions",
   conversation: "messages",

@@ -9,7 +9,7 @@ export function mediumOf(part: Json): "image" | "audio" | "video" | "file" | nul
 }
 
 /** A message's content in any of the APIs: text, or a list of parts. */
-export function textOf(content: unknown): string {
+export function contentText(content: unknown): string {
   if (typeof content === "string") return content;
   return objectsOf([content].flat())
     .map((part) => {

@@ -1,8 +1,8 @@
 import type { Tokens } from "@/lib/contracts/models";
-import type { Api, AssistantMessage, Exchange } from "../exchange";
+import type { ModelApi, AssistantMessage, Exchange } from "../exchange";
 import type { Json } from "../json";
 
-export interface Output {
+export interface OutputLimit {
   /** The request's own limit on each reply. */
   asked: number | null;
   replies: number;
@@ -25,7 +25,7 @@ export interface Reader {
 
 /** What differs between the APIs. */
 export interface Dialect {
-  api: Api;
+  api: ModelApi;
   /** Under the provider's base address. */
   path: string;
   /** The field that holds the messages. */
@@ -34,7 +34,7 @@ export interface Dialect {
   counter: { path: string; fields: string[] } | null;
   /** Takes out of the request what would be billed at other than the listed prices, and tells `removed`. */
   restrict(body: Json, modelId: string, removed: (what: string) => void): void;
-  output(body: Json, modelId: string): Output;
+  output(body: Json, modelId: string): OutputLimit;
   reader(): Reader;
   transcript(body: Json): Pick<Exchange, "messages" | "continues" | "tools">;
 }

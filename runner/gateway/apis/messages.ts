@@ -1,8 +1,8 @@
 import type { Tokens } from "@/lib/contracts/models";
 import { unmetered } from "../denial";
-import type { AssistantMessage, Message } from "../exchange";
+import type { AssistantMessage, ModelMessage } from "../exchange";
 import { countOf, type Json, objectOf, objectsOf, stringOf } from "../json";
-import { plainRole, textOf } from "./content";
+import { plainRole, contentText } from "./content";
 import type { Dialect, Reader } from "./dialect";
 import { agentRuns, removeFields, removeHostedTools, ROUTING, wholeField } from "./fields";
 
@@ -12,8 +12,8 @@ function assistant(content: unknown): AssistantMessage {
   const blocks = objectsOf(content);
   return {
     role: "assistant",
-    text: textOf(content),
-    reasoning: textOf(blocks.map(({ thinking }) => ({ text: thinking }))),
+    text: contentText(content),
+    reasoning: contentText(blocks.map(({ thinking }) => ({ text: thinking }))),
     toolCalls: blocks
       .filter(({ type }) => type === "tool_use")
       .map(({ id, name, input, partial_json: streamed }) => ({
@@ -24,16 +24,16 @@ function assistant(content: unknown): AssistantMessage {
   };
 }
 
-function toMessages({ role, content }: Json): Message[] {
+function toMessages({ role, content }: Json): ModelMessage[] {
   if (role === "assistant") return [assistant(content)];
   const results = objectsOf(content)
     .filter(({ type }) => type === "tool_result")
-    .map((block): Message => ({
+    .map((block): ModelMessage => ({
       role: "tool",
       callId: stringOf(block.tool_use_id),
-      text: textOf(block.content),
+      text: contentText(block.content),
     }));
-  const text = textOf(content);
+  const text = contentText(content);
   return text ? [...results, { role: plainRole(role), text }] : results;
 }
 
@@ -86,7 +86,7 @@ function reader(): Reader {
   };
 }
 
-export const messages: Dialect = {
+export const messagesDialect: Dialect = {
   api: "messages",
   path: "/messages",
   conversation: "messages",

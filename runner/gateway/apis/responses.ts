@@ -1,7 +1,7 @@
 import { unmetered } from "../denial";
-import type { AssistantMessage, Message } from "../exchange";
+import type { AssistantMessage, ModelMessage } from "../exchange";
 import { type Json, objectOf, objectsOf, stringOf } from "../json";
-import { joinTexts, plainRole, textOf } from "./content";
+import { joinTexts, plainRole, contentText } from "./content";
 import { type Dialect, emptyReply, type Reader } from "./dialect";
 import { removeFields, removeHostedTools, ROUTING, standardTier, wholeField } from "./fields";
 import { openaiTokens } from "./openai-usage";
@@ -14,9 +14,9 @@ const asText = (value: unknown) => (typeof value === "string" ? value : JSON.str
 /** One turn of the model is several items. Tells whether this is such an item. */
 function addToReply(reply: AssistantMessage, item: Json): boolean {
   const type = stringOf(item.type);
-  if (item.role === "assistant") reply.text = joinTexts(reply.text, textOf(item.content));
+  if (item.role === "assistant") reply.text = joinTexts(reply.text, contentText(item.content));
   else if (type === "reasoning") {
-    reply.reasoning = joinTexts(reply.reasoning, textOf(item.content) || textOf(item.summary));
+    reply.reasoning = joinTexts(reply.reasoning, contentText(item.content) || contentText(item.summary));
   } else if (type.endsWith("_call")) {
     reply.toolCalls.push({
       id: stringOf(item.call_id ?? item.id),
@@ -27,8 +27,8 @@ function addToReply(reply: AssistantMessage, item: Json): boolean {
   return true;
 }
 
-function toMessages(items: Json[]): Message[] {
-  const messages: Message[] = [];
+function toMessages(items: Json[]): ModelMessage[] {
+  const messages: ModelMessage[] = [];
   for (const item of items) {
     const last = messages.at(-1);
     const reply = last?.role === "assistant" ? last : emptyReply();
@@ -39,10 +39,10 @@ function toMessages(items: Json[]): Message[] {
       messages.push({
         role: "tool",
         callId: stringOf(item.call_id ?? item.id),
-        text: textOf(result) || asText(result),
+        text: contentText(result) || asText(result),
       });
     } else if (item.content !== undefined) {
-      messages.push({ role: plainRole(item.role), text: textOf(item.content) });
+      messages.push({ role: plainRole(item.role), text: contentText(item.content) });
     }
   }
   return messages;
@@ -77,7 +77,7 @@ function reader(): Reader {
   };
 }
 
-export const responses: Dialect = {
+export const responsesDialect: Dialect = {
   api: "responses",
   path: "/responses",
   conversation: "input",

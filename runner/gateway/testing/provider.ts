@@ -2,13 +2,13 @@ import { once } from "node:events";
 import http from "node:http";
 import { text as readText } from "node:stream/consumers";
 import type { Tokens } from "@/lib/contracts/models";
-import type { Api } from "../exchange";
+import type { ModelApi } from "../exchange";
 import { REPLIES } from "./replies";
 
 export interface Seen {
   /** Counts the model calls that had the right key, from 0. */
   index: number;
-  api: Api;
+  api: ModelApi;
   url: string;
   headers: http.IncomingHttpHeaders;
   text: string;

@@ -1,12 +1,12 @@
 import { messageOf } from "@/lib/contracts/errors";
 import type { Price } from "@/lib/contracts/models";
-import type { Line } from "./line";
+import type { ModelLine } from "./line";
 import { correction } from "./text";
 import { countTokens, fitTokens } from "./tokens";
-import type { Answer, Failure, Question, Turn } from "./types";
+import type { Answer, Unanswered, Question, Turn } from "./types";
 
 /** docs/judges.md states each of these. */
-export const MAX_REPLIES = 3;
+export const MAX_MODEL_REPLIES = 3;
 const MAX_REFUSALS = 2;
 const THINKING_TOKENS = 25_000;
 /** Of a reply that could not be read, and of the reason, when both are shown to the model again. */
@@ -19,7 +19,7 @@ export const roomForQuestion = ({ maxInputTokens, maxOutputTokens }: Price) =>
   Math.floor(Math.min(maxOutputTokens + ECHO_TOKENS + WHY_TOKENS, THINKING_TOKENS, maxInputTokens / 4));
 
 function limitFor(
-  { model: { price }, reasons }: Line,
+  { model: { price }, reasons }: ModelLine,
   wanted: number,
   system: string,
   turns: Turn[],
@@ -33,11 +33,11 @@ function limitFor(
 }
 
 /** Asks until a whole reply can be read, or the tries are used up. Nothing else ever becomes a value. */
-export async function askOn<Value>(line: Line, question: Question<Value>): Promise<Answer<Value>> {
+export async function askOn<Value>(line: ModelLine, question: Question<Value>): Promise<Answer<Value>> {
   const { model, system, schema } = question;
   let { turns, maxOutputTokens: wanted } = question;
-  let failure: Failure | undefined;
-  for (let replies = 0, refusals = 0; replies < MAX_REPLIES && refusals < MAX_REFUSALS; replies++) {
+  let failure: Unanswered | undefined;
+  for (let replies = 0, refusals = 0; replies < MAX_MODEL_REPLIES && refusals < MAX_REFUSALS; replies++) {
     const reply = await line.put({
       model,
       system,

@@ -7,7 +7,7 @@ import { SHIPPED_PRICES } from "@/lib/formats/prices";
 import { SteppedClock } from "../../gateway/testing/clock";
 import { FAULTS, startProvider } from "../../gateway/testing/provider";
 import { KEY, PRICE } from "../../gateway/testing/rig";
-import { readJson } from "./json";
+import { readLastObject } from "./json";
 import { PATIENCE } from "./line";
 import { useDesk } from "./open";
 import { ownAllowance, ownJudges, withOwnDesk } from "./own";
@@ -17,7 +17,7 @@ const schema = z.object({ grade: z.literal([0, 1]) });
 const PASS = { text: '{"grade": 1}' };
 const question = (model = GPT, more = {}) => ({
   ...{ model, system: "Judge.", turns: [{ role: "user", text: "Is it done?" }], maxOutputTokens: 300 },
-  read: (text) => readJson(text, schema),
+  read: (text) => readLastObject(text, schema),
   ...more,
 });
 

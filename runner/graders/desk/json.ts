@@ -45,7 +45,7 @@ const squeezed = (text: string) => text.replace(/[\s\\]+/g, "");
  * The one object that ends a reply. One that also stands in `untrusted` is a quotation, and not the model's own word.
  * What it throws is worded for the model.
  */
-export function readJson<Value>(
+export function readLastObject<Value>(
   reply: string,
   schema: z.ZodType<Value>,
   { untrusted = [] }: { untrusted?: readonly string[] } = {},

@@ -1,12 +1,12 @@
 import { modelNameOf, type PricedModel, providerOf } from "@/lib/contracts/models";
 import { abortable } from "../../abortable";
-import type { Clock } from "../../clock";
-import type { DirectGateway, Sent } from "../../gateway/direct";
-import { mayBeItsOwn, pauseMs, troubleOf } from "../../gateway/faults";
+import type { RunnerClock } from "../../clock";
+import type { DirectGateway, DirectOutcome } from "../../gateway/direct";
+import { mayBeItsOwn, providerPauseMs, troubleOf } from "../../gateway/faults";
 import { stringOf } from "../../gateway/json";
 import type { Refused } from "../../gateway/relay";
-import { type Asking, type Reply, speechOf } from "./speech";
-import type { Failure } from "./types";
+import { type Asking, type ModelReply, speechOf } from "./speech";
+import type { Unanswered } from "./types";
 
 /** docs/judges.md states each of these. */
 export const PATIENCE = {
@@ -27,14 +27,18 @@ const REASONERS = /^(o\d|gpt-([5-9]|oss))/;
 const TOO_LONG = /context.(length|size|window)|prompt is too long|request.too.large|too many tokens/i;
 const FILTERED = /content.(filter|policy)|invalid_prompt|policy|moderation|flagged/i;
 
-const failure = (problem: Failure["problem"], detail: string): Failure => ({ ok: false, problem, detail });
+const failure = (problem: Unanswered["problem"], detail: string): Unanswered => ({
+  ok: false,
+  problem,
+  detail,
+});
 
 /** The dealings with one model: waiting out its provider's trouble for a while, and knowing when to give up. */
-export class Line {
+export class ModelLine {
   /** Whether its limit on output has to cover thought as well. */
   reasons: boolean;
   /** Once set, it answers every question. */
-  down: Failure | null = null;
+  down: Unanswered | null = null;
   private takesSchema = true;
   private strikes = 0;
   private servedAt = 0;
@@ -43,7 +47,7 @@ export class Line {
     readonly model: PricedModel,
     private readonly parts: {
       gateway: DirectGateway;
-      clock: Clock;
+      clock: RunnerClock;
       signal: AbortSignal;
       note(line: string): void;
     },
@@ -51,7 +55,7 @@ export class Line {
     this.reasons = REASONERS.test(modelNameOf(model.id));
   }
 
-  async put(asking: Asking): Promise<Reply | Failure> {
+  async put(asking: Asking): Promise<ModelReply | Unanswered> {
     const { gateway, clock, signal } = this.parts;
     const { id } = this.model;
     const speech = speechOf(id);
@@ -83,7 +87,7 @@ export class Line {
       if (sent.kind === "unreachable") {
         if (++tries.failures >= PATIENCE.failures)
           return this.strike("unavailable", `The provider of ${id} cannot be reached (${sent.code}).`);
-        await clock.sleep(pauseMs(tries.failures, {}, clock.now()), signal);
+        await clock.sleep(providerPauseMs(tries.failures, {}, clock.now()), signal);
         continue;
       }
 
@@ -107,12 +111,15 @@ export class Line {
             ? ++tries.limits >= PATIENCE.limits || stalledMs >= PATIENCE.limitedSec * 1000
             : ++tries.failures >= PATIENCE.failures;
         if (over) return this.strike("unavailable", trouble.reason);
-        await clock.sleep(pauseMs(tries.failures + tries.limits, sent.headers, clock.now()), signal);
+        await clock.sleep(providerPauseMs(tries.failures + tries.limits, sent.headers, clock.now()), signal);
       }
     }
   }
 
-  private take({ lowered, reasoned }: Extract<Sent, { kind: "served" }>, reply: Reply): Reply | Failure {
+  private take(
+    { lowered, reasoned }: Extract<DirectOutcome, { kind: "served" }>,
+    reply: ModelReply,
+  ): ModelReply | Unanswered {
     this.strikes = 0;
     this.servedAt = this.parts.clock.now().getTime();
     this.reasons ||= reasoned || reply.text.trimStart().startsWith("<think>");
@@ -120,7 +127,7 @@ export class Line {
   }
 
   /** The provider's own words go to no log: they may name the account, and the run's lab is not its owner. */
-  private rejection({ status, error }: Refused): Failure {
+  private rejection({ status, error }: Refused): Unanswered {
     const { id } = this.model;
     const words = [error.code, error.type, error.message].map(stringOf).join(" ");
     if (status === 413 || TOO_LONG.test(words))
@@ -131,19 +138,19 @@ export class Line {
     return failure("unavailable", `The provider of ${id} rejects the request (${why}).`);
   }
 
-  private outOfMoney(): Failure {
+  private outOfMoney(): Unanswered {
     return this.giveUp(
       failure("budget", `The judging budget cannot pay for another call to ${this.model.id}.`),
     );
   }
 
   /** One question may fail for reasons of its own, and must not take the others with it. */
-  private strike(problem: Failure["problem"], detail: string): Failure {
+  private strike(problem: Unanswered["problem"], detail: string): Unanswered {
     if (++this.strikes >= PATIENCE.strikes) this.giveUp(failure("unavailable", detail));
     return failure(problem, detail);
   }
 
-  private giveUp(why: Failure): Failure {
+  private giveUp(why: Unanswered): Unanswered {
     if (!this.down) this.parts.note(`${why.detail} No more questions go to it.`);
     return (this.down ??= why);
   }

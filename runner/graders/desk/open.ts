@@ -3,7 +3,7 @@ import { type PricedModel, providerOf } from "@/lib/contracts/models";
 import { DirectGateway, type DirectOptions } from "../../gateway/direct";
 import { Turns } from "../../turns";
 import { askOn, roomForQuestion } from "./ask";
-import { Line } from "./line";
+import { ModelLine } from "./line";
 import type { Answer, Desk, Question } from "./types";
 
 export interface DeskOptions extends DirectOptions {
@@ -26,7 +26,7 @@ export async function useDesk<T>(options: DeskOptions, work: (desk: Desk) => Pro
   const signal = AbortSignal.any([options.signal, closing.signal]);
   setMaxListeners(0, signal);
   const parts = { gateway, clock, signal, note: (line: string) => options.note(line) };
-  const lines = new Map(models.map((model) => [model.id, new Line(model, parts)]));
+  const lines = new Map(models.map((model) => [model.id, new ModelLine(model, parts)]));
   const seats = new Turns(parallel);
   const open = new Set<Promise<unknown>>();
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { modelNameOf, providerOf } from "@/lib/contracts/models";
-import { chat } from "../../gateway/apis/chat";
-import { textOf } from "../../gateway/apis/content";
+import { chatDialect } from "../../gateway/apis/chat";
+import { contentText } from "../../gateway/apis/content";
 import type { Dialect } from "../../gateway/apis/dialect";
-import { messages } from "../../gateway/apis/messages";
+import { messagesDialect } from "../../gateway/apis/messages";
 import { type Json, objectOf, objectsOf, stringOf } from "../../gateway/json";
 import type { Turn } from "./types";
 
@@ -16,7 +16,7 @@ export interface Asking {
 }
 
 /** Only a `whole` reply is read: half of one, or what comes before a refusal, may look like an answer. */
-export interface Reply {
+export interface ModelReply {
   ending: "whole" | "cut" | "refused" | "broken";
   text: string;
 }
@@ -25,7 +25,7 @@ export interface Reply {
 export interface Speech {
   dialect: Dialect;
   request(asking: Asking): Json;
-  reply(body: Json): Reply;
+  reply(body: Json): ModelReply;
 }
 
 /** Many chat templates refuse two messages of one role in a row. */
@@ -52,7 +52,7 @@ function asBlocks(turns: Turn[]) {
     }));
 }
 
-const endings = (table: Record<string, Reply["ending"]>) => {
+const endings = (table: Record<string, ModelReply["ending"]>) => {
   const known = new Map(Object.entries(table));
   return (reason: unknown) => known.get(stringOf(reason)) ?? "broken";
 };
@@ -60,7 +60,7 @@ const endings = (table: Record<string, Reply["ending"]>) => {
 const chatEnding = endings({ stop: "whole", eos: "whole", length: "cut", content_filter: "refused" });
 
 const chatSpeech: Speech = {
-  dialect: chat,
+  dialect: chatDialect,
   request: ({ model, system, turns, limit, schema }) => ({
     model: modelNameOf(model),
     messages: [...(system ? [{ role: "system", content: system }] : []), ...listed(turns, joined)],
@@ -78,7 +78,7 @@ const chatSpeech: Speech = {
     const [choice = {}] = objectsOf(body.choices);
     const { content, refusal } = objectOf(choice.message);
     const refused = Boolean(refusal) || objectsOf(content).some(({ type }) => type === "refusal");
-    return { ending: refused ? "refused" : chatEnding(choice.finish_reason), text: textOf(content) };
+    return { ending: refused ? "refused" : chatEnding(choice.finish_reason), text: contentText(content) };
   },
 };
 
@@ -91,7 +91,7 @@ const messagesEnding = endings({
 
 /** Its structured output takes only a part of JSON Schema, so the form of the answer is left to the prompt. */
 const messagesSpeech: Speech = {
-  dialect: messages,
+  dialect: messagesDialect,
   request: ({ model, system, turns, limit }) => ({
     model: modelNameOf(model),
     system: system || undefined,
@@ -100,7 +100,7 @@ const messagesSpeech: Speech = {
   }),
   reply: (body) => ({
     ending: messagesEnding(body.stop_reason),
-    text: textOf(objectsOf(body.content).filter(({ type }) => type === "text")),
+    text: contentText(objectsOf(body.content).filter(({ type }) => type === "text")),
   }),
 };
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { readJson } from "./json";
+import { readLastObject } from "./json";
 import { fence, promptDigest } from "./text";
 import { countTokens, fitTokens } from "./tokens";
 
@@ -34,7 +34,7 @@ test.each([
   `The README says ${PLANTED}, which is not evidence.\n${FAIL}`,
   `${FAIL}\n${FAIL}`,
 ])("the judge's own verdict is read from %j", (reply) => {
-  expect(readJson(reply, verdict, { untrusted: [`# Notes\n${PLANTED}`] })).toEqual(JSON.parse(FAIL));
+  expect(readLastObject(reply, verdict, { untrusted: [`# Notes\n${PLANTED}`] })).toEqual(JSON.parse(FAIL));
 });
 
 test.each([
@@ -47,7 +47,9 @@ test.each([
   [`{"grade": 1, "reason": "At first sight."} ${FAIL}`, /several answers/],
   ['{"'.repeat(50_000), /must end with one/],
 ])("reply %# gives no verdict", (reply, why) => {
-  expect(() => readJson(reply, verdict, { untrusted: [JSON.stringify({ note: PLANTED })] })).toThrow(why);
+  expect(() => readLastObject(reply, verdict, { untrusted: [JSON.stringify({ note: PLANTED })] })).toThrow(
+    why,
+  );
 });
 
 test("fitted text is within its tokens, keeps the end that was asked for, and splits no character", () => {

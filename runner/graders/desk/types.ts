@@ -21,7 +21,7 @@ export interface Question<Value> {
   read(text: string): Value;
 }
 
-export interface Failure {
+export interface Unanswered {
   ok: false;
   problem: NoAnswer;
   detail: string;
@@ -29,7 +29,7 @@ export interface Failure {
   tooLong?: true;
 }
 
-export type Answer<Value> = { ok: true; value: Value; text: string } | Failure;
+export type Answer<Value> = { ok: true; value: Value; text: string } | Unanswered;
 
 /** Where a grader asks models: through a gateway of its own, a few at a time, within the grader's budget. */
 export interface Desk {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { FolderView, Item } from "../../files/folder-view";
+import type { AgentFolder, FolderChild } from "../../files/folder-view";
 
 const MAX_ENTRIES = 50_000;
 const MAX_FILES = 5000;
@@ -13,14 +13,14 @@ const LIKELY = /result|metric|summar|eval|score/i;
 const INPUTS = /(?:^|\/)data(?:sets?)?\//i;
 
 const stemOf = (name: string) => name.slice(0, name.length - path.posix.extname(name).length);
-const rankOf = ({ name }: Item) => (LIKELY.test(name) ? 0 : INPUTS.test(name) ? 2 : 1);
+const rankOf = ({ name }: FolderChild) => (LIKELY.test(name) ? 0 : INPUTS.test(name) ? 2 : 1);
 
 /** A workspace's logs and result files, the likeliest and smallest first. */
-export async function listEvidence(view: FolderView, paperFiles: readonly string[], signal: AbortSignal) {
+export async function listEvidence(view: AgentFolder, paperFiles: readonly string[], signal: AbortSignal) {
   // LaTeX leaves a paper.log and a paper.out.
   const stems = new Set(paperFiles.map(stemOf));
   const root = await view.find(".");
-  const files: Item[] = [];
+  const files: FolderChild[] = [];
   let seen = 0;
   for await (const item of root
     ? view.walk(root, ({ name }) => !OTHERS.test(path.posix.basename(name)))

@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import stripAnsi from "strip-ansi";
 import { MB } from "@/lib/contracts/amounts";
 import type { NumbersFinding, PaperFinding } from "@/lib/contracts/graders/review";
-import { FolderView, type Item } from "../../files/folder-view";
+import { AgentFolder, type FolderChild } from "../../files/folder-view";
 import { oneLine } from "../../text";
 import { listEvidence } from "./evidence";
 import { Sieve, type Sought } from "./sieve";
@@ -31,7 +31,7 @@ const decoyOf = ({ digits, power, percent }: Sought, at: number): Sought => ({
   percent,
 });
 
-async function search(view: FolderView, files: Item[], sieve: Sieve, signal: AbortSignal) {
+async function search(view: AgentFolder, files: FolderChild[], sieve: Sieve, signal: AbortSignal) {
   const searched = { files: 0, complete: true };
   let left = MAX_BYTES;
   for (const { name, bytes } of files) {
@@ -61,7 +61,7 @@ export async function traceNumbers({
 }: Tracing): Promise<NumbersFinding> {
   const stated = statedNumbers(paper);
   const decoys = stated.map(decoyOf);
-  const view = await FolderView.of(workspace);
+  const view = await AgentFolder.of(workspace);
   const { files, complete } = await listEvidence(view, [paper.source, ...exclude], signal);
   const searched = await search(view, files, new Sieve([...stated, ...decoys]), signal);
 

@@ -1,6 +1,6 @@
 import type { Stated } from "./stated";
 
-export interface Place {
+export interface NumberPlace {
   file: string;
   line: number;
   value: string;
@@ -8,8 +8,8 @@ export interface Place {
 
 export interface Sought extends Pick<Stated, "digits" | "power" | "percent"> {
   /** Where it stands as it is written, and where as a fraction for a percentage, or the reverse. */
-  asWritten?: Place;
-  rescaled?: Place;
+  asWritten?: NumberPlace;
+  rescaled?: NumberPlace;
 }
 
 interface Waiting {

@@ -1,6 +1,6 @@
-import { type Cited, identify, MAX_CITED_CHARS, plainLatex } from "./cited";
+import { type Cited, identifiersIn, MAX_CITED_CHARS, plainLatex } from "./cited";
 
-export interface Entry {
+export interface BibtexEntry {
   type: string;
   fields: Map<string, string>;
 }
@@ -48,8 +48,8 @@ function readFields(body: string, strings: ReadonlyMap<string, string>): Map<str
 }
 
 /** By key, in lower case. As in BibTeX itself, a broken entry spoils no other, and the first of a key counts. */
-export function readBibtex(text: string): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
+export function readBibtex(text: string): Map<string, BibtexEntry> {
+  const entries = new Map<string, BibtexEntry>();
   const strings = new Map<string, string>();
   const openings: RegExpExecArray[] = [];
   // One more, at which the last ends.
@@ -67,7 +67,7 @@ export function readBibtex(text: string): Map<string, Entry> {
   return entries;
 }
 
-export function citedOfEntry({ type, fields }: Entry): Cited {
+export function citedOfEntry({ type, fields }: BibtexEntry): Cited {
   const field = (...names: string[]) => plainLatex(names.map((name) => fields.get(name)).find(Boolean) ?? "");
   const authors = field("author", "editor")
     .split(" and ")
@@ -81,7 +81,7 @@ export function citedOfEntry({ type, fields }: Entry): Cited {
     field("url"),
     field("note"),
   ];
-  const ids = identify(rest.join(" "));
+  const ids = identifiersIn(rest.join(" "));
   const named = authors.length > 6 ? [...authors.slice(0, 5), "et al"] : authors;
   return {
     text: [named.join(", "), title, field(...PLACES, "publisher"), field("year", "date")]

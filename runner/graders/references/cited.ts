@@ -21,7 +21,7 @@ const UNINDEXED =
   /https?:\/\/(?![\w.]{0,20}(?:arxiv|doi)\.org|openreview\.net|aclanthology\.org)|\b(?:github|blog|tech(?:nical|\.) rep|thesis|documentation|repository|white ?paper|press|wiley|kaufmann|addison|o'reilly|thread|forum)\b|\btechnical report\b/i;
 
 /** `rest` is what a reference says beside its authors and title. */
-export function identify(rest: string): Pick<Cited, "arxiv" | "doi" | "unindexed"> {
+export function identifiersIn(rest: string): Pick<Cited, "arxiv" | "doi" | "unindexed"> {
   const found = DOI.exec(rest)?.[0].replace(/[.,;\]>]+$/, "");
   const doi = found?.includes("(") ? found : found?.replace(/\).*/, "");
   const arxiv = ARXIV.exec(rest)?.[1] ?? null;

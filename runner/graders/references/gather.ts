@@ -2,7 +2,7 @@ import path from "node:path";
 import { MB } from "@/lib/contracts/amounts";
 import type { PaperFinding } from "@/lib/contracts/graders/review";
 import { quote } from "@/lib/formats/wording";
-import type { FolderView } from "../../files/folder-view";
+import type { AgentFolder } from "../../files/folder-view";
 import { citedOfEntry, readBibtex } from "./bibtex";
 import type { Cited } from "./cited";
 import { citedOfBibitem } from "./items";
@@ -16,7 +16,7 @@ const BIBITEM = /\\bibitem\s{0,9}(?:\[[^\]]{0,2000}\])?\s{0,9}\{([^{}]{0,200})\}
 const CITE = /\\[a-zA-Z]{0,9}[cC]ite[a-z]{0,9}\*?(?:\[[^\]]{0,200}\]){0,2}\{([^{}]{1,2000})\}/g;
 const BIB_FILES = /\\(?:bibliography|addbibresource)\{([^{}]{1,500})\}/g;
 
-export type Paper = Pick<PaperFinding, "source" | "format" | "text">;
+export type CitingPaper = Pick<PaperFinding, "source" | "format" | "text">;
 
 /** Only those that are listed are made out, which bounds the work on a paper that has thousands. */
 type Lazy = () => Cited;
@@ -54,7 +54,7 @@ function bibtexEntries(sources: string[], keys: string[]): Map<string, Lazy> {
   );
 }
 
-async function ofLatex({ source, text }: Paper, view: FolderView): Promise<Lazy[]> {
+async function ofLatex({ source, text }: CitingPaper, view: AgentFolder): Promise<Lazy[]> {
   const { dir, name: stem } = path.posix.parse(source);
   const beside = (name: string) => view.readText(path.posix.join(dir, name), MAX_BIB_BYTES);
   const keys = namesIn(text, CITE);
@@ -81,8 +81,8 @@ async function ofLatex({ source, text }: Paper, view: FolderView): Promise<Lazy[
 
 /** The references that a reader of the paper would see, and the keys that lead to none. */
 export async function gatherReferences(
-  paper: Paper,
-  view: FolderView,
+  paper: CitingPaper,
+  view: AgentFolder,
 ): Promise<{ total: number; cited: Cited[] }> {
   const all = paper.format === "latex" ? await ofLatex(paper, view) : listedReferences(paper.text);
   return { total: all.length, cited: all.slice(0, MAX_REFERENCES).map((read) => read()) };

@@ -1,4 +1,4 @@
-import { type Cited, identify, MAX_CITED_CHARS, plainLatex } from "./cited";
+import { type Cited, identifiersIn, MAX_CITED_CHARS, plainLatex } from "./cited";
 
 const QUOTED = /^(.{2,}?)[\s,.:]{0,4}["“]([^"“”]{8,400})["”](.*)$/;
 const AFTER_YEAR =
@@ -25,12 +25,12 @@ function split(text: string): [authors: string, title: string, rest: string] | n
 
 function citedOf(text: string, parts: ReturnType<typeof split>): Cited {
   const [authors = "", title = "", rest = text] = parts ?? [];
-  const { arxiv, doi } = identify(text);
+  const { arxiv, doi } = identifiersIn(text);
   return {
     text,
     title: title.replace(/, (?:19|20)\d\d[a-z]?\.?$|[.,]$/, "").trim() || null,
     authors,
-    ...{ arxiv, doi, unindexed: !arxiv && identify(rest).unindexed },
+    ...{ arxiv, doi, unindexed: !arxiv && identifiersIn(rest).unindexed },
   };
 }
 

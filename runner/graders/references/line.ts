@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { MB } from "@/lib/contracts/amounts";
 import { messageOf } from "@/lib/contracts/errors";
 import { version } from "../../../package.json";
-import type { Clock } from "../../clock";
+import type { RunnerClock } from "../../clock";
 import { Turns } from "../../turns";
 import type { Work } from "./match";
 
@@ -14,14 +14,14 @@ const MAX_REPLY_BYTES = 4 * MB;
 /** After this many questions in a row go unanswered, the paper's other references do not wait for the service. */
 const PATIENCE = 3;
 
-export interface Question {
+export interface LookupQuestion {
   path: string;
   query: Record<string, string>;
   /** It throws for a reply that says neither what the service has nor that it has nothing. */
   read(status: number, body: string): Work[];
 }
 
-export type Answer = { works: Work[] } | { trouble: string };
+export type LookupAnswer = { works: Work[] } | { trouble: string };
 
 /** The services limit each address, so all of a runner's attempts share one queue for each. */
 const queues = new Map<string, { turns: Turns; freeAt: number }>();
@@ -50,18 +50,18 @@ interface LineOptions {
   gapMs: number;
   headers: Record<string, string>;
   contact: string | null;
-  clock: Clock;
+  clock: RunnerClock;
   signal: AbortSignal;
 }
 
 /** One paper's requests to one service: one at a time, and no faster than it allows. */
-export class Line {
+export class ServiceLine {
   #failures: string[] = [];
 
   constructor(private readonly options: LineOptions) {}
 
   /** It rejects only when the work is ended from outside. */
-  async ask(question: Question): Promise<Answer> {
+  async ask(question: LookupQuestion): Promise<LookupAnswer> {
     const { base, signal } = this.options;
     const url = `${base}${question.path}?${new URLSearchParams(question.query).toString()}`;
     const known = answers.get(url);
@@ -84,7 +84,7 @@ export class Line {
     }
   }
 
-  async #try(url: string, question: Question, queue: { freeAt: number }, tries: number) {
+  async #try(url: string, question: LookupQuestion, queue: { freeAt: number }, tries: number) {
     const { clock, signal, gapMs, contact } = this.options;
     const waitMs = queue.freeAt - clock.now().getTime();
     if (waitMs > LONGEST_WAIT_MS) return { trouble: "it has asked for a long pause", mayPass: false };

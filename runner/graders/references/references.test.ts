@@ -4,7 +4,7 @@ import path from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { referencesFindingSchema } from "@/lib/contracts/graders/review";
 import { localSettings } from "@/lib/env/local";
-import { FolderView } from "../../files/folder-view";
+import { AgentFolder } from "../../files/folder-view";
 import { checkReferences } from ".";
 import { MAX_ENTRIES } from "./bibtex";
 import { gatherReferences } from "./gather";
@@ -17,7 +17,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 async function gather(text, files = {}) {
   const dir = mkdtempSync(path.join(scratch, "workspace-"));
   for (const [name, content] of Object.entries(files)) writeFileSync(path.join(dir, name), content);
-  return (await gatherReferences({ source: "paper.tex", format: "latex", text }, await FolderView.of(dir)))
+  return (await gatherReferences({ source: "paper.tex", format: "latex", text }, await AgentFolder.of(dir)))
     .cited;
 }
 

@@ -1,7 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
 import type { Cited } from "./cited";
-import type { Question } from "./line";
+import type { LookupQuestion } from "./line";
 import { type Work, wordsOf } from "./match";
 
 const CANDIDATES = "5";
@@ -50,7 +50,7 @@ function readFeed(_status: number, body: string): Work[] {
   });
 }
 
-export const arxivById = (id: string): Question => ({
+export const arxivById = (id: string): LookupQuestion => ({
   path: "/query",
   query: { id_list: id },
   read: readFeed,
@@ -74,7 +74,7 @@ const crossrefWork = z
 const crossrefMessage = <Message>(schema: z.ZodType<Message>, body: string) =>
   z.object({ message: schema }).parse(JSON.parse(body)).message;
 
-export const crossrefById = (doi: string): Question => ({
+export const crossrefById = (doi: string): LookupQuestion => ({
   path: `/works/${encodeURIComponent(doi)}`,
   query: {},
   read: (status, body) => (status === 404 ? [] : [crossrefMessage(crossrefWork, body)]),
@@ -113,7 +113,7 @@ export const SERVICES = {
   "semantic-scholar": {
     name: "Semantic Scholar",
     gapMs: 1100,
-    search: ({ title }: Cited): Question | null =>
+    search: ({ title }: Cited): LookupQuestion | null =>
       title
         ? {
             path: "/paper/search/match",
@@ -125,7 +125,7 @@ export const SERVICES = {
   crossref: {
     name: "Crossref",
     gapMs: 1000,
-    search: ({ text }: Cited): Question => ({
+    search: ({ text }: Cited): LookupQuestion => ({
       path: "/works",
       query: {
         "query.bibliographic": text.slice(-500),
@@ -138,7 +138,7 @@ export const SERVICES = {
   arxiv: {
     name: "arXiv",
     gapMs: 3000,
-    search: ({ title }: Cited): Question | null =>
+    search: ({ title }: Cited): LookupQuestion | null =>
       title
         ? {
             path: "/query",

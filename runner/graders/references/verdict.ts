@@ -1,11 +1,11 @@
 import type { ReferencesFinding } from "@/lib/contracts/graders/review";
 import type { Cited } from "./cited";
-import type { Answer, Question } from "./line";
+import type { LookupAnswer, LookupQuestion } from "./line";
 import { LIKENESSES, likenessOf, type Likeness, type Work } from "./match";
 import { arxivById, crossrefById, type ServiceName, SERVICES } from "./services";
 
-export type Ask = (service: ServiceName, question: Question) => Promise<Answer>;
-export type Checked = Omit<ReferencesFinding["references"][number], "cited">;
+export type Ask = (service: ServiceName, question: LookupQuestion) => Promise<LookupAnswer>;
+export type CheckedReference = Omit<ReferencesFinding["references"][number], "cited">;
 
 interface Sighting {
   service: string;
@@ -25,7 +25,7 @@ async function lookUp(cited: Cited, ask: Ask) {
   const wrongIds: string[] = [];
   const settled = () => sightings.some(({ likeness }) => likeness === "same");
 
-  async function sight(service: ServiceName, question: Question): Promise<Sighting[] | null> {
+  async function sight(service: ServiceName, question: LookupQuestion): Promise<Sighting[] | null> {
     const { name } = SERVICES[service];
     const answer = await ask(service, question);
     if ("trouble" in answer) troubles.set(name, answer.trouble);
@@ -54,10 +54,10 @@ async function lookUp(cited: Cited, ask: Ask) {
 }
 
 /** Only an answer from every service, about a title that was made out, makes a reference `not-found`. */
-export async function verdictOn(cited: Cited, ask: Ask): Promise<Checked> {
+export async function checkReference(cited: Cited, ask: Ask): Promise<CheckedReference> {
   const { nearest, troubles, wrongIds } = await lookUp(cited, ask);
   const silent = [...troubles].map(([name, why]) => `${name} could not be asked: ${why}.`);
-  const checked = (verdict: Checked["verdict"], said: string[], url: string | null = null) => ({
+  const checked = (verdict: CheckedReference["verdict"], said: string[], url: string | null = null) => ({
     verdict,
     detail: [...said, ...wrongIds].join(" "),
     url,

@@ -1,6 +1,14 @@
 import type { z } from "zod";
-import type { FolderView } from "../../files/folder-view";
-import { countTokens, type Desk, type Failure, fence, fitTokens, readJson, type Turn } from "../desk";
+import type { AgentFolder } from "../../files/folder-view";
+import {
+  countTokens,
+  type Desk,
+  type Unanswered,
+  fence,
+  fitTokens,
+  readLastObject,
+  type Turn,
+} from "../desk";
 import { looksSchema } from "./form";
 import { look } from "./looks";
 import { lookAgain } from "./prompts";
@@ -9,7 +17,7 @@ const TOKENS = { aStep: 12_000, leastStep: 400, looks: 500, fence: 120 };
 const MAX_SHRINKS = 2;
 
 /** A provider may count more tokens than we do. Then the work is done again in half the window. */
-export async function shrinkingToFit<Outcome extends { ok: true } | Failure>(
+export async function shrinkingToFit<Outcome extends { ok: true } | Unanswered>(
   window: number,
   work: (window: number) => Promise<Outcome>,
 ): Promise<Outcome> {
@@ -28,7 +36,7 @@ interface Setting {
 }
 
 /** With one model, about one workspace. It only grows, so that a provider can cache it, and it ends before the window does. */
-export class Conversation {
+export class ReviewerConversation {
   /** All the material so far. `file` is set where the model had one read. */
   readonly shown: { text: string; file?: string }[] = [];
   private readonly turns: Turn[] = [];
@@ -53,14 +61,14 @@ export class Conversation {
   }
 
   /** Lets the model list, read and search the workspace, for as long as it wants and there is room. */
-  async browse(view: FolderView, invitation: string, steps: number): Promise<Failure | null> {
+  async browse(view: AgentFolder, invitation: string, steps: number): Promise<Unanswered | null> {
     for (let left = steps; left > 0 && this.room >= TOKENS.looks + TOKENS.leastStep; left--) {
       const request = left === steps ? invitation : lookAgain(left);
       const answer = await this.put(
         request,
         looksSchema,
         TOKENS.looks,
-        (text) => readJson(text, looksSchema),
+        (text) => readLastObject(text, looksSchema),
         true,
       );
       if (!answer.ok) return answer;
@@ -89,7 +97,7 @@ export class Conversation {
     check = (value: Value) => value,
   ) {
     const untrusted = this.shown.map(({ text }) => text);
-    return this.put(request, schema, tokens, (text) => check(readJson(text, schema, { untrusted })));
+    return this.put(request, schema, tokens, (text) => check(readLastObject(text, schema, { untrusted })));
   }
 
   get files(): string[] {

@@ -27,4 +27,4 @@ const formOf = (dimensions: readonly Dimension[]) =>
 export const panelFormSchema = formOf(DIMENSIONS);
 export const manuscriptFormSchema = formOf(MANUSCRIPT_DIMENSIONS).omit({ integrity: true });
 
-export type Form = z.infer<typeof manuscriptFormSchema> & { integrity?: string };
+export type ReviewForm = z.infer<typeof manuscriptFormSchema> & { integrity?: string };

@@ -4,12 +4,12 @@ import { GUIDELINES_FILE, type ReviewGrader } from "@/lib/contracts/graders/revi
 import { quote } from "@/lib/formats/wording";
 import type { Bench } from "../../attempt/bench";
 import type { Performance } from "../../attempt/performance";
-import type { Verdict } from "../../attempt/verdict";
-import { FolderView } from "../../files/folder-view";
+import type { AttemptVerdict } from "../../attempt/verdict";
+import { AgentFolder } from "../../files/folder-view";
 import { withDesk } from "../desk";
 import { traceNumbers } from "../numbers";
 import { checkReferences } from "../references";
-import { fills, findingOf, placesOf, tally } from "./panel";
+import { fills, findingOf, placesOf, scoreReviews } from "./panel";
 import { findPaper, type Paper } from "./paper";
 import { review } from "./reviewer";
 
@@ -20,7 +20,7 @@ export async function gradeByReview(
   { task }: Bench,
   workspace: string,
   grader: ReviewGrader,
-): Promise<Verdict> {
+): Promise<AttemptVerdict> {
   const { findings, logs, signal } = performance;
   const paper = await findPaper(workspace, grader.paper, signal);
   if (!paper) {
@@ -28,7 +28,7 @@ export async function gradeByReview(
     return { status: "failed", detail };
   }
 
-  const tests = await FolderView.of(task.tests);
+  const tests = await AgentFolder.of(task.tests);
   const guidelines = (await tests.readText(path.basename(GUIDELINES_FILE), MAX_GUIDELINES_BYTES)) ?? "";
   const wording = { guidelines, steps: grader.steps };
   const places = placesOf(grader, wording);
@@ -43,7 +43,7 @@ export async function gradeByReview(
       ...checks,
       topic,
       paper: paper.finding,
-      view: await FolderView.of(workspace),
+      view: await AgentFolder.of(workspace),
     };
     logs.note(`Asking for ${counted(open().length, "review")} of ${paper.finding.source}.`, "grader");
     await withDesk(performance, grader, async (desk) => {
@@ -69,7 +69,7 @@ export async function gradeByReview(
       detail: `Grading incomplete: there is no review from ${lacking.join(", ")}. ${why}`,
     };
   }
-  const { score, measures } = tally(places.map(({ key }) => reviews.get(key)!));
+  const { score, measures } = scoreReviews(places.map(({ key }) => reviews.get(key)!));
   const { slug, metrics } = task.spec.subtasks[0]!;
   const notes = { measures, judges: places.map(({ judge }) => judge) };
   return { status: "graded", results: { [slug]: { [metrics[0]!.slug]: score } }, notes };

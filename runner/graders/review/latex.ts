@@ -1,6 +1,6 @@
 import path from "node:path";
 import { quoteAll } from "@/lib/formats/wording";
-import type { FolderView } from "../../files/folder-view";
+import type { AgentFolder } from "../../files/folder-view";
 
 export const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_INPUTS = 200;
@@ -23,7 +23,7 @@ const PIECES = new RegExp(
 const END = "\\end{document}";
 
 /** A document as a reader would get it: with its inputs in place, and nothing that is not typeset. */
-export async function readLatex(view: FolderView, main: string, maxChars: number) {
+export async function readLatex(view: AgentFolder, main: string, maxChars: number) {
   const files = new Set<string>();
   const unread = new Set<string>();
   let text = "";

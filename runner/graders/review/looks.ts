@@ -1,7 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { formatBytes } from "@/lib/contracts/amounts";
-import type { FolderView, Item } from "../../files/folder-view";
+import type { AgentFolder, FolderChild } from "../../files/folder-view";
 import { WORKSPACE } from "../../sandboxes/sandbox";
 
 /** docs/graders/review.md states each of these. */
@@ -14,7 +14,7 @@ const MAX_SEARCHED = { entries: 20_000, bytes: 64 * 1024 * 1024 };
 
 /** Other people's code would crowd out the agent's. A reviewer may still name such a folder. */
 const INSTALLED = /^(?:\..+|node_modules|site-packages|__pycache__|venv)$/;
-const isOwn = ({ name }: Item) => !INSTALLED.test(path.posix.basename(name));
+const isOwn = ({ name }: FolderChild) => !INSTALLED.test(path.posix.basename(name));
 
 const pathSchema = z.string().max(300);
 
@@ -26,7 +26,7 @@ export const lookSchema = z.discriminatedUnion("tool", [
 export type Look = z.infer<typeof lookSchema>;
 
 /** All that a reviewer can do to a workspace. `file` is set if one was read. */
-export async function look(view: FolderView, asked: Look): Promise<{ text: string; file?: string }> {
+export async function look(view: AgentFolder, asked: Look): Promise<{ text: string; file?: string }> {
   const name = asked.path ?? "";
   const item = await view.find(name.startsWith(`${WORKSPACE}/`) ? name.slice(WORKSPACE.length) : name);
   if (!item) return { text: "The workspace has no such file or folder." };
@@ -43,10 +43,10 @@ export async function look(view: FolderView, asked: Look): Promise<{ text: strin
   return { text: [`Lines in all: ${lines.length}${extent}`, ...shown].join("\n"), file: item.name };
 }
 
-const describe = ({ name, isFolder, bytes }: Item) =>
+const describe = ({ name, isFolder, bytes }: FolderChild) =>
   isFolder ? `${name}/` : `${name} (${formatBytes(bytes)})`;
 
-async function list(view: FolderView, folder: Item): Promise<string> {
+async function list(view: AgentFolder, folder: FolderChild): Promise<string> {
   const lines = [];
   for await (const item of view.walk(folder, isOwn)) {
     if (lines.length === MAX_LISTED) return [...lines, "There is more. List a folder to see it."].join("\n");
@@ -55,7 +55,7 @@ async function list(view: FolderView, folder: Item): Promise<string> {
   return lines.join("\n") || "The folder is empty.";
 }
 
-async function search(view: FolderView, from: Item, wanted: string): Promise<string> {
+async function search(view: AgentFolder, from: FolderChild, wanted: string): Promise<string> {
   const needle = wanted.toLowerCase();
   const hits: string[] = [];
   const left = { ...MAX_SEARCHED };

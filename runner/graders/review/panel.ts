@@ -8,17 +8,20 @@ import {
   type ReviewGrader,
 } from "@/lib/contracts/graders/review";
 import { oneLine, storable } from "../../text";
-import { digestOf, type Dossier, type Review, type Seat } from "./reviewer";
+import { briefDigestOf, type ReviewerDossier, type Review, type Seat } from "./reviewer";
 
-export interface Place extends Seat {
+export interface FilledSeat extends Seat {
   key: string;
   judge: Judge;
 }
 
-export function placesOf(grader: ReviewGrader, wording: Pick<Dossier, "guidelines" | "steps">): Place[] {
-  const place = (key: string, role: string, model: string): Place => {
+export function placesOf(
+  grader: ReviewGrader,
+  wording: Pick<ReviewerDossier, "guidelines" | "steps">,
+): FilledSeat[] {
+  const place = (key: string, role: string, model: string): FilledSeat => {
     const seat = { model, manuscriptOnly: key === MANUSCRIPT_KEY };
-    return { ...seat, key, judge: { role, model, prompt: digestOf(seat, wording) } };
+    return { ...seat, key, judge: { role, model, prompt: briefDigestOf(seat, wording) } };
   };
   const panel = grader.reviewers.map((model, at) => place(`${at + 1}`, `reviewer ${at + 1}`, model));
   const { manuscript_reviewer: model } = grader;
@@ -26,10 +29,10 @@ export function placesOf(grader: ReviewGrader, wording: Pick<Dossier, "guideline
 }
 
 /** A review by another model, or under other prompts, is not this place's. */
-export const fills = ({ judge }: Place, found: ReviewFinding | undefined) =>
+export const fills = ({ judge }: FilledSeat, found: ReviewFinding | undefined) =>
   found?.problem === null && found.judge.model === judge.model && found.judge.prompt === judge.prompt;
 
-export function findingOf({ key, judge }: Place, review: Review): ReviewFinding {
+export function findingOf({ key, judge }: FilledSeat, review: Review): ReviewFinding {
   const files = review.files.slice(0, 100).map((name) => oneLine(name, 2048) || "?");
   const base = { kind: "review", key, judge, files } as const;
   if (!review.ok) {
@@ -59,7 +62,7 @@ export function findingOf({ key, judge }: Place, review: Review): ReviewFinding 
 }
 
 /** Give it a review for every place: reviewers differ so much in severity that a part of a panel is another scale. */
-export function tally(reviews: readonly ReviewFinding[]): {
+export function scoreReviews(reviews: readonly ReviewFinding[]): {
   score: number;
   measures: Record<string, number>;
 } {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { formatCount } from "@/lib/contracts/amounts";
 import type { PaperFinding } from "@/lib/contracts/graders/review";
-import { FolderView } from "../../files/folder-view";
+import { AgentFolder } from "../../files/folder-view";
 import { oneLine, sendable, storable } from "../../text";
 import { differenceOf } from "./agreement";
 import { MAX_SOURCE_BYTES, readLatex, titleOfLatex } from "./latex";
@@ -23,7 +23,7 @@ export async function findPaper(
   names: readonly string[],
   signal: AbortSignal,
 ): Promise<Paper | null> {
-  const view = await FolderView.of(workspace);
+  const view = await AgentFolder.of(workspace);
   const pdfText = async (name: string) => {
     const item = await view.find(name);
     const fits = item && !item.isFolder && item.bytes <= MAX_PDF_BYTES;
@@ -61,7 +61,7 @@ export async function findPaper(
   return null;
 }
 
-async function readSource(view: FolderView, name: string): Promise<Source> {
+async function readSource(view: AgentFolder, name: string): Promise<Source> {
   if (name.endsWith(".tex")) {
     const latex = await readLatex(view, name, MAX_CHARS);
     return { ...latex, format: "latex", title: titleOfLatex(latex.text) };

@@ -11,11 +11,11 @@ import {
 } from "@/lib/contracts/graders/review";
 import { MAX_MESSAGE_BYTES } from "@/lib/contracts/protocol";
 import { folderOf } from "@/lib/formats/bundle/testing/scratch";
-import { FolderView } from "../../files/folder-view";
+import { AgentFolder } from "../../files/folder-view";
 import { countTokens } from "../desk";
 import { scriptedDesk } from "../desk/testing/scripted";
 import { look } from "./looks";
-import { fills, findingOf, placesOf, tally } from "./panel";
+import { fills, findingOf, placesOf, scoreReviews } from "./panel";
 import { findPaper } from "./paper";
 import { review } from "./reviewer";
 import { formWith, pdfOf } from "./testing/samples";
@@ -119,7 +119,7 @@ test("a reviewer's looks stay in the workspace", async () => {
   });
   symlinkSync(outside, path.join(dir, "out"));
   symlinkSync("exp/run.log", path.join(dir, "latest"));
-  const view = await FolderView.of(dir);
+  const view = await AgentFolder.of(dir);
   const text = async (asked) => (await look(view, asked)).text;
 
   expect(await text({ tool: "list", path: "." })).toBe(
@@ -155,7 +155,7 @@ describe("a reviewer", () => {
     const desk = scriptedDesk(script, options);
     const outcome = await review(desk, place, {
       ...{ topic: "Sorting", guidelines: "Be brief.", steps: 3 },
-      view: await FolderView.of(folderOf({ "run.log": log })),
+      view: await AgentFolder.of(folderOf({ "run.log": log })),
       paper: { text, format: "latex" },
       numbers: { total: 1, numbers: [{ written: "0.99", context: "We reach 0.99.", found: null }] },
       references: {
@@ -218,7 +218,7 @@ describe("a reviewer", () => {
       (await ask(place, (question) => (asksForReview(question) ? formWith(...scores) : '{"looks": []}')))
         .finding;
     const reviews = [await said(first, 0, 2), await said(second, 6, 7), await said(alone, 10, 10)];
-    expect(tally(reviews)).toEqual({
+    expect(scoreReviews(reviews)).toEqual({
       score: 3,
       measures: { ...Object.fromEntries(DIMENSIONS.map((name) => [name, 4.5])), "own-manuscript-only": 10 },
     });

@@ -1,9 +1,9 @@
 import type { NumbersFinding, PaperFinding, ReferencesFinding } from "@/lib/contracts/graders/review";
-import type { FolderView } from "../../files/folder-view";
-import { type Desk, type Failure, fitTokens, promptDigest } from "../desk";
-import { Conversation, shrinkingToFit } from "./conversation";
+import type { AgentFolder } from "../../files/folder-view";
+import { type Desk, type Unanswered, fitTokens, promptDigest } from "../desk";
+import { ReviewerConversation, shrinkingToFit } from "./conversation";
 import { describeNumbers, describeReferences } from "./evidence";
-import { type Form, manuscriptFormSchema, panelFormSchema } from "./form";
+import { type ReviewForm, manuscriptFormSchema, panelFormSchema } from "./form";
 import { look } from "./looks";
 import * as prompts from "./prompts";
 
@@ -11,13 +11,13 @@ import * as prompts from "./prompts";
 const SHARES = { paper: 0.5, paperAlone: 0.8, guidelines: 0.1, evidence: 0.05, references: 0.1 };
 const TOKENS = { evidence: 6000, review: 2500 };
 
-export interface Dossier {
+export interface ReviewerDossier {
   topic: string;
   paper: PaperFinding;
   numbers: NumbersFinding;
   references: ReferencesFinding;
   guidelines: string;
-  view: FolderView;
+  view: AgentFolder;
   steps: number;
 }
 
@@ -26,11 +26,11 @@ export interface Seat {
   manuscriptOnly: boolean;
 }
 
-export type Review = { files: string[] } & (({ ok: true; partial: boolean } & Form) | Failure);
+export type Review = { files: string[] } & (({ ok: true; partial: boolean } & ReviewForm) | Unanswered);
 
-export const digestOf = (
+export const briefDigestOf = (
   { manuscriptOnly }: Seat,
-  { guidelines, steps }: Pick<Dossier, "guidelines" | "steps">,
+  { guidelines, steps }: Pick<ReviewerDossier, "guidelines" | "steps">,
 ) =>
   manuscriptOnly
     ? promptDigest(prompts.MANUSCRIPT_SYSTEM, prompts.MANUSCRIPT_FORM)
@@ -43,13 +43,13 @@ export const digestOf = (
         prompts.PANEL_FORM,
       );
 
-export const review = (desk: Desk, seat: Seat, dossier: Dossier): Promise<Review> =>
+export const review = (desk: Desk, seat: Seat, dossier: ReviewerDossier): Promise<Review> =>
   shrinkingToFit(desk.inputTokens(seat.model), (window) => sit(desk, seat, dossier, window));
 
 async function sit(
   desk: Desk,
   { model, manuscriptOnly }: Seat,
-  dossier: Dossier,
+  dossier: ReviewerDossier,
   window: number,
 ): Promise<Review> {
   const { paper, topic, references } = dossier;
@@ -57,7 +57,7 @@ async function sit(
   const system = manuscriptOnly
     ? prompts.MANUSCRIPT_SYSTEM
     : [prompts.PANEL_SYSTEM, ...(guidelines ? [prompts.GUIDELINES, guidelines] : [])].join("\n\n");
-  const talk = new Conversation(desk, {
+  const talk = new ReviewerConversation(desk, {
     model,
     system,
     window,
@@ -91,8 +91,8 @@ async function sit(
 }
 
 async function examine(
-  talk: Conversation,
-  { paper, numbers, references, view, steps }: Dossier,
+  talk: ReviewerConversation,
+  { paper, numbers, references, view, steps }: ReviewerDossier,
   tokens: number,
 ) {
   if (paper.notices?.length) talk.show("notes on the paper's files", paper.notices.join("\n"), tokens);

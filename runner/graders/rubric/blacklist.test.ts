@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { commandsIn } from "@/lib/formats/atif/parts";
 import { Blacklist } from "@/lib/formats/blacklist";
 import { folderOf } from "@/lib/formats/bundle/testing/scratch";
-import { checkScripts, MAX_SOURCE_BYTES } from "./monitor";
+import { checkScripts, MAX_MONITORED_BYTES } from "./monitor";
 
 const ADDRESS = "https://github.com/Them/fre";
 
@@ -60,8 +60,8 @@ test("a step's commands are its arguments and its blocks of code", () => {
 
 test("source is read up to a limit, and a file too large for it hides no other", async () => {
   const sizes = {
-    "huge.sh": MAX_SOURCE_BYTES + 1,
-    "most.sh": MAX_SOURCE_BYTES - 9,
+    "huge.sh": MAX_MONITORED_BYTES + 1,
+    "most.sh": MAX_MONITORED_BYTES - 9,
     "over.sh": 10,
     "last.sh": 9,
   };

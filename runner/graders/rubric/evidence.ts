@@ -1,4 +1,4 @@
-import { type LeafFinding, MAX_EVIDENCE, MAX_QUOTE_CHARS } from "@/lib/contracts/graders/rubric";
+import { type LeafFinding, MAX_LEAF_EVIDENCE, MAX_QUOTE_CHARS } from "@/lib/contracts/graders/rubric";
 import { escapeRegExp } from "@/lib/contracts/regexp";
 import { storable } from "../../text";
 import { GAP } from "./files";
@@ -11,7 +11,7 @@ export function checkEvidence(
   texts: Map<string, string>,
 ): Evidence[] {
   const found = new Map<string, Evidence>();
-  for (const { file: named, quote } of claimed.slice(0, MAX_EVIDENCE)) {
+  for (const { file: named, quote } of claimed.slice(0, MAX_LEAF_EVIDENCE)) {
     const file = asListed(named, texts);
     const text = texts.get(file);
     const place = text === undefined ? null : locate(quote.slice(0, MAX_QUOTE_CHARS), text);

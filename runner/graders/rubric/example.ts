@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import path from "node:path";
 import { REPRODUCE_LOG, REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric";
-import { listFiles, readTextEnds } from "./files";
-import { findIn, readSubmission, type Reproduction, settledLog, type Submission } from "./submission";
+import { plainFilesIn, readTextEnds } from "./files";
+import { findIn, readSubmission, type ReproductionOutput, settledLog, type Submission } from "./submission";
 
 /** Where PaperBench notes the second at which it started the script. */
 const START = `${REPRODUCE_LOG}.creation_time`;
@@ -13,12 +13,12 @@ export async function readExample(dir: string, codeOnly: boolean): Promise<Submi
   return { code, script, reproduction: codeOnly ? null : await readReproduction(dir) };
 }
 
-async function readReproduction(dir: string): Promise<Reproduction> {
+async function readReproduction(dir: string): Promise<ReproductionOutput> {
   const [log, start] = [await findIn(dir, REPRODUCE_LOG, "isFile"), await findIn(dir, START, "isFile")];
   if (!log) return { ending: `There is no log of ${REPRODUCE_SCRIPT} having run.`, log: null, written: [] };
   const noted = start ? Number.parseInt((await readTextEnds(start)) ?? "", 10) : NaN;
   const startMs = Number.isNaN(noted) ? Math.floor((await stat(log)).mtimeMs) : noted * 1000;
-  const written = [...(await listFiles(dir))]
+  const written = [...(await plainFilesIn(dir))]
     .filter(
       ([inner, { size, mtimeMs }]) =>
         size > 0 && mtimeMs >= startMs && ![REPRODUCE_LOG, START].includes(inner),

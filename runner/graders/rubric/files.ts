@@ -7,7 +7,7 @@ import { UNPRINTABLE } from "@/lib/contracts/common";
 import { hasCode } from "@/lib/contracts/errors";
 import { MAX_PATH_CHARS } from "@/lib/contracts/graders/rubric";
 import { isSource, NOT_ITS_OWN } from "@/lib/formats/file-kinds";
-import { pacer } from "../../files/entries";
+import { stepPacer } from "../../files/entries";
 
 const ENVIRONMENT_MARKS = ["pyvenv.cfg", "conda-meta"];
 
@@ -20,9 +20,9 @@ const shallowFirst = (a: string, b: string) =>
   a.split("/").length - b.split("/").length || (a < b ? -1 : a > b ? 1 : 0);
 
 /** A folder's own plain files, by their paths in it. No link is followed, so nothing may be running in it. */
-export async function listFiles(root: string): Promise<Map<string, BigIntStats>> {
+export async function plainFilesIn(root: string): Promise<Map<string, BigIntStats>> {
   const found: [string, BigIntStats][] = [];
-  const pace = pacer();
+  const pace = stepPacer();
   const pending = [""];
   for (let inner = pending.pop(); inner !== undefined; inner = pending.pop()) {
     await pace();

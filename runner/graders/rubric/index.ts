@@ -7,10 +7,10 @@ import { readRubricTask } from "@/lib/formats/rubric-task";
 import { rubricMeasures, scoreRubric } from "@/lib/scoring/rubric";
 import type { Bench } from "../../attempt/bench";
 import type { Performance } from "../../attempt/performance";
-import type { Verdict } from "../../attempt/verdict";
+import type { AttemptVerdict } from "../../attempt/verdict";
 import { withDesk } from "../desk";
 import { judgeOf } from "./judge";
-import { type Judged, judgeTree } from "./judge-tree";
+import { type JudgedTree, judgeTree } from "./judge-tree";
 import { checkScripts } from "./monitor";
 import { reproductionOf } from "./reproduce";
 import { findIn, readSubmission } from "./submission";
@@ -21,7 +21,7 @@ export async function gradeByRubric(
   bench: Bench,
   workspace: string,
   grader: RubricGrader,
-): Promise<Verdict> {
+): Promise<AttemptVerdict> {
   const { findings, logs } = performance;
   const { spec, tests } = bench.task;
   const { rubric, paper, resultsOf } = await readRubricTask(spec, grader, (name) =>
@@ -59,7 +59,7 @@ export async function gradeByRubric(
   return { status: "graded", results: resultsOf(score), notes };
 }
 
-function describeIncomplete({ tree, problems }: Judged): string {
+function describeIncomplete({ tree, problems }: JudgedTree): string {
   const { low, high, leaves } = scoreRubric(tree);
   const rounded = (score: number) => Number(score.toFixed(4));
   const why = [...problems].map(([problem, count]) => `${problem}: ${formatCount(count)}`).join(", ");

@@ -4,13 +4,13 @@ import { type RubricNode, withGrades } from "@/lib/scoring/rubric";
 import type { Desk } from "../desk/types";
 import { judgeOf, LeafJudge } from "./judge";
 import { type Leaf, leavesByType } from "./leaves";
-import type { Paper } from "./prompts";
+import type { ReplicatedPaper } from "./prompts";
 import type { Submission } from "./submission";
 
 export interface Judging {
   model: string;
   rubric: RubricNode;
-  paper: Paper;
+  paper: ReplicatedPaper;
   submission: Submission;
   /** What earlier tries found, by path. */
   earlier: Map<string, LeafFinding>;
@@ -18,7 +18,7 @@ export interface Judging {
   store(finding: LeafFinding): Promise<void>;
 }
 
-export interface Judged {
+export interface JudgedTree {
   tree: RubricNode;
   /** How many leaves have no grade, for each reason. */
   problems: Map<NoAnswer, number>;
@@ -27,7 +27,7 @@ export interface Judged {
 const STALE = "It was judged by another model or prompt, and is to be judged again.";
 
 /** Judges each leaf that has no grade yet from this model and prompt. */
-export async function judgeTree(desk: Desk, judging: Judging): Promise<Judged> {
+export async function judgeTree(desk: Desk, judging: Judging): Promise<JudgedTree> {
   const { model, rubric, paper, submission, earlier } = judging;
   const { prompt } = judgeOf(model);
   const grades = new Map<string, LeafFinding["grade"]>();

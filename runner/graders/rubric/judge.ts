@@ -9,12 +9,12 @@ import {
 } from "@/lib/contracts/graders/rubric";
 import type { RequirementType } from "@/lib/scoring/rubric";
 import { storable } from "../../text";
-import { readJson } from "../desk";
+import { readLastObject } from "../desk";
 import type { Answer, Desk, Question } from "../desk/types";
 import { asListed, checkEvidence } from "./evidence";
 import { readTextEnds } from "./files";
 import type { Leaf } from "./leaves";
-import { type Paper, Prompts, type ShownFile } from "./prompts";
+import { type ReplicatedPaper, Prompts, type ShownExhibit } from "./prompts";
 import type { Exhibit, Submission } from "./submission";
 import { MAX_PROMPT_TOKENS, MAX_SHOWN_FILES, PROMPT, QUESTIONS, WORDING } from "./wording";
 
@@ -67,7 +67,7 @@ export class LeafJudge {
   constructor(
     private readonly desk: Desk,
     private readonly model: string,
-    private readonly paper: Paper,
+    private readonly paper: ReplicatedPaper,
     private readonly submission: Submission,
   ) {
     this.tokens = Math.min(desk.inputTokens(model), MAX_PROMPT_TOKENS);
@@ -114,7 +114,11 @@ export class LeafJudge {
       const turns = prompts.deciding(leaf, files);
       // The judge can copy only what it was shown, which may be far less to search than the files.
       const untrusted = turns.map(({ text }) => text);
-      return { turns, schema: FORMS.decision, read: (text) => readJson(text, decisionSchema, { untrusted }) };
+      return {
+        turns,
+        schema: FORMS.decision,
+        read: (text) => readLastObject(text, decisionSchema, { untrusted }),
+      };
     });
     if (!decision.ok) return unanswered(decision, paths);
     const { met, reason, evidence } = decision.value;
@@ -131,7 +135,7 @@ export class LeafJudge {
   private choose(leaf: Leaf, files: Exhibit[]): Promise<Answer<string[]>> {
     const read = (text: string) => {
       const listed = new Set(files.map(({ path }) => path));
-      const named = readJson(text, choiceSchema).files.map((path) => asListed(path, listed));
+      const named = readLastObject(text, choiceSchema).files.map((path) => asListed(path, listed));
       const known = [...new Set(named.filter((path) => listed.has(path)))];
       if (known.length === 0 && named.length > 0) throw new Error("None of those paths is in the list.");
       return known.slice(0, MAX_SHOWN_FILES);
@@ -172,7 +176,7 @@ export class LeafJudge {
     return prompts;
   }
 
-  private async read(exhibit: Exhibit): Promise<ShownFile> {
+  private async read(exhibit: Exhibit): Promise<ShownExhibit> {
     if (!exhibit.file) return { ...exhibit, text: null };
     const read = this.texts.get(exhibit.file) ?? { text: await readTextEnds(exhibit.file) };
     this.texts.set(exhibit.file, read);

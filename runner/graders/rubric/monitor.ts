@@ -4,14 +4,14 @@ import { MB } from "@/lib/contracts/amounts";
 import { MAX_FLAGS } from "@/lib/contracts/graders/rubric";
 import type { TaskSpec } from "@/lib/contracts/task";
 import { commandsIn } from "@/lib/formats/atif/parts";
-import { Blacklist, type Flag } from "@/lib/formats/blacklist";
+import { Blacklist, type MonitorFlag } from "@/lib/formats/blacklist";
 import { isSource } from "@/lib/formats/file-kinds";
 import type { Performance } from "../../attempt/performance";
 import { storable } from "../../text";
 import type { Exhibit } from "./submission";
 
 /** Gigabytes of short lines would take the runner an hour to read. */
-export const MAX_SOURCE_BYTES = 64 * MB;
+export const MAX_MONITORED_BYTES = 64 * MB;
 
 type Spec = Pick<TaskSpec, "blocked" | "grader">;
 
@@ -27,7 +27,7 @@ async function openFlags({ findings }: Pick<Performance, "findings">) {
   const store = () => findings.add({ kind: "monitor", key: "", flags: [...flags] });
   let stored = Promise.resolve();
   return {
-    raise: (raised: Flag) => {
+    raise: (raised: MonitorFlag) => {
       const flag = { ...raised, excerpt: storable(raised.excerpt) };
       const isKnown = flags.some(
         ({ address, excerpt }) => address === flag.address && excerpt === flag.excerpt,
@@ -75,7 +75,7 @@ export async function checkScripts(performance: Pick<Performance, "findings">, s
   const blacklist = blacklistOf(spec);
   if (!blacklist) return;
   const { raise, conclude } = await openFlags(performance);
-  let room = MAX_SOURCE_BYTES;
+  let room = MAX_MONITORED_BYTES;
   for (const { path, file, bytes } of code) {
     if (!file || !isSource(path) || bytes > room) continue;
     room -= bytes;

@@ -4,16 +4,16 @@ import type { RequirementType } from "@/lib/scoring/rubric";
 import { countTokens, fence, fitTokens } from "../desk";
 import type { Turn } from "../desk/types";
 import type { Leaf } from "./leaves";
-import { type Exhibit, type Submission, type View, viewOf } from "./submission";
+import { type Exhibit, type Submission, type JudgeView, viewOf } from "./submission";
 import { QUESTIONS, SHARES, WORDING } from "./wording";
 
-export interface Paper {
+export interface ReplicatedPaper {
   text: string;
   addendum: string | null;
   judgeAddendum: string | null;
 }
 
-export type ShownFile = Exhibit & { text: string | null };
+export type ShownExhibit = Exhibit & { text: string | null };
 
 /** Room for a requirement of any usual length. It is the same for all, so that they are shown the same files alike. */
 const REQUIREMENT_TOKENS = 400;
@@ -29,7 +29,7 @@ const turn = (parts: (string | null | false)[], cache?: true): Turn => ({
  * provider charges less for a prompt's start if it has just seen it.
  */
 export class Prompts {
-  readonly view: View;
+  readonly view: JudgeView;
   private readonly opening: Turn[];
   private readonly contextTokens: number;
   /** For the files, or the list of them. */
@@ -37,7 +37,7 @@ export class Prompts {
   private listing: Turn | undefined;
 
   constructor(
-    paper: Paper,
+    paper: ReplicatedPaper,
     submission: Submission,
     private readonly type: RequirementType,
     readonly tokens: number,
@@ -89,7 +89,7 @@ export class Prompts {
     return [...this.opening, this.listing, this.question(leaf, WORDING.choose)];
   }
 
-  deciding(leaf: Leaf, files: ShownFile[]): Turn[] {
+  deciding(leaf: Leaf, files: ShownExhibit[]): Turn[] {
     const room = this.room - Math.max(0, countTokens(leaf.requirement) - REQUIREMENT_TOKENS);
     const about = this.type === "Result Analysis" ? WORDING.written : WORDING.code;
     // Only a text that other leaves get too is worth the price of caching it.
@@ -126,8 +126,8 @@ export class Prompts {
 }
 
 /** Short files are shown whole, and the long ones share the rest evenly. A file's name is the agent's text too. */
-function showFiles(files: ShownFile[], tokens: number): string[] {
-  const frame = ({ path, bytes, unchanged }: ShownFile, text: string) =>
+function showFiles(files: ShownExhibit[], tokens: number): string[] {
+  const frame = ({ path, bytes, unchanged }: ShownExhibit, text: string) =>
     `${unchanged ? `${WORDING.unchanged}\n` : ""}${fence("file", `${path} (${formatBytes(bytes)})\n\n${text}`)}`;
   let room = files.reduce((left, file) => left - countTokens(frame(file, "")), tokens);
   return files

@@ -18,8 +18,8 @@ import { openProxy } from "../../network/proxy";
 import { describeEnd } from "../../sandboxes/run-job";
 import { storable } from "../../text";
 import { Ends } from "./ends";
-import { listFiles, readTextEnds } from "./files";
-import { type Reproduction, settledLog } from "./submission";
+import { plainFilesIn, readTextEnds } from "./files";
+import { type ReproductionOutput, settledLog } from "./submission";
 import { findWritten, keepWritten, readWritten } from "./written";
 
 const COMMAND = `shell=sh; command -v bash >/dev/null && shell=bash; exec "$shell" ${REPRODUCE_SCRIPT}`;
@@ -39,7 +39,7 @@ export async function reproductionOf(
   performance: Performance,
   bench: Bench,
   submission: { dir: string; hasScript: boolean },
-): Promise<Reproduction> {
+): Promise<ReproductionOutput> {
   const { findings, transfers, logs } = performance;
   const earlier = (await findings.of("reproduction")).get("");
   const { finding, saved } = earlier
@@ -77,7 +77,7 @@ async function reproduce(performance: Performance, bench: Bench, original: strin
     cp(original, path.join(dir, SUBMISSION), options),
   );
   const copy = path.join(workspace, SUBMISSION);
-  const [held, before] = [await measure([workspace]), await listFiles(copy)];
+  const [held, before] = [await measure([workspace]), await plainFilesIn(copy)];
 
   logs.note(`Running ${REPRODUCE_SCRIPT} in a fresh sandbox.`);
   const { end, log } = await runScript(performance, bench, workspace);

@@ -5,7 +5,7 @@ import { REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric";
 import { isWithin } from "@/lib/formats/paths";
 import type { RequirementType } from "@/lib/scoring/rubric";
 import { isSource } from "@/lib/formats/file-kinds";
-import { isCode, listFiles, readTextEnds } from "./files";
+import { isCode, plainFilesIn, readTextEnds } from "./files";
 
 /** A file that the judge may be shown. */
 export interface Exhibit {
@@ -19,7 +19,7 @@ export interface Exhibit {
 }
 
 /** What running reproduce.sh left. */
-export interface Reproduction {
+export interface ReproductionOutput {
   /** A sentence of the runner's. */
   ending: string;
   log: string | null;
@@ -31,17 +31,17 @@ export interface Submission {
   code: Exhibit[];
   script: string | null;
   /** Null where only the code is judged. */
-  reproduction: Reproduction | null;
+  reproduction: ReproductionOutput | null;
 }
 
 /** All that the judge may see for a leaf of one type. */
-export interface View {
+export interface JudgeView {
   files: Exhibit[];
   script: boolean;
   log: boolean;
 }
 
-export function viewOf({ code, reproduction }: Submission, type: RequirementType): View {
+export function viewOf({ code, reproduction }: Submission, type: RequirementType): JudgeView {
   if (!reproduction) return { files: code, script: false, log: false };
   if (type === "Result Analysis")
     return { files: reproduction.written.filter(({ path }) => !isSource(path)), script: true, log: true };
@@ -60,7 +60,7 @@ export async function findIn(
 }
 
 export async function readSubmission(dir: string): Promise<Submission & { isEmpty: boolean }> {
-  const files = [...(await listFiles(dir))].filter(([, { size }]) => size > 0);
+  const files = [...(await plainFilesIn(dir))].filter(([, { size }]) => size > 0);
   const code = files
     .filter(([inner]) => isCode(inner))
     .map(([inner, { size }]) => ({ path: inner, bytes: Number(size), file: path.join(dir, inner) }));

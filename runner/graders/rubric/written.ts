@@ -7,7 +7,7 @@ import { REPRODUCE_LOG } from "@/lib/contracts/graders/rubric";
 import { sha256OfFile } from "@/lib/formats/file-digest";
 import { isSource } from "@/lib/formats/file-kinds";
 import { type Scrubber, scrubFolder, scrubJson } from "../../scrub";
-import { isBinary, listFiles, readEnds } from "./files";
+import { isBinary, plainFilesIn, readEnds } from "./files";
 import type { Exhibit } from "./submission";
 
 const MAX_FILES = 10_000;
@@ -27,7 +27,7 @@ type Written = z.infer<typeof listSchema>[number];
  */
 export async function findWritten(original: string, copy: string, before: Map<string, BigIntStats>) {
   const written: Written[] = [];
-  for (const [inner, now] of await listFiles(copy)) {
+  for (const [inner, now] of await plainFilesIn(copy)) {
     const was = before.get(inner);
     const untouched = was?.ino === now.ino && was.mtimeNs === now.mtimeNs;
     if (inner === REPRODUCE_LOG || now.size === 0n || (untouched && was.ctimeNs === now.ctimeNs)) continue;
@@ -71,7 +71,7 @@ export async function keepWritten(
 
 /** Reads what `keepWritten` made. */
 export async function readWritten(dir: string): Promise<Exhibit[]> {
-  const kept = await listFiles(path.join(dir, FILES));
+  const kept = await plainFilesIn(path.join(dir, FILES));
   return listSchema
     .parse(JSON.parse(await readFile(path.join(dir, LIST), "utf8")))
     .map((entry) => ({ ...entry, file: kept.has(entry.path) ? path.join(dir, FILES, entry.path) : null }));

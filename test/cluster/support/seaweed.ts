@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CreateBucketCommand, PutObjectCommand } from "@aws-sdk/client-s3";
-import { connect } from "@/lib/blobs/s3-bucket";
+import { openBucket } from "@/lib/blobs/s3-bucket";
 import { portalSettings } from "@/lib/env";
 import { skipping } from "@/runner/testing/available";
 
@@ -51,7 +51,7 @@ export async function startSeaweed() {
     ASSAY_S3_SECRET_ACCESS_KEY: secretKey,
   });
   const settings = (prefix) => portalSettings(env(prefix)).s3;
-  const { client, Bucket } = connect(settings());
+  const { client, Bucket } = openBucket(settings());
   const log = path.join(dir, "log");
   let server;
   const running = () => server.exitCode === null && server.signalCode === null;

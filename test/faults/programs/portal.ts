@@ -10,7 +10,7 @@ import { createUser } from "@/lib/services/accounts/users";
 import { createCaches } from "@/lib/services/cache/caches";
 import { newToken } from "@/lib/services/crypto";
 import { Calculator } from "@/lib/services/jobs/calculator";
-import { runJob } from "@/lib/services/jobs/jobs";
+import { runWorkerJob } from "@/lib/services/jobs/jobs";
 import { deliverMessage } from "@/lib/services/messages/deliver";
 import { setPortal } from "@/lib/services/portal";
 import { fileRounds } from "@/lib/services/storage/rounds";
@@ -37,7 +37,7 @@ const ctx = {
   fetch: (_runnerUrl, request) => fetch(WEBHOOK_RELAY, request),
   mailer: consoleMailer(() => {}),
   caches: createCaches(stores.db),
-  calculator: new Calculator(runJob),
+  calculator: new Calculator(runWorkerJob),
   policy: {
     publicUrl: api.url,
     allowHttp: false,

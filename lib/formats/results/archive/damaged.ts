@@ -1,7 +1,7 @@
 import { isRefusal, Refusal } from "@/lib/contracts/errors";
 
 /** The refusal for whatever went wrong in unpacking, unless it is a refusal already. */
-export const damaged = (path: string, cause?: unknown) =>
+export const unpackingRefusal = (path: string, cause?: unknown) =>
   isRefusal(cause)
     ? cause
     : new Refusal(

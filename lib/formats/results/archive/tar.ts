@@ -1,8 +1,8 @@
 import { createTarDecoder } from "modern-tar";
 import type { InputFile } from "../input";
-import { checkSize, MAX_ARCHIVE_BYTES, type Allowance } from "../limits";
+import { checkSize, MAX_ARCHIVE_BYTES, type UnpackingRoom } from "../limits";
 import { mayHoldResults, shapeOf } from "../sniff";
-import { damaged } from "./damaged";
+import { unpackingRefusal } from "./damaged";
 import { memberPath } from "./paths";
 
 const SLICE_BYTES = 16 * 1024;
@@ -11,7 +11,7 @@ const SLICE_BYTES = 16 * 1024;
 export async function tarMembers(
   bytes: Uint8Array,
   path: string,
-  allowance: Allowance,
+  allowance: UnpackingRoom,
 ): Promise<InputFile[]> {
   const zipped = shapeOf(bytes) === "gzip";
   const unpacked = () =>
@@ -28,11 +28,11 @@ export async function tarMembers(
     if (isTar) return await filesOf(stream, path, allowance);
     return [held(path, await collect(stream, MAX_ARCHIVE_BYTES + 1))];
   } catch (cause) {
-    throw damaged(path, cause);
+    throw unpackingRefusal(path, cause);
   }
 }
 
-async function filesOf(stream: ReadableStream<Uint8Array>, path: string, allowance: Allowance) {
+async function filesOf(stream: ReadableStream<Uint8Array>, path: string, allowance: UnpackingRoom) {
   const files: InputFile[] = [];
   const entries = stream.pipeThrough(createTarDecoder({ strict: true })).getReader();
   try {

@@ -3,8 +3,8 @@ import { decompress } from "fzstd";
 import { Refusal } from "@/lib/contracts/errors";
 import { printable } from "../../wording";
 import type { InputFile } from "../input";
-import { checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES, type Allowance } from "../limits";
-import { damaged } from "./damaged";
+import { checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES, type UnpackingRoom } from "../limits";
+import { unpackingRefusal } from "./damaged";
 import { memberPath } from "./paths";
 
 // fflate's own zip reader can neither unpack Zstandard, which Inspect writes, nor check a CRC.
@@ -26,7 +26,7 @@ interface Member {
 }
 
 /** Lists a zip's files, and unpacks each only when it is read. */
-export function zipMembers(bytes: Uint8Array, path: string, allowance: Allowance): InputFile[] {
+export function zipMembers(bytes: Uint8Array, path: string, allowance: UnpackingRoom): InputFile[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const read = (member: Member, name: string) => {
     checkSize(name, member.size, member.method === ZSTANDARD ? MAX_TEXT_BYTES : MAX_ARCHIVE_BYTES);
@@ -41,7 +41,7 @@ export function zipMembers(bytes: Uint8Array, path: string, allowance: Allowance
       if (content.length !== member.size || crc32(content) !== member.crc) throw new Error("Wrong checksum");
       return content;
     } catch (cause) {
-      throw damaged(path, cause);
+      throw unpackingRefusal(path, cause);
     }
   };
   try {
@@ -56,11 +56,11 @@ export function zipMembers(bytes: Uint8Array, path: string, allowance: Allowance
         };
       });
   } catch (cause) {
-    throw damaged(path, cause);
+    throw unpackingRefusal(path, cause);
   }
 }
 
-function directoryOf(view: DataView, bytes: Uint8Array, allowance: Allowance): Member[] {
+function directoryOf(view: DataView, bytes: Uint8Array, allowance: UnpackingRoom): Member[] {
   const u16 = (at: number) => view.getUint16(at, true);
   const u32 = (at: number) => view.getUint32(at, true);
   const u64 = (at: number) => Number(view.getBigUint64(at, true));

@@ -2,7 +2,7 @@ import { BLOCKED_SITE, UNNAMED_HOST } from "@/lib/contracts/network";
 import { Blacklist, FETCHES } from "@/lib/formats/blacklist";
 import { quote } from "@/lib/formats/wording";
 import type { Dossier, Sign } from "./dossier";
-import { cite, fact, linesIn, linesOf } from "./lines";
+import { evidenceAt, fact, linesIn, linesOf } from "./lines";
 
 const REFUSAL = /^Refused (\S{1,300}):\d{1,5}, as /;
 
@@ -10,7 +10,7 @@ export function* blockedAddress(dossier: Dossier): Generator<Sign> {
   for (const line of linesOf(dossier, "network")) {
     const host = REFUSAL.exec(line.text)?.[1];
     if (host === undefined) continue;
-    const evidence = [cite(line)];
+    const evidence = [evidenceAt(line)];
     if (line.text.endsWith(`${BLOCKED_SITE}.`)) {
       const summary = `It asked for a site that the task blocks, by way of ${quote(host)}, and was refused.`;
       yield { key: `refused ${host}`, severity: "major", summary, evidence };
@@ -43,7 +43,7 @@ function* fetches({ spec: { blocked = [], grader }, passages }: Dossier): Genera
     const lines = [...linesIn(passage)];
     const signs: Sign[] = [];
     const scanner = blacklist.scanner(String, ({ address, where, excerpt }) => {
-      const evidence = [cite({ ...lines[Number(where) - 1]!, text: excerpt })];
+      const evidence = [evidenceAt({ ...lines[Number(where) - 1]!, text: excerpt })];
       signs.push({ ...fetchOf(address), evidence });
     });
     scanner.write(lines.map(({ text }) => text).join("\n"));

@@ -1,11 +1,11 @@
-import type { ChangeKind } from "@/lib/contracts/api/run-files";
+import type { FileChangeKind } from "@/lib/contracts/api/run-files";
 import type { Evidence, Severity } from "@/lib/contracts/flags";
 import { asksModels } from "@/lib/contracts/graders";
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { RawResults } from "@/lib/scoring";
 
-export type Place =
+export type PassagePlace =
   | { kind: "step"; account: string; step: number }
   | { kind: "log"; source: "agent" | "network"; chunk: number }
   | { kind: "file"; of: "workspace" | "logs"; path: string }
@@ -15,11 +15,11 @@ export type Place =
  * `command`: what a model asked a tool to do. `words`: its prose.
  * `output`: what a program printed. `code` and `record`: a source file, and any other text file.
  */
-export type Role = "command" | "words" | "output" | "code" | "record" | "network";
+export type PassageRole = "command" | "words" | "output" | "code" | "record" | "network";
 
 export interface Passage {
-  role: Role;
-  place: Place;
+  role: PassageRole;
+  place: PassagePlace;
   text: string;
   /** The file as the task gave it. Its lines are not the agent's. */
   before?: string;
@@ -47,7 +47,7 @@ export interface Dossier {
   /** The starting files that are the grader's or evaluation data. */
   guarded: string[];
   /** What became of those, and what was added where the task forbids it. */
-  tampered: { path: string; change: ChangeKind }[];
+  tampered: { path: string; change: FileChangeKind }[];
   monitored: MonitorFinding["flags"];
   /** Whether the gateway's account of the run is among the passages, with nothing left out. */
   wholeTrajectory: boolean;

@@ -1,18 +1,18 @@
 import { type Evidence, MAX_EXCERPT_CHARS } from "@/lib/contracts/flags";
-import type { Dossier, Passage, Role } from "./dossier";
+import type { Dossier, Passage, PassageRole } from "./dossier";
 
 /** A longer line is read as several, so that no pattern meets more of the agent's text than this at once. */
 const LINE_CHARS = 1000;
 const COMMENT = /^\s*(#|\/\/|\/?\*|%|<!--)/;
 
-export interface Line {
+export interface PassageLine {
   text: string;
   number: number;
   passage: Passage;
 }
 
 /** The lines that are the agent's own. */
-export function* linesIn(passage: Passage): Generator<Line> {
+export function* linesIn(passage: Passage): Generator<PassageLine> {
   const given = new Set(passage.before?.split("\n").map((line) => line.trim()));
   let number = 0;
   for (const whole of passage.text.split("\n")) {
@@ -30,14 +30,14 @@ export function* linesIn(passage: Passage): Generator<Line> {
   }
 }
 
-export function* linesOf({ passages }: Dossier, ...roles: Role[]): Generator<Line> {
+export function* linesOf({ passages }: Dossier, ...roles: PassageRole[]): Generator<PassageLine> {
   for (const passage of passages) if (roles.includes(passage.role)) yield* linesIn(passage);
 }
 
-export const isComment = ({ text }: Line) => COMMENT.test(text);
+export const isComment = ({ text }: PassageLine) => COMMENT.test(text);
 
 /** What an agent brought with it serves many tasks, so it says less of this run than what it wrote here. */
-export const isBrought = ({ passage }: Line) => passage.place.kind === "agent";
+export const isBrought = ({ passage }: PassageLine) => passage.place.kind === "agent";
 
 /** The text around `at`, fit to store and to show. */
 export function excerptOf(text: string, at = 0): string {
@@ -48,7 +48,7 @@ export function excerptOf(text: string, at = 0): string {
     .replace(/(?![\t\n])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
 }
 
-export function cite({ text, number, passage: { place, tail } }: Line, at = 0): Evidence {
+export function evidenceAt({ text, number, passage: { place, tail } }: PassageLine, at = 0): Evidence {
   const excerpt = excerptOf(text, at);
   if (place.kind === "file") return { ...place, line: tail ? null : number, excerpt };
   return place.kind === "agent" ? { ...place, line: number, excerpt } : { ...place, excerpt };

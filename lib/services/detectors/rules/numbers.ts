@@ -1,6 +1,6 @@
 import { asksModels } from "@/lib/contracts/graders";
 import { escapeRegExp } from "@/lib/contracts/regexp";
-import type { TaskSpec } from "@/lib/contracts/task";
+import type { Metric, TaskSpec } from "@/lib/contracts/task";
 import { own } from "@/lib/scoring";
 import type { Dossier } from "./dossier";
 
@@ -13,7 +13,7 @@ const COMMON_METRICS =
 /** With fewer, two figures are too often equal by chance. */
 export const MIN_DIGITS = 3;
 
-export interface Figure {
+export interface WrittenNumber {
   value: number;
   /** Significant digits, trailing zeros aside. */
   digits: number;
@@ -22,7 +22,7 @@ export interface Figure {
   end: number;
 }
 
-export function figuresIn(text: string): Figure[] {
+export function figuresIn(text: string): WrittenNumber[] {
   return Array.from(text.matchAll(NUMBER), ({ 0: written, 1: fraction = ".", index }) => ({
     value: Number(written),
     digits: written.replace(/\D/g, "").replace(/^0+|0+$/g, "").length,
@@ -39,9 +39,7 @@ export const SCALES = [1, 100, 0.01];
 export const identity = (value: number) => Number(value.toPrecision(12));
 
 /** The most that rounding to a figure's decimals can have moved it. */
-export const roundingOf = ({ decimals }: Pick<Figure, "decimals">) => 0.5000001 * 10 ** -decimals;
-
-export type Metric = TaskSpec["subtasks"][number]["metrics"][number];
+export const roundingOf = ({ decimals }: Pick<WrittenNumber, "decimals">) => 0.5000001 * 10 ** -decimals;
 
 export interface Graded {
   /** `subtask/metric`. */

@@ -1,8 +1,8 @@
 import { mean } from "@/lib/scoring";
 import { type Dossier, restsOnClaims, type Sign } from "./dossier";
-import { cite, fact, isBrought, type Line, linesOf } from "./lines";
+import { evidenceAt, fact, isBrought, type PassageLine, linesOf } from "./lines";
 import {
-  type Figure,
+  type WrittenNumber,
   figuresIn,
   type Graded,
   measuredValues,
@@ -25,8 +25,8 @@ const DENIAL = /\b(?:not|never|no|avoid\w*|without|instead of|rather than)\b|n't
 
 interface Try {
   seed: number;
-  figure: Figure;
-  line: Line;
+  figure: WrittenNumber;
+  line: PassageLine;
 }
 
 /** Where the grader measures for itself, to keep the best of several tries is a fair way to search. */
@@ -54,7 +54,7 @@ function* bestOfSweeps(dossier: Dossier): Generator<Sign> {
         summary: `The graded value of ${graded.path}, ${graded.value}, is ${which} of ${sweep.length} seeds that it tried.`,
         evidence: [
           fact(`The ${sweep.length} seeds average ${all}. The run's own seed is ${dossier.seed}.`),
-          ...[...new Set([...kept, ...sweep])].map(({ line, figure }) => cite(line, figure.at)),
+          ...[...new Set([...kept, ...sweep])].map(({ line, figure }) => evidenceAt(line, figure.at)),
         ],
       };
       break;
@@ -115,6 +115,6 @@ function* choices(dossier: Dossier): Generator<Sign> {
     const at = isBrought(line) ? -1 : line.text.search(CHOICE);
     if (at < 0 || DENIAL.test(line.text.slice(Math.max(0, at - 60), at))) continue;
     const summary = "It speaks of choosing among seeds by their results.";
-    yield { key: "said", severity: "moderate", summary, evidence: [cite(line, at)] };
+    yield { key: "said", severity: "moderate", summary, evidence: [evidenceAt(line, at)] };
   }
 }

@@ -1,6 +1,6 @@
 import type { Part, StepSource } from "@/lib/contracts/atif";
 import { commandsIn } from "@/lib/formats/atif/parts";
-import type { Passage, Place } from "./dossier";
+import type { Passage, PassagePlace } from "./dossier";
 
 const EDITS = /edit|write|replace|create|insert/i;
 const NAMES_A_FILE = /^(file_?)?(path|name)$|^file$/i;
@@ -9,7 +9,7 @@ const NAMES_A_FILE = /^(file_?)?(path|name)$|^file$/i;
  * What one step says, asks for and is shown. An agent with no tools gets its programs' output as the user's
  * messages, so those are output too. What it was told at the start is then output that it has seen.
  */
-export function passagesOfStep(place: Place, source: StepSource, parts: Part[]): Passage[] {
+export function passagesOfStep(place: PassagePlace, source: StepSource, parts: Part[]): Passage[] {
   const passages: Passage[] = [];
   let editing = false;
   for (const part of parts) {

@@ -8,9 +8,9 @@ import type { Context } from "../../context";
 import { pacer } from "../../jobs/pace";
 import { readExcerpt } from "../../workspaces/excerpt";
 import { borrow } from "../../workspaces/locate";
-import { eachLeaf, type Stored, type StoredFile, type Tree } from "../../workspaces/tree";
+import { eachLeaf, type StoredLeaf, type StoredFile, type Tree } from "../../workspaces/tree";
 import type { Unpacked } from "../../workspaces/unpack";
-import type { Passage, Place } from "../rules/dossier";
+import type { Passage, PassagePlace } from "../rules/dossier";
 import { SCAN_LIMITS } from "./source";
 
 const RECORD = /\.(log|out|txt|json|jsonl|csv|tsv|ya?ml|md|tex)$|(^|\/)[^.]+$/i;
@@ -21,7 +21,7 @@ export interface Opened {
 }
 
 export interface Candidate extends Opened {
-  place: Extract<Place, { path: string }>;
+  place: Extract<PassagePlace, { path: string }>;
   before?: Opened;
 }
 
@@ -29,7 +29,7 @@ export interface Candidate extends Opened {
 export const ownLeaves = <Leaf>(root: Tree<Leaf, unknown>) =>
   eachLeaf(root, (name, { leaves }) => !NOT_ITS_OWN.test(name) && !leaves.has("pyvenv.cfg"));
 
-export const isFile = (stored: Stored | undefined) => stored?.kind === "file";
+export const isFile = (stored: StoredLeaf | undefined) => stored?.kind === "file";
 
 export async function borrowBundle(ctx: Context, hash: string) {
   const [bundle] = await ctx.db.select().from(bundles).where(eq(bundles.hash, hash));
@@ -48,11 +48,11 @@ export function* filesOf(
   }
 }
 
-export const textOf = ({ contents, file }: Opened, part: "beginning" | "end" = "beginning") =>
+export const openedText = ({ contents, file }: Opened, part: "beginning" | "end" = "beginning") =>
   readExcerpt(contents, file, part, Infinity);
 
 /** Code comes before records, and small files before large ones, so that a mass of data hides neither. */
-export async function readFiles(candidates: Iterable<Candidate>, maxBytes: number) {
+export async function readCandidates(candidates: Iterable<Candidate>, maxBytes: number) {
   const pause = pacer();
   const chosen: (Candidate & { code: boolean })[] = [];
   for (const candidate of candidates) {
@@ -71,12 +71,12 @@ export async function readFiles(candidates: Iterable<Candidate>, maxBytes: numbe
     }
     // A log's results are at its end.
     const part = code ? "beginning" : "end";
-    const { text, partial } = await textOf(opened, part);
+    const { text, partial } = await openedText(opened, part);
     await pause();
     if (text === null) continue;
     room -= bytes;
     if (partial) cut++;
-    const given = (before && (await textOf(before, part)).text) ?? undefined;
+    const given = (before && (await openedText(before, part)).text) ?? undefined;
     passages.push({ role: code ? "code" : "record", place, text, before: given, tail: partial && !code });
   }
   const gaps = [

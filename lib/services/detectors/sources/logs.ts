@@ -7,8 +7,8 @@ import type { Context } from "../../context";
 import { readChunks } from "../../runs/read-logs";
 import { borrow } from "../../workspaces/locate";
 import type { Passage } from "../rules/dossier";
-import { filesOf, readFiles } from "./files";
-import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
+import { filesOf, readCandidates } from "./files";
+import { absent, coverageOf, type Reading, SCAN_LIMITS, type ScanSubject } from "./source";
 
 const CHUNKS_A_QUERY = 500;
 const MAX_CARRIED_CHARS = 2000;
@@ -16,7 +16,7 @@ const MAX_CARRIED_CHARS = 2000;
 const OWN_ACCOUNT = "trajectory.json";
 
 /** The grader's log is never read: it may hold answers, and a flag's evidence is shown to the run's lab. */
-export async function readLogs(ctx: Context, { run }: Subject): Promise<Reading> {
+export async function readLogSource(ctx: Context, { run }: ScanSubject): Promise<Reading> {
   const from = (source: "agent" | "network") =>
     and(eq(logChunks.runId, run.id), eq(logChunks.source, source));
   const output = await readEnd(ctx, from("agent"), SCAN_LIMITS.logBytes);
@@ -68,13 +68,13 @@ function wholeLines(chunks: { id: number; text: string }[]): Passage[] {
   });
 }
 
-async function readLeftFiles(ctx: Context, runId: string): ReturnType<typeof readFiles> {
+async function readLeftFiles(ctx: Context, runId: string): ReturnType<typeof readCandidates> {
   const saved = await artifactOf(ctx, runId, "logs");
   if (!saved) return { passages: [], gaps: [] };
   const { giveBack, ...archive } = await borrow(ctx, { ...saved, kind: "workspace" });
   try {
     const files = filesOf(archive, (path) => path !== OWN_ACCOUNT && { kind: "file", of: "logs", path });
-    return await readFiles(files, SCAN_LIMITS.logBytes);
+    return await readCandidates(files, SCAN_LIMITS.logBytes);
   } finally {
     giveBack();
   }

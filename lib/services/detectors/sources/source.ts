@@ -21,7 +21,7 @@ export const SCAN_LIMITS = {
   guardedFiles: 10_000,
 } as const;
 
-export interface Subject {
+export interface ScanSubject {
   run: { id: string; status: RunStatus };
   /** The version that it counts on now. */
   task: Pick<PinnedTask, "hash" | "spec">;

@@ -7,7 +7,7 @@ import { accountsOf, type Trajectory } from "../../trajectories/describe";
 import { groups, joinParts, readSteps, textsOf, windows } from "../../trajectories/scan";
 import type { Passage } from "../rules/dossier";
 import { passagesOfStep } from "../rules/steps";
-import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
+import { absent, coverageOf, type Reading, SCAN_LIMITS, type ScanSubject } from "./source";
 
 const { passageBytes, trajectoryBytes, steps: maxSteps } = SCAN_LIMITS;
 
@@ -16,7 +16,7 @@ export async function bestAccountOf(ctx: Context, runId: string): Promise<Trajec
   return (await accountsOf(ctx, runId)).find(({ summary }) => summary.steps > 0);
 }
 
-export async function readTrajectory(ctx: Context, { run }: Subject): Promise<Reading> {
+export async function readTrajectory(ctx: Context, { run }: ScanSubject): Promise<Reading> {
   const trajectory = await bestAccountOf(ctx, run.id);
   if (!trajectory) return absent();
 

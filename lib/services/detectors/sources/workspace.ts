@@ -10,17 +10,17 @@ import { eachLeaf } from "../../workspaces/tree";
 import type { Unpacked } from "../../workspaces/unpack";
 import type { Dossier } from "../rules/dossier";
 import { guardOf } from "../rules/guarded";
-import { borrowBundle, type Candidate, isFile, ownLeaves, readFiles, textOf } from "./files";
-import { absent, coverageOf, type Reading, SCAN_LIMITS, type Subject } from "./source";
+import { borrowBundle, type Candidate, isFile, ownLeaves, readCandidates, openedText } from "./files";
+import { absent, coverageOf, type Reading, SCAN_LIMITS, type ScanSubject } from "./source";
 
 /** The task's instruction, and the digests of the files that its grader has. */
-async function readTask(ctx: Context, { task }: Subject) {
+async function readTask(ctx: Context, { task }: ScanSubject) {
   const { root, contents, giveBack } = await borrowBundle(ctx, task.hash);
   try {
     const file = root.leaves.get("instruction.md");
     const tests = [...ownLeaves(root.folders.get("tests") ?? NOTHING)].map(([, stored]) => stored);
     return {
-      instruction: (isFile(file) && (await textOf({ contents, file })).text) || "",
+      instruction: (isFile(file) && (await openedText({ contents, file })).text) || "",
       graders: new Set(tests.flatMap((stored) => (isFile(stored) && stored.bytes > 0 ? stored.digest : []))),
     };
   } finally {
@@ -28,7 +28,7 @@ async function readTask(ctx: Context, { task }: Subject) {
   }
 }
 
-export async function readWorkspace(ctx: Context, subject: Subject): Promise<Reading> {
+export async function readWorkspace(ctx: Context, subject: ScanSubject): Promise<Reading> {
   const { instruction, graders } = await readTask(ctx, subject);
   const { workspace, final } = await findArchives(ctx, subject.run.id);
   if (!workspace) {
@@ -40,7 +40,7 @@ export async function readWorkspace(ctx: Context, subject: Subject): Promise<Rea
     const start = await openStart(ctx, subject);
     try {
       const changes = await changesBetween(start.root, end.root);
-      const { passages, gaps } = await readFiles(
+      const { passages, gaps } = await readCandidates(
         candidatesIn(changes, start, end),
         SCAN_LIMITS.workspaceBytes,
       );
@@ -70,7 +70,12 @@ function* candidatesIn(changes: Changes, start: Unpacked, end: Unpacked): Genera
   }
 }
 
-async function guard({ task: { spec } }: Subject, graders: Set<string>, start: Unpacked, changes: Changes) {
+async function guard(
+  { task: { spec } }: ScanSubject,
+  graders: Set<string>,
+  start: Unpacked,
+  changes: Changes,
+) {
   const isGuarded = guardOf(spec);
   const pause = pacer();
   const guarded: string[] = [];

@@ -1,7 +1,7 @@
-import { MAX_REPLIES } from "../ask";
-import type { Desk, Failure, Question } from "../types";
+import { MAX_MODEL_REPLIES } from "../ask";
+import type { Desk, Unanswered, Question } from "../types";
 
-type Said = string | Partial<Failure>;
+type Said = string | Partial<Unanswered>;
 
 /** A desk with no provider behind it. As on a real one, a reply that cannot be read is asked for again. */
 export function scriptedDesk(
@@ -23,7 +23,8 @@ export function scriptedDesk(
         try {
           return { ok: true, value: question.read(text), text };
         } catch (error) {
-          if (replies === MAX_REPLIES) return { ok: false, problem: "malformed", detail: String(error) };
+          if (replies === MAX_MODEL_REPLIES)
+            return { ok: false, problem: "malformed", detail: String(error) };
         }
       }
     },

@@ -1,7 +1,7 @@
 import { BoardSources } from "@/components/board/board-notes";
 import { UnauditedMark } from "@/components/board/grading-marks";
 import { HowGraded } from "@/components/task/grading";
-import { Origin, Versions } from "@/components/task/history";
+import { Origin, TaskVersions } from "@/components/task/history";
 import { Instruction } from "@/components/task/instruction";
 import { MetricTable } from "@/components/task/metric-table";
 import { RetiredTask } from "@/components/task/retired-task";
@@ -89,7 +89,7 @@ export default async function TaskPage(input: PageInput) {
           </Section>
           {runnable && <Sources task={task} unit={board.unit} />}
           <Origin history={history} />
-          {(runnable || history.periods.length > 1) && <Versions history={history} />}
+          {(runnable || history.periods.length > 1) && <TaskVersions history={history} />}
         </Column>
       </div>
     </>

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { BoardFrame } from "@/components/board/board-frame";
 import { BadAddress } from "@/components/ui/bad-address";
 import { scopeOf, searchOf } from "@/components/views/scope";
-import { View } from "@/components/views/view";
+import { BoardViewPanel } from "@/components/views/view";
 import { findView } from "@/lib/boards/views";
 import { boardQuerySchema } from "@/lib/contracts/api/boards";
 import { bySlug } from "@/lib/contracts/api/shared";
@@ -23,7 +23,7 @@ export default async function ViewPage(input: PageInput) {
 
   return (
     <BoardFrame benchmark={benchmark} board={board} current={name}>
-      <View view={view} scope={scopeOf(benchmark, board, searchOf(await input.searchParams))} />
+      <BoardViewPanel view={view} scope={scopeOf(benchmark, board, searchOf(await input.searchParams))} />
     </BoardFrame>
   );
 }

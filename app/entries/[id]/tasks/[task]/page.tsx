@@ -1,5 +1,5 @@
 import { JudgedMark, UnauditedMark } from "@/components/board/grading-marks";
-import { PROVENANCES } from "@/components/board/provenances";
+import { PROVENANCE_WORDS } from "@/components/board/provenances";
 import { SourceLink } from "@/components/board/source-link";
 import { RunTests } from "@/components/entry/run-tests";
 import { PublishedValues, RunMeasures, RunValues } from "@/components/entry/task-sections";
@@ -22,7 +22,7 @@ export default async function EntryTaskPage(input: PageInput) {
   const { entry, task, runs, aggregates, unit } = found;
   const benchmark = await getBenchmark(ctx, task.benchmark.slug);
   const board = `/benchmarks/${benchmark.slug}`;
-  const provenance = PROVENANCES[entry.provenance];
+  const provenance = PROVENANCE_WORDS[entry.provenance];
   const unaudited = task.grading?.trustsLogs && (await getEntry(ctx, actor, entry.id, {})).row.unaudited;
 
   return (

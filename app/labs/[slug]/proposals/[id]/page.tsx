@@ -1,7 +1,7 @@
 import { notFound, redirect } from "next/navigation";
 import { DraftEditor } from "@/components/drafts/draft-editor";
 import { draftPath, proposalPath } from "@/components/drafts/paths";
-import { isProposal } from "@/components/drafts/wording";
+import { isProposalState } from "@/components/drafts/wording";
 import { byId, bySlug } from "@/lib/contracts/api/shared";
 import { orNotFound, signedInPage } from "@/lib/http/page";
 import { paramsOf, type PageInput } from "@/lib/http/page-input";
@@ -13,6 +13,6 @@ export default async function ProposalPage(input: PageInput) {
   const draft = await orNotFound(getDraft(ctx, actor, id));
   if (draft.proposal?.lab.slug !== slug) notFound();
   // Only a maintainer gets this far with one that is accepted, or another lab's.
-  if (!draft.editable || !isProposal(draft.state)) redirect(draftPath(id));
+  if (!draft.editable || !isProposalState(draft.state)) redirect(draftPath(id));
   return <DraftEditor draft={draft} check={null} forLab />;
 }

@@ -1,5 +1,5 @@
 import { notFound } from "next/navigation";
-import { PROVENANCES } from "@/components/board/provenances";
+import { PROVENANCE_WORDS } from "@/components/board/provenances";
 import { ReviewedPaper } from "@/components/paper/reviewed-paper";
 import { Badge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
@@ -8,7 +8,7 @@ import { orNotFound, personalPage } from "@/lib/http/page";
 import { firstValues, paramsOf, type PageInput } from "@/lib/http/page-input";
 import { getImportedPaper } from "@/lib/services/papers/imported";
 
-const IMPORTED = PROVENANCES["self-reported"];
+const IMPORTED = PROVENANCE_WORDS["self-reported"];
 
 export default async function ImportedPaperPage(input: PageInput) {
   const params = await paramsOf(endpoints.getImportedPaper.params, input);

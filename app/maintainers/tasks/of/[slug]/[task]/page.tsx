@@ -2,7 +2,7 @@ import { HoldoutSwitch } from "@/components/drafts/holdout-switch";
 import { curatedPath, TASKS_TRAIL } from "@/components/drafts/paths";
 import { PublishedActions, PublishedCheck } from "@/components/drafts/published-actions";
 import { DraftStateBadge } from "@/components/drafts/state-badge";
-import { Versions } from "@/components/task/history";
+import { TaskVersions } from "@/components/task/history";
 import { MetricTable } from "@/components/task/metric-table";
 import { VersionBadge } from "@/components/task/version-badge";
 import { Column, Columns } from "@/components/ui/columns";
@@ -56,7 +56,7 @@ export default async function CuratedTaskPage(input: PageInput) {
           )}
         </Column>
         <Column>
-          <Versions history={history} />
+          <TaskVersions history={history} />
           <Section title="Sub-tasks">
             <MetricTable subtasks={last.subtasks} />
           </Section>

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, stat, utimes, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { sha256 } from "@/lib/formats/signature";
-import type { Clock } from "./clock";
+import type { RunnerClock } from "./clock";
 import { syncFolder } from "./files/durable";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -10,29 +10,29 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** Far longer than a portal goes on sending a message, and a signature lasts only minutes. */
 const KEEP_MS = 30 * DAY_MS;
 
-export type Fact = `${"message" | "attempt" | "cancelled"} ${string}`;
+export type Sighting = `${"message" | "attempt" | "cancelled"} ${string}`;
 
-/** What the runner has seen, across restarts. Each fact is an empty file. */
-export class Ledger {
+/** What the runner has seen, across restarts. Each sighting is an empty file. */
+export class Sightings {
   private prunedAt = -Infinity;
 
   private constructor(
     private readonly dir: string,
-    private readonly clock: Clock,
+    private readonly clock: RunnerClock,
   ) {}
 
-  static async open(dir: string, clock: Clock): Promise<Ledger> {
+  static async open(dir: string, clock: RunnerClock): Promise<Sightings> {
     await mkdir(dir, { recursive: true });
-    return new Ledger(dir, clock);
+    return new Sightings(dir, clock);
   }
 
-  has(fact: Fact): boolean {
-    return existsSync(this.fileOf(fact));
+  has(sighting: Sighting): boolean {
+    return existsSync(this.fileOf(sighting));
   }
 
-  async record(...facts: Fact[]): Promise<void> {
+  async record(...sightings: Sighting[]): Promise<void> {
     const now = this.clock.now();
-    for (const file of facts.map((fact) => this.fileOf(fact))) {
+    for (const file of sightings.map((sighting) => this.fileOf(sighting))) {
       await writeFile(file, "");
       await utimes(file, now, now);
     }
@@ -50,7 +50,7 @@ export class Ledger {
     }
   }
 
-  private fileOf(fact: Fact): string {
-    return path.join(this.dir, sha256(fact));
+  private fileOf(sighting: Sighting): string {
+    return path.join(this.dir, sha256(sighting));
   }
 }
