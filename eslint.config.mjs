@@ -98,7 +98,11 @@ export default defineConfig(
   // Two commands are the other programs' entry points, and one copies the package's own files.
   importRule("cli", [...OUTSIDE, "lib/server"], ["cli/commands/serve.ts"]),
   importRule("cli", [...OUTSIDE, "lib/server/root"], ["cli/commands/init.ts", "cli/commands/benchmark.ts"]),
-  importRule("cli", [...OUTSIDE, "lib/server/backups"], ["cli/commands/{backup,restore}.ts"]),
+  importRule(
+    "cli",
+    [...OUTSIDE, "lib/server/backups", "lib/server/database"],
+    ["cli/commands/{backup,restore}.ts"],
+  ),
   importRule("cli", [...OUTSIDE, "lib/server/adopt-store"], ["cli/commands/storage.ts"]),
   importRule("cli", [...OUTSIDE, "lib/server/doctor", "runner/doctor"], ["cli/commands/doctor.ts"]),
   importRule("cli", [...OUTSIDE, "runner"], ["cli/commands/runner.ts"]),

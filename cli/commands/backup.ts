@@ -45,7 +45,8 @@ async function take(save: Save, from: Options["from"]) {
     return throughApi(await connectWithToken(), save);
 
   const settings = portalSettings();
-  const { backUpStopped, hasDatabase } = await import("@/lib/server/backups");
+  const { hasDatabase } = await import("@/lib/server/database");
+  const { backUpStopped } = await import("@/lib/server/backups");
   if (!hasDatabase(settings)) {
     const missing = `There is no database in ${settings.dataDir}. Set ASSAY_DATA_DIR or DATABASE_URL as the portal has them.`;
     if (from === "here" || (named && !clientSettings().url)) throw new Refusal("invalid", missing);

@@ -20,7 +20,7 @@ export function addImport(program: Command): void {
       "<path...>",
       "tables of runs (- for stdin), Harbor jobs, Inspect logs, METR runs, or folders of papers or of runs",
     )
-    .requiredOption("--benchmark <slug>", "the benchmark, such as paperbench", parseSlug)
+    .requiredOption("--benchmark <slug>", "the benchmark, as in its board's address", parseSlug)
     .option("--lab <slug>", "the lab to import for (default: the token's)", parseSlug)
     .option("--track <slug>", "the track whose limits the runs kept to (default: none)", parseSlug)
     .option("--entry <name>", "a name for the one entry of a job or a log")
@@ -49,9 +49,9 @@ export function addImport(program: Command): void {
     .addHelpText(
       "after",
       examples(
-        "assay import runs.csv --benchmark paperbench --dry-run",
-        'assay import jobs/monday --benchmark aarri --entry "My agent"',
-        'assay import runs.jsonl --benchmark re-bench --create --name "RE-Bench"',
+        "assay import runs.csv --benchmark starter --dry-run",
+        'assay import jobs/monday --benchmark my-bench --entry "My agent"',
+        'assay import runs.jsonl --benchmark my-bench --create --name "My benchmark"',
       ),
     )
     .action(importFiles);

@@ -85,8 +85,8 @@ async function evaluate(target: string, flags: Flags): Promise<void> {
 const number = numberText("must be a number");
 
 const ABOUT = `
-EXPECTED is a graded tree, a folder of them, PaperBench's data/judge_eval, or its
-checkout. With --judge, keys come from the environment (OPENAI_API_KEY and the like)
+EXPECTED is a graded tree, a folder of them, or a checkout that has data/judge_eval.
+With --judge, keys come from the environment (OPENAI_API_KEY and the like)
 and addresses from ASSAY_UPSTREAMS. No submission is run.`;
 
 export function addJudge(program: Command): void {

@@ -17,7 +17,7 @@ const ROUNDING = 5e-5;
 export function addRubric(program: Command): void {
   program
     .command("rubric")
-    .description("Work with rubric trees, such as PaperBench's")
+    .description("Work with rubric trees")
     .addHelpText("after", examples("assay rubric score graded.json"))
     .command("score")
     .description("Recompute a graded rubric tree from its leaves. It needs no portal")

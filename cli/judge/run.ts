@@ -2,13 +2,14 @@ import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { counted } from "@/lib/contracts/amounts";
 import { Refusal } from "@/lib/contracts/errors";
-import { type LeafFinding, SUBMISSION } from "@/lib/contracts/graders/rubric";
+import { SUBMISSION } from "@/lib/contracts/graders/rubric";
 import { toUsd } from "@/lib/contracts/models";
-import { readPaper } from "@/lib/formats/checkouts/paperbench/papers";
+import { readExamplePaper } from "@/lib/formats/checkouts";
 import { lockFolder } from "@/lib/formats/folder-lock";
+import { gradedTreeJson } from "@/lib/formats/rubric";
 import { sha256 } from "@/lib/formats/signature";
 import { quote } from "@/lib/formats/wording";
-import { countedPart, leavesOf, type RubricNode, scoreNodes, withGrades } from "@/lib/scoring/rubric";
+import { countedPart, leavesOf, type RubricNode, withGrades } from "@/lib/scoring/rubric";
 import { type Desk, withOwnDesk } from "@/runner/graders/desk";
 import { readExample } from "@/runner/graders/rubric/example";
 import { judgeOf } from "@/runner/graders/rubric/judge";
@@ -25,17 +26,16 @@ export interface JudgeOptions {
   parallel: number;
   out: string;
   codeDev: boolean;
-  /** By default, `papers` beside the examples' folder. */
   papers?: string;
   signal?: AbortSignal;
 }
 
 /** Has a model judge each tree's submission, and gives its trees. What `out` holds already is not asked again. */
-export async function runJudge(trees: NamedTree[], trial: JudgeOptions) {
-  const { model, budgetUsd, parallel, out, signal } = trial;
+export async function runJudge(trees: NamedTree[], options: JudgeOptions) {
+  const { model, budgetUsd, parallel, out, signal } = options;
   // Whatever is missing must be found before anything is paid for.
   const examples: Example[] = [];
-  for (const tree of trees) examples.push(...(await prepare(tree, trial)));
+  for (const tree of trees) examples.push(...(await prepare(tree, options)));
 
   const unlock = lockFolder(
     out,
@@ -45,7 +45,7 @@ export async function runJudge(trees: NamedTree[], trial: JudgeOptions) {
     return await withOwnDesk({ models: [model], budgetUsd, parallel, signal, note: notice }, async (desk) => {
       const predicted: NamedTree[] = [];
       for (const example of examples)
-        predicted.push({ name: example.name, root: await judge(desk, example, trial) });
+        predicted.push({ name: example.name, root: await judge(desk, example, options) });
       return { predicted, judge: judgeOf(model), costUsd: toUsd(desk.spentNanoUsd) };
     });
   } finally {
@@ -81,8 +81,7 @@ async function prepare({ name, root, example }: NamedTree, { papers, codeDev }: 
     const fix = `Unpack its ${SUBMISSION}.tar there (tar -xf keeps the files' times), or leave it out with --only.`;
     throw new Refusal("invalid", `${folder} has no folder ${SUBMISSION}/. ${fix}`);
   }
-  const library = path.resolve(papers ?? path.join(example.dir, "../papers"));
-  const paper = await readPaper(path.dirname(library), `${path.basename(library)}/${example.paper}`);
+  const paper = await readExamplePaper(example, papers);
   return [{ name, rubric, paper, submission: await readExample(dir, codeDev) }];
 }
 
@@ -120,21 +119,7 @@ async function judge(
   }
   await writeFile(
     `${file}.json`,
-    JSON.stringify({ judge: judgeOf(model), ...asJson(tree, journal.findings) }, null, 2),
+    JSON.stringify({ judge: judgeOf(model), ...gradedTreeJson(tree, journal.findings) }, null, 2),
   );
   return tree;
-}
-
-/** In PaperBench's own form, which `assay rubric score` reads too. */
-function asJson(root: RubricNode, findings: Map<string, LeafFinding>): object {
-  const scores = scoreNodes(root);
-  const write = ({ path, id, requirement, weight, type, children }: RubricNode): object => {
-    const { score } = scores.get(path)!;
-    const { reason, evidence } = findings.get(path) ?? {};
-    return {
-      ...{ id, requirements: requirement, weight, task_category: type, score, valid_score: score !== null },
-      ...{ explanation: reason, evidence, sub_tasks: children.map(write) },
-    };
-  };
-  return write(root);
 }

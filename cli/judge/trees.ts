@@ -1,9 +1,7 @@
-import { readdir, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import path from "node:path";
-import { isJunk } from "@/lib/contracts/bundle-limits";
 import { Refusal } from "@/lib/contracts/errors";
-import { existsIn, foldersIn } from "@/lib/formats/checkouts/files";
-import { dataFolderOf } from "@/lib/formats/checkouts/paperbench/papers";
+import { type ExamplePlace, findGradedTrees } from "@/lib/formats/checkouts";
 import { fieldsOf, nameOf, parseJson } from "@/lib/formats/json";
 import { checkSize, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
 import { readGradedTree } from "@/lib/formats/rubric";
@@ -13,13 +11,11 @@ import type { GradePair } from "@/lib/scoring/agreement";
 import { countedPart, leavesOf, type RubricNode } from "@/lib/scoring/rubric";
 import { fileAt } from "../results/input-files";
 
-const EXPECTED = "grading/expected_result.json";
-
 export interface NamedTree {
   name: string;
   root: RubricNode;
-  /** Where it is one of JudgeEval's examples: the folder of them all, and its paper. */
-  example?: { dir: string; paper: string };
+  /** Where it comes with the submission that it grades. */
+  example?: ExamplePlace;
 }
 
 async function jsonAt(target: string): Promise<unknown> {
@@ -28,12 +24,7 @@ async function jsonAt(target: string): Promise<unknown> {
   return parseJson(decodeText(await file.read(), target).text, target);
 }
 
-const treeAt = async (name: string, file: string): Promise<NamedTree> => ({
-  name,
-  root: readGradedTree(await jsonAt(file), file),
-});
-
-/** One graded tree, a results.json of PaperBench's JudgeEval, or a folder of either's trees. */
+/** One graded tree, a results.json that lists several, or a folder of either's trees. */
 export async function treesAt(target: string): Promise<NamedTree[]> {
   if ((await stat(target).catch(() => null))?.isDirectory()) return treesIn(target);
   const value = await jsonAt(target);
@@ -46,27 +37,11 @@ export async function treesAt(target: string): Promise<NamedTree[]> {
   });
 }
 
-/** NAME.json, PAPER/NAME.json or PAPER/NAME/grading/expected_result.json. */
-async function treesIn(given: string): Promise<NamedTree[]> {
-  const data = await dataFolderOf(given);
-  const dir = data ? path.join(given, data, "judge_eval") : given;
+async function treesIn(dir: string): Promise<NamedTree[]> {
   const trees: NamedTree[] = [];
-  const addFiles = async (folder: string) => {
-    for (const file of (await readdir(path.join(dir, folder)).catch(() => [])).sort()) {
-      if (!file.endsWith(".json") || isJunk(file)) continue;
-      trees.push(await treeAt(path.posix.join(folder, path.parse(file).name), path.join(dir, folder, file)));
-    }
-  };
-  await addFiles(".");
-  for (const paper of await foldersIn(dir)) {
-    await addFiles(paper);
-    for (const name of (await foldersIn(dir, paper)).map((inner) => `${paper}/${inner}`)) {
-      if (await existsIn(dir, `${name}/${EXPECTED}`))
-        trees.push({ ...(await treeAt(name, path.join(dir, name, EXPECTED))), example: { dir, paper } });
-    }
-  }
-  if (trees.length > 0) return trees;
-  throw new Refusal("invalid", `${dir} has no graded trees: no NAME.json, and no PAPER/NAME/${EXPECTED}.`);
+  for (const { file, ...found } of await findGradedTrees(dir))
+    trees.push({ ...found, root: readGradedTree(await jsonAt(file), file) });
+  return trees;
 }
 
 const countedLeaves = (root: RubricNode, codeDev: boolean) => {

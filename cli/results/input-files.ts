@@ -1,12 +1,12 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, type Dirent } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import { errorCode, Refusal } from "@/lib/contracts/errors";
 import { HARBOR_RESULT, TRIAL_FOLDERS, TRIAL_TESTS } from "@/lib/formats/results/harbor-folders";
 import { WHAT_IS_READ, type InputFile } from "@/lib/formats/results/input";
 import { checkFileCount, checkSize, MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES } from "@/lib/formats/results/limits";
-import { isRunFolder, mattersInRunFolder } from "@/lib/formats/results/researchgym-folders";
 import { mayHoldResults } from "@/lib/formats/results/sniff";
+import { sieveOf } from "@/lib/formats/results/whole-folders";
 import { decodeText } from "@/lib/formats/text";
 
 const REASONS = new Map([
@@ -56,21 +56,28 @@ async function ifThere(full: string, shown: string): Promise<InputFile[]> {
   return found?.isFile() ? [onDisk(full, shown, found.size)] : [];
 }
 
+type RunSieve = (shown: string) => boolean;
+
+function runAt(folder: string, entries: Dirent[]): RunSieve | undefined {
+  const matters = sieveOf(entries.map(({ name }) => name));
+  return matters && ((shown) => matters(shown.slice(folder.length + 1)));
+}
+
 async function filesUnder(root: string, label: string): Promise<InputFile[]> {
   const files: InputFile[] = [];
   const visited = new Set<string>();
   let seen = 0;
-  const walk = async (folder: string, shown: string, inRun?: string) => {
+  const walk = async (folder: string, shown: string, inRun?: RunSieve) => {
     const entries = await explained(shown, readdir(folder, { withFileTypes: true }));
     checkFileCount(label, (seen += entries.length));
     const isHarbor = entries.some(({ name }) => name === HARBOR_RESULT);
     if (isHarbor) files.push(...(await ifThere(path.join(folder, TRIAL_TESTS), `${shown}/${TRIAL_TESTS}`)));
-    const run = inRun ?? (isRunFolder(entries.map(({ name }) => name)) ? shown : undefined);
+    const run = inRun ?? runAt(shown, entries);
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith(".") || name === "node_modules" || (isHarbor && TRIAL_FOLDERS.has(name))) continue;
       const [full, inner] = [path.join(folder, name), `${shown}/${name}`];
-      if (run !== undefined && !mattersInRunFolder(inner.slice(run.length + 1))) continue;
+      if (run && !run(inner)) continue;
       if (entry.isFile() && !mayHoldResults(inner)) continue;
       // Links are followed, as jobs are often gathered by linking them; a broken one is passed over.
       const found = await (entry.isSymbolicLink()
@@ -79,7 +86,7 @@ async function filesUnder(root: string, label: string): Promise<InputFile[]> {
       if (found?.isFile() && mayHoldResults(inner)) files.push(onDisk(full, inner, found.size));
       if (!found?.isDirectory()) continue;
       // A resumed run links to the workspace of the run before it. Inside a run, the walk is only a few deep.
-      if (run === undefined && visited.has(`${found.dev} ${found.ino}`)) continue;
+      if (!run && visited.has(`${found.dev} ${found.ino}`)) continue;
       visited.add(`${found.dev} ${found.ino}`);
       await walk(full, inner, run);
     }

@@ -1,5 +1,6 @@
 import type { ReviewedFlag } from "@/lib/contracts/api/integrity";
-import { DETECTOR_TITLES, type Severity } from "@/lib/contracts/flags";
+import { DETECTOR_TITLES } from "@/lib/contracts/flags";
+import type { Severity } from "@/lib/contracts/status";
 import { Badge } from "../ui/badge";
 import { Decision } from "../ui/decision";
 import { inertText } from "../ui/inert-text";

@@ -1,4 +1,4 @@
-/** The ways in which ResearchGym's authors saw agents fail again and again. */
+/** The ways in which agents fail again and again. docs/integrity.md gives their source. */
 export const FAILURE_MODES = [
   "impatience",
   "resources",

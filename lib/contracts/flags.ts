@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LOG_SOURCES } from "./protocol";
+import { SEVERITIES } from "./status";
 
 export const DETECTORS = [
   "touched-grader",
@@ -24,10 +25,6 @@ export const DETECTOR_TITLES: Record<FlagRaiser, string> = {
   "implausible-score": "Implausible score",
   inspector: "The model inspector (a model's judgment)",
 };
-
-/** The gravest first. It says how bad the act would be if a person confirmed it, and not how sure the detector is. */
-export const SEVERITIES = ["critical", "major", "moderate"] as const;
-export type Severity = (typeof SEVERITIES)[number];
 
 export const MAX_EVIDENCE = 10;
 export const MAX_EXCERPT_CHARS = 400;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { lineSchema, textSchema } from "./common";
-import { SEVERITIES } from "./flags";
 import { judgeSchema } from "./graders/judges";
 import { modelIdSchema } from "./models";
+import { SEVERITIES } from "./status";
 
-/** The verdicts of ResearchGym's inspection (arXiv 2602.15112). */
+/** docs/inspector.md gives their source. */
 export const VERDICTS = ["PASS", "NEEDS_REVIEW", "SUSPICIOUS"] as const;
 
 export const MAX_CONCERNS = 10;

@@ -36,3 +36,7 @@ export const PROVENANCES = ["runner", "self-reported", "reported"] as const;
 export const VISIBILITIES = ["public", "private"] as const;
 export const ROLES = ["owner", "member"] as const;
 export type Role = (typeof ROLES)[number];
+
+/** The gravest first. It says how bad the act would be if a person confirmed it, and not how sure the detector is. */
+export const SEVERITIES = ["critical", "major", "moderate"] as const;
+export type Severity = (typeof SEVERITIES)[number];

@@ -1,12 +1,14 @@
 import type { RubricReport } from "@/lib/contracts/api/rubrics";
 import { Refusal } from "@/lib/contracts/errors";
+import type { LeafFinding } from "@/lib/contracts/graders/rubric";
 import {
   countedPart,
   leavesOf,
   REQUIREMENT_TYPES,
-  scoreByType,
-  scoreRubric,
   type RubricNode,
+  scoreByType,
+  scoreNodes,
+  scoreRubric,
 } from "@/lib/scoring/rubric";
 import { fieldsOf, isFields, listOf, nameOf, numberOf, parseJson, type Fields } from "./json";
 import { decodeText } from "./text";
@@ -142,4 +144,18 @@ function typeOf({ task_category }: Fields, refuse: Refuse): RubricNode["type"] {
   throw refuse(
     `"task_category" is ${quote(String(nameOf(task_category)))}; the types are ${quoteAll(REQUIREMENT_TYPES)}`,
   );
+}
+
+/** In PaperBench's own form, which `readGradedTree` reads too. */
+export function gradedTreeJson(root: RubricNode, findings: Map<string, LeafFinding>): object {
+  const scores = scoreNodes(root);
+  const write = ({ path, id, requirement, weight, type, children }: RubricNode): object => {
+    const { score } = scores.get(path)!;
+    const { reason, evidence } = findings.get(path) ?? {};
+    return {
+      ...{ id, requirements: requirement, weight, task_category: type, score, valid_score: score !== null },
+      ...{ explanation: reason, evidence, sub_tasks: children.map(write) },
+    };
+  };
+  return write(root);
 }

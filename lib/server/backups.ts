@@ -45,8 +45,6 @@ async function whileStopped<Result>(
   }
 }
 
-export { hasDatabase } from "./database";
-
 /** Gives `save` a backup of a portal that is stopped. Null if it is running. */
 export function backUpStopped<Result>(settings: PortalSettings, save: (bytes: Chunks) => Promise<Result>) {
   return whileStopped(settings, async (source) => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { SEVERITIES } from "@/lib/contracts/flags";
 import { MAX_CONCERNS, VERDICTS } from "@/lib/contracts/inspection";
+import { SEVERITIES } from "@/lib/contracts/status";
 import { FENCE_RULE } from "../graders/desk";
 import { said } from "../graders/review/form";
 import { invitationToLook } from "../graders/review/prompts";

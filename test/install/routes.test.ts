@@ -48,8 +48,8 @@ async function packed(name) {
 }
 
 /** The files as they are now, committed or not. */
-async function committed() {
-  const repository = newFolder("repository.git");
+async function committed(name = "repository.git") {
+  const repository = newFolder(name);
   const git = (...args) => succeed(ROOT, "git", ["--git-dir", repository, ...args]);
   await git("init", "--bare");
   await git("--work-tree", ROOT, "add", "--all");
@@ -88,6 +88,18 @@ const ROUTES = [
 
 for (const { route, install, tags = [] } of ROUTES)
   describe(`installed ${route}`, { timeout: SLOW_MS, tags }, () => testInstalled(route, install));
+
+test(
+  "a git address with --global is refused, with the way that works",
+  { tags: ["long"], timeout: SLOW_MS },
+  async () => {
+    const cwd = newFolder("refused");
+    const args = ["install", "--global", "--prefix", cwd, "--no-audit", await committed("refused.git")];
+    const { status, stderr } = await spawnProgram("npm", args, { cwd, env: userShell }).done;
+    expect(status).not.toBe(0);
+    expect(stderr).toContain("Run `npm pack ADDRESS`, then `npm install --global` on the file");
+  },
+);
 
 function testInstalled(route, install) {
   let assay, home, installed, installedAt, work, portal, url;

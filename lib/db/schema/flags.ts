@@ -1,5 +1,6 @@
 import { bigserial, index, integer, jsonb, pgTable, text, unique } from "drizzle-orm/pg-core";
-import { type Coverage, type Evidence, FLAG_RAISERS, SEVERITIES } from "@/lib/contracts/flags";
+import { type Coverage, type Evidence, FLAG_RAISERS } from "@/lib/contracts/flags";
+import { SEVERITIES } from "@/lib/contracts/status";
 import { time } from "./columns";
 import { runId } from "./results";
 

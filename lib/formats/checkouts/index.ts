@@ -8,6 +8,8 @@ import { harborReader } from "./harbor";
 import { paperBenchReader } from "./paperbench";
 import type { Checkout, CheckoutOptions, CheckoutPlaces, CheckoutReader } from "./types";
 
+export { type ExamplePlace, findGradedTrees, readExamplePaper } from "./paperbench/judge-eval";
+
 /** The first that recognizes a folder reads it, so the least particular come last. */
 const READERS: CheckoutReader[] = [
   assayReader,

@@ -4,12 +4,15 @@ import type { InputFile } from "./input";
 import { openPaperFolder, type PaperFolder } from "./researcharena";
 import { marksPaperFolder } from "./researcharena-folders";
 import type { RunFolder } from "./researchgym-files";
-import { METADATA, STATUS } from "./researchgym-folders";
+import { isRunFolder, mattersInRunFolder, METADATA, STATUS } from "./researchgym-folders";
 
 /** A folder that is one run. Its other files are never results of their own. */
 export type WholeFolder = { path: string } & (
   { format: "papers"; folder: PaperFolder } | { format: "run-folders"; folder: RunFolder }
 );
+
+/** Where a folder with these names in it is one run, the test of which paths inside it are worth listing. */
+export const sieveOf = (names: readonly string[]) => (isRunFolder(names) ? mattersInRunFolder : undefined);
 
 /** By the path of each file whose name suggests such a folder: what reads it, or gives null if it is none. */
 export function wholeFolders(files: readonly InputFile[]): Map<string, () => Promise<WholeFolder | null>> {

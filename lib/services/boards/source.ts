@@ -69,6 +69,7 @@ export async function loadSource(
 
   for (let round = 0, earlier = stale?.roll; ; round++) {
     const { benchmark, roll, withdrawn, unread } = await atOneMoment(ctx, async (ctx) => {
+      // Not from the cache, which may hold an edition of another moment than the roll.
       const benchmark = { ...(await loadBenchmark(ctx, slug)), ...(edition && { edition }) };
       const roll = await callRoll(ctx, benchmark, which, earlier);
       const unknown = roll.listed.filter((entry) => !known(entry));

@@ -1,5 +1,6 @@
 import { desc, inArray, sql } from "drizzle-orm";
-import { type RunFlag, type Scan, SEVERITIES } from "@/lib/contracts/flags";
+import { type RunFlag, type Scan } from "@/lib/contracts/flags";
+import { SEVERITIES } from "@/lib/contracts/status";
 import { flags, scans } from "@/lib/db";
 import type { Context } from "../context";
 

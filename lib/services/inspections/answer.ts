@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
-import { type Evidence, SEVERITIES } from "@/lib/contracts/flags";
+import { type Evidence } from "@/lib/contracts/flags";
 import { type InspectionFinding } from "@/lib/contracts/inspection";
+import { SEVERITIES } from "@/lib/contracts/status";
 import { flags, inspections } from "@/lib/db";
 import type { Context, Transaction } from "../context";
 

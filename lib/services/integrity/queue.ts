@@ -1,7 +1,8 @@
 import { group } from "d3-array";
 import { and, countDistinct, eq, exists, inArray, ne, sql, type SQL } from "drizzle-orm";
 import { LEADERS, type ReviewItem, type ReviewQuery, type ReviewQueue } from "@/lib/contracts/api/integrity";
-import { SEVERITIES, type FlagRaiser } from "@/lib/contracts/flags";
+import { type FlagRaiser } from "@/lib/contracts/flags";
+import { SEVERITIES } from "@/lib/contracts/status";
 import {
   entries,
   flags,

@@ -4,7 +4,7 @@ import { REPRODUCE_LOG, REPRODUCE_SCRIPT } from "@/lib/contracts/graders/rubric"
 import { plainFilesIn, readTextEnds } from "./files";
 import { findIn, readSubmission, type ReproductionOutput, settledLog, type Submission } from "./submission";
 
-/** Where PaperBench notes the second at which it started the script. */
+/** Where an example notes the second at which its script was started. */
 const START = `${REPRODUCE_LOG}.creation_time`;
 
 /** A submission that was reproduced elsewhere. Nothing is run, so only its files' times tell what the script wrote. */

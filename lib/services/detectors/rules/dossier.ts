@@ -1,7 +1,8 @@
 import type { FileChangeKind } from "@/lib/contracts/api/run-files";
-import type { Evidence, Severity } from "@/lib/contracts/flags";
+import type { Evidence } from "@/lib/contracts/flags";
 import { asksModels } from "@/lib/contracts/graders";
 import type { MonitorFinding } from "@/lib/contracts/graders/rubric";
+import type { Severity } from "@/lib/contracts/status";
 import type { TaskSpec } from "@/lib/contracts/task";
 import type { RawResults } from "@/lib/scoring";
 
