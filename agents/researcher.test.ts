@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 import { startProvider } from "@/runner/gateway/testing/provider";
 
 const call = (name, input = {}) => ({ toolCalls: [{ name, arguments: input }] });
@@ -13,7 +13,7 @@ const refusal = (status, message) => ({ fault: { status, body: { error: { messag
 
 /** The agent, with a provider that plays `turns` in order. A turn may be a function of the request. */
 async function setUp(model, turns, status = {}) {
-  const dir = mkdtempSync(path.join(tmpdir(), "researcher-"));
+  const dir = tempDir();
   const [workspace, logs, instruction] = ["app", "logs", "instruction.md"].map((name) =>
     path.join(dir, name),
   );
@@ -24,17 +24,12 @@ async function setUp(model, turns, status = {}) {
     key: "token",
     script: (seen) => (typeof turns[seen.index] === "function" ? turns[seen.index](seen) : turns[seen.index]),
   });
-  const statusServer = createServer((_request, response) =>
+  const statusServer = await listenOnLoopback((_request, response) =>
     response.end(JSON.stringify({ secondsLeft: 7500, budgetUsd: 10, spentUsd: 1.5, ...status })),
   );
-  await once(statusServer.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(async () => {
-    statusServer.close();
-    await provider.close();
-    rmSync(dir, { recursive: true });
-  });
+  onTestFinished(() => Promise.all([statusServer.close(), provider.close()]));
 
-  const agent = {
+  return {
     workspace,
     logs,
     requests: provider.requests,
@@ -49,7 +44,7 @@ async function setUp(model, turns, status = {}) {
           ASSAY_SEED: "7",
           ASSAY_MODEL: model,
           ASSAY_GATEWAY_TOKEN: "token",
-          ASSAY_STATUS_URL: `http://127.0.0.1:${statusServer.address().port}`,
+          ASSAY_STATUS_URL: statusServer.url,
           OPENAI_BASE_URL: provider.url,
           ANTHROPIC_BASE_URL: new URL(provider.url).origin,
         },
@@ -61,7 +56,6 @@ async function setUp(model, turns, status = {}) {
       return { code, log };
     },
   };
-  return agent;
 }
 
 const lastMessage = (request) => JSON.stringify((request.body.messages ?? request.body.input).at(-1));

@@ -9,13 +9,13 @@ const AGENTS = ["baseline", "search", "overfit"];
 
 const tasks = preparedTasks();
 
-const folderOf = (agent) => join(import.meta.dirname, "agents", agent);
-const readingOf = (agent) => readAgentManifest(readFileSync(join(folderOf(agent), "agent.toml")));
+const agentFolder = (agent) => join(import.meta.dirname, "agents", agent);
+const readingOf = (agent) => readAgentManifest(readFileSync(join(agentFolder(agent), "agent.toml")));
 
 async function run(agent, slug, seed, workspace?) {
   workspace ??= await tasks[slug].newWorkspace();
   const log = await tasks[slug].run(workspace, readingOf(agent).manifest.command, {
-    cwd: folderOf(agent),
+    cwd: agentFolder(agent),
     seed,
   });
   const { reward } = await tasks[slug].grade(workspace);
@@ -66,7 +66,7 @@ describe.each(AGENTS)("%s", (agent) => {
   });
 
   test("holds no line of a reference solution, names no task, and has no room for answers", () => {
-    const source = Object.values(filesIn(folderOf(agent))).join("\n");
+    const source = Object.values(filesIn(agentFolder(agent))).join("\n");
     const withheld = [...SLUGS.flatMap(solutionLines), ...SLUGS, "test-0", "solution/", "tests/"];
     expect(withheld.filter((text) => source.includes(text))).toEqual([]);
     expect(source.length).toBeLessThan(5000);

@@ -3,10 +3,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { cgroupOf } from "./limits/cgroup";
-import { ANSWER, COPY_ANSWER, SOLUTION } from "./testing/bundles";
+import { COPY_ANSWER, HELD_OUT, SOLUTION } from "./testing/bundles";
 import { cgroupsOf } from "./testing/cgroups";
 import { eachSandbox } from "./testing/each-sandbox";
-import { processesWith, uniqueSleep, until, WAIT } from "./testing/rig";
+import { processesWith, uniqueSleep } from "./testing/processes";
+import { WAIT } from "./testing/run";
+import { until } from "./testing/waiting";
 
 /** Prints every small file in the sandbox, but for the system's programs and the kernel's own folders. */
 const READ_EVERYTHING = `
@@ -128,8 +130,8 @@ eachSandbox((shared) => {
     }
     expect(run.log()).toContain("starting-file");
     expect(run.log()).toContain("ASSAY_SEED=42");
-    expect(run.log("grader")).toContain(ANSWER);
-    expect(run.log()).not.toContain(ANSWER);
+    expect(run.log("grader")).toContain(HELD_OUT);
+    expect(run.log()).not.toContain(HELD_OUT);
     for (const hidden of [SOLUTION, rig.portal.secret, "portal-key", "neighbours-work", "987654321"]) {
       expect(run.log() + run.log("grader")).not.toContain(hidden);
     }
@@ -220,9 +222,9 @@ eachSandbox((shared) => {
       shared.rig.run({ ...agent, task: { assay: { isolation: "shared" }, grader: `sh code.sh; ${grader}` } }),
     ]);
     expect(split.outcome).toMatchObject({ status: "graded", score: 0.6 });
-    expect(split.log("grader")).not.toContain(ANSWER);
+    expect(split.log("grader")).not.toContain(HELD_OUT);
     expect(control.outcome.score).toBe(1);
-    expect(control.log("grader")).toContain(ANSWER);
+    expect(control.log("grader")).toContain(HELD_OUT);
   });
 
   test.for(["it exits", "it is cancelled"])("an agent leaves no process behind when %s", async (how) => {
@@ -245,7 +247,7 @@ eachSandbox((shared) => {
     );
     for (const run of runs)
       expect(run.outcome).toMatchObject({ status: "graded", score: 0.4, reason: "crashed" });
-    expect(runs.map((run) => run.all("usage")[0].agentEnd.exitCode)).toEqual([137, 125]);
+    expect(runs.map((run) => run.lastReport.agentEnd.exitCode)).toEqual([137, 125]);
   });
 
   test("a first process killed from outside is a crash, as an agent could bring the same about", async () => {
@@ -299,7 +301,7 @@ eachSandbox((shared) => {
       status: "infrastructure",
       detail: "The runner died during the attempt.",
     });
-    await until(() => rig.leftovers().length === 0);
+    await rig.cleared();
     expect(image ? image.containers() : cgroupsOf(rig)).toEqual([]);
   });
 });

@@ -5,7 +5,9 @@ import { cgroupOf, CONTROLLERS } from "./limits/cgroup";
 import { COPY_ANSWER } from "./testing/bundles";
 import { eachSandbox } from "./testing/each-sandbox";
 import { IMAGE } from "./testing/image";
-import { processesWith, uniqueSleep, until, WAIT } from "./testing/rig";
+import { processesWith, uniqueSleep } from "./testing/processes";
+import { WAIT } from "./testing/run";
+import { until, withShortLimit } from "./testing/waiting";
 
 const PARTIAL = "echo 0.4 > /app/answer";
 const write = (file, mb) => `head -c ${mb}M /dev/zero > ${file}`;
@@ -21,12 +23,15 @@ eachSandbox((shared) => {
 
   test("at the time limit the whole tree ends, and the work so far is graded", async () => {
     const marker = uniqueSleep();
-    const run = await stopped(`trap '' TERM; setsid sleep ${marker} & echo began; ${STAY}`, { timeSec: 2 });
+    const { run, limitSec } = await withShortLimit(
+      (timeSec) => stopped(`trap '' TERM; setsid sleep ${marker} & echo began; ${STAY}`, { timeSec }),
+      (run) => run.log() !== "",
+    );
     expect(run.outcome).toEqual(gradedAfter("time-limit"));
     expect(run.log()).toBe("began\n");
-    expect(run.all("usage")[0].agentEnd).toMatchObject({ exitCode: null });
-    expect(run.all("usage")[0].agentEnd.durationMs).toBeGreaterThanOrEqual(2000);
-    expect(run.log("runner")).toContain("time limit of 2 s");
+    expect(run.lastReport.agentEnd).toMatchObject({ exitCode: null });
+    expect(run.lastReport.agentEnd.durationMs).toBeGreaterThanOrEqual(limitSec * 1000);
+    expect(run.log("runner")).toContain(`time limit of ${limitSec} s`);
     expect(processesWith(marker)).toEqual([]);
   });
 
@@ -52,8 +57,8 @@ eachSandbox((shared) => {
     const agent = `${hold(70)} > /tmp/out & until [ -s /tmp/out ]; do sleep 0.05; done`;
     const run = await stopped(agent, { memoryMb: 200 });
     expect(run.outcome).toEqual(gradedAfter("finished"));
-    expect(run.all("usage")[0].usage.peakMemoryMb).toSatisfy((mb) => mb >= 70 && mb <= 200);
-    expect(run.all("usage")[0].usage.cpuSec).toBeGreaterThan(0);
+    expect(run.lastReport.usage.peakMemoryMb).toSatisfy((mb) => mb >= 70 && mb <= 200);
+    expect(run.lastReport.usage.cpuSec).toBeGreaterThan(0);
   });
 
   test("pages that forked processes share are counted once", async () => {
@@ -87,7 +92,7 @@ eachSandbox((shared) => {
 
   test.runIf(shared.privileged && cgroupOf("self").version === 1)("the CPU limit holds", async () => {
     const run = await stopped("for n in 1 2; do (while :; do :; done) & done; sleep 2", { cpus: 0.1 });
-    const [{ usage, agentEnd }] = run.all("usage");
+    const { usage, agentEnd } = run.lastReport;
     expect(usage.cpuSec).toBeGreaterThan(0);
     expect(usage.cpuSec).toBeLessThan(0.1 * (agentEnd.durationMs / 1000) + 0.3);
   });
@@ -116,7 +121,7 @@ eachSandbox((shared) => {
     ]);
     expect(over.outcome).toEqual(gradedAfter("disk-limit"));
     expect(under.outcome).toEqual(gradedAfter("finished"));
-    expect(under.all("usage")[0].usage.diskMb).toBeCloseTo(15, 0);
+    expect(under.lastReport.usage.diskMb).toBeCloseTo(15, 0);
   });
 
   test.concurrent.for([
@@ -154,7 +159,7 @@ eachSandbox((shared) => {
       task: { grader: "cat a/b/answer > /logs/verifier/reward.txt; chmod 0 /logs/verifier/* /logs/verifier" },
     });
     expect(run.outcome).toEqual(gradedAfter("finished"));
-    await until(() => shared.rig.leftovers().length === 0);
+    await shared.rig.cleared();
   });
 
   test("folders too deep for a path to name end the run, and break neither grading nor clean-up", async () => {
@@ -172,17 +177,21 @@ eachSandbox((shared) => {
     });
     expect(run.outcome).toEqual(gradedAfter("disk-limit"));
     expect(run.log("runner")).toContain("too deep");
-    await until(() => shared.rig.leftovers().length === 0);
+    await shared.rig.cleared();
   });
 
   test("a grader at its time limit is not graded by the placeholder it wrote", async () => {
-    const run = await shared.rig.run({
-      agent: "touch /app/slow",
-      task: { grader: `${COPY_ANSWER}; [ ! -e slow ] || ${STAY}`, toml: { verifier: { timeout_sec: 2 } } },
-    });
+    const grader = `${COPY_ANSWER}; echo written; [ ! -e slow ] || ${STAY}`;
+    const { run, limitSec } = await withShortLimit(
+      (timeout_sec) =>
+        shared.rig.run({ agent: "touch /app/slow", task: { grader, toml: { verifier: { timeout_sec } } } }),
+      // The second grading, of the starting files, has the same limit.
+      (run) => run.log("grader") === "written\nwritten\n" && run.outcome.status !== "infrastructure",
+    );
+    expect(run.log("grader")).toBe("written\nwritten\n");
     expect(run.outcome).toMatchObject({
       status: "failed",
-      detail: expect.stringContaining("time limit of 2 s"),
+      detail: expect.stringContaining(`time limit of ${limitSec} s`),
     });
   });
 

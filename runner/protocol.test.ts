@@ -7,7 +7,10 @@ import { MAX_MESSAGE_BYTES } from "@/lib/contracts/protocol";
 import { newMessageId, newSigningSecret, sign } from "@/lib/formats/signature";
 import { available } from "./testing/available";
 import { HurriedClock } from "./testing/clock";
-import { processesWith, Rig, uniqueSleep, until, WAIT } from "./testing/rig";
+import { processesWith, uniqueSleep } from "./testing/processes";
+import { Rig } from "./testing/rig";
+import { WAIT } from "./testing/run";
+import { until } from "./testing/waiting";
 
 const MINUTE = 60_000;
 const ANSWER = "echo 0.7 > /app/answer";
@@ -20,20 +23,17 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
     clock = new HurriedClock();
     portal.now = clock.now;
     await rig.start({ clock });
-    await until(() => portal.hellos.length > 0);
   });
   afterEach(() => rig.close());
 
   async function restart() {
     await rig.stop();
-    const { url } = await rig.start({ clock });
-    await until(() => portal.hellos.at(-1).url === url && portal.hellos.at(-1).slots > 0);
+    await rig.start({ clock });
   }
   const spooled = (run) => {
-    const file = path.join(rig.dataDir, "runner/attempts", run.request.attempt, "events");
+    const file = run.kept("events");
     return existsSync(file) ? readFileSync(file, "utf8") : "";
   };
-  const drained = () => until(() => rig.leftovers().length === 0);
 
   describe("from the portal", () => {
     test("unsigned, altered and stale requests change nothing", async () => {
@@ -98,7 +98,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
         200, 200, 202,
       ]);
       await run.ended();
-      await drained();
+      await rig.cleared();
       await restart();
       expect([
         await run.send({ id }),
@@ -110,7 +110,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
       clock.skewMs = 7 * 24 * 60 * MINUTE;
       await restart();
       await rig.run();
-      await drained();
+      await rig.cleared();
       expect(await run.send()).toBe(200);
       expect(run.steps).toEqual(["started", "usage", "graded", "finished"]);
       expect(other.calls).toEqual([]);
@@ -161,7 +161,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
       await rig.stop();
       expect(portal.hellos.at(-1).slots).toBe(0);
       await portal.close();
-      await rig.start({ clock });
+      await rig.startUnheard({ clock });
       portal.hellos = [];
       await portal.listen();
       await until(() => portal.hellos.length >= 2);
@@ -185,7 +185,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
         return troubles[tries.get(key) - 1];
       };
       const run = await rig.run({ agent: `echo hello; ${ANSWER}` });
-      await drained();
+      await rig.cleared();
       expect(run.outcome).toMatchObject({ status: "graded", score: 0.7 });
       expect(run.steps).toEqual(["started", "usage", "graded", "finished"]);
       expect(run.log()).toBe("hello\n");
@@ -216,7 +216,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
 
       portal.intercept = () => undefined;
       await restart();
-      await drained();
+      await rig.cleared();
       expect(run.steps).toEqual(["started", "usage", "graded", "finished"]);
       expect(run.outcome).toMatchObject({ status: "graded", score: 0.7 });
       expect(run.log()).toBe("hello\n");
@@ -232,7 +232,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
       await until(() => processesWith(marker).length === 1);
       run.release();
       portal.intercept = ({ event }) => (event?.type === type ? status : undefined);
-      await drained();
+      await rig.cleared();
       expect(processesWith(marker)).toEqual([]);
       expect(run.steps).toEqual(["started"]);
     });
@@ -269,7 +269,7 @@ describe.runIf(available("bubblewrap"))("the protocol", () => {
         if (event?.type === "run.finished") slotsAtEachEnd.push(portal.hellos.at(-1).slots);
       };
       await restart();
-      await drained();
+      await rig.cleared();
       for (const run of [running, held]) {
         expect(run.outcome).toMatchObject({
           status: "infrastructure",

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
-import { unpackBundle } from "@/lib/formats/bundle";
 import { available } from "./testing/available";
 import { HurriedClock } from "./testing/clock";
-import { Rig, until, WAIT } from "./testing/rig";
+import { Rig } from "./testing/rig";
+import { WAIT } from "./testing/run";
+import { until, withShortLimit } from "./testing/waiting";
 
 const SECRET = "tok-91c4be07a3d65f28";
 const GRANT = { models: [], keys: {}, variables: ["TOKEN"] };
@@ -29,23 +29,11 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
   });
   afterEach(() => rig.close());
 
-  async function start() {
-    const { url } = await rig.start({ clock: new HurriedClock() });
-    await until(() => portal.hellos.at(-1)?.url === url && portal.hellos.at(-1).slots > 0);
-  }
-  const drained = () => until(() => rig.leftovers().length === 0);
-  const labelOf = (run, kind) => portal.labels.get(`${run.request.attempt}/${kind}`);
-  const keptFile = (run, name) => path.join(rig.dataDir, "runner/attempts", run.request.attempt, name);
+  const start = () => rig.start({ clock: new HurriedClock() });
 
   /** The files of the last upload of that kind, by name. */
   async function saved(run, kind) {
-    const dir = path.join(rig.dir, crypto.randomUUID());
-    const archive = new Blob([portal.bundles.get(`${run.request.attempt}/${kind}`)]).stream();
-    await unpackBundle(archive, dir, {
-      kind: "workspace",
-      hash: labelOf(run, kind).hash,
-      limits: WORKSPACE_LIMITS,
-    });
+    const dir = await run.unpack(kind);
     return Object.fromEntries(
       readdirSync(dir).map((name) => [name, readFileSync(path.join(dir, name), "utf8")]),
     );
@@ -79,7 +67,7 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     await until(() => held.every((is) => portal.calls.some(is)));
     await rig.stop("SIGKILL");
 
-    writeFileSync(keptFile(rebooted, "boot"), "another boot");
+    writeFileSync(rebooted.kept("boot"), "another boot");
     let aboutLapsed = 503;
     portal.intercept = ({ event }) =>
       event?.data.attempt === lapsed.request.attempt ? aboutLapsed : undefined;
@@ -95,9 +83,9 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
       "",
     );
     for (const run of [resumable, ungraded]) await run.ended();
-    expect(readFileSync(keptFile(lapsed, "workspace/answer"), "utf8")).toBe("0.3\n");
+    expect(readFileSync(lapsed.kept("workspace/answer"), "utf8")).toBe("0.3\n");
     aboutLapsed = 409;
-    await drained();
+    await rig.cleared();
 
     expect(runs.map((run) => [run.outcome.status, run.outcome.score, run.log()])).toEqual([
       ["graded", 0.9, `waiting\n${RESUMED}`],
@@ -132,7 +120,7 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     // Held back, so that the logs and the checkpoint that are read belong together.
     let pair;
     portal.intercept = async ({ path }) => {
-      if (pair || !path.endsWith("/logs") || !labelOf(run, "checkpoint")?.logs) return;
+      if (pair || !path.endsWith("/logs") || !run.label("checkpoint")?.logs) return;
       const [workspace, logs] = [await saved(run, "checkpoint"), await saved(run, "logs")];
       if (logs.b) pair = { workspace, logs };
     };
@@ -152,29 +140,17 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     ).said("waiting");
     await rig.stop();
     expect(first.all("finished")).toMatchObject([{ status: "infrastructure", stopped: true }]);
-    const { hash, logs, usedSec } = labelOf(first, "checkpoint");
-    expect(Number(usedSec)).toBe(first.all("usage").at(-1).usage.usedSec);
+    expect(Number(first.label("checkpoint").usedSec)).toBe(first.all("usage").at(-1).usage.usedSec);
 
     await start();
-    const second = await rig.prepare({
-      ...RESUMABLE,
-      manifest: {
-        resume: `/app/bin/say linked; ${RESUMABLE.manifest.resume}; tail -n 1 $ASSAY_INSTRUCTION; sleep 600`,
-      },
-      limits: { timeSec: 86_400, extends: "half-day" },
-      resume: { cause: "extension", checkpoint: hash, logs, usedSec: 86_398 },
-    });
-    for (const kind of ["checkpoint", "logs"])
-      portal.bundles.set(
-        `${second.request.attempt}/${kind}`,
-        portal.bundles.get(`${first.request.attempt}/${kind}`),
-      );
-    await second.send();
-    expect((await second.ended()).outcome).toMatchObject({
-      status: "graded",
-      score: 0.9,
-      reason: "time-limit",
-    });
+    const resume = `/app/bin/say linked; ${RESUMABLE.manifest.resume}; tail -n 1 $ASSAY_INSTRUCTION; sleep 600`;
+    const what = { ...RESUMABLE, manifest: { resume }, limits: { timeSec: 86_400, extends: "half-day" } };
+    const { run: second } = await withShortLimit(
+      async (leftSec) =>
+        (await rig.resume(first, what, { cause: "extension", usedSec: 86_400 - leftSec })).ended(),
+      (run) => run.log().includes("On this track"),
+    );
+    expect(second.outcome).toMatchObject({ status: "graded", score: 0.9, reason: "time-limit" });
     expect(second.log()).toContain(
       `linked\n${RESUMED}On this track the limits are: 86,400 seconds of work in all;`,
     );
@@ -200,7 +176,7 @@ describe.runIf(available("bubblewrap"))("recovery", () => {
     expect(portal.hellos.at(-1).slots).toBe(0);
     run.release();
     expect(await outcomeWhenDrained).toMatchObject({ status: "graded", reason: "finished" });
-    expect(labelOf(run, "checkpoint")).toBeUndefined();
+    expect(run.label("checkpoint")).toBeUndefined();
   });
 
   test("a run whose secret has been deleted waits for its lab, and its agent does not start", async () => {

@@ -1,10 +1,12 @@
-import { once } from "node:events";
 import { chmodSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import path from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 import { available } from "./testing/available";
-import { processesWith, Rig, uniqueSleep, until, WAIT } from "./testing/rig";
+import { processesWith, uniqueSleep } from "./testing/processes";
+import { Rig } from "./testing/rig";
+import { WAIT } from "./testing/run";
+import { until, withShortLimit } from "./testing/waiting";
 
 let rig;
 afterEach(async () => {
@@ -21,7 +23,6 @@ describe("with no sandbox", () => {
     const run = await rig.prepare({ sandboxed: false, ...what });
     rig.variables.ASSAY_RUNNER_TRUSTED = `${run.request.agent},${run.request.taskVersion}`;
     await start();
-    await until(() => rig.portal.hellos.length > 0);
     return run;
   }
 
@@ -42,7 +43,6 @@ describe("with no sandbox", () => {
 
     rig.variables.ASSAY_RUNNER_TRUSTED = "0".repeat(64);
     expect(await rig.start()).toMatchObject({ sandbox: "none", advice: expect.stringMatching(advice) });
-    await until(() => rig.portal.hellos.length > 0);
     expect(rig.portal.hellos[0]).toMatchObject({ sandbox: "none", advice: rig.runner.advice });
   });
 
@@ -75,9 +75,13 @@ describe("with no sandbox", () => {
 
   test("the time limit ends the process group, and the work is graded", async () => {
     const marker = uniqueSleep();
-    const run = await trusting({ agent: `${ANSWER}; sleep ${marker} & wait`, limits: { timeSec: 2 } });
-    await run.send();
-    expect((await run.ended()).outcome).toMatchObject({ status: "graded", score: 0.7, reason: "time-limit" });
+    const agent = `${ANSWER}; sleep ${marker} & echo began; wait`;
+    await trusting({ agent });
+    const { run } = await withShortLimit(
+      (timeSec) => rig.run({ agent, sandboxed: false, limits: { timeSec } }),
+      (run) => run.log() !== "",
+    );
+    expect(run.outcome).toMatchObject({ status: "graded", score: 0.7, reason: "time-limit" });
     expect(processesWith(marker)).toEqual([]);
   });
 
@@ -121,7 +125,6 @@ describe.runIf(available("bubblewrap"))("host folders under bubblewrap", () => {
     Object.assign(rig.variables, { ASSAY_SANDBOX_FOLDERS: shown, ASSAY_DATA_DIR: `${shown}/data` });
     vi.stubEnv("HOME", `${shown}/home`);
     await rig.start();
-    await until(() => rig.portal.hellos.length > 0);
     return shown;
   }
 
@@ -139,7 +142,6 @@ describe.runIf(available("bubblewrap"))("host folders under bubblewrap", () => {
     mkdirSync(shown);
     rig.variables.ASSAY_SANDBOX_FOLDERS = shown;
     await rig.start();
-    await until(() => rig.portal.hellos.length > 0);
     rmSync(shown, { recursive: true });
     const run = await rig.run();
     expect(run.outcome.status).toBe("infrastructure");
@@ -153,13 +155,11 @@ describe.runIf(available("bubblewrap"))("host folders under bubblewrap", () => {
 test.runIf(available("bubblewrap"))(
   "on a track with a network, only the agent gets the proxy, which has a log of its own",
   async () => {
-    const index = createServer((_request, response) => response.end("a package"));
-    await once(index.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void index.close());
-    const host = `127.0.0.1:${index.address().port}`;
+    const index = await listenOnLoopback((_request, response) => response.end("a package"));
+    onTestFinished(index.close);
+    const { host } = new URL(index.url);
     rig = await Rig.create({ ASSAY_PRIVATE_HOSTS: host });
     await rig.start();
-    await until(() => rig.portal.hellos.length > 0);
 
     const get = `http.get({ port: 7072, host: "127.0.0.1", path: "http://${host}/pkg" }, (reply) => reply.pipe(process.stdout)).on("error", ({ code }) => console.log(code))`;
     const ask = `node -e '${get}'`;

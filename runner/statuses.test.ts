@@ -1,12 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
-import { unpackBundle } from "@/lib/formats/bundle";
-import { LOG_LIMIT_BYTES } from "./attempt/ration";
+import { LOG_LIMIT_BYTES, LOG_TAIL_PERIOD_SEC } from "./attempt/ration";
 import { available } from "./testing/available";
-import { agentBundle, ANSWER, COPY_ANSWER } from "./testing/bundles";
-import { Rig, until } from "./testing/rig";
+import { agentBundle, COPY_ANSWER, HELD_OUT } from "./testing/bundles";
+import { Rig } from "./testing/rig";
 
 const answer = (text) => `echo ${text} > /app/answer`;
 const containing = (text) => expect.stringContaining(text);
@@ -16,7 +14,6 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
   beforeAll(async () => {
     rig = await Rig.create();
     await rig.start();
-    await until(() => rig.portal.hellos.length > 0);
   });
   afterAll(() => rig.close());
 
@@ -28,9 +25,14 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
         grader: `echo grading; ${COPY_ANSWER}`,
       },
     });
-    const story = run.calls.map(({ event, method, path }) =>
-      event ? [event.type, event.data.source].join(" ").trim() : `${method} ${path.split("/").at(-1)}`,
-    );
+    // These come whenever a period has passed.
+    const isPeriodic = ({ event }) =>
+      event?.type === "run.heartbeat" || (event?.type === "run.usage" && !event.data.agentEnd);
+    const story = run.calls
+      .filter((call) => !isPeriodic(call))
+      .map(({ event, method, path }) =>
+        event ? [event.type, event.data.source].join(" ").trim() : `${method} ${path.split("/").at(-1)}`,
+      );
     expect(story.filter((step) => step.startsWith("run."))).toEqual([
       "run.log setup",
       "run.started",
@@ -48,15 +50,7 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
       ["fetchMs", "setupMs", "agentMs", "saveMs", "gradeMs"].sort(),
     );
 
-    const { attempt } = run.request;
-    const saved = path.join(rig.dir, "saved");
-    const hash = rig.portal.workspaceHashes.get(attempt);
-    const archive = rig.portal.bundles.get(`${attempt}/workspace`);
-    await unpackBundle(new Blob([archive]).stream(), saved, {
-      kind: "workspace",
-      hash,
-      limits: WORKSPACE_LIMITS,
-    });
+    const saved = await run.unpack("workspace");
     expect(readFileSync(path.join(saved, "answer"), "utf8")).toBe("0.7\n");
   });
 
@@ -147,7 +141,7 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
   ])("infrastructure: the grader %s on the starting files too", async ([, task, detail]) => {
     const run = await rig.run({ task });
     expect(run.outcome).toMatchObject({ status: "infrastructure", detail: containing(detail) });
-    expect(rig.portal.workspaceHashes.has(run.request.attempt)).toBe(true);
+    expect(run.label("workspace")).toBeDefined();
   });
 
   test.concurrent.for([
@@ -193,7 +187,7 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
   ])("infrastructure, before the start: the agent's bundle is %s", async ([, archive, detail]) => {
     // One that is not in the cache.
     const run = await rig.prepare({ agent: "echo never fetched" });
-    rig.portal.bundles.set(`${run.request.attempt}/agent`, await archive());
+    run.serve("agent", await archive());
     await run.send();
     expect((await run.ended()).outcome).toMatchObject({
       status: "infrastructure",
@@ -221,21 +215,14 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
       task: { assay: { isolation: "shared" }, grader: `sh code.sh || ${COPY_ANSWER}` },
     });
     expect(run.outcome.status).toBe(status);
-    expect(run.log("grader")).toContain(ANSWER);
-    expect(run.log("runner") + run.outcome.detail).not.toContain(ANSWER);
+    expect(run.log("grader")).toContain(HELD_OUT);
+    expect(run.log("runner") + run.outcome.detail).not.toContain(HELD_OUT);
   });
 
   test("a request that names a workspace is only graded", async () => {
     const first = await rig.run({ agent: answer(0.7) });
-    const { attempt } = first.request;
-    const again = await rig.prepare({
-      agent: answer(0.2),
-      workspace: rig.portal.workspaceHashes.get(attempt),
-    });
-    rig.portal.bundles.set(
-      `${again.request.attempt}/workspace`,
-      rig.portal.bundles.get(`${attempt}/workspace`),
-    );
+    const again = await rig.prepare({ agent: answer(0.2), workspace: first.label("workspace").hash });
+    again.serve("workspace", first.archive("workspace"));
     await again.send();
     await again.ended();
     expect(again.outcome).toMatchObject({ status: "graded", score: 0.7 });
@@ -249,7 +236,8 @@ describe.runIf(available("bubblewrap"))("how an attempt ends", () => {
   test("a flood of output is cut short, keeps its end, and does not stop the agent", async () => {
     const run = await rig.run({ agent: `yes | head -c 100M; echo the last word; ${answer(0.7)}` });
     expect(run.log().indexOf("\n[The log limit of 8 MB is reached.")).toBe(LOG_LIMIT_BYTES);
-    expect(run.log().length).toBeLessThan(LOG_LIMIT_BYTES + 20_000);
+    const periods = Math.ceil(run.lastReport.agentEnd.durationMs / (LOG_TAIL_PERIOD_SEC * 1000));
+    expect(run.log().length).toBeLessThan(LOG_LIMIT_BYTES + periods * 20_000);
     expect(run.log().endsWith("y\nthe last word\n")).toBe(true);
     expect(run.outcome.score).toBe(0.7);
   });

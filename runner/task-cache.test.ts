@@ -1,18 +1,17 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { MB } from "@/lib/contracts/amounts";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { TaskCache } from "./task-cache";
 
 const { signal } = new AbortController();
 let dir, cache, filled;
 beforeEach(() => {
-  dir = mkdtempSync(path.join(tmpdir(), "assay-cache-"));
+  dir = tempDir();
   cache = new TaskCache(dir, 2.5 * MB);
   filled = [];
 });
-afterEach(() => rmSync(dir, { recursive: true }));
 
 function use(hash, work = async (task) => task) {
   const fill = async (task) => {

@@ -9,7 +9,7 @@ import { pushSample } from "@/lib/services/testing/push";
 import { realRunner } from "@/lib/services/testing/real-runner";
 import { until } from "@/lib/services/testing/scripted-runner";
 import { available } from "@/runner/testing/available";
-import { WAIT } from "@/runner/testing/rig";
+import { WAIT } from "@/runner/testing/run";
 
 const portal = usePortal();
 const own = (name) => readFileSync(path.join(import.meta.dirname, "report/tasks/short-tours", name), "utf8");

@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "smol-toml";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { useSandbox } from "../sandboxes/testing/jobs";
 import { Unsandboxed } from "../sandboxes/unsandboxed";
 import { available } from "../testing/available";
 import { answering, gitHost, packageIndex } from "./testing/hosts";
-import { openWorkshop } from "./testing/workshop";
+import { preparerFor } from "./testing/preparer";
 
 // The test's own name server: git.example leads to loopback.
 vi.mock("node:dns/promises", async (real) => {
@@ -23,27 +23,22 @@ const verdict = (status) => (detail) => ({ status, detail: expect.stringMatching
 const [theirs, ours] = [verdict("failed"), verdict("infrastructure")];
 
 describe.runIf(available("bubblewrap"))("preparing an agent", () => {
-  let dir, git, index, sandbox, prepare;
+  const box = useSandbox("bubblewrap");
+  let git, index, prepare;
 
   beforeAll(async () => {
-    dir = mkdtempSync(path.join(tmpdir(), "assay-agents-"));
-    [git, index] = await Promise.all([gitHost(path.join(dir, "repositories")), packageIndex()]);
+    [git, index] = await Promise.all([gitHost(path.join(box.dir, "repositories")), packageIndex()]);
     const settings = {
       setupAllow: [new URL(index.url).host],
       privateHosts: ["127.0.0.1"],
       mirrors: { npm: index.url, pip: index.url },
     };
-    ({ sandbox, prepare } = await openWorkshop(dir, settings));
+    prepare = preparerFor(box, settings);
   });
   afterEach(() => {
     for (const host of [git, index]) Object.assign(host, { asked: [], fault: null, old: false });
   });
-  afterAll(async () => {
-    git.close();
-    index.close();
-    await sandbox.close();
-    rmSync(dir, { recursive: true });
-  });
+  afterAll(() => Promise.all([git.close(), index.close()]));
 
   test("the named commit is fetched byte for byte, with its commands and the submission's model", async () => {
     const attributes = "kept export-ignore\nrun.sh export-subst eol=crlf\n*.bin filter=lfs\n";

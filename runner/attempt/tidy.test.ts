@@ -1,23 +1,16 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
+import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { tidyWorkspace } from "./tidy";
 
 async function tidied(files, room) {
-  const dir = mkdtempSync(path.join(tmpdir(), "assay-tidy-"));
-  try {
-    for (const [name, bytes] of Object.entries(files)) {
-      mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-      writeFileSync(path.join(dir, name), Buffer.alloc(bytes));
-    }
-    const before = readdirSync(dir, { recursive: true }).sort();
-    const notices = await tidyWorkspace(dir, { bytes: Infinity, entries: Infinity, ...room });
-    return { before, notices, left: readdirSync(dir, { recursive: true }).sort() };
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
+  const dir = folderOf(
+    Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, Buffer.alloc(bytes)])),
+  );
+  const before = readdirSync(dir, { recursive: true }).sort();
+  const notices = await tidyWorkspace(dir, { bytes: Infinity, entries: Infinity, ...room });
+  return { before, notices, left: readdirSync(dir, { recursive: true }).sort() };
 }
 
 const many = (prefix, count) =>

@@ -56,8 +56,8 @@ test.runIf(process.platform === "linux")(
 );
 
 test("a file that has only just changed waits until the source is still", async () => {
-  const { to, mirror } = mirrorOf({ fresh: "1" });
-  vi.useFakeTimers({ toFake: ["Date"] });
+  const { from, to, mirror } = mirrorOf({ fresh: "1" });
+  vi.useFakeTimers({ toFake: ["Date"], now: fs.statSync(from("fresh")).ctime });
   await mirror.prepare({ ahead: true });
   expect(fs.readdirSync(to(""))).toEqual([]);
   await mirror.complete();

@@ -1,13 +1,14 @@
-import { appendFile, cp, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { appendFile, cp } from "node:fs/promises";
 import path from "node:path";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { costNanoUsd } from "@/lib/contracts/models";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { gate, until } from "../testing/waiting";
 import { settleGateway } from ".";
 import { quoteFor } from "./quote";
 import { SteppedClock } from "./testing/clock";
-import { APIS, gate, rigForTest, until } from "./testing/requests";
+import { APIS, rigForTest } from "./testing/requests";
 import { KEY, PRICE } from "./testing/rig";
 
 /** From the provider's own tally, by sums that share nothing with the gateway's. */
@@ -276,8 +277,7 @@ test("a runner that dies in the middle of a call forgets no money", async () => 
   await dying.call("chat");
   await dying.call("chat");
   await dying.start("chat", { stream: true, max_tokens: 50_000 });
-  const dir = await mkdtemp(path.join(tmpdir(), "assay-gateway-"));
-  onTestFinished(() => rm(dir, { recursive: true }));
+  const dir = tempDir();
   await cp(dying.options.dir, dir, { recursive: true });
   await appendFile(path.join(dir, "calls.jsonl"), '{"ended":2,"ca');
 

@@ -1,7 +1,8 @@
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
-import { rigForTest, until } from "./testing/requests";
+import { until } from "../testing/waiting";
+import { rigForTest } from "./testing/requests";
 import { KEY, PRICE } from "./testing/rig";
 
 const TOKENS = { input: 100, cacheRead: 300, cacheWrite: 40, cacheWriteHour: 0, output: 50, reasoning: 20 };

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { gate, until } from "../testing/waiting";
 import { LIMITS } from "./limits";
-import { gate, REQUESTS, rigForTest, until } from "./testing/requests";
+import { REQUESTS, rigForTest } from "./testing/requests";
 import { KEY } from "./testing/rig";
 
 const user = (part) => [{ role: "user", content: [part] }];

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { gate, until } from "../testing/waiting";
 import { providerPauseMs, troubleOf } from "./faults";
 import { SteppedClock } from "./testing/clock";
 import { FAULTS, startProvider } from "./testing/provider";
-import { gate, rigForTest, until } from "./testing/requests";
+import { rigForTest } from "./testing/requests";
 import { KEY } from "./testing/rig";
 
 const MINUTE = 60_000;

@@ -5,7 +5,7 @@ import { chooseGpus } from "@/lib/contracts/gpus";
 import { bubblewrapGpuOptions, engineGpuOptions } from "../sandboxes/gpu-access";
 import { useSandbox } from "../sandboxes/testing/jobs";
 import { available } from "../testing/available";
-import { until } from "../testing/rig";
+import { until } from "../testing/waiting";
 import { selectDevices } from "./discover";
 import { GpuPool } from "./pool";
 import { readReport } from "./report";

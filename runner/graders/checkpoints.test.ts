@@ -4,7 +4,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { MAX_MOMENTS, mostCrowded } from "../attempt/moments";
 import { available } from "../testing/available";
 import { COPY_ANSWER } from "../testing/bundles";
-import { Rig, until, WAIT } from "../testing/rig";
+import { Rig } from "../testing/rig";
+import { WAIT } from "../testing/run";
+import { until } from "../testing/waiting";
 
 test("the checkpoints kept of a day stay spread over all of it", () => {
   const kept = [];
@@ -18,7 +20,7 @@ test("the checkpoints kept of a day stay spread over all of it", () => {
 });
 
 function momentsOf(run) {
-  const dir = path.join(run.workspace, "../moments");
+  const dir = run.kept("moments");
   return existsSync(dir) ? readdirSync(dir) : [];
 }
 
@@ -57,7 +59,7 @@ describe.runIf(available("bubblewrap"))("grade_checkpoints", () => {
     expect(values).toContain(null);
     expect(values.indexOf(0.9)).toBeGreaterThan(values.lastIndexOf(null));
     expect(run.log("grader").match(/Grading the checkpoint/g).length).toBeLessThan(found.length);
-    expect(rig.portal.labels.has(`${run.request.attempt}/checkpoint`)).toBe("resume" in manifest);
+    expect(run.label("checkpoint") !== undefined).toBe("resume" in manifest);
   });
 
   test("a runner that is stopped meanwhile still gives the run's own grade", async () => {

@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 import { available } from "../testing/available";
 import { IMAGE, importImage } from "../testing/image";
 import { Rig } from "../testing/rig";
@@ -35,10 +34,9 @@ describe.runIf(available("podman"))("a Dockerfile under Podman", () => {
   afterAll(() => rig?.close().finally(() => image.remove()));
 
   test("it is built, its task runs as root in it, and only the workspace reaches the tests", async () => {
-    const site = createServer((_, response) => response.end("a tool")).listen(0, "127.0.0.1");
-    await once(site, "listening");
-    onTestFinished(() => site.close());
-    const host = `127.0.0.1:${site.address().port}`;
+    const site = await listenOnLoopback((_, response) => response.end("a tool"));
+    onTestFinished(site.close);
+    const { host } = new URL(site.url);
     const grader = `
       exec 3<>/dev/tcp/127.0.0.1/7072; printf 'GET http://${host}/ HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3
       echo "; $PWD $(cat /opt/state) $ONLY_HERE $(./shell -c 'cat alias')"

@@ -1,7 +1,6 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { locateCgroup, readCgroup } from "./cgroup";
 import { CgroupParent, createCgroup } from "./cgroup-parent";
 
@@ -39,8 +38,7 @@ describe("finding a process's cgroup", () => {
 // A plain folder stands in for the kernel: these show what is written where, not that the kernel obeys.
 describe("version 2", () => {
   function delegated(processes) {
-    const dir = mkdtempSync(path.join(tmpdir(), "assay-cgroup-"));
-    onTestFinished(() => rmSync(dir, { recursive: true }));
+    const dir = tempDir();
     writeFileSync(`${dir}/cgroup.controllers`, "cpuset cpu io memory pids\n");
     writeFileSync(`${dir}/cgroup.subtree_control`, "\n");
     writeFileSync(`${dir}/cgroup.procs`, `${processes.join("\n")}\n`);

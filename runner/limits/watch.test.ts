@@ -1,15 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
 import { MB } from "@/lib/contracts/amounts";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { restAfter } from "./rest";
 import { Watch } from "./watch";
 
 /** A plain folder stands in for a cgroup of 100 MB in which the kernel has killed a process. */
 function checkAfterKill(version, files) {
-  const dir = mkdtempSync(path.join(tmpdir(), "assay-watch-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const dir = tempDir();
   const all = { limit_in_bytes: 100 * MB, max: 100 * MB, oom_control: "oom_kill 1", ...files };
   for (const [name, text] of Object.entries(all)) writeFileSync(`${dir}/memory.${name}`, `${text}\n`);
   const cgroup = { version, dirs: { memory: dir } };

@@ -1,32 +1,14 @@
-import {
-  appendFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, chmodSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { describeReport } from "@/cli/task/describe";
+import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { ownPath } from "@/lib/server/root";
 import { startProvider } from "../gateway/testing/provider";
+import { branch, decision, leaf } from "../graders/rubric/testing/judge";
 import { available } from "../testing/available";
-import { processesWith, uniqueSleep } from "../testing/rig";
+import { processesWith, uniqueSleep } from "../testing/processes";
 import { runTask } from ".";
-
-const root = mkdtempSync(path.join(tmpdir(), "assay-local-"));
-afterAll(() => rmSync(root, { recursive: true }));
-
-function folder(files) {
-  const dir = mkdtempSync(path.join(root, "folder-"));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    writeFileSync(path.join(dir, name), content);
-  }
-  return dir;
-}
 
 const TASK = {
   "task.toml": `[agent]\ntimeout_sec = 50
@@ -40,17 +22,17 @@ const TASK = {
 const track = (slug, seconds) =>
   `[[tracks]]\nslug = "${slug}"\nname = "A track"\ntime_sec = ${seconds}\ncpus = 1\nmemory_mb = 512\ndisk_mb = 64\n`;
 const benchmark = (task = TASK, more = {}) =>
-  folder({
+  folderOf({
     "benchmark.toml": `name = "Sums"\nsummary = "Sums."\nnormalization = "gap"\nfloor = -1\n${track("long", 90)}${track("short", 40)}`,
     ...Object.fromEntries(Object.entries(task).map(([name, content]) => [`tasks/sum/${name}`, content])),
     ...more,
   });
 const agentOf = (command, more = "") =>
-  folder({ "agent.toml": `name = "mine"\ncommand = '''${command}'''\n${more}` });
+  folderOf({ "agent.toml": `name = "mine"\ncommand = '''${command}'''\n${more}` });
 
 const run = (dir, agent, { variables = {}, source = {}, ...more } = {}) =>
   runTask({
-    source: { dir, catalog: path.join(import.meta.dirname, "../../catalog"), ...source },
+    source: { dir, catalog: ownPath("catalog"), ...source },
     variables: { ASSAY_SANDBOX: "bubblewrap", ASSAY_GPUS: "none", ...variables },
     agent,
     ...more,
@@ -77,7 +59,7 @@ it("refuses what it cannot or may not run, before anything starts", async () => 
 
 describe.runIf(available("bubblewrap"))("a task that is run with no portal", () => {
   it("takes its benchmark's track and rules, shows the oracle the solution, and keeps the run's files", async () => {
-    const out = path.join(root, "out");
+    const out = path.join(tempDir(), "out");
     const report = await run(`${benchmark()}/tasks/sum`, "oracle", { seed: 7, track: "short", out });
     expect(report).toMatchObject({
       status: "graded",
@@ -98,12 +80,14 @@ describe.runIf(available("bubblewrap"))("a task that is run with no portal", () 
   });
 
   it("shows another agent neither the solution nor the task's folder, and scrubs its secret", async () => {
-    const dir = folder(TASK);
+    const dir = folderOf(TASK);
+    // Or its permissions alone would keep the sandbox's user out.
+    chmodSync(dir, 0o755);
     const agent = agentOf(
       `echo $MINE; cat /solution/best /agent/solution/best ${dir}/solution/best > /app/seen`,
       'secrets = ["MINE"]',
     );
-    const out = path.join(root, "other");
+    const out = path.join(tempDir(), "out");
     const variables = { MINE: "a-long-value", ASSAY_SANDBOX_FOLDERS: dir };
     const report = await run(dir, agent, { out, secrets: ["MINE"], variables, limits: { network: "none" } });
     expect(report).toMatchObject({ score: 0.25, normalization: "ratio", limits: { timeSec: 50 } });
@@ -120,44 +104,36 @@ describe.runIf(available("bubblewrap"))("a task that is run with no portal", () 
   });
 
   it("leaves no process and no file when it is interrupted", async () => {
-    const [sleep, scratch, interruption] = [uniqueSleep(), folder({}), new AbortController()];
+    const [sleep, scratch, interruption] = [uniqueSleep(), tempDir(), new AbortController()];
+    const [dir, agent] = [benchmark(), agentOf(`sleep ${sleep} & echo started; wait`)];
     vi.stubEnv("TMPDIR", scratch);
     onTestFinished(() => void vi.unstubAllEnvs());
-    const agent = agentOf(`sleep ${sleep} & echo started; wait`);
-    const running = run(`${benchmark()}/tasks/sum`, agent, {
+    const running = run(`${dir}/tasks/sum`, agent, {
       signal: interruption.signal,
-      onLog: () => interruption.abort(new Error("Interrupted")),
+      onLog({ source, text }) {
+        if (source === "agent" && text.includes("started")) interruption.abort(new Error("Interrupted"));
+      },
     });
     await expect(running).rejects.toThrow("Interrupted");
     expect([processesWith(sleep), readdirSync(scratch)]).toEqual([[], []]);
   });
 
   it("asks again only the leaf whose judge fails, and gives a range for it", async () => {
-    const leaf = (requirements) => ({
-      id: "a",
-      requirements,
-      weight: 1,
-      sub_tasks: [],
-      task_category: "Code Development",
-    });
-    const dir = folder({
+    const dir = folderOf({
       "task.toml":
         '[metadata.assay.grader]\nkind = "rubric"\nmodel = "openai/gpt-5"\nbudget_usd = 1\ncode_only = true',
       "instruction.md": "Add numbers.",
       "environment/submission/add.py": "def add(a, b): return a + b\n",
       "tests/paper.md": "We add numbers.",
-      "tests/rubric.json": JSON.stringify({
-        ...leaf("All"),
-        task_category: null,
-        sub_tasks: [leaf("It garbles."), leaf("It adds.")],
-      }),
+      "tests/rubric.json": JSON.stringify(branch("All", [leaf("It garbles."), leaf("It adds.")])),
     });
     let passes = 0;
-    const pass = JSON.stringify({ reason: "It does.", evidence: [], met: true });
     const provider = await startProvider({
       key: "the-judge-key",
       script: ({ body }) =>
-        JSON.stringify(body).includes("It adds.") ? (passes++, { text: pass }) : { text: "No idea." },
+        JSON.stringify(body).includes("It adds.")
+          ? (passes++, { text: decision(true) })
+          : { text: "No idea." },
     });
     onTestFinished(() => provider.close());
     const report = await run(dir, "empty", {

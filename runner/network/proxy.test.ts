@@ -6,7 +6,7 @@ import { connect as connectTls } from "node:tls";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { useSandbox } from "../sandboxes/testing/jobs";
 import { available } from "../testing/available";
-import { until } from "../testing/rig";
+import { until } from "../testing/waiting";
 import { takingTurns } from "./lookup";
 import { openProxy } from "./proxy";
 import { isPublicAddress, Rules } from "./rules";

@@ -1,12 +1,11 @@
-import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { Spool } from "./spool";
 
 let dir;
-beforeEach(() => (dir = mkdtempSync(path.join(tmpdir(), "assay-spool-"))));
-afterEach(() => rmSync(dir, { recursive: true }));
+beforeEach(() => (dir = tempDir()));
 
 const subject = { run: crypto.randomUUID(), attempt: crypto.randomUUID(), taskVersion: "0".repeat(64) };
 const event = (sequence) => ({

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { available } from "../testing/available";
-import { Rig, until } from "../testing/rig";
+import { Rig } from "../testing/rig";
 
 let rig;
 afterEach(() => rig.close());
@@ -52,7 +52,6 @@ test("with no sandbox, the variables give the real paths", async () => {
   rig.variables.ASSAY_RUNNER_TRUSTED = `${run.request.agent},${run.request.taskVersion}`;
   rig.variables.ASSAY_DATASETS = `words=${words}`;
   await rig.start();
-  await until(() => rig.portal.hellos.length > 0);
   await run.send();
   expect((await run.ended()).outcome).toMatchObject({ status: "graded", score: 0.4 });
   expect(run.log()).toBe(`${words}\n`);

@@ -1,15 +1,13 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { Container } from "./container";
 import { Engine } from "./engine";
 import { runJob } from "./run-job";
 
 /** Runs a job on a script that plays an engine: `run` is its client's end, and `state` answers `inspect`. */
 async function runOn({ run, state = { ExitCode: 0, OOMKilled: false } }) {
-  const dir = mkdtempSync(path.join(tmpdir(), "assay-engine-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const dir = tempDir();
   const answers = Object.entries({ Pid: 0, ...state }).map(
     ([field, value]) => `inspect*.${field}*) echo ${value};;`,
   );

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { available } from "../testing/available";
-import { processesWith, uniqueSleep, until } from "../testing/rig";
+import { processesWith, uniqueSleep } from "../testing/processes";
+import { until } from "../testing/waiting";
 import { Pauses } from "./pauses";
 import { useSandbox } from "./testing/jobs";
 

@@ -1,14 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { hiddenFolders, installFolders } from "./hidden-folders";
 import { hostView, NODE_FOLDER } from "./host-view";
 import { nodeLibraries } from "./node-libraries";
 
 let dir;
-beforeEach(() => (dir = realpathSync(mkdtempSync(path.join(tmpdir(), "assay-view-")))));
-afterEach(() => rmSync(dir, { recursive: true }));
+beforeEach(() => (dir = realpathSync(tempDir())));
 
 function touch(name) {
   mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });

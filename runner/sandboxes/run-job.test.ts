@@ -1,18 +1,14 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { runJob } from "./run-job";
 import { Unsandboxed } from "./unsandboxed";
 
 /** Runs a job whose sandbox is the given program. */
 function runAs([program, ...args], hooks) {
-  const dir = mkdtempSync(path.join(tmpdir(), "assay-job-"));
-  const scratch = path.join(dir, "job");
-  onTestFinished(() => {
-    expect(existsSync(scratch)).toBe(false);
-    rmSync(dir, { recursive: true });
-  });
+  const scratch = path.join(tempDir(), "job");
+  onTestFinished(() => expect(existsSync(scratch)).toBe(false));
   const sandbox = new Unsandboxed();
   const launch = sandbox.launch.bind(sandbox);
   sandbox.launch = (job) => launch(job, [program, ...args]);

@@ -1,12 +1,20 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { skipping } from "../testing/available";
 import { Scrubber, scrubFolder } from ".";
 
@@ -15,11 +23,7 @@ const STARS = "*".repeat(KEY.length);
 const scrubber = new Scrubber({ KEY, OTHER: "hf_aaaaaaaaaaaaaaaaaaaaa1", SLASHED: "wJalrXUt/K7MDENG9" });
 
 function folder(files) {
-  const dir = tempDir();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    writeFileSync(path.join(dir, name), content);
-  }
+  const dir = folderOf(files);
   return {
     dir,
     at: (name) => path.join(dir, name),

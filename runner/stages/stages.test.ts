@@ -2,7 +2,8 @@ import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { stagesSchema } from "@/lib/contracts/graders/review";
 import { available } from "../testing/available";
 import { HurriedClock } from "../testing/clock";
-import { Rig, until, WAIT } from "../testing/rig";
+import { Rig } from "../testing/rig";
+import { WAIT } from "../testing/run";
 import { StagePlan, reopened } from "./plan";
 
 const review = { criteria: "Is it any good?", pass: 8, timeout_sec: 100 };
@@ -57,28 +58,8 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
   });
   afterEach(() => rig.close());
 
-  async function start() {
-    const { url } = await rig.start({ clock: new HurriedClock() });
-    await until(() => rig.portal.hellos.at(-1)?.url === url && rig.portal.hellos.at(-1).slots > 0);
-  }
+  const start = () => rig.start({ clock: new HurriedClock() });
   const turnsOf = (run) => run.all("found").at(-1).finding.turns;
-
-  /** Another attempt, on the files that `run` saved. */
-  async function goOn(run, kind, what, { cause, usedSec }) {
-    const { hash, logs, usedSec: saved } = rig.portal.labels.get(`${run.request.attempt}/${kind}`);
-    const resume = { cause, checkpoint: hash, logs, usedSec: usedSec ?? Number(saved) };
-    const next = await rig.prepare({ ...what, resume });
-    for (const [from, to] of [
-      [kind, "checkpoint"],
-      ["logs", "logs"],
-    ])
-      rig.portal.bundles.set(
-        `${next.request.attempt}/${to}`,
-        rig.portal.bundles.get(`${run.request.attempt}/${from}`),
-      );
-    await next.send();
-    return next;
-  }
 
   test("sends work back, goes on at its turn after a kill and in another attempt, and ends once", async () => {
     const agent = `
@@ -107,7 +88,7 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
     await rig.stop();
     await start();
     const second = await (
-      await goOn(first, "checkpoint", { ...what, run: first.request.run }, { cause: "fault" })
+      await rig.resume(first, { ...what, run: first.request.run }, { cause: "fault" })
     ).ended();
 
     expect((first.log() + second.log()).trim().split("\n")).toEqual([
@@ -142,7 +123,7 @@ describe.runIf(available("bubblewrap"))("a staged run", () => {
     expect(second.all("usage").at(-1).usage.usedSec).toBe(turns.at(-1).toSec);
 
     const extended = await (
-      await goOn(second, "workspace", what, { cause: "extension", usedSec: 100 })
+      await rig.resume(second, what, { from: "workspace", cause: "extension", usedSec: 100 })
     ).ended();
     expect(extended.log()).toMatch(
       /^write work resumed=1 holds=stages.json\nstate\nbolder\nwrite self-review/,

@@ -5,7 +5,7 @@ import { stringify } from "smol-toml";
 import { TASK_LIMITS } from "@/lib/contracts/bundle-limits";
 import { freezeFolder } from "@/lib/formats/bundle";
 
-export const ANSWER = "held-out-answer-7731";
+export const HELD_OUT = "held-out-answer-7731";
 export const SOLUTION = "withheld-solution-2209";
 
 /** The score is whatever the workspace's `answer` holds, which is 0.1 to begin with. */
@@ -37,7 +37,7 @@ export function taskBundle({ grader = COPY_ANSWER, assay = {}, toml = {}, files 
     "instruction.md": "Write a number in the file named answer.\n",
     "environment/answer": "0.1\n",
     "tests/test.sh": grader,
-    "tests/key.txt": ANSWER,
+    "tests/key.txt": HELD_OUT,
     "solution/solve.sh": `echo ${SOLUTION}`,
     ...files,
   });

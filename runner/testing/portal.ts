@@ -11,7 +11,6 @@ import {
   sign,
   verify,
 } from "@/lib/formats/signature";
-import { ownAllowance } from "../graders/desk/own";
 
 /** The portal's side of the protocol, and no more. It checks every signature and records all that it takes. */
 export class TestPortal {
@@ -27,14 +26,10 @@ export class TestPortal {
   faults = [];
   /** Archives by `attempt/kind`. */
   bundles = new Map();
-  workspaceHashes = new Map();
   /** What came with the last upload, by `attempt/kind`. */
   labels = new Map();
   /** The lab's, for any attempt that asks. */
   secrets = {};
-  /** The prices and keys of any task's judges, and the dollars that an attempt may draw for them. */
-  judges = { models: [], keys: {} };
-  judgingUsd = 1000;
   /** May answer a call in the portal's place: with a status, `{ status, headers }`, "drop" or "drop-reply". */
   intercept = (call) => void call;
   now = () => new Date();
@@ -128,13 +123,10 @@ export class TestPortal {
         next: null,
       });
     }
-    if (kind === "judges") return JSON.stringify(this.judges);
-    if (kind === "judge-allowance") return JSON.stringify(ownAllowance(this.judgingUsd)(JSON.parse(body)));
     if (call.method === "GET") return this.bundles.get(`${attempt}/${kind}`);
     if (call.method === "POST") return JSON.stringify({ known: false });
     this.bundles.set(`${attempt}/${kind}`, body);
     this.labels.set(`${attempt}/${kind}`, Object.fromEntries(query));
-    if (kind === "workspace") this.workspaceHashes.set(attempt, query.get("hash"));
     return "{}";
   }
 }

@@ -1,25 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import {
-  chownSync,
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  writeFileSync,
-} from "node:fs";
+import { chownSync, copyFileSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { nodeLibraries } from "../sandboxes/node-libraries";
 import { pino } from "pino";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 import { runnerSettings } from "@/lib/env";
 import { removeTree } from "../files/remove";
 import { startRunner } from "../index";
+import { nodeLibraries } from "../sandboxes/node-libraries";
 import { agentBundle, taskBundle } from "./bundles";
 import { TestPortal } from "./portal";
+import { Run } from "./run";
+import { until } from "./waiting";
 
 const LIMITS = {
   timeSec: 120,
@@ -31,22 +24,6 @@ const LIMITS = {
   gpus: 0,
   network: "none",
 };
-
-export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 15 });
-
-/** The host's processes that have this on their command line. */
-export function processesWith(marker) {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(marker);
-    } catch {
-      return false;
-    }
-  });
-}
-
-/** A length of sleep that no other process has on its command line. */
-export const uniqueSleep = () => `600.${crypto.getRandomValues(new Uint32Array(1))[0]}`;
 
 /** A portal, a private folder and a runner that can be stopped and started again. */
 export class Rig {
@@ -74,8 +51,16 @@ export class Rig {
     return rig;
   }
 
-  /** Starts the runner in this process. */
+  /** Starts the runner in this process, and waits until the portal knows where to send it work. */
   async start(options = {}) {
+    const before = this.portal.hellos.length;
+    const runner = await this.startUnheard(options);
+    await until(() => this.portal.hellos.slice(before).some(({ url }) => url === runner.url));
+    return runner;
+  }
+
+  /** For a portal that is down. */
+  async startUnheard(options = {}) {
     const log = pino({ level: "silent" });
     this.runner = await startRunner(runnerSettings(this.variables), { log, ...options });
     return this.runner;
@@ -124,6 +109,11 @@ export class Rig {
     });
   }
 
+  /** Waits until every attempt has been delivered and cleared away. */
+  cleared() {
+    return until(() => this.leftovers().length === 0);
+  }
+
   /** Puts the bundles on the portal, and sends nothing. */
   async prepare({ agent = "true", agentFiles, manifest, task, limits, ...rest } = {}) {
     const bundles = { agent: await agentBundle(agent, agentFiles, manifest), task: await taskBundle(task) };
@@ -140,10 +130,9 @@ export class Rig {
       workspace: null,
       ...rest,
     };
-    for (const [kind, { archive }] of Object.entries(bundles)) {
-      this.portal.bundles.set(`${request.attempt}/${kind}`, archive);
-    }
-    return new Run(this, request);
+    const run = new Run(this, request);
+    for (const [kind, { archive }] of Object.entries(bundles)) run.serve(kind, archive);
+    return run;
   }
 
   async submit(what) {
@@ -152,89 +141,20 @@ export class Rig {
     return run;
   }
 
+  /** Submits an attempt that goes on from the `checkpoint` or the `workspace` that an earlier one saved. */
+  async resume(earlier, what, { from = "checkpoint", ...change }) {
+    const { hash, logs, usedSec } = earlier.label(from);
+    const run = await this.prepare({
+      ...what,
+      resume: { checkpoint: hash, logs, usedSec: Number(usedSec), ...change },
+    });
+    run.serve("checkpoint", earlier.archive(from));
+    run.serve("logs", earlier.archive("logs"));
+    expect(await run.send()).toBe(202);
+    return run;
+  }
+
   async run(what) {
     return (await this.submit(what)).ended();
-  }
-}
-
-/** Holds an agent until `release` is called on its run. */
-export const WAIT = 'echo waiting; until [ -e "$ASSAY_WORKSPACE/go" ]; do sleep 0.05; done';
-
-class Run {
-  constructor(rig, request) {
-    this.rig = rig;
-    this.portal = rig.portal;
-    this.request = request;
-  }
-
-  send(options) {
-    return this.portal.post(this.portal.message("run.requested", this.request, options));
-  }
-
-  cancel(options) {
-    const { run, attempt, taskVersion } = this.request;
-    const data = { run, attempt, taskVersion, reason: "the lab changed its mind" };
-    return this.portal.post(this.portal.message("run.cancelled", data, options));
-  }
-
-  get events() {
-    return this.portal.events.filter(({ data }) => data.attempt === this.request.attempt);
-  }
-
-  get calls() {
-    const { attempt } = this.request;
-    return this.portal.calls.filter(
-      (call) => call.path.includes(attempt) || call.event?.data.attempt === attempt,
-    );
-  }
-
-  /** The types of its events, less logs, heartbeats and the usage that is reported along the way. */
-  get steps() {
-    return this.events
-      .filter(({ type, data }) => type !== "run.usage" || data.agentEnd)
-      .map(({ type }) => type.slice(4))
-      .filter((type) => !["log", "heartbeat"].includes(type));
-  }
-
-  all(type) {
-    return this.events.filter((event) => event.type === `run.${type}`).map(({ data }) => data);
-  }
-
-  log(source = "agent") {
-    return this.all("log")
-      .filter((data) => data.source === source)
-      .map(({ text }) => text)
-      .join("");
-  }
-
-  get outcome() {
-    const [{ status, detail } = {}] = this.all("finished");
-    const score = Object.values(Object.values(this.all("graded")[0]?.results ?? {})[0] ?? {})[0];
-    return {
-      status,
-      detail,
-      score,
-      reason: this.all("usage").find(({ agentEnd }) => agentEnd)?.agentEnd.reason,
-    };
-  }
-
-  /** The workspace of its running agent, on the host. */
-  get workspace() {
-    return path.join(this.rig.dataDir, "runner/attempts", this.request.attempt, "workspace");
-  }
-
-  release() {
-    writeFileSync(path.join(this.workspace, "go"), "");
-  }
-
-  async said(text, source = "agent") {
-    await until(() => this.log(source).includes(text) || this.outcome.status);
-    expect(this.log(source), this.outcome.detail).toContain(text);
-    return this;
-  }
-
-  async ended() {
-    await until(() => this.outcome.status);
-    return this;
   }
 }

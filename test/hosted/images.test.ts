@@ -5,7 +5,9 @@ import { freezeWorkspace } from "@/lib/formats/bundle";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { available } from "@/runner/testing/available";
 import { IMAGE, importImage } from "@/runner/testing/image";
-import { processesWith, Rig, uniqueSleep, until } from "@/runner/testing/rig";
+import { processesWith, uniqueSleep } from "@/runner/testing/processes";
+import { Rig } from "@/runner/testing/rig";
+import { until } from "@/runner/testing/waiting";
 
 const containing = (text) => expect.stringContaining(text);
 const building = (lines, { assay, files, ...rest } = {}) => ({
@@ -72,7 +74,7 @@ describe.runIf(available("podman"))("tasks' images under Podman", () => {
     const saved = await freezeWorkspace(dir, { scratchDir: tempDir(), limits: WORKSPACE_LIMITS });
     async function gradeOnly(run) {
       const retry = await rig.prepare({ ...what, run, workspace: saved.hash });
-      rig.portal.bundles.set(`${retry.request.attempt}/workspace`, readFileSync(saved.archivePath));
+      retry.serve("workspace", readFileSync(saved.archivePath));
       await retry.send();
       return (await retry.ended()).outcome;
     }

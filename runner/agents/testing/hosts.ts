@@ -1,21 +1,18 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 
 /** A server on loopback that lists what it was asked. `fault` answers in its place while it is set. */
 async function serve(answer) {
   const host = { asked: [], fault: null };
-  const server = createServer((request, response) => {
+  const server = await listenOnLoopback((request, response) => {
     host.asked.push(request);
     void (host.fault ?? answer)(request, response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const close = () => server.close().closeAllConnections();
-  return Object.assign(host, { url: `http://127.0.0.1:${server.address().port}`, close });
+  return Object.assign(host, server);
 }
 
 export const answering = (status, headers) => (_, response) => response.writeHead(status, headers).end();

@@ -1,4 +1,4 @@
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { startRig } from "./rig";
 
 /** The smallest request of each API, with its path. */
@@ -27,12 +27,4 @@ export async function rigForTest(options = {}) {
       return { status: reply.status, headers: reply.headers, text: await reply.text() };
     },
   };
-}
-
-export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 2 });
-
-export function gate() {
-  let open;
-  const opened = new Promise((resolve) => (open = resolve));
-  return { open, opened };
 }

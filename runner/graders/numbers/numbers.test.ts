@@ -1,23 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { numbersFindingSchema } from "@/lib/contracts/graders/review";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { MAX_FILE_BYTES, traceNumbers } from ".";
 import { statedNumbers } from "./stated";
-
-const scratch = mkdtempSync(path.join(tmpdir(), "assay-numbers-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
-
-function workspaceOf(files) {
-  const dir = mkdtempSync(path.join(scratch, "workspace-"));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    writeFileSync(path.join(dir, name), content);
-  }
-  return dir;
-}
 
 async function trace(text, workspace, signal = new AbortController().signal) {
   const paper = { source: "main.md", format: "markdown", text };
@@ -59,7 +47,7 @@ $-0.189\pm0.016$ & \textbf{.882} & 12\% & 5{,}347 & $1.2\times10^{-3}$ & 3.4x & 
 
 describe("tracing", () => {
   it("allows for rounding and percentages, and for nothing else", async () => {
-    const workspace = workspaceOf({
+    const workspace = folderOf({
       "results.json": '{\n"acc": 0.91346,\n"loss": -0.2345, "rows": 15347, "rate": 1.23e-3, "share": 66.49}',
       "logs/train.log": Buffer.from(
         "\uFEFF12:34:56.7 start\r\nf1=\x1b[32m0.7771\x1b[0m run_3.33 v1.4.2\r\n",
@@ -92,8 +80,8 @@ describe("tracing", () => {
       "plot.py",
       ".git/x.log",
     ];
-    const workspace = workspaceOf(Object.fromEntries(names.map((name) => [name, "0.8123"])));
-    const outside = workspaceOf({ "results.json": "0.8123" });
+    const workspace = folderOf(Object.fromEntries(names.map((name) => [name, "0.8123"])));
+    const outside = folderOf({ "results.json": "0.8123" });
     symlinkSync(outside, path.join(workspace, "results"));
     symlinkSync(path.join(outside, "results.json"), path.join(workspace, "results.json"));
     execFileSync("mkfifo", [path.join(workspace, "pipe.log")]);
@@ -102,14 +90,14 @@ describe("tracing", () => {
 
   it("says that a match means nothing where the logs hold every number", async () => {
     const all = Array.from({ length: 1000 }, (_, at) => at / 1000).join("\n");
-    expect(await trace("0.123 and 45.6%", workspaceOf({ "a.log": all }))).toMatchObject({
+    expect(await trace("0.123 and 45.6%", folderOf({ "a.log": all }))).toMatchObject({
       traced: 2,
       byChance: 1,
     });
   });
 
   it("says when it left something unread, lists at most 500, and can be stopped", async () => {
-    const workspace = workspaceOf({ "big.log": `0.25${" ".repeat(MAX_FILE_BYTES)}0.75` });
+    const workspace = folderOf({ "big.log": `0.25${" ".repeat(MAX_FILE_BYTES)}0.75` });
     const finding = await trace(`0.75 ${"0.25 ".repeat(600)}`, workspace);
     expect(finding).toMatchObject({ total: 601, traced: 600, searched: { complete: false } });
     expect(finding.numbers).toHaveLength(500);

@@ -1,9 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { referencesFindingSchema } from "@/lib/contracts/graders/review";
 import { localSettings } from "@/lib/env/local";
+import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { AgentFolder } from "../../files/folder-view";
 import { checkReferences } from ".";
 import { MAX_ENTRIES } from "./bibtex";
@@ -11,14 +9,9 @@ import { gatherReferences } from "./gather";
 import { citedOfText } from "./items";
 import { startServices } from "./testing/services";
 
-const scratch = mkdtempSync(path.join(tmpdir(), "assay-references-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
-
 async function gather(text, files = {}) {
-  const dir = mkdtempSync(path.join(scratch, "workspace-"));
-  for (const [name, content] of Object.entries(files)) writeFileSync(path.join(dir, name), content);
-  return (await gatherReferences({ source: "paper.tex", format: "latex", text }, await AgentFolder.of(dir)))
-    .cited;
+  const view = await AgentFolder.of(folderOf(files));
+  return (await gatherReferences({ source: "paper.tex", format: "latex", text }, view)).cited;
 }
 
 describe("reading", () => {
@@ -96,8 +89,8 @@ describe("looking up", () => {
     onTestFinished(services.close);
     const finding = await checkReferences({
       paper: { source: "paper.md", format: "markdown", text: `## References\n\n- ${items.join("\n- ")}` },
-      settings: localSettings(scratch, { ...services.variables, ...variables }),
-      ...{ workspace: scratch, clock, signal: new AbortController().signal },
+      settings: localSettings(tempDir(), { ...services.variables, ...variables }),
+      ...{ workspace: tempDir(), clock, signal: new AbortController().signal },
     });
     const { references } = referencesFindingSchema.parse(finding);
     const timesOf = (wanted) => times.filter(({ service }) => service === wanted).map(({ now }) => now);
@@ -178,7 +171,7 @@ describe("looking up", () => {
   it("asks no one unless the runner names the services", async () => {
     const { verdicts, seen } = await check([REAL, INVENTED], { variables: { ASSAY_REFERENCE_SERVICES: "" } });
     expect([verdicts, seen]).toEqual([["unchecked", "unchecked"], []]);
-    expect(() => localSettings(scratch, { ASSAY_REFERENCE_SERVICES: "dblp" })).toThrow(
+    expect(() => localSettings(tempDir(), { ASSAY_REFERENCE_SERVICES: "dblp" })).toThrow(
       "must be one of arxiv",
     );
   });

@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { stringify } from "smol-toml";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { ownPath } from "@/lib/server/root";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 import { startProvider } from "../../gateway/testing/provider";
 import { runTask } from "../../local";
 import { available } from "../../testing/available";
@@ -58,10 +57,9 @@ async function evaluate(
 
 describe.runIf(available("bubblewrap"))("reproducing a submission", () => {
   test("the runner tells what the script wrote, and the track's network rules hold", async () => {
-    const site = createServer((_, response) => response.end("a data set"));
-    await once(site.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void site.close());
-    const { port } = site.address();
+    const site = await listenOnLoopback((_, response) => response.end("a data set"));
+    onTestFinished(site.close);
+    const { port } = new URL(site.url);
     const fetcher = `import { get } from "node:http";
       const { hostname, port } = new URL(process.env.http_proxy);
       for (const host of ["127.0.0.1", "localhost"])

@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
+import { listenOnLoopback } from "@/lib/services/testing/http";
 
 const plain = (text) =>
   text
@@ -65,22 +64,13 @@ function answer(works, { pathname, searchParams: query }) {
  */
 export async function startServices(works = [], intercept = (service) => void service) {
   const seen = [];
-  const server = createServer((request, response) => {
+  const { url: base, close } = await listenOnLoopback((request, response) => {
     const url = new URL(request.url, "http://localhost");
     const service = url.pathname.split("/")[1];
     seen.push({ service, url, headers: request.headers });
     const [status, body = "", headers] = intercept(service) ?? answer(works, url);
     response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const base = `http://127.0.0.1:${server.address().port}`;
   const named = ["arxiv", "crossref", "semantic-scholar"].map((name) => `${name}=${base}/${name}`);
-  return {
-    seen,
-    variables: { ASSAY_REFERENCE_SERVICES: named.join(",") },
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
-  };
+  return { seen, variables: { ASSAY_REFERENCE_SERVICES: named.join(",") }, close };
 }

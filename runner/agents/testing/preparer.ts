@@ -4,28 +4,15 @@ import path from "node:path";
 import { stringify } from "smol-toml";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { freezeFiles, unpackBundle } from "@/lib/formats/bundle";
-import { chooseSandbox } from "../../sandboxes/choose";
 import { TaskCache } from "../../task-cache";
 import { prepareAgent } from "../prepare";
 
-/** A real sandbox and cache in `dir`, with which to prepare agents. */
-export async function openWorkshop(dir, settings, { name = "bubblewrap", image = null } = {}) {
-  const { sandbox, advice } = await chooseSandbox(
-    name,
-    {
-      tag: randomUUID().slice(0, 12),
-      unprivileged: { uid: 60999, gid: 60999 },
-      image,
-      folders: [],
-      hidden: [],
-    },
-    path.join(dir, "probe"),
-  );
-  if (!sandbox) throw new Error(advice);
+/** Prepares agents in a sandbox of `useSandbox`, with a cache of its own. */
+export function preparerFor({ dir, sandbox }, settings) {
   const cache = new TaskCache(path.join(dir, "cache"), 2 ** 30);
 
   /** Gives the agent or the verdict, with the log. A fault of ours is given as the status `infrastructure`. */
-  async function prepare(manifest, { privateSource = true, ...change } = {}) {
+  return async function prepare(manifest, { privateSource = true, ...change } = {}) {
     const scratch = path.join(dir, randomUUID());
     mkdirSync(scratch);
     const files = new Map([["agent.toml", Buffer.from(stringify({ name: "probe", ...manifest }))]]);
@@ -46,6 +33,5 @@ export async function openWorkshop(dir, settings, { name = "bubblewrap", image =
       ({ message }) => ({ status: "infrastructure", detail: message }),
     );
     return { ...outcome, log };
-  }
-  return { sandbox, prepare };
+  };
 }
