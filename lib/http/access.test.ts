@@ -5,7 +5,8 @@ import { ARTIFACT_KINDS } from "@/lib/contracts/resume";
 import { refused } from "@/lib/services/testing/caller";
 import { apiRoutes } from "@/lib/services/testing/http";
 import { usePortal } from "@/lib/services/testing/portal";
-import { CASES, scene } from "./testing/cases";
+import { CASES } from "./testing/cases";
+import { scene } from "./testing/scene";
 
 const portal = usePortal();
 

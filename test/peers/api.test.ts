@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { RUNNER_HEADER } from "@/lib/contracts/protocol";
 import { fuzzing } from "@/lib/formats/testing/fuzzing";
 import { openApiDocument } from "@/lib/http/openapi";
-import { scene } from "@/lib/http/testing/cases";
+import { scene } from "@/lib/http/testing/scene";
 import { useBuiltPortal } from "../support/built-portal";
 import { realRequest } from "./real-requests";
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { ok } from "@/lib/services/testing/caller";
 import { taskFiles } from "@/lib/services/testing/fixtures";
-import { maintainers, SIGNED_IN_LAB } from "./statuses";
+import { maintainers, members, SIGNED_IN_LAB } from "./statuses";
 
 const named = () => ({ benchmark: "bench", task: `t-${randomUUID().slice(0, 8)}` });
 const uploading = (path, more = {}) => [
@@ -34,15 +34,14 @@ const unscorable = standing(({ callers }) => {
   return ok(callers.maintainer.send("POST", uploading("/task-drafts/upload")[0], { body }));
 });
 
-const ANY_OF_LAB = (status) => [401, 403, status, status, status, 403];
 const NOT_MAINTAINERS = [401, 404, 200, 200, 200, 409];
 
 export const draftCases = [
   ["listCuratedTasks", () => ["/tasks"], maintainers()],
   ["createDraft", () => ["/task-drafts", { json: named() }], maintainers(201)],
   ["uploadDraft", () => uploading("/task-drafts/upload"), maintainers(201)],
-  ["createProposal", () => ["/task-proposals", { json: { ...named(), lab: "a" } }], ANY_OF_LAB(201)],
-  ["uploadProposal", () => uploading("/task-proposals/upload", { lab: "a" }), ANY_OF_LAB(201)],
+  ["createProposal", () => ["/task-proposals", { json: { ...named(), lab: "a" } }], members(201)],
+  ["uploadProposal", () => uploading("/task-proposals/upload", { lab: "a" }), members(201)],
   ["listProposals", () => ["/labs/a/task-proposals"], SIGNED_IN_LAB],
   ["getDraft", onProposal(({ id }) => [`/task-drafts/${id}`]), SIGNED_IN_LAB],
   ["readDraftFile", onProposal(({ id }) => [`/task-drafts/${id}/file?path=task.toml`]), SIGNED_IN_LAB],

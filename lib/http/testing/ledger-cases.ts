@@ -1,9 +1,8 @@
 import { ok } from "@/lib/services/testing/caller";
-import { SIGNED_IN_LAB } from "./statuses";
+import { LAB_OR_MAINTAINER, SIGNED_IN_LAB } from "./statuses";
 
 const LINK = { label: "venue" };
 const of = ({ entry }, rest) => `/entries/${entry.id}/${rest}`;
-const LAB_OR_MAINTAINER = [401, 403, 200, 200, 200, 200];
 
 // The rows that follow these need the scene as it was, so each withdrawal is undone by the next row.
 export const ledgerCases = [

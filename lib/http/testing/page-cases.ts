@@ -5,8 +5,8 @@ import { ANYONE, NOBODY } from "./statuses";
 
 // Pages take no API token, so its holder is a visitor. 307 leads to the sign-in page.
 const SIGNED_IN = [307, 200, 200, 307, 200, 200];
-const SIGNED_IN_LAB = [307, 404, 200, 307, 200, 200];
-const LAB_ONLY = [404, 404, 200, 404, 200, 200];
+const LAB_PAGE = [307, 404, 200, 307, 200, 200];
+const PRIVATE_PAGE = [404, 404, 200, 404, 200, 200];
 const MAINTAINERS = [307, 404, 404, 307, 404, 200];
 
 /** Makes it at the first request, and gives its id. */
@@ -33,7 +33,7 @@ function page(pattern, expected, id = () => "") {
   return [`GET ${pattern}`, request, expected];
 }
 
-const both = (pattern, idOf, forOpen = ANYONE, forHidden = LAB_ONLY) => [
+const both = (pattern, idOf, forOpen = ANYONE, forHidden = PRIVATE_PAGE) => [
   page(pattern, forOpen, ({ open }) => idOf(open)),
   page(pattern, forHidden, ({ hidden }) => idOf(hidden)),
 ];
@@ -65,7 +65,7 @@ export const pageCases = [
     both(`/runs/{id}${part}`, runOf),
   ),
   ...["/paper", "/rubric"].flatMap((part) => both(`/runs/{id}${part}`, runOf, NOBODY, NOBODY)),
-  ...under("/labs/{slug}", ["", "/proposals/new"], SIGNED_IN_LAB),
+  ...under("/labs/{slug}", ["", "/proposals/new"], LAB_PAGE),
   // A maintainer is sent to the maintainers' page for it.
   page("/labs/{slug}/proposals/{id}", [307, 404, 200, 307, 200, 307], proposal),
   ...under(

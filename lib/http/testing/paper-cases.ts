@@ -8,18 +8,18 @@ const AUDIT = { json: { flags: [] } };
 /** Of an entry that is imported at the first request. */
 const imported =
   (agent, settings, part = "", ...rest) =>
-  async (given) => {
-    given[agent] ??= await read(paperFolder(`${agent}/only_trial1`, [review("Al", 1)])).then(
+  async (scene) => {
+    scene[agent] ??= await read(paperFolder(`${agent}/only_trial1`, [review("Al", 1)])).then(
       ({ format, entries }) =>
         ok(
-          given.callers.owner.post("/imports", {
+          scene.callers.owner.post("/imports", {
             benchmark: "bench",
             results: { format, entries },
             ...settings,
           }),
         ),
     );
-    return [`/entries/${given[agent].entries[0].id}/tasks/only/paper${part}?run=1`, ...rest];
+    return [`/entries/${scene[agent].entries[0].id}/tasks/only/paper${part}?run=1`, ...rest];
   };
 
 // The scene's task is not graded by review. The services' own test has a run whose task is.

@@ -4,14 +4,13 @@ import { eq } from "drizzle-orm";
 import { attempts, workspaces } from "@/lib/db";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { sha256 } from "@/lib/formats/signature";
-import { currentPortal } from "@/lib/services/portal";
 import { ANYONE, LAB_ONLY, maintainers } from "./statuses";
 
 /** The public run, with a workspace. It has ended, so its runner can no longer send one. */
 const saved =
   (part) =>
-  async ({ open }) => {
-    const { db, blobs, clock } = currentPortal().ctx;
+  async ({ portal, open }) => {
+    const { db, blobs, clock } = portal.ctx;
     const runId = open.runs[0].id;
     const archive = tarGz({ answer: "0.5" });
     const blob = sha256(archive);

@@ -1,9 +1,8 @@
 import { claimStore } from "@/lib/services/storage/owner";
-import { currentPortal } from "@/lib/services/portal";
 import { maintainers } from "./statuses";
 
-async function collecting() {
-  await claimStore(currentPortal().ctx);
+async function collecting({ portal }) {
+  await claimStore(portal.ctx);
   return ["/storage/collect", { json: { dryRun: true } }];
 }
 

@@ -1,12 +1,11 @@
-import { currentPortal } from "@/lib/services/portal";
 import { seedSteps } from "@/lib/services/trajectories/testing/seed";
 import { LAB_ONLY } from "./statuses";
 
 const ofPublicRun =
   (path) =>
-  async ({ open }) => {
+  async ({ portal, open }) => {
     const [{ id }] = open.runs;
-    await seedSteps(currentPortal().ctx, id, 1);
+    await seedSteps(portal.ctx, id, 1);
     return [`/runs/${id}/trajectory${path}`];
   };
 

@@ -1,0 +1,31 @@
+import { ANYONE, LAB_ONLY, NOBODY } from "./statuses";
+
+export const boardCases = [
+  ["getHealth", () => ["/health"], ANYONE],
+  ["listBenchmarks", () => ["/benchmarks"], ANYONE],
+  ["getBenchmark", () => ["/benchmarks/bench"], ANYONE],
+  ["getTask", () => ["/benchmarks/bench/tasks/only"], ANYONE],
+  ["getBoard", () => ["/benchmarks/bench/leaderboard"], ANYONE],
+  ["getBoardCsv", () => ["/benchmarks/bench/leaderboard.csv"], ANYONE],
+  ["getBoardLatex", () => ["/benchmarks/bench/leaderboard.tex"], ANYONE],
+  ["getBoardSvg", () => ["/benchmarks/bench/leaderboard.svg"], ANYONE],
+  ["getBadge", ({ open }) => [`/benchmarks/bench/badge.svg?entry=${open.entry.id}`], ANYONE],
+  ["getBadge", ({ hidden }) => [`/benchmarks/bench/badge.svg?entry=${hidden.entry.id}`], NOBODY],
+  ["compareEntries", ({ open }) => [`/benchmarks/bench/compare?entries=${open.entry.id},reference`], ANYONE],
+  [
+    "compareEntries",
+    ({ hidden }) => [`/benchmarks/bench/compare?entries=${hidden.entry.id},reference`],
+    NOBODY,
+  ],
+  ["createSnapshot", () => ["/benchmarks/bench/snapshots", { json: {} }], [401, 201, 201, 201, 201, 201]],
+  ["listSnapshots", () => ["/benchmarks/bench/snapshots"], ANYONE],
+  ["getSnapshot", ({ snapshot }) => [`/snapshots/${snapshot.id}`], ANYONE],
+  ["downloadSnapshot", ({ snapshot }) => [`/snapshots/${snapshot.id}/download`], ANYONE],
+  ["getSnapshotCsv", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.csv`], ANYONE],
+  ["getSnapshotLatex", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.tex`], ANYONE],
+  ["getSnapshotSvg", ({ snapshot }) => [`/snapshots/${snapshot.id}/leaderboard.svg`], ANYONE],
+  ["getEntryTask", ({ open }) => [`/entries/${open.entry.id}/tasks/only`], ANYONE],
+  ["getEntryTask", ({ hidden }) => [`/entries/${hidden.entry.id}/tasks/only`], LAB_ONLY],
+  ["getEntry", ({ open }) => [`/entries/${open.entry.id}`], ANYONE],
+  ["getEntry", ({ hidden }) => [`/entries/${hidden.entry.id}`], LAB_ONLY],
+];
