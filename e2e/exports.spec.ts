@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import AxeBuilder from "@axe-core/playwright";
 import { createApi } from "../lib/client/api";
 import { readCsv } from "../lib/exports/testing/read";
 import { entry, table } from "../lib/services/imports/testing/results";
 import { assay } from "../test/support/portal";
+import { expectNoViolations } from "./support/accessible";
 import { expect, test } from "./support/fixtures";
 import { button, heading, link, signInByConsole } from "./support/people";
 
@@ -26,9 +26,6 @@ async function save(page, format) {
   const [download] = await Promise.all([page.waitForEvent("download"), link(page, format).click()]);
   return download.path();
 }
-
-const expectAccessible = async (page) =>
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
 test("field case 10: signed out, a filtered board is exported, and embedded in another site", async ({
   page,
@@ -66,7 +63,7 @@ test("field case 10: signed out, a filtered board is exported, and embedded in a
     expect(await policy(portal.url + path), path).toContain("frame-ancestors 'none'");
   expect(await policy(`${api}/leaderboard.svg`)).toContain("default-src 'none'");
   await page.goto(`${portal.url}/embed/taken-away?theme=dark`);
-  await expectAccessible(page);
+  await expectNoViolations(page);
 });
 
 test("a view is frozen after signing in, and anyone downloads and verifies it", async ({
@@ -88,7 +85,7 @@ test("a view is frozen after signing in, and anyone downloads and verifies it", 
   await link(other, id.slice(0, 8)).click();
   await expect(other.getByRole("columnheader", { name: /^Median/ })).toBeVisible();
   await expect(other.getByRole("figure", { name: "BibTeX" })).toContainText(`\\url{${address}}`);
-  await expectAccessible(other);
+  await expectNoViolations(other);
   const { status, stdout } = await assay(["verify", await save(other, "JSON"), "--id", address]);
   expect(stdout).toContain(`Verified: snapshot ${id}`);
   expect(status).toBe(0);

@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { expectNoViolations } from "./support/accessible";
+import { writeFiles } from "./support/files";
 import { expect, test } from "./support/fixtures";
 import {
+  addLab,
   alert,
   button,
+  chooseFiles,
   createLab,
   heading,
   link,
@@ -16,12 +17,6 @@ const KEY = `sk-proj-${"Zq8x".repeat(12)}`;
 const preview = (page) => page.getByRole("region", { name: "Preview" });
 const csv = (name, ...lines) => ({ name, mimeType: "text/csv", buffer: Buffer.from(lines.join("\n")) });
 
-async function choose(page, label, files) {
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, label).click();
-  await (await chooser).setFiles(files);
-}
-
 function harborJob(rewards) {
   const job = test.info().outputPath("monday");
   for (const [task, reward] of Object.entries(rewards)) {
@@ -31,13 +26,11 @@ function harborJob(rewards) {
       config: { agent: { env: { OPENAI_API_KEY: KEY } }, trials_dir: "/home/hana/jobs" },
       verifier_result: { rewards: { reward } },
     };
-    mkdirSync(path.join(job, trial.trial_name, "verifier"), { recursive: true });
-    writeFileSync(path.join(job, trial.trial_name, "result.json"), JSON.stringify(trial));
     const tests = [{ name: `test_${task}`, status: reward ? "passed" : "failed" }];
-    writeFileSync(
-      path.join(job, trial.trial_name, "verifier/ctrf.json"),
-      JSON.stringify({ results: { tests } }),
-    );
+    writeFiles(`${job}/${trial.trial_name}`, {
+      "result.json": trial,
+      "verifier/ctrf.json": { results: { tests } },
+    });
   }
   return job;
 }
@@ -48,16 +41,13 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
   portal,
 }) => {
   await signInAsMaintainer(page, portal);
-  await page.request.post(`${portal.url}/api/v1/labs`, {
-    data: { name: "Curators" },
-    headers: { origin: portal.url },
-  });
+  await addLab(page, portal, "Curators");
   await page.goto(`${portal.url}/import`);
   const header = "entry,task,run,score,claimed";
-  await choose(page, "Choose files", csv("runs.csv", header, "Bold,Sort,1,high,"));
+  await chooseFiles(page, "Choose files", csv("runs.csv", header, "Bold,Sort,1,high,"));
   await expect(alert(page)).toContainText("line 2");
 
-  await choose(page, "Choose files", csv("runs.csv", header, "Bold,Sort,1,2,9", "Bold,Search,1,6,9"));
+  await chooseFiles(page, "Choose files", csv("runs.csv", header, "Bold,Sort,1,2,9", "Bold,Search,1,6,9"));
   await page
     .getByLabel("Benchmark", { exact: true })
     .selectOption({ label: "A new one, from these results" });
@@ -69,7 +59,7 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
     .getByLabel("Reference table")
     .setInputFiles(csv("r.csv", "task,reference", "Sort,10", "Search,10"));
   await expect(preview(page).getByRole("row", { name: /Bold/ })).toContainText("0.400");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectNoViolations(page);
   await button(page, "Confirm and import 2 runs").click();
   await expect(page).toHaveURL(`${portal.url}/benchmarks/field-notes`);
   await expect(link(page, "Bold").first()).toBeVisible();
@@ -82,7 +72,7 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
   await expect(other.getByLabel("Benchmark", { exact: true })).toHaveValue("field-notes");
   await expect(other.getByRole("option", { name: /A new one/ })).toHaveCount(0);
   await other.getByLabel("Private").check();
-  await choose(other, "Choose a folder", harborJob({ sort: 1, search: 0 }));
+  await chooseFiles(other, "Choose a folder", harborJob({ sort: 1, search: 0 }));
   await expect(preview(other)).toContainText("A Harbor job");
   await button(other, "Confirm and import 2 runs").click();
   await expect(heading(other)).toHaveText("scout");

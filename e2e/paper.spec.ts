@@ -1,9 +1,8 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { paperFolder, review } from "../lib/formats/results/testing/folders";
+import { expectNoViolations } from "./support/accessible";
+import { writeFiles } from "./support/files";
 import { expect, test } from "./support/fixtures";
-import { button, heading, signInAsMaintainer } from "./support/people";
+import { addLab, button, chooseFiles, heading, signInAsMaintainer } from "./support/people";
 
 const MARKDOWN = `# Sorting, again
 
@@ -20,20 +19,11 @@ test("a folder of papers is imported, read beside its reviews, and audited", asy
     [review("Al", 6), review("Bo", 2), review("Cy", null, { scores: {} })],
     { "paper.tex": undefined, "paper.md": MARKDOWN, "idea.json": { title: "Sorting, again" } },
   );
-  for (const [name, content] of Object.entries(files)) {
-    const file = test.info().outputPath(name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
-  }
+  writeFiles(test.info().outputPath(), files);
   await signInAsMaintainer(page, portal);
-  await page.request.post(`${portal.url}/api/v1/labs`, {
-    data: { name: "Readers" },
-    headers: { origin: portal.url },
-  });
+  await addLab(page, portal, "Readers");
   await page.goto(`${portal.url}/import`);
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Choose a folder").click();
-  await (await chooser).setFiles(test.info().outputPath("papers"));
+  await chooseFiles(page, "Choose a folder", test.info().outputPath("papers"));
   await page.getByLabel("Benchmark", { exact: true }).selectOption("researcharena");
   const imported = page.waitForResponse("**/api/v1/imports");
   await button(page, "Confirm and import 1 run").click();
@@ -55,7 +45,7 @@ test("a folder of papers is imported, read beside its reviews, and audited", asy
   await page.getByLabel("Note", { exact: true }).fill("One seed for each claim.");
   await button(page, "Record the audit").click();
   await expect(page.getByRole("article", { name: "Newest audit" })).toContainText("Underpowered");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectNoViolations(page);
 
   await other.goto(page.url());
   await expect(other.getByRole("article", { name: "Newest audit" })).toContainText(

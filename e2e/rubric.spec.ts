@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { createApi } from "../lib/client/api";
 import { assay, ROOT } from "../test/support/portal";
+import { expectNoViolations } from "./support/accessible";
 import { agentFiles, zipOf } from "./support/agents";
 import { expect, test } from "./support/fixtures";
 import { button, link, signInAsMaintainer } from "./support/people";
@@ -99,7 +99,7 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
 
     await page.getByLabel("Grade", { exact: true }).selectOption("overridden");
     await expect(tree.getByRole("treeitem")).toHaveText([/0\.500/, /Not met.*overridden/]);
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await expectNoViolations(page);
     const [saved] = await Promise.all([page.waitForEvent("download"), link(page, "Download").click()]);
     expect(JSON.parse(readFileSync(await saved.path(), "utf8")).score).toBe(0.5);
     expect(await api("GET /runs/{id}", { params: { id } })).toMatchObject({ status: "graded", score: 0.5 });

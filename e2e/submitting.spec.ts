@@ -1,20 +1,14 @@
-import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { rmSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { seedDataFolder } from "../test/support/seed";
 import { lacksSandbox, ROOT, scratchFolder } from "../test/support/portal";
 import { agentFiles, chooseAgent, confirmSubmission, HAND_IN_BASELINE, zipOf } from "./support/agents";
+import { writeFiles } from "./support/files";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
 import { alert, button, confirm, heading, link, startLab } from "./support/people";
 import { pushSmallBenchmark } from "./support/small-benchmark";
 
-function folderOf(files) {
-  const folder = test.info().outputPath("my-agent");
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), text);
-  }
-  return folder;
-}
+const folderOf = (files) => writeFiles(test.info().outputPath("my-agent"), files);
 
 async function drop(page, file) {
   await expect(button(page, "Choose a folder")).toBeEnabled();

@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 
 export const PHONE = { width: 375, height: 667 };
-export const DESKTOP = { width: 1280, height: 800 };
+const DESKTOP = { width: 1280, height: 800 };
 
 /** The themes differ only in their colours, so at one size the second needs only these rules. */
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
@@ -42,4 +42,9 @@ export async function expectAccessible(page, looks = bothThemes(PHONE)) {
     ).toEqual([]);
   }
   await page.setViewportSize(before);
+}
+
+/** Not even a minor one, in the page as it is. */
+export async function expectNoViolations(page) {
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }

@@ -40,6 +40,17 @@ export async function confirm(scope, label, answer) {
   await button(scope.getByRole("dialog"), answer).click();
 }
 
+export async function chooseFiles(page, label, files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, label).click()]);
+  await chooser.setFiles(files);
+}
+
+/** For whoever is signed in, with no form. */
+export async function addLab(page, { url }, name) {
+  const reply = await page.request.post(`${url}/api/v1/labs`, { data: { name }, headers: { origin: url } });
+  expect(reply.status(), await reply.text()).toBe(201);
+}
+
 export const whoIs = async (page, portal) =>
   (await (await page.request.get(`${portal.url}/api/v1/me`)).json()).user;
 

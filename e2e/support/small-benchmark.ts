@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { assay, scratchFolder } from "../../test/support/portal";
+import { writeFiles } from "./files";
 
 const manifestOf = (slug) => `name = "${slug[0].toUpperCase()}${slug.slice(1)}"
 summary = "Small tasks."
@@ -31,12 +32,8 @@ export const NUMBER_TASK = {
 export async function pushSmallBenchmark({ url, adminToken }, slug) {
   const scratch = scratchFolder();
   const dir = path.join(scratch, slug);
-  for (const [name, text] of Object.entries(NUMBER_TASK)) {
-    const file = path.join(dir, "tasks", "number", name);
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  }
-  writeFileSync(path.join(dir, "benchmark.toml"), manifestOf(slug));
+  writeFiles(dir, { "benchmark.toml": manifestOf(slug) });
+  writeFiles(path.join(dir, "tasks", "number"), NUMBER_TASK);
   const pushed = await assay(["benchmark", "push", dir], {
     env: { ASSAY_URL: url, ASSAY_TOKEN: adminToken },
   });
