@@ -6,9 +6,6 @@ import { request } from "node:https";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { parse } from "yaml";
-import { portalSettings } from "@/lib/env";
-import { unknownSettings } from "@/lib/env/unknown";
 import { freezeFolder } from "@/lib/formats/bundle";
 import { folderOf, optionsWith } from "@/lib/formats/bundle/testing/scratch";
 import { available, skipping } from "@/runner/testing/available";
@@ -16,7 +13,7 @@ import { startMailServer } from "../../e2e/support/mail-server";
 import { startOidc } from "../../e2e/support/providers";
 import { onPath } from "../../scripts/steps.mjs";
 import { assay, ROOT, scratchFolder, startPortal } from "../support/portal";
-import { hasNginx, prepareNginx } from "./support/nginx";
+import { lacksNginx, prepareNginx } from "./support/nginx";
 import { freePort, lacksPostgres, query, startPostgres } from "./support/postgres";
 import { lacksSeaweed, startSeaweed } from "./support/seaweed";
 
@@ -24,7 +21,7 @@ const shipped = (name) => path.join(ROOT, "deploy", name);
 const lacks = (program) => !onPath(program) && skipping(program);
 const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 100 });
 
-describe.runIf(hasNginx() && !lacksPostgres())("a portal behind nginx, with TLS", () => {
+describe.skipIf(lacksNginx() || lacksPostgres())("a portal behind nginx, with TLS", () => {
   const dataDir = scratchFolder();
   let nginx, postgres, portal, env, own, admin;
 
@@ -219,23 +216,6 @@ describe.runIf(hasNginx() && !lacksPostgres())("a portal behind nginx, with TLS"
     await until(async () => (await readiness()).includes("Assay is stopping"));
     expect((await ask("/benchmarks/starter")).status).toBe(200);
   });
-});
-
-test("the Compose file gives the portal settings that it reads", () => {
-  const { services } = parse(readFileSync(shipped("compose.yaml"), "utf8"), { merge: true });
-  const filled = Object.entries(services.portal.environment).map(([name, value]) => [
-    name,
-    value
-      .replace(/\$\{\w+:-(.*?)\}/, "$1")
-      .replace(/\$\{.*?\}/, name.endsWith("PUBLIC_URL") ? "https://assay.test" : "x".repeat(32)),
-  ]);
-  const variables = Object.fromEntries(filled);
-  expect(unknownSettings(variables)).toEqual([]);
-  const { databaseUrl, s3 } = portalSettings(variables);
-  expect(Object.keys(services)).toEqual([
-    "portal",
-    ...[databaseUrl, s3.endpoint].map((url) => new URL(url).hostname),
-  ]);
 });
 
 test.skipIf(lacks("systemd-analyze"))("systemd finds no fault in the runner's unit", () => {

@@ -2,7 +2,7 @@ import { expect, test as base } from "../../e2e/support/fixtures";
 import { doMainJob } from "../../e2e/support/main-job";
 import { Closers } from "../../lib/server/closers";
 import { available } from "../../runner/testing/available";
-import { hasNginx, prepareNginx } from "./support/nginx";
+import { lacksNginx, prepareNginx } from "./support/nginx";
 import { freePort, lacksPostgres, query, startPostgres } from "./support/postgres";
 import { lacksSeaweed, startSeaweed } from "./support/seaweed";
 import { addRunner, sharedSettings, startInstance } from "./support/work";
@@ -17,7 +17,7 @@ const test = base.extend({
   },
 });
 
-test.skip(lacksPostgres() || lacksSeaweed() || !hasNginx() || !available("bubblewrap"));
+test.skip(lacksPostgres() || lacksSeaweed() || lacksNginx() || !available("bubblewrap"));
 
 test("the main job, through nginx and two portals on PostgreSQL and S3, while one portal is killed", async ({
   page,

@@ -39,6 +39,15 @@ describe.runIf(available("bubblewrap"))("with the portal, the runners and their 
     ["a log shown backwards", "keepsItsLog", ({ shownLog }) => shownLog.reverse()],
     ["doubled lines", "showsEachLineOnce", ({ shownLog }) => shownLog.push(...shownLog)],
     ["a call that is not booked", "staysWithinItsCap", ({ bills }) => bills.push({ nanoUsd: 1e9 })],
+    ["a doubled event", "appliesEachEventOnce", ({ exchanges }) => exchanges.push(...exchanges)],
+    ["a plain agent resumed", "goesOnFromWhatWasSaved", ({ offers }) => (offers[0].resume = { usedSec: 0 })],
+    [
+      "an attempt given up",
+      "losesNoAttemptNeedlessly",
+      ({ attempts }) => (attempts.at(-1).state = "infrastructure"),
+    ],
+    ["lost files", "keepsItsFiles", ({ artifacts }) => artifacts.splice(0)],
+    ["a reply to no call", "recordsEachCallOnce", ({ replies }) => replies.push({ attempt: 1 })],
   ])("the checks would notice %s", (_, check, spoil) => {
     const evidence = structuredClone(trial.evidence);
     evidence.runs.forEach(spoil);

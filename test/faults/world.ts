@@ -6,8 +6,8 @@ import { Closers } from "@/lib/server/closers";
 import { seedMigratedDatabase } from "@/lib/services/testing/database";
 import { startProvider } from "@/runner/gateway/testing/provider";
 import { BENCHMARK, KEY, PRICE, TOKENS_A_CALL } from "./agents";
+import { Link } from "./link";
 import { buildPrograms, Killed, Program } from "./program";
-import { Link } from "./relay";
 
 /** Agents and sandboxes work in real time, and would get little done between ticks that came any faster. */
 const LEAST_TICK_MS = 80;

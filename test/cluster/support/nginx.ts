@@ -1,24 +1,16 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { skipping } from "../../../runner/testing/available";
 import { onPath } from "../../../scripts/steps.mjs";
 import { ROOT, scratchFolder } from "../../support/portal";
+import { freePorts } from "./ports";
 
 const NGINX = onPath("nginx") ?? ["/usr/sbin/nginx"].find(existsSync);
 
-export const hasNginx = () => Boolean(NGINX && onPath("openssl")) || !skipping("nginx and openssl");
-
-async function freePorts(count) {
-  const probes = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(probes.map((probe) => once(probe, "listening")));
-  const ports = probes.map((probe) => probe.address().port);
-  await Promise.all(probes.map((probe) => once(probe.close(), "close")));
-  return ports;
-}
+export const lacksNginx = () => !(NGINX && onPath("openssl")) && skipping("nginx and openssl");
 
 /** The shipped file, with the changes that an operator makes. One that no longer applies is an error. */
 function shipped(changes) {
@@ -34,9 +26,9 @@ function shipped(changes) {
 
 /**
  * A real nginx on deploy/nginx.conf. Its address comes first, for the portals' ASSAY_PUBLIC_URL; `start` then takes
- * their ports. With TLS, `caFile` is what NODE_EXTRA_CA_CERTS needs.
+ * their ports. `caFile` is what NODE_EXTRA_CA_CERTS needs.
  */
-export async function prepareNginx({ tls = true } = {}) {
+export async function prepareNginx() {
   const dir = scratchFolder();
   const file = (name) => path.join(dir, name);
   const [port, plainPort] = await freePorts(2);
@@ -46,7 +38,7 @@ export async function prepareNginx({ tls = true } = {}) {
   let ended, child;
 
   return {
-    url: `${tls ? "https" : "http"}://127.0.0.1:${port}`,
+    url: `https://127.0.0.1:${port}`,
     /** Where plain HTTP is sent on to HTTPS. */
     plainUrl: `http://127.0.0.1:${plainPort}`,
     caFile: file("fullchain.pem"),
@@ -56,7 +48,7 @@ export async function prepareNginx({ tls = true } = {}) {
       const site = shipped([
         [/server 127\.0\.0\.1:3000(.*)/g, portalPorts.map((at) => `server 127.0.0.1:${at}$1`).join("\n")],
         ["listen 80;", `listen 127.0.0.1:${plainPort};`],
-        ["listen 443 ssl http2;", `listen 127.0.0.1:${port}${tls ? " ssl http2" : ""};`],
+        ["listen 443 ssl http2;", `listen 127.0.0.1:${port} ssl http2;`],
         ["/etc/ssl/assay", dir],
         ["/var/log/nginx", dir],
       ]);

@@ -2,7 +2,6 @@ import { spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,6 +9,7 @@ import { CreateBucketCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { openBucket } from "@/lib/blobs/s3-bucket";
 import { portalSettings } from "@/lib/env";
 import { skipping } from "@/runner/testing/available";
+import { freePorts } from "./ports";
 
 export const lacksSeaweed = () => spawnSync("weed", ["version"]).status !== 0 && skipping("SeaweedFS");
 
@@ -17,14 +17,6 @@ const LISTENERS = ["s3", "master", "volume", "filer"].flatMap((part) => [
   `${part}.port`,
   `${part}.port.grpc`,
 ]);
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
-}
 
 /** A SeaweedFS of the test's own, on loopback, with one bucket. `stop` and `start` keep its files and its port. */
 export async function startSeaweed() {

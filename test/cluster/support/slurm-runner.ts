@@ -18,7 +18,7 @@ const asUser = () => spawnSync(AS_NOBODY[0], [...AS_NOBODY.slice(1), ...ASSAY, "
 let unprivileged;
 
 /** The built `assay runner`, registered and giving its work to this Slurm. Agents can wait for `open` with `gate`. */
-export async function slurmRunner(portal, slurm, variables = {}) {
+export async function slurmRunner(portal, slurm) {
   unprivileged ??= asUser();
   const dir = scratchFolder();
   chmodSync(dir, 0o755);
@@ -48,7 +48,6 @@ export async function slurmRunner(portal, slurm, variables = {}) {
     ASSAY_JOB_DIR: shared,
     ASSAY_JOB_SCRATCH: scratch,
     ASSAY_JOB_PRELUDE: `${dir}/prelude`,
-    ...variables,
   };
   function spawnAssay(words, more) {
     const [command, ...args] = [...(unprivileged ? AS_NOBODY : []), ...ASSAY, ...words];
@@ -61,7 +60,7 @@ export async function slurmRunner(portal, slurm, variables = {}) {
   });
   const filesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.includes("/"));
   const runner = {
-    ...{ secret, dir, shared, scratch },
+    ...{ secret, dir, shared },
     prelude: env.ASSAY_JOB_PRELUDE,
     gate: `until [ -e ${shown}/open ]; do sleep 0.2; done`,
     open: () => writeFileSync(`${shown}/open`, ""),
@@ -76,8 +75,6 @@ export async function slurmRunner(portal, slurm, variables = {}) {
       return runner;
     },
     kill: (signal) => program.kill(signal),
-    output: () => program?.output(),
-    waitForOutput: (pattern) => program.waitForOutput(pattern),
     /** It forgets an attempt only when Slurm has no live job for it. */
     idle: () =>
       eventually(() => readdirSync(shared).every((own) => readdirSync(path.join(shared, own)).length === 0)),

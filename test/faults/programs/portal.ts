@@ -18,7 +18,7 @@ import { addBenchmark } from "@/lib/services/testing/fixtures";
 import { serveApi } from "@/lib/services/testing/http";
 import { setAdminToken } from "@/lib/services/tokens/set-admin-token";
 import { upkeepRounds } from "@/lib/services/upkeep/rounds";
-import { clock, serveTrial } from "./link";
+import { clock, serveTrial } from "./in-trial";
 
 const { ASSAY_DATA_DIR: dataDir, ASSAY_ADMIN_TOKEN, WEBHOOK_RELAY } = process.env;
 const log = pino({ level: "warn" }, destination({ fd: 2, sync: true }));

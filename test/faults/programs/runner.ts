@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { runnerSettings } from "@/lib/env";
 import { startRunner } from "@/runner";
-import { clock, serveTrial } from "./link";
+import { clock, serveTrial } from "./in-trial";
 
 const runner = await startRunner(runnerSettings(), { clock });
 
