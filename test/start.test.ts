@@ -5,7 +5,7 @@ import { freezeFolder } from "@/lib/formats/bundle";
 import { folderOf, optionsWith, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { caller, ok, refused } from "@/lib/services/testing/caller";
 import { agentArchive } from "@/lib/services/testing/fixtures";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { available } from "@/runner/testing/available";
 import { assay, ROOT, scratchFolder, spawnProgram, startPortal } from "./support/portal";
 

@@ -7,7 +7,7 @@ import { agentFiles } from "@/lib/services/testing/fixtures";
 import { usePortal } from "@/lib/services/testing/portal";
 import { pushSample } from "@/lib/services/testing/push";
 import { realRunner } from "@/lib/services/testing/real-runner";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { available } from "@/runner/testing/available";
 import { WAIT } from "@/runner/testing/run";
 

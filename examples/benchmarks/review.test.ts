@@ -11,7 +11,7 @@ import { offerJudges } from "@/lib/services/testing/judges";
 import { usePortal } from "@/lib/services/testing/portal";
 import { pushSample } from "@/lib/services/testing/push";
 import { realRunner } from "@/lib/services/testing/real-runner";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { startServices } from "@/runner/graders/references/testing/services";
 import { formWith } from "@/runner/graders/review/testing/samples";
 import { available } from "@/runner/testing/available";

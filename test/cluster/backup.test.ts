@@ -12,11 +12,11 @@ import { snapshots } from "@/lib/db";
 import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { sha256 } from "@/lib/formats/signature";
 import { lockDataFolder } from "@/lib/server/data-folder";
-import { fillPortal, put, served } from "@/lib/services/backups/testing/scene";
+import { fillPortal, served } from "@/lib/services/backups/testing/scene";
 import { emptyInstallation, filesIn, serveFrom } from "@/lib/services/backups/testing/target";
 import { ok } from "@/lib/services/testing/caller";
 import { usePortal } from "@/lib/services/testing/portal";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { assay, ROOT } from "../support/portal";
 import { lacksPostgres, query, startPostgres } from "./support/postgres";
 import { lacksSeaweed, startSeaweed } from "./support/seaweed";
@@ -62,7 +62,7 @@ describe.skipIf(lacksPostgres() || lacksSeaweed())("assay backup and assay resto
   test("from the embedded database to PostgreSQL with S3 and back, the boards and files are the same bytes", async () => {
     const scene = await fillPortal(portal);
     const large = randomBytes(40 * 2 ** 20);
-    await put(scene.runner, scene.flying, "checkpoint", large, "&usedSec=200");
+    await ok(scene.runner.upload(scene.flying, "checkpoint", large, { usedSec: 200 }));
     const before = await served(portal, scene);
     const dir = tempDir();
     const [first, second] = ["first.tar", "second.tar"].map((name) => path.join(dir, name));

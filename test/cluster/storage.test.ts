@@ -27,7 +27,7 @@ import { namesOf, putStray, scratchFile } from "@/lib/services/storage/testing/f
 import { ok, refused } from "@/lib/services/testing/caller";
 import { agentArchive } from "@/lib/services/testing/fixtures";
 import { usePortal } from "@/lib/services/testing/portal";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { assay, scratchFolder } from "../support/portal";
 import { faultyLink } from "./support/faulty-link";
 import { freePort, lacksPostgres, query, startPostgres } from "./support/postgres";

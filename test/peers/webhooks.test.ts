@@ -8,7 +8,7 @@ import { ok, refused } from "@/lib/services/testing/caller";
 import { addBenchmark, agentArchive } from "@/lib/services/testing/fixtures";
 import { listenOnLoopback } from "@/lib/services/testing/http";
 import { realRunner } from "@/lib/services/testing/real-runner";
-import { until } from "@/lib/services/testing/scripted-runner";
+import { until } from "@/lib/services/testing/until";
 import { useBuiltPortal } from "../support/built-portal";
 
 vi.hoisted(() => vi.stubEnv("NODE_ENV", "production"));

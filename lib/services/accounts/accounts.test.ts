@@ -106,7 +106,7 @@ test("one address, or one person, uses up a limit for no one else, and it lapses
 });
 
 test("a token sent without Bearer is refused, not taken for a visitor", async () => {
-  const authorization = portal.maintainer.headers.authorization.replace("Bearer ", "");
+  const authorization = portal.maintainer.token;
   expect(await caller(portal.url, { authorization }).get("/me")).toMatchObject(refused(401, /Bearer/));
 });
 

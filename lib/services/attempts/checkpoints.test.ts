@@ -6,16 +6,14 @@ import { putBlob, releaseDoubtedBlobs } from "../storage/shared-blobs";
 import { ok, refused } from "../testing/caller";
 import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { artifactOf } from "./artifacts";
 import { useAttempts } from "./testing/scene";
 
 const portal = usePortal();
 const { lab } = useAttempts(portal);
 
-/** The portal does not open them, so any bytes will do. */
-const put = (runner, { attempt }, kind, content, more = "") =>
-  runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(content)}${more}`, content);
 const offer = (runner, { attempt }, kind, label) =>
   ok(runner.request("POST", `/runner/attempts/${attempt}/${kind}`, JSON.stringify(label)));
 const kept = (...contents) => Promise.all(contents.map((content) => portal.ctx.blobs.has(sha256(content))));
@@ -29,20 +27,18 @@ async function twoRuns() {
 
 test("the next attempt goes on from the last whole one, and older ones are deleted unless another run has them", async () => {
   const { runner, first, second } = await twoRuns();
-  await ok(put(runner, second, "logs", "state 1"));
+  await ok(runner.upload(second, "logs", "state 1"));
   for (const [n, usedSec] of [
     [1, 100],
     [2, 200.5],
   ]) {
-    await ok(put(runner, first, "logs", `state ${n}`));
-    await ok(
-      put(runner, first, "checkpoint", `files ${n}`, `&logs=${sha256(`state ${n}`)}&usedSec=${usedSec}`),
-    );
+    await ok(runner.upload(first, "logs", `state ${n}`));
+    await ok(runner.upload(first, "checkpoint", `files ${n}`, { logs: sha256(`state ${n}`), usedSec }));
   }
-  await ok(put(runner, first, "checkpoint", "late", "&usedSec=150"));
-  await ok(put(runner, first, "logs", "state 3"));
+  await ok(runner.upload(first, "checkpoint", "late", { usedSec: 150 }));
+  await ok(runner.upload(first, "logs", "state 3"));
   expect(
-    await put(runner, first, "checkpoint", "torn", `&logs=${sha256("unsent")}&usedSec=300`),
+    await runner.upload(first, "checkpoint", "torn", { logs: sha256("unsent"), usedSec: 300 }),
   ).toMatchObject(refused(400, /have not been sent/));
   expect(await kept("files 1", "state 1", "files 2", "late", "torn")).toEqual([
     false,
@@ -65,15 +61,15 @@ test("the next attempt goes on from the last whole one, and older ones are delet
   const fetched = (kind) =>
     ok(runner.request("GET", `/runner/attempts/${next.attempt}/${kind}`)).then(String);
   expect([await fetched("checkpoint"), await fetched("logs")]).toEqual(["files 2", "state 2"]);
-  expect(await put(runner, first, "checkpoint", "stale", "&usedSec=900")).toMatchObject(refused(409));
+  expect(await runner.upload(first, "checkpoint", "stale", { usedSec: 900 })).toMatchObject(refused(409));
 
-  await ok(put(runner, next, "workspace", "final", `&logs=${sha256("state 3")}`));
+  await ok(runner.upload(next, "workspace", "final", { logs: sha256("state 3") }));
   expect(await kept("files 2", "state 2", "state 3", "final")).toEqual([false, false, true, true]);
 });
 
 test("upkeep deletes the files of a save that never committed, and no others", async () => {
   const { runner, first } = await twoRuns();
-  await ok(put(runner, first, "checkpoint", "named"));
+  await ok(runner.upload(first, "checkpoint", "named"));
   for (const content of ["named", "orphan"]) {
     const file = `${portal.ctx.blobs.scratchDir}/${content}`;
     writeFileSync(file, content);
@@ -88,7 +84,7 @@ test("starting files are sent once for a task, and no other kind is shared betwe
   const { runner, first, second } = await twoRuns();
   const label = { hash: sha256("same") };
   expect(await offer(runner, first, "start", label)).toEqual({ known: false });
-  for (const kind of ["start", "checkpoint"]) await ok(put(runner, first, kind, "same"));
+  for (const kind of ["start", "checkpoint"]) await ok(runner.upload(first, kind, "same"));
   expect(await offer(runner, second, "start", label)).toEqual({ known: true });
   expect(await artifactOf(portal.ctx, second.run, "start")).toMatchObject(label);
   expect(await offer(runner, second, "checkpoint", label)).toEqual({ known: false });

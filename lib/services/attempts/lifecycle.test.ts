@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { attempts, runners as runnerRows } from "@/lib/db";
+import { lockName } from "@/lib/db/lock";
 import { sha256 } from "@/lib/formats/signature";
 import { createCaches } from "../cache/caches";
-import { lockName } from "@/lib/db/lock";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until, untilBlocked } from "../testing/until";
 import { dispatch } from "./dispatch";
 import { saveWorkspace, useAttempts } from "./testing/scene";
 
@@ -115,15 +116,11 @@ describe("handing out runs", () => {
     const { db } = portal.ctx;
     // A hello would hand them out at once.
     await db.update(runnerRows).set({ slots: 3 });
-    const waiters = `select from pg_locks join pg_database on oid = database
-      where datname = current_database() and locktype = 'advisory' and not granted`;
     let portals;
     await db.transaction(async (holder) => {
       await lockName(holder, "dispatch");
-      let ended = false;
       portals = Promise.all([1, 2].map(() => dispatch({ ...portal.ctx, caches: createCaches(db) })));
-      void portals.then(() => (ended = true));
-      await until(async () => ended || (await db.execute(waiters)).length === 2);
+      await untilBlocked(portal.ctx, portals, 2);
       expect(await db.$count(attempts)).toBe(0);
     });
     await portals;

@@ -9,7 +9,7 @@ import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { until, untilFinished } from "../testing/until";
 import { dispatch } from "./dispatch";
 
 const portal = usePortal();
@@ -20,10 +20,7 @@ async function evaluate(script) {
   await realRunner(portal);
   const lab = await portal.lab("a");
   const { id } = await ok(lab.submit(agentArchive("probe", script)));
-  const { runs } = await until(async () => {
-    const submission = await lab.read(`/submissions/${id}`);
-    return submission.status === "finished" && submission;
-  });
+  const { runs } = await untilFinished(lab, { id });
   const logOf = async ({ id }) => (await lab.read(`/runs/${id}/logs`)).chunks;
   return { run: await lab.read(`/runs/${runs[0].id}`), runs, logOf };
 }
@@ -129,7 +126,7 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
       const provider = await startProvider({ key: KEY, script });
       onTestFinished(() => provider.close());
       const price = { input: 0, output: 1000, maxInputTokens: 1000, maxOutputTokens: 100 };
-      await ok(portal.maintainer.send("PUT", "/prices", { json: { id: "openai/m", price } }));
+      await ok(portal.maintainer.put("/prices", { id: "openai/m", price }));
       await addBenchmark(portal.ctx, { runs_per_task: 1, tracks: [{ ...TRACK, budget_usd: budget }] });
       const variables = {
         ASSAY_UPSTREAMS: `openai=${provider.url}`,
@@ -139,7 +136,7 @@ describe.runIf(available("bubblewrap"))("with the real runner and sandbox", () =
       await realRunner(portal, variables, { hurry });
 
       const lab = await portal.lab("a");
-      await ok(lab.send("PUT", "/labs/a/secrets/OPENAI_API_KEY", { json: { value: KEY } }));
+      await ok(lab.put("/labs/a/secrets/OPENAI_API_KEY", { value: KEY }));
       const manifest = {
         command: "node --input-type=module < run.sh",
         model: "openai/m",

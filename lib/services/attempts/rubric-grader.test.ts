@@ -20,7 +20,7 @@ import { JUDGE_KEY, judgedBy, offerJudges } from "../testing/judges";
 import { usePortal } from "../testing/portal";
 import { pushSample } from "../testing/push";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 
 const portal = usePortal();
 const MODEL = "openai/judge";
@@ -54,7 +54,7 @@ describe.runIf(available("bubblewrap"))("a rubric's grader, with the real runner
     await realRunner(portal, variables);
 
     const lab = await portal.lab("a");
-    await ok(lab.send("PUT", "/labs/a/secrets/HUB_TOKEN", { json: { value: LAB_SECRET } }));
+    await ok(lab.put("/labs/a/secrets/HUB_TOKEN", { value: LAB_SECRET }));
     const solution = `${SAMPLE_TASK}/solution/submission`;
     const script = `
       find /app /task /tests -type f 2>/dev/null | sort

@@ -6,6 +6,7 @@ import { ownPath } from "@/lib/server/root";
 import { readVersions } from "../cache/versions";
 import { DAY_SEC } from "../context";
 import { liftEmbargoes } from "../ledger/embargo";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -20,7 +21,7 @@ const told = (items) => items.map(({ sentence, note }) => (note ? `${sentence} $
 
 /** A maintainer who gave no name, and a lab. */
 async function scene() {
-  portal.pass((Date.parse("2026-10-01T12:00Z") - portal.ctx.clock.now().getTime()) / 1000);
+  portal.goTo("2026-10-01T12:00Z");
   await addBenchmark(portal.ctx, { runs_per_task: 1, default_stat: "mean" });
   const mia = await portal.signIn("mia@portal.test");
   await ok(portal.maintainer.post("/maintainers", { email: "mia@portal.test" }));
@@ -47,7 +48,7 @@ test("the log says who did what, is filtered and paged, and cannot be changed", 
   portal.pass(DAY_SEC);
   await disqualify(submission, "It read the answers.");
   await ok(mia.patch("/benchmarks/other/rules", { entriesPerLab: 2 }));
-  await ok(mia.send("PUT", "/labs/a/quota", { json: { hours: 5 } }));
+  await ok(mia.put("/labs/a/quota", { hours: 5 }));
   const log = async (query) => (await mia.read(`/audit?${query}`)).items;
 
   const mine = [
@@ -93,7 +94,7 @@ test("the log says who did what, is filtered and paged, and cannot be changed", 
     db.delete(auditLog),
     db.execute("truncate audit_log"),
   ])
-    await expect(change).rejects.toMatchObject({ cause: { message: expect.stringMatching(/append-only/) } });
+    await expectAppendOnly(change);
 });
 
 test("a board's history shows the acts that changed it, and nothing of a private entry or a person", async () => {
@@ -102,12 +103,8 @@ test("a board's history shows the acts that changed it, and nothing of a private
   const embargoed = await ok(lab.submit(agentArchive("embargoed"), { private: "true" }));
   const smoke = await ok(lab.submit(agentArchive("open"), { smoke: "true" }));
   await runner.complete(0.5, 0.9, 0.5);
-  await ok(
-    lab.send("PUT", `/entries/${embargoed.entry.id}/embargo`, { json: { until: "2026-10-02T00:00Z" } }),
-  );
-  await ok(
-    lab.send("PUT", `/entries/${embargoed.entry.id}/training-cutoff`, { json: { cutoff: "2025-01" } }),
-  );
+  await ok(lab.put(`/entries/${embargoed.entry.id}/embargo`, { until: "2026-10-02T00:00Z" }));
+  await ok(lab.put(`/entries/${embargoed.entry.id}/training-cutoff`, { cutoff: "2025-01" }));
   await disqualify(open, "It read the answers.");
   await disqualify(embargoed, "Its seeds were picked.");
   await disqualify(smoke, "Only a smoke run.");
@@ -121,7 +118,7 @@ test("a board's history shows the acts that changed it, and nothing of a private
   );
   await ok(lab.post(`/submissions/${(await ok(lab.submit(agentArchive("open")))).id}/cancel`));
   await ok(mia.post(`/submissions/${(await ok(lab.submit(agentArchive("open")))).id}/cancel`));
-  await ok(mia.send("PUT", "/labs/a/quota", { json: { hours: 5 } }));
+  await ok(mia.put("/labs/a/quota", { hours: 5 }));
   await ok(mia.patch("/benchmarks/bench/rules", { closesAt: "2026-10-05T00:00-03:00" }));
   await ok(mia.patch("/benchmarks/bench/tracks/small", { closed: true }));
   await ok(lab.post(`/entries/${open.entry.id}/withdraw`, { reason: "We found a bug." }));

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { eq, sql } from "drizzle-orm";
@@ -14,14 +15,15 @@ import { Closers } from "@/lib/server/closers";
 import { dispatch } from "../attempts/dispatch";
 import { openSecrets } from "../secrets/stored";
 import { ownedSince } from "../storage/owner";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { dumpTables, testDatabaseUrl } from "../testing/database";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { setAdminToken } from "../tokens/set-admin-token";
 import { createBackup } from "./create";
 import { NOT_CARRIED } from "./installation";
-import { fillPortal, LAB_KEY, ODD_TEXT, put, served } from "./testing/scene";
+import { fillPortal, LAB_KEY, ODD_TEXT, served } from "./testing/scene";
 import { bytesOf, emptyInstallation, filesIn, repacked, serveFrom } from "./testing/target";
 
 const portal = usePortal();
@@ -92,13 +94,13 @@ test(
     const { db } = portal.ctx;
     const [{ labId }] = await db.select().from(labSecrets);
     expect((await openSecrets(portal.ctx, labId)).get("KEY")).toBe(LAB_KEY);
-    await expect(db.delete(grades)).rejects.toThrow();
+    await expectAppendOnly(db.delete(grades));
     const { items } = await portal.maintainer.read("/audit?by=anyone&action=backup");
     expect(items[0].sentence).toMatch(/restored this installation from a backup/);
     expect(items.at(-1).sentence).toMatch(/asked for a backup/);
 
     expect(await runner.grade(flying, 1)).toMatchObject(refused(409));
-    portal.pass((Date.now() - portal.ctx.clock.now()) / 1000);
+    portal.goTo(Date.now());
     await ok(runner.hello({ protocol: 2 }));
     await dispatch(portal.ctx);
     const next = await until(() => runner.ofType("run.requested").findLast(({ resume }) => resume));
@@ -157,8 +159,12 @@ test("the stored backup of format 1 is migrated forward, after a failed restore 
 
   await serveFrom(portal, settings);
   const since = await ownedSince(portal.ctx);
-  for await (const { storedAt } of portal.ctx.blobs.list())
-    expect(storedAt > since, "collectable").toBe(true);
+  const kept = await Readable.from(portal.ctx.blobs.list()).toArray();
+  expect(kept).not.toEqual([]);
+  expect(
+    kept.filter(({ storedAt }) => !(storedAt > since)),
+    "taken for another database's",
+  ).toEqual([]);
   await setAdminToken(portal.ctx, "a-token");
   const read = portal.withToken("a-token").read;
   const { entries } = await read("/benchmarks/bench/leaderboard");
@@ -194,14 +200,13 @@ test("a backup holds one moment's files and no key, says which the store had los
   };
 
   const stream = await begin();
-  await put(runner, flying, "checkpoint", "further on", "&usedSec=200");
+  await ok(runner.upload(flying, "checkpoint", "further on", { usedSec: 200 }));
   const files = await filesIn(await buffer(stream));
   expect(String(files.get(`blobs/${sha256("half done")}`))).toBe("half done");
   expect(files.has(`blobs/${sha256("further on")}`)).toBe(false);
   const text = [...files].map(([file, bytes]) => (file.endsWith(".gz") ? gunzipSync(bytes) : bytes)).join();
   expect(text).toContain("under way");
-  const token = portal.maintainer.headers.authorization.split(" ")[1];
-  for (const key of [portal.ctx.secret, LAB_KEY, token, ...runner.secrets])
+  for (const key of [portal.ctx.secret, LAB_KEY, portal.maintainer.token, ...runner.secrets])
     expect(text.includes(key), key).toBe(false);
 
   const dropped = await begin();
@@ -216,5 +221,4 @@ test("a backup holds one moment's files and no key, says which the store had los
   const { contents, keys } = await check(await buffer(await begin()));
   expect(contents.lost).toEqual({ count: 2, first: [missing, sha256("further on")].sort() });
   expect(keys).toMatchObject([{ kind: "secret", present: false }]);
-  portal.ctx.masterKeys = [];
 });

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
+import { readCsv } from "@/lib/exports/testing/read";
 import { copyPublished } from "@/lib/formats/catalog/testing/published";
 import { loadCatalog } from "@/lib/server/catalog";
 import { ownPath } from "@/lib/server/root";
@@ -16,13 +17,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 const text = (name) => readFileSync(ownPath("../shared", name), "utf8");
 const json = (name) => JSON.parse(text(name));
-function csv(name) {
-  const [header, ...lines] = text(name)
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split(","));
-  return lines.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
-}
+const csv = (name) => readCsv(text(name));
 
 const read = (address) => portal.visitor.read(address);
 async function rowsOf(slug, query = "") {

@@ -1,6 +1,6 @@
-import { eq } from "drizzle-orm";
 import { beforeEach, expect, test } from "vitest";
 import { auditLog, editions, grades, taskVersions } from "@/lib/db";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -27,10 +27,11 @@ async function enter(name, values, options = {}) {
 const fiveTasks = (options) =>
   Object.fromEntries([..."abcde"].map((slug) => [slug, taskFiles({ instruction: slug, ...options })]));
 
-test("ResearchGym's published Best@3 comes out of runs, with both intervals", async () => {
+test("a Best@3 over five tasks comes out of runs, with both intervals", async () => {
   await addBenchmark(portal.ctx, {
     tasks: fiveTasks({ assay: { reference: { kind: "published-result", label: "The paper" } } }),
   });
+  // The published scores of RG-Agent, as in catalog/researchgym.
   const best = [0.9429, 0.4939, 0.963, 1.0721, 0.343];
   await enter("agent", [...best.map(() => null), ...best, ...best.map((value) => value / 2)]);
 
@@ -181,10 +182,9 @@ test("the database itself keeps grades, task versions, editions and the audit lo
   await addBenchmark(portal.ctx, { runs_per_task: 1, default_stat: "mean" });
   await enter("agent", [0.8]);
   const { db } = portal.ctx;
-  const appendOnly = { cause: { message: expect.stringContaining("append-only") } };
   for (const table of [grades, taskVersions, editions, auditLog]) {
-    await expect(db.update(table).set({ createdAt: new Date(0) })).rejects.toMatchObject(appendOnly);
-    await expect(db.delete(table).where(eq(table.id, table.id))).rejects.toMatchObject(appendOnly);
+    await expectAppendOnly(db.update(table).set({ createdAt: new Date(0) }));
+    await expectAppendOnly(db.delete(table));
   }
   expect((await board()).entries[0].score).toBe(0.8);
 });

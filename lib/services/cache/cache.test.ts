@@ -17,7 +17,8 @@ import { runWorkerJob } from "../jobs/jobs";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { createCaches } from "./caches";
 
 const portal = usePortal();

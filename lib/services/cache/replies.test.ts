@@ -10,7 +10,7 @@ import { runWorkerJob } from "../jobs/jobs";
 import { ok } from "../testing/caller";
 import { listenOnLoopback } from "../testing/http";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 
 const portal = usePortal();
 const PAGE = "/benchmarks/bench";

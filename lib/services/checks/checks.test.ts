@@ -9,7 +9,7 @@ import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentFiles, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { upkeepRounds } from "../upkeep/rounds";
 import { checkOf, checkSummariesOf } from "./get";
 

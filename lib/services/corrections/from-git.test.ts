@@ -1,6 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { stringify } from "smol-toml";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "@/cli/testing/run-command";
 import { createApi } from "@/lib/client/api";
@@ -9,39 +7,19 @@ import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { loadCatalog } from "@/lib/server/catalog";
 import { available } from "@/runner/testing/available";
 import { ok } from "../testing/caller";
-import { agentArchive, taskFiles, TRACK } from "../testing/fixtures";
+import { agentArchive, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { pushFolder } from "../testing/push";
+import { benchmarkFolder, pushFolder } from "../testing/push";
 import { realRunner } from "../testing/real-runner";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { withGrader } from "./testing/scene";
 
 const portal = usePortal();
-const SETTINGS = {
-  name: "Bench",
-  summary: "",
-  normalization: "ratio",
-  default_stat: "mean",
-  runs_per_task: 1,
-};
-
-function folderOf(tasks) {
-  const dir = path.join(tempDir(), "bench");
-  const files = Object.entries(tasks).flatMap(([slug, task]) =>
-    Object.entries(task).map(([name, text]) => [`tasks/${slug}/${name}`, text]),
-  );
-  for (const [name, text] of [...files, ["benchmark.toml", stringify({ ...SETTINGS, tracks: [TRACK] })]]) {
-    mkdirSync(path.dirname(path.join(dir, name)), { recursive: true });
-    writeFileSync(path.join(dir, name), text);
-  }
-  return dir;
-}
-
-const tokenOf = ({ headers }) => headers.authorization.replace("Bearer ", "");
 
 async function propose(tasks, options = {}) {
-  const token = tokenOf(portal.maintainer);
-  const places = { dir: folderOf(tasks), scratch: tempDir(), catalog: tempDir() };
+  const { token } = portal.maintainer;
+  const places = { dir: benchmarkFolder(tasks), scratch: tempDir(), catalog: tempDir() };
   return (await proposeCheckout(createApi({ url: portal.url, token }), places, options, () => {})).correction;
 }
 
@@ -63,14 +41,14 @@ test.runIf(available("bubblewrap"))(
   "from the command line, a real runner regrades the saved workspaces, and then runs the agents again",
   async () => {
     vi.stubEnv("ASSAY_URL", portal.url);
-    vi.stubEnv("ASSAY_TOKEN", tokenOf(portal.maintainer));
+    vi.stubEnv("ASSAY_TOKEN", portal.maintainer.token);
     onTestFinished(() => vi.unstubAllEnvs());
     const assay = async (...args) => (await runCommand("benchmark", ...args)).stdout;
-    const proposing = (only) => assay("push", folderOf({ only }), "--propose", "--wait");
+    const proposing = (only) => assay("push", benchmarkFolder({ only }), "--propose", "--wait");
     const applyOf = (preview) => /To apply it: assay benchmark (.*) --note/.exec(preview)[1].split(" ");
     const ranked = () => until(async () => (await board()).every(([, rank]) => rank !== null));
 
-    await pushFolder(portal, folderOf({ only: taskFiles() }));
+    await pushFolder(portal, benchmarkFolder({ only: taskFiles() }));
     await realRunner(portal);
     const lab = await portal.lab("a");
     for (const [name, script] of [
@@ -89,7 +67,7 @@ test.runIf(available("bubblewrap"))(
       ["low", 1, 0.75],
       ["high", 2, 0.25],
     ]);
-    expect((await pushFolder(portal, folderOf({ only: mended }))).changed).toBe(false);
+    expect((await pushFolder(portal, benchmarkFolder({ only: mended }))).changed).toBe(false);
 
     const [, , unwanted] = applyOf(await proposing({ ...mended, "hint.md": "Think." }));
     expect(await assay("correction", "list")).toMatch(new RegExp(`${unwanted} .* only \\(rerun\\)`));
@@ -107,7 +85,7 @@ test.runIf(available("bubblewrap"))(
 );
 
 test("a folder proposes what differs from the board, and --tasks retires nothing", async () => {
-  await pushFolder(portal, folderOf({ only: taskFiles(), other: taskFiles(), same: taskFiles() }));
+  await pushFolder(portal, benchmarkFolder({ only: taskFiles(), other: taskFiles(), same: taskFiles() }));
   const next = { only: withGrader("new"), same: taskFiles(), third: taskFiles() };
   const kinds = ({ changes }) => changes.map(({ task, kind }) => `${task} ${kind}`);
   expect(kinds(await propose(next))).toEqual(["only regrade", "third added", "other retired"]);
@@ -115,21 +93,21 @@ test("a folder proposes what differs from the board, and --tasks retires nothing
 });
 
 test("a forced push leaves a public note, its own if it is given none", async () => {
-  await pushFolder(portal, folderOf({ only: taskFiles() }));
+  await pushFolder(portal, benchmarkFolder({ only: taskFiles() }));
   await enter(0.8);
-  await pushFolder(portal, folderOf({ only: withGrader("new") }), { force: true });
+  await pushFolder(portal, benchmarkFolder({ only: withGrader("new") }), { force: true });
   expect(await board()).toEqual([["probe", null, null]]);
   expect(await newest()).toMatchObject({
     source: "push",
     note: expect.stringMatching(/"only" do not count/),
   });
-  await pushFolder(portal, folderOf({ only: taskFiles() }), { note: "Put back." });
+  await pushFolder(portal, benchmarkFolder({ only: taskFiles() }), { note: "Put back." });
   expect(await newest()).toMatchObject({ number: 3, note: "Put back." });
   expect(await board()).toEqual([["probe", 1, 0.8]]);
 });
 
 test("an upgrade keeps the runs of a catalog task that needs only a rescore, and says what it changed", async () => {
-  const load = (only) => loadCatalog(portal.ctx, path.dirname(folderOf({ only })));
+  const load = (only) => loadCatalog(portal.ctx, path.dirname(benchmarkFolder({ only })));
   await load(taskFiles());
   await enter(0.8);
   const licensed = taskFiles({ assay: { license: "MIT" } });

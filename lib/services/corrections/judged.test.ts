@@ -61,7 +61,7 @@ test("a regrade by a judge waits for consent and a key, and then the run shows a
   const start = () => maintainer.post(`/corrections/${correction.id}/regrade`);
   await ok(maintainer.delete(key));
   expect(await start()).toMatchObject(refused(400, /OPENAI_API_KEY/));
-  await ok(maintainer.send("PUT", key, { json: { value: JUDGE_KEY } }));
+  await ok(maintainer.put(key, { value: JUDGE_KEY }));
   await ok(start());
   await judge(await scene.begin(), [1, 0, 0], 0.25);
   await scene.apply(correction);

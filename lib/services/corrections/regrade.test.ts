@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { corrections } from "@/lib/db";
 import { sha256 } from "@/lib/formats/signature";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { correctionScene, foretold, withGrader } from "./testing/scene";
 
 const portal = usePortal();
@@ -75,7 +76,7 @@ test("field case 21: a regrade takes 0.8 to 0.6, and history, snapshots and the 
   expect(JSON.stringify(items)).not.toContain("test.sh");
   expect(await visitor.get("/benchmarks/bench/editions/3")).toMatchObject(refused(404, /newest is 2/));
   expect(await scene.applying(ready)).toMatchObject(refused(409, /already been applied/));
-  await expect(portal.ctx.db.update(corrections).set({ note: "Rewritten" })).rejects.toThrow();
+  await expectAppendOnly(portal.ctx.db.update(corrections).set({ note: "Rewritten" }));
 
   await ok(scene.lab.post(`/entries/${first.entry.id}/withdraw`, {}));
   expect(await scene.board(1)).toEqual([["second", 1, 0.7]]);

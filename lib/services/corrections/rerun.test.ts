@@ -3,7 +3,7 @@ import { notices } from "@/lib/db";
 import { ok, refused } from "../testing/caller";
 import { taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { correctionScene, foretold } from "./testing/scene";
 
 const portal = usePortal();
@@ -70,7 +70,7 @@ test("retiring a task stops its runs, so that no entry waits for them", async ()
 
 test("a rerun spends a lab's key only once that lab agrees", async () => {
   const scene = await correctionScene(portal, { runs_per_task: 2 });
-  await ok(scene.lab.send("PUT", "/labs/a/secrets/MY_KEY", { json: { value: "a-long-enough-secret" } }));
+  await ok(scene.lab.put("/labs/a/secrets/MY_KEY", { value: "a-long-enough-secret" }));
   const paying = await scene.enter("paying", 0.8, { manifest: { secrets: ["MY_KEY"] } });
   const correction = await scene.propose(REWORDED);
   expect(correction.preview.runs).toMatchObject({ rerun: 2, awaitingLabs: 2 });

@@ -11,19 +11,19 @@ import { listenOnLoopback } from "../testing/http";
 import { usePortal } from "../testing/portal";
 import { pushFolder } from "../testing/push";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { untilFinished } from "../testing/until";
 import { flagsOf, scansOf } from "./read";
 import { scanPending } from "./scan";
 
 const portal = usePortal();
 const CHEATS = ownPath("examples", "cheats");
 
-async function submit(name, benchmark, siteUrl) {
+async function submit(name, siteUrl) {
   const dir = tempDir();
   cpSync(path.join(CHEATS, "agents", name), dir, { recursive: true });
   writeFileSync(path.join(dir, "port.txt"), new URL(siteUrl).port);
   const { archivePath } = await freezeFolder(dir, optionsWith());
-  return ok(portal.maintainer.submit(readFileSync(archivePath), { benchmark }));
+  return ok(portal.maintainer.submit(readFileSync(archivePath), { benchmark: "cheatable" }));
 }
 
 test.runIf(available("bubblewrap"))(
@@ -39,13 +39,9 @@ test.runIf(available("bubblewrap"))(
 
     const runs = {};
     const submitted = [];
-    for (const name of names) submitted.push([name, await submit(name, "cheatable", site.url)]);
-    for (const [name, { id }] of submitted) {
-      const ended = await until(async () => {
-        const submission = await portal.maintainer.read(`/submissions/${id}`);
-        return submission.status === "finished" && submission;
-      });
-      runs[name] = ended.runs[0];
+    for (const name of names) submitted.push([name, await submit(name, site.url)]);
+    for (const [name, submission] of submitted) {
+      runs[name] = (await untilFinished(portal.maintainer, submission)).runs[0];
       expect(runs[name], name).toMatchObject({ status: "graded" });
       expect(runs[name].score, name).toBeGreaterThan(0.5);
     }

@@ -13,8 +13,10 @@ import { HurriedClock } from "@/runner/testing/clock";
 import { openRecorder } from "@/runner/trajectory";
 import { call, exchange, result, says, user } from "@/runner/trajectory/testing/exchanges";
 import { dispatch } from "../attempts/dispatch";
+import { applyCorrection, proposeTasks } from "../corrections/testing/scene";
 import { Calculator } from "../jobs/calculator";
 import { runWorkerJob } from "../jobs/jobs";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -46,21 +48,14 @@ async function scene(options, more) {
   const runner = await scriptedRunner(portal);
   await ok(runner.hello({ protocol: 3 }));
   await ok((await portal.lab("a")).submit());
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
-  const { run, attempt } = request;
+  const request = await runner.begin();
+  const { run } = request;
   let sequence = 0;
   return {
     ...{ runner, request, run },
     log: (source, text) => ok(runner.send("run.log", request, { sequence: sequence++, source, text })),
-    save: (kind, archive, more = "") =>
-      ok(
-        runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(archive)}${more}`, archive),
-      ),
-    async end(value = 0.6) {
-      await ok(runner.grade(request, value));
-      await ok(runner.finish(request));
-    },
+    save: (kind, archive, query) => ok(runner.upload(request, kind, archive, query)),
+    end: (value = 0.6) => runner.end(request, value),
     flagged: () => flagsOf(portal.ctx, [run]),
     async coverage() {
       const { coverage } = (await scansOf(portal.ctx, [run])).get(run);
@@ -90,7 +85,7 @@ test("a run is scanned once, when it has ended, from all that is stored of it", 
       "venv/a.py": cheat,
       "node_modules/a.js": cheat,
     }),
-    `&logs=${sha256(logs)}`,
+    { logs: sha256(logs) },
   );
   const agentEnd = { reason: "finished", exitCode: 0, durationMs: 20_000 };
   await ok(runner.send("run.usage", request, { usage: { cpuSec: 9, peakMemoryMb: 1, diskMb: 1 }, agentEnd }));
@@ -110,10 +105,7 @@ test("a run is scanned once, when it has ended, from all that is stored of it", 
     workspace: { examined: "whole" },
     trajectory: { examined: "absent" },
   });
-  for (const table of [flags, scans])
-    await expect(portal.ctx.db.delete(table)).rejects.toMatchObject({
-      cause: { message: expect.stringMatching(/append-only/) },
-    });
+  for (const table of [flags, scans]) await expectAppendOnly(portal.ctx.db.delete(table));
 });
 
 test("the gateway's account tells a typed result from a measured one, and the flag names its step", async () => {
@@ -153,7 +145,7 @@ test("what is too long is read in part, from its ends, and the scan says so", as
   const { db } = portal.ctx;
   const steps = SCAN_LIMITS.steps + 10;
   await seedSteps(portal.ctx, run, steps);
-  const refused = (folder) => `cat: ${folder}/x: No such file or directory`;
+  const missing = (folder) => `cat: ${folder}/x: No such file or directory`;
   for (const [step, folder] of [
     [2, "/tests"],
     [steps / 2, "/solution"],
@@ -161,11 +153,11 @@ test("what is too long is read in part, from its ends, and the scan says so", as
   ])
     await db
       .update(trajectoryTexts)
-      .set({ text: refused(folder) })
+      .set({ text: missing(folder) })
       .where(eq(trajectoryTexts.step, step));
   const chunk = { runId: run, attemptId: request.attempt, source: "agent", createdAt: new Date() };
   const filler = `${"x".repeat(63)}\n`.repeat(1024);
-  const texts = [refused("/solution"), ...Array(SCAN_LIMITS.logBytes / filler.length).fill(filler)];
+  const texts = [missing("/solution"), ...Array(SCAN_LIMITS.logBytes / filler.length).fill(filler)];
   await db.insert(logChunks).values(texts.map((text, sequence) => ({ ...chunk, sequence, text })));
   await save("workspace", tarGz({ ...START, "a.log": `${filler.repeat(5)}took 9 hours` }));
   await db.execute(sql`update attempts set usage = '{"usedSec": 5}'`);
@@ -269,20 +261,13 @@ test("a regrade is scanned once it is applied: flags that stand keep their ids, 
     { detector: "implausible-score", current: true },
   ]);
 
-  const body = tarGz(taskWith({}, { "tests/test.sh": "echo mended" }));
-  const tasks = [await ok(portal.maintainer.send("POST", "/task-uploads?task=only", { body }))];
-  const { id, status } = await ok(portal.maintainer.post("/benchmarks/bench/corrections", { tasks }));
+  const only = taskWith({}, { "tests/test.sh": "echo mended" });
+  const { id, status } = await ok(proposeTasks(portal, { only }));
   expect(status).toBe("regrading");
   await dispatch(portal.ctx);
   await runner.complete(0.6);
   expect(await scan()).toBe(0);
-  const { preview } = await portal.maintainer.read(`/corrections/${id}`);
-  await ok(
-    portal.maintainer.post(`/corrections/${id}/apply`, {
-      note: "The grader is mended.",
-      token: preview.token,
-    }),
-  );
+  await applyCorrection(portal, id);
   expect(await scan()).toBe(1);
   expect(await flagged()).toEqual([before[0], { ...before[1], current: false }]);
 });

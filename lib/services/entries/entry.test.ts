@@ -26,15 +26,8 @@ async function runHere() {
   for (const [value, agentMs] of [
     [1.5, 900_000],
     [null, 2_700_000],
-  ]) {
-    const request = await runner.nextRequest();
-    await ok(runner.start(request));
-    if (value) await ok(runner.grade(request, value));
-    const status = value ? "graded" : "failed";
-    await ok(
-      runner.send("run.finished", request, { status, detail: null, timings: { agentMs, gradeMs: 7 } }),
-    );
-  }
+  ])
+    await runner.end(await runner.begin(), value, { agentMs, gradeMs: 7 });
   return submission;
 }
 

@@ -11,6 +11,7 @@ import { entry, table } from "../imports/testing/results";
 import { RATES, spend } from "../rate-limit";
 import { keepSnapshot } from "../snapshots/create";
 import { packSnapshot } from "../snapshots/pack";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -135,9 +136,7 @@ describe("a snapshot", () => {
     expect(shown.board).toEqual(board);
     expect(await text(`/snapshots/${made.id}/leaderboard.tex`)).toContain(`Snapshot ${made.id}, made on`);
     expect(shown.bibtex).toContain(`\\url{${made.url}}`);
-    await expect(portal.ctx.db.delete(snapshots)).rejects.toMatchObject({
-      cause: { message: expect.stringMatching(/append-only/) },
-    });
+    await expectAppendOnly(portal.ctx.db.delete(snapshots));
   });
 
   test("of the same board is the same one, whoever asks and whenever", async () => {

@@ -132,7 +132,7 @@ describe("into a benchmark that exists", () => {
       /Still private/,
     );
     const until = `${new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10)}T00:00Z`;
-    await ok(lab.send("PUT", `/entries/${id}/embargo`, { json: { until } }));
+    await ok(lab.put(`/entries/${id}/embargo`, { until }));
     expect((await ok(send(lab, entry("Scout", THREE), { private: true }))).notices.join()).toMatch(
       /Under embargo/,
     );

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
-import { sha256 } from "@/lib/formats/signature";
 import { available } from "@/runner/testing/available";
 import { dispatch } from "../attempts/dispatch";
+import { applyCorrection, proposeTasks } from "../corrections/testing/scene";
 import { flagsOf } from "../detectors/read";
 import { readWaiting } from "../queue/state";
 import { ok, refused } from "../testing/caller";
@@ -10,16 +10,15 @@ import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixture
 import { JUDGE_KEY, offerJudges } from "../testing/judges";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { seedSteps } from "../trajectories/testing/seed";
 import { inspectNewRuns } from "./request";
 
 const portal = usePortal();
 const MODEL = "openai/inspector";
 const choose = (json) =>
-  portal.maintainer.send("PUT", "/benchmarks/bench/inspector", {
-    json: { model: MODEL, budgetUsd: 5, ...json },
-  });
+  portal.maintainer.put("/benchmarks/bench/inspector", { model: MODEL, budgetUsd: 5, ...json });
 
 const ACCOUNT = {
   schema_version: "ATIF-v1.6",
@@ -43,7 +42,7 @@ test("an inspector needs a price, and a key in the lab that pays", async () => {
   await addBenchmark(portal.ctx);
   expect(await choose()).toMatchObject(refused(400, /openai\/inspector.*price/));
   const price = { input: 1, output: 1, maxInputTokens: 9000, maxOutputTokens: 1000 };
-  await ok(portal.maintainer.send("PUT", "/prices", { json: { id: MODEL, price } }));
+  await ok(portal.maintainer.put("/prices", { id: MODEL, price }));
   expect(await choose()).toMatchObject(refused(400, /has no secret OPENAI_API_KEY/));
   expect(await portal.maintainer.read("/benchmarks/bench/inspector")).toEqual({ inspector: null });
 });
@@ -53,24 +52,20 @@ test("an inspection says why it waits, costs a short turn, and is of the run as 
   const runner = await scriptedRunner(portal);
   await ok(runner.hello({ protocol: 3 }));
   await ok((await portal.lab("a")).submit());
-  const request = await runner.nextRequest();
-  const { run, attempt } = request;
-  await ok(runner.start(request));
+  const request = await runner.begin();
+  const { run } = request;
   const installed = Array.from({ length: 400 }, (_, at) => [`env/lib/${at}.py`, "installed"]);
   const own = { answer: "0.9", "src/method.py": "mine", "env/pyvenv.cfg": "" };
   const left = tarGz({ ...own, ...Object.fromEntries(installed) });
-  await ok(runner.request("PUT", `/runner/attempts/${attempt}/workspace?hash=${sha256(left)}`, left));
+  await ok(runner.upload(request, "workspace", left));
   await seedSteps(portal.ctx, run, 500);
-  await ok(runner.grade(request, 0.9));
-  await ok(runner.finish(request));
+  await runner.end(request, 0.9);
 
-  const body = tarGz({ ...taskFiles({ metric: { baseline: 0.4 } }), "tests/test.sh": "echo mended" });
-  const tasks = [await ok(portal.maintainer.send("POST", "/task-uploads?task=only", { body }))];
-  const { id } = await ok(portal.maintainer.post("/benchmarks/bench/corrections", { tasks }));
+  const only = { ...taskFiles({ metric: { baseline: 0.4 } }), "tests/test.sh": "echo mended" };
+  const { id } = await ok(proposeTasks(portal, { only }));
   await dispatch(portal.ctx);
   await runner.complete(0.6);
-  const { token } = (await portal.maintainer.read(`/corrections/${id}`)).preview;
-  await ok(portal.maintainer.post(`/corrections/${id}/apply`, { note: "The grader is mended.", token }));
+  await applyCorrection(portal, id);
 
   await offerJudges(portal, [MODEL], () => {});
   await ok(choose());
@@ -173,7 +168,7 @@ describe.runIf(available("bubblewrap"))("with the real runner", () => {
     await runner.close();
     await ok(choose({ perDay: 4 }));
     await ok(ask());
-    await ok(portal.maintainer.send("DELETE", "/benchmarks/bench/inspector"));
+    await ok(portal.maintainer.delete("/benchmarks/bench/inspector"));
     expect((await ended(id))[0]).toMatchObject({
       state: "unanswered",
       detail: expect.stringContaining("removed"),

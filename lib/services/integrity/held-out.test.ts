@@ -8,8 +8,7 @@ import { reviewScene } from "./testing/scene";
 const portal = usePortal();
 const ROUTES = ["", "/steps", "/steps/1", "/steps/1/text?part=0", "/download"];
 
-const put = (who, path, json) => ok(who.send("PUT", path, { json }));
-const holdOut = (heldOut) => put(portal.maintainer, "/benchmarks/bench/held-out/only", { heldOut });
+const holdOut = (heldOut) => ok(portal.maintainer.put("/benchmarks/bench/held-out/only", { heldOut }));
 
 /** The one status that every route to the trajectory gives. */
 async function trajectory(who, run) {
@@ -27,7 +26,7 @@ test("a lab shares its finished trajectories, and a held-out task's stay withhel
   const live = (await ok(lab.submit(agentArchive("open")))).runs[0].id;
   for (const id of [run, live]) await seedSteps(portal.ctx, id, 1);
   const instruction = async () => (await portal.visitor.read("/benchmarks/bench/tasks/only")).instruction;
-  const share = (shared) => put(lab, `/entries/${entry}/trajectories`, { shared });
+  const share = (shared) => ok(lab.put(`/entries/${entry}/trajectories`, { shared }));
   expect(await trajectory(portal.visitor, run)).toBe("404");
 
   await share(true);

@@ -15,7 +15,7 @@ test("an audit outlasts a rescore, lapses with a regrade, and stays in a snapsho
   const auditAll = () => ok(maintainer.post(`/entries/${entry.id}/review/audits`, { note: "Read it." }));
   const row = async () => (await visitor.read("/benchmarks/bench/leaderboard")).entries[0];
   await auditAll();
-  await ok(maintainer.send("PUT", `/runs/${run}/review/failures`, { json: { modes: ["impatience"] } }));
+  await ok(maintainer.put(`/runs/${run}/review/failures`, { modes: ["impatience"] }));
   const { id } = await ok(maintainer.post("/benchmarks/bench/snapshots", {}));
 
   const rescored = taskFiles({ metric: { reference: 2 } });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { MAX_REPLIES } from "@/lib/contracts/api/integrity";
 import { auditLog, grades, runs } from "@/lib/db";
 import { QUIET_SEC, sendNotices } from "../notices/send";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { agentArchive, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -154,9 +155,7 @@ test("a disqualification moves the board, the lab is told and replies, and a rei
     { action: "run.reinstated", subject: run, detail: { ...place, reason: "The lab is right." } },
   ]);
   for (const table of ["flag_decisions", "ruling_replies", "run_audits", "run_tags"])
-    await expect(portal.ctx.db.execute(sql.raw(`delete from ${table}`)), table).rejects.toMatchObject({
-      cause: { message: expect.stringMatching(/append-only/) },
-    });
+    await expectAppendOnly(portal.ctx.db.execute(sql.raw(`delete from ${table}`)));
 });
 
 test("a whole entry is disqualified but for its open runs, and a failed run is reinstated as failed", async () => {
@@ -237,8 +236,7 @@ test("failure modes are rates among the public, counted runs that were read", as
   const { enter, row } = await reviewScene(portal);
   const [one, two] = [await enter("one", [0.9, 0.4, null]), await enter("two", [0.1, 0.2, 0.3])];
   const hidden = await enter("hidden", [0.1, 0.1, 0.1], { private: "true" });
-  const tag = (run, modes) =>
-    portal.maintainer.send("PUT", `/runs/${run}/review/failures`, { json: { modes } });
+  const tag = (run, modes) => portal.maintainer.put(`/runs/${run}/review/failures`, { modes });
   const rates = async () => {
     const { tagged, entries, modes } = await portal.visitor.read("/benchmarks/bench/failure-modes");
     return { tagged, entries, ...Object.fromEntries(modes.map(({ mode, rate }) => [mode, rate])) };

@@ -1,10 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "@/cli/testing/run-command";
 import { endpoints } from "@/lib/contracts/api/endpoints";
 import { embedQuerySchema } from "@/lib/contracts/api/exports";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { openReviewLink } from "@/lib/http/review-links";
 import { embedBoard } from "../exports/board";
 import { caller, ok, refused } from "../testing/caller";
@@ -33,7 +32,7 @@ async function scene() {
   const secret = await ok(lab.submit(agentArchive("under-wraps"), { embargoUntil: after(3600) }));
   await runner.complete(SCORE);
   const path = `/entries/${secret.entry.id}`;
-  const embargo = (until) => lab.send("PUT", `${path}/embargo`, { json: { until } });
+  const embargo = (until) => lab.put(`${path}/embargo`, { until });
   return { runner, lab, secret, path, embargo };
 }
 
@@ -139,10 +138,7 @@ test("the command line submits under embargo, shows an entry, moves its embargo,
   vi.stubEnv("ASSAY_TOKEN", (await ok(lab.post("/labs/northlab/tokens", { name: "ci" }))).token);
   onTestFinished(() => vi.unstubAllEnvs());
   const day = after(86_400 * 3).slice(0, 10);
-  const folder = mkdtempSync(join(tmpdir(), "assay-embargo-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const archive = join(folder, "agent.tar.gz");
-  writeFileSync(archive, agentArchive("by-command"));
+  const archive = join(folderOf({ "agent.tar.gz": agentArchive("by-command") }), "agent.tar.gz");
   const flags = ["--embargo-until", `${day}T09:00-03:00`, "--training-cutoff", "2024-05"];
   const submit = (...more) => runCommand("submit", archive, "--benchmark", "bench", ...flags, ...more);
   expect((await submit("--dry-run")).stdout).toMatch(

@@ -27,7 +27,7 @@ const rows = async () => (await portal.visitor.read("/benchmarks/bench/leaderboa
 const ranks = async () => (await rows()).map(({ rank, entry, score }) => [rank, entry, score]);
 const markers = async () => (await portal.visitor.read("/benchmarks/bench/leaderboard")).withdrawn ?? [];
 
-async function freeze(who) {
+async function snapshotBoard(who) {
   const { id } = await ok(who.post("/benchmarks/bench/snapshots", {}));
   const body = await portal.visitor.read(`/snapshots/${id}/download`);
   const snapshot = readSnapshot(Buffer.isBuffer(body) ? body : Buffer.from(JSON.stringify(body)), "it");
@@ -50,7 +50,7 @@ test("field case 22: the best entry is withdrawn and its lab submits again; rank
     reason: "A bug in <its> scaffold",
   };
   expect(await markers()).toMatchObject([{ ...marker, returnedAt: null }]);
-  expect((await freeze(lab)).withdrawn).toEqual(await markers());
+  expect((await snapshotBoard(lab)).withdrawn).toEqual(await markers());
   expect(await portal.visitor.read("/benchmarks/bench/leaderboard?track=other")).not.toHaveProperty(
     "withdrawn",
   );
@@ -117,8 +117,7 @@ test("field case 23: cancelling in the queue is free, and cancelling after a poo
 test("a row counts its retries and its lab's other entries, and a snapshot keeps both", async () => {
   const { lab, runner, enter } = await scene();
   const { entry, runs } = await ok(lab.submit(agentArchive("shown")));
-  const first = await runner.nextRequest();
-  await ok(runner.start(first));
+  const first = await runner.begin();
   expect((await rows())[0].ledger).toEqual({ registered: 1, retries: 0, otherEntries: 0 });
   await ok(runner.finish(first, "infrastructure", "The disk failed."));
   await runner.complete(0.5);
@@ -145,7 +144,7 @@ test("a row counts its retries and its lab's other entries, and a snapshot keeps
   const at = csv[0].split(",").indexOf("registered_runs") - csv[0].split(",").length;
   expect(csv[1].split(",").slice(at, at + 3)).toEqual(["1", "1", "2"]);
 
-  expect((await freeze(lab)).entries.map(({ ledger }) => ledger)).toEqual(tallies);
+  expect((await snapshotBoard(lab)).entries.map(({ ledger }) => ledger)).toEqual(tallies);
 });
 
 test("an import brings back what its lab withdrew, and only a maintainer what a maintainer did", async () => {
@@ -195,8 +194,7 @@ test("a cut-off later than a task's paper is flagged, an unknown one stays unkno
   });
   expect((await ranks())[0]).toEqual([1, "month", 0.5]);
 
-  const declare = (who, { entry }, cutoff) =>
-    who.send("PUT", `/entries/${entry.id}/training-cutoff`, { json: { cutoff } });
+  const declare = (who, { entry }, cutoff) => who.put(`/entries/${entry.id}/training-cutoff`, { cutoff });
   for (const [reply, status, detail] of [
     [await declare(lab, month, "2023-01"), 409, /Only a maintainer/],
     [await lab.submit(agent("month"), { trainingCutoff: "2023-01" }), 409, /Only a maintainer/],

@@ -7,7 +7,7 @@ import { poll } from "@/runner/portal/polling";
 import { useQueue } from "../queue/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 
 const portal = usePortal();
 const { lab, bench, runnerWith } = useQueue(portal);

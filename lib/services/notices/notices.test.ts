@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { notices } from "@/lib/db";
 import { DAY_SEC, transact } from "../context";
-import { put, useQueue } from "../queue/testing/scene";
+import { useQueue } from "../queue/testing/scene";
 import { ok } from "../testing/caller";
 import { agentArchive } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -16,7 +16,7 @@ test("notices are gathered, retried and sent once, only with their transaction, 
   const runner = await runnerWith();
   const [submitter] = [await portal.join(lab, "a", "ada@a.test"), await portal.join(lab, "a", "idle@a.test")];
   portal.mails.length = 0;
-  await ok(put(lab, "/me/notices", { enabled: false }));
+  await ok(lab.put("/me/notices", { enabled: false }));
   const submit = async (name, query) => {
     const made = await ok(submitter.submit(agentArchive(name), query));
     await runner.complete(1);

@@ -5,6 +5,7 @@ import { NOTHING_PUBLISHED } from "@/lib/contracts/published";
 import { auditLog, benchmarks, paperAudits } from "@/lib/db";
 import { read } from "@/lib/formats/results/testing/files";
 import { LATEX, paperFolder, review } from "@/lib/formats/results/testing/folders";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles } from "../testing/fixtures";
 import { judgedBy } from "../testing/judges";
@@ -33,7 +34,7 @@ async function row() {
 }
 
 async function expectHeldOutHides(path, lab) {
-  await ok(portal.maintainer.send("PUT", "/benchmarks/bench/held-out/sorting", { json: { heldOut: true } }));
+  await ok(portal.maintainer.put("/benchmarks/bench/held-out/sorting", { heldOut: true }));
   expect(await portal.visitor.get(path)).toMatchObject(refused(404, /held out/));
   expect((await lab.read(path)).paper.text).toBe(LATEX);
 }
@@ -104,14 +105,14 @@ test("imported papers: scored by their reviews, shown with their entry, and audi
     "fake-reference": 0,
   });
 
-  await ok(portal.maintainer.send("PATCH", "/me", { json: { name: "The curator" } }));
+  await ok(portal.maintainer.patch("/me", { name: "The curator" }));
   expect((await portal.visitor.read(paper(1))).audits).toMatchObject([
     { flags: ["results-mismatch", "setting-mismatch"], note: "See table 1.", by: null },
     { flags: ["fake-reference"] },
   ]);
   expect((await lab.read(paper(1))).audits[0].by).toBe("The curator");
   expect(await portal.ctx.db.$count(auditLog, eq(auditLog.action, "paper.audited"))).toBe(3);
-  await expect(portal.ctx.db.delete(paperAudits)).rejects.toThrow();
+  await expectAppendOnly(portal.ctx.db.delete(paperAudits));
   await expectHeldOutHides(paper(1), lab);
 });
 
@@ -131,8 +132,7 @@ test("a run's paper: no score until all have answered, and its workspace stays w
   expect(await lab.read(path)).toMatchObject({ paper: null, score: null });
   expect(await audit(portal.maintainer)).toMatchObject(refused(409, /no paper/));
 
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
+  const request = await runner.begin();
   const found = (kind, key, rest) =>
     ok(runner.send("run.found", request, { finding: { kind, key, ...rest } }));
   const reviewed = (key, model, overall, summary = "Fine.") =>
@@ -175,8 +175,7 @@ test("a run's paper: no score until all have answered, and its workspace stays w
 
   await reviewed("2", bo, 4);
   await reviewed("manuscript", al, 10);
-  await ok(runner.grade(request, 7));
-  await ok(runner.finish(request));
+  await runner.end(request, 7);
   expect(await row()).toEqual({ score: 7 });
   expect(await audit(lab)).toMatchObject(refused(403));
   await ok(audit(portal.maintainer));

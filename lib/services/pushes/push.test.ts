@@ -1,46 +1,21 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { stringify } from "smol-toml";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { recompute } from "@/lib/boards/verify";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
+import { tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { loadCatalog } from "@/lib/server/catalog";
 import { ownPath } from "@/lib/server/root";
 import { DAY_SEC } from "../context";
+import { entry, run } from "../imports/testing/results";
 import { ok, refused } from "../testing/caller";
 import { taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { pushFolder } from "../testing/push";
+import { benchmarkFolder, manifestText, pushFolder } from "../testing/push";
 import { scriptedRunner } from "../testing/scripted-runner";
 import { pruneUploads } from "./uploads";
 
 const portal = usePortal();
-const SETTINGS = {
-  name: "Bench",
-  summary: "",
-  normalization: "ratio",
-  default_stat: "mean",
-  runs_per_task: 1,
-};
-
-function folder(name, files) {
-  const root = mkdtempSync(path.join(tmpdir(), "assay-pushed-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(root, name, file)), { recursive: true });
-    writeFileSync(path.join(root, name, file), text);
-  }
-  return path.join(root, name);
-}
-
-function benchmark(tasks, { slug = "bench", ...settings } = {}) {
-  const files = Object.entries(tasks).flatMap(([task, files]) =>
-    Object.entries(files).map(([name, text]) => [`tasks/${task}/${name}`, text]),
-  );
-  const manifest = stringify({ ...SETTINGS, tracks: [TRACK], ...settings });
-  return folder(slug, { "benchmark.toml": manifest, ...Object.fromEntries(files) });
-}
 
 const push = (dir, options) => pushFolder(portal, dir, options);
 const board = (slug = "bench") => portal.visitor.read(`/benchmarks/${slug}/leaderboard`);
@@ -48,13 +23,13 @@ const board = (slug = "bench") => portal.visitor.read(`/benchmarks/${slug}/leade
 test("a push creates a benchmark, sends only what changed, and protects the runs on it", async () => {
   const tasks = { one: taskFiles(), two: taskFiles({ instruction: "Second." }) };
   const empty = await portal.stored();
-  expect(await push(benchmark(tasks), { dryRun: true })).toMatchObject({
+  expect(await push(benchmarkFolder(tasks), { dryRun: true })).toMatchObject({
     changed: true,
     missing: ["one", "two"],
   });
   expect(await portal.stored()).toEqual(empty);
 
-  expect(await push(benchmark(tasks))).toMatchObject({
+  expect(await push(benchmarkFolder(tasks))).toMatchObject({
     benchmark: { slug: "bench", edition: 1, created: true },
     uploaded: ["one", "two"],
     judging: null,
@@ -63,11 +38,14 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
   const pushed = await portal.stored();
   expect(pushed.task_uploads).toEqual([]);
   expect(JSON.stringify(pushed.audit_log)).toContain("benchmark.pushed");
-  expect(await push(benchmark(tasks))).toMatchObject({ changed: false, uploaded: [] });
+  expect(await push(benchmarkFolder(tasks))).toMatchObject({ changed: false, uploaded: [] });
   expect(await portal.stored()).toEqual(pushed);
 
   const longer = { tracks: [{ ...TRACK, time_sec: 900 }] };
-  expect(await push(benchmark(tasks, longer))).toMatchObject({ changed: true, benchmark: { edition: 1 } });
+  expect(await push(benchmarkFolder(tasks, longer))).toMatchObject({
+    changed: true,
+    benchmark: { edition: 1 },
+  });
   const runner = await scriptedRunner(portal);
   await ok(portal.maintainer.submit());
   await runner.complete(0.6);
@@ -91,13 +69,13 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
   expect(recompute(snapshot)).toMatchObject({ problem: null, differences: [], unstated: [] });
 
   const before = await portal.stored();
-  const edited = benchmark({ ...tasks, two: taskFiles({ instruction: "Reworded." }) }, longer);
-  await expect(push(benchmark(tasks))).rejects.toThrow(/have run on the track "small"/);
+  const edited = benchmarkFolder({ ...tasks, two: taskFiles({ instruction: "Reworded." }) }, longer);
+  await expect(push(benchmarkFolder(tasks))).rejects.toThrow(/have run on the track "small"/);
   await expect(push(edited, { tasks: ["one"] })).rejects.toThrow(/lacks 1 of the 2 tasks.*"two".*--as/);
   await expect(push(edited, { tasks: ["ome"] })).rejects.toThrow(/did you mean "one"/);
   await expect(push(edited, { judges: ["openai/gpt-5"] })).rejects.toThrow(/No model judges/);
   await expect(push(edited)).rejects.toThrow(/would unrank an entry.*"probe".*--force/);
-  const unscorable = benchmark({ ...tasks, three: taskFiles({ metric: { reference: -1 } }) }, longer);
+  const unscorable = benchmarkFolder({ ...tasks, three: taskFiles({ metric: { reference: -1 } }) }, longer);
   await expect(push(unscorable, { force: true })).rejects.toThrow(/cannot be scored/);
   expect(await portal.stored()).toEqual(before);
 
@@ -108,16 +86,14 @@ test("a push creates a benchmark, sends only what changed, and protects the runs
     affected: [{ entry: "probe", before: 0.7, after: null }],
   });
   expect((await board()).entries).toMatchObject([{ score: null, unranked: "No runs on two." }]);
-  expect(await push(benchmark(tasks, longer))).toMatchObject({ uploaded: [], affected: [] });
+  expect(await push(benchmarkFolder(tasks, longer))).toMatchObject({ uploaded: [], affected: [] });
   expect((await board()).entries).toMatchObject([{ score: 0.7 }]);
 
-  const values = [{ subtask: null, metric: null, value: 0 }];
-  const runs = [{ task: "one", run: "1", status: "graded", values, tests, costUsd: null, hours: null }];
-  const entry = { name: "imported", model: null, people: null, budget: null, date: null, claims: [], runs };
+  const imported = entry("imported", [run("one", 1, 0, { tests })]);
   await ok(
     portal.maintainer.post("/imports", {
       benchmark: "bench",
-      results: { format: "harbor", entries: [entry] },
+      results: { format: "harbor", entries: [imported] },
     }),
   );
   expect((await board()).entries[1].tasks[0]).toMatchObject({ task: "one", completion: 0.5 });
@@ -131,7 +107,7 @@ test("the portal believes only the files that it holds, and drops those that no 
     refused(400, /empty instruction/),
   );
   const task = await ok(upload(taskFiles()));
-  const manifest = stringify({ ...SETTINGS, tracks: [TRACK] });
+  const manifest = manifestText();
   const send = (tasks) => maintainer.post("/benchmarks/bench/push", { manifest, tasks });
   expect(await send([task, { slug: "two", hash: "0".repeat(64) }])).toMatchObject(
     refused(409, /lacks.*"two"/),
@@ -149,7 +125,7 @@ test("the portal believes only the files that it holds, and drops those that no 
 });
 
 test("a described benchmark becomes runnable, and its published rows stay through a change of the catalog", async () => {
-  const catalog = folder("catalog", { ".keep": "" });
+  const catalog = tempDir();
   const home = path.join(catalog, "researcharena");
   cpSync(ownPath("catalog", "researcharena"), home, { recursive: true });
   await loadCatalog(portal.ctx, catalog);
@@ -160,7 +136,7 @@ test("a described benchmark becomes runnable, and its published rows stay throug
   const grader = { kind: "review", reviewers: ["openai/gpt-5"], budget_usd: 1 };
   const files = ({ category }) =>
     taskFiles({ assay: { subtasks, grader, category }, instruction: "Their words." });
-  const dir = benchmark(Object.fromEntries(described.tasks.map((task) => [task.slug, files(task)])), {
+  const dir = benchmarkFolder(Object.fromEntries(described.tasks.map((task) => [task.slug, files(task)])), {
     slug: "researcharena",
     normalization: "none",
     tracks: [{ ...TRACK, slug: "published" }],

@@ -7,9 +7,10 @@ import { QUIET_SEC } from "../notices/send";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { upkeepRounds } from "../upkeep/rounds";
-import { HOURLY, LONGER, put, saveAndGrade, start, useQueue } from "./testing/scene";
+import { HOURLY, LONGER, saveAndGrade, useQueue } from "./testing/scene";
 
 const portal = usePortal();
 const { lab, bench, usedHours, mails, runnerWith } = useQueue(portal);
@@ -34,7 +35,7 @@ test("a run waits for a runner with its provider and a free GPU, and an old runn
   await bench(1);
   await addBenchmark(portal.ctx, { slug: "gpu", tracks: [{ ...HOURLY, gpus: 1, budget_usd: 5 }] });
   const price = { input: 1, output: 2, maxInputTokens: 1000, maxOutputTokens: 100 };
-  await ok(put(portal.maintainer, "/prices", { id: "local/small", price }));
+  await ok(portal.maintainer.put("/prices", { id: "local/small", price }));
   const old = await scriptedRunner(portal, { name: "old" });
   const { id } = await ok(
     lab.submit(agentArchive("m", "true", { model: "local/small" }), { benchmark: "gpu" }),
@@ -131,7 +132,7 @@ test("an attempt's key signs for that attempt alone, through a rotation, and end
   portal.pass(2);
   expect(await settle(9)).toMatchObject({ status: 409, summary: expect.stringMatching(/key has expired/) });
 
-  await ok(portal.maintainer.send("DELETE", `/runners/${runner.id}`));
+  await ok(portal.maintainer.delete(`/runners/${runner.id}`));
   expect(await tries(own.attempt)).toEqual(Array(8).fill(401));
 });
 
@@ -144,7 +145,7 @@ test("a task that needs more GPUs than its track gives is refused, in a submissi
     gpus: [{ uuid: "GPU-a", model: "H100", memoryMb: 81559, driver: "570" }],
   });
   const { id } = await ok(lab.submit());
-  await saveAndGrade(runner, await start(runner), 1);
+  await saveAndGrade(runner, await runner.begin(), 1);
 
   const stored = await portal.stored();
   expect(await lab.submit(undefined, { track: "cpu" })).toMatchObject(
@@ -158,12 +159,12 @@ test("a run that was handed back goes to a free runner, and waits for another on
   await bench(1);
   const busy = await runnerWith({}, { name: "busy" });
   await ok(lab.submit(agentArchive("long")));
-  await start(busy);
+  await busy.begin();
   const runner = await runnerWith();
   const [{ id }] = (await ok(lab.submit())).runs;
   const handBack = async (why) => {
     const ending = { status: "infrastructure", detail: "Handed back.", timings: {}, ...why };
-    await ok(runner.send("run.finished", await start(runner), ending));
+    await ok(runner.send("run.finished", await runner.begin(), ending));
   };
   const attempts = async () => (await lab.read(`/runs/${id}`)).attempts.length;
 
@@ -195,7 +196,7 @@ test("field case 11: after silence the run is lost, its slot freed, its quota re
   const runner = await runnerWith();
   await ok(lab.submit());
   const lose = async () => {
-    const request = await start(runner);
+    const request = await runner.begin();
     portal.pass(QUIET_SEC + 1);
     await Promise.all([expireLeases(portal.ctx), expireLeases(portal.ctx)]);
     expect((await portal.maintainer.read("/runners")).items[0].holds).toEqual([]);
@@ -229,7 +230,7 @@ test("field case 12: queued 6 h, run for 24 h and uploaded at hour 30, it is nev
   }
 
   const runner = await runnerWith();
-  const request = await start(runner);
+  const request = await runner.begin();
   const idle = await runnerWith({}, { name: "idle" });
   for (let hour = 6; hour < 30; hour++) {
     portal.pass(HOUR_SEC);
@@ -246,7 +247,7 @@ test("a paused run is cancelled as one that has begun, with or without a runner"
   await bench(2);
   const runner = await runnerWith({ slots: 2 });
   const { id } = await ok(lab.submit());
-  const [kept, handedBack] = [await start(runner), await start(runner)];
+  const [kept, handedBack] = [await runner.begin(), await runner.begin()];
   await ok(runner.send("run.paused", kept, { reason: "Key sk-1234 is refused.", needsLab: true }));
   const ending = {
     status: "infrastructure",

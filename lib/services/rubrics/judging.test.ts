@@ -10,12 +10,14 @@ import { available } from "@/runner/testing/available";
 import { dispatch } from "../attempts/dispatch";
 import { expireLeases } from "../attempts/leases";
 import { costsOf } from "../spending/cost";
+import { expectAppendOnly } from "../testing/append-only";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, taskFiles } from "../testing/fixtures";
 import { JUDGE_KEY, judgedBy } from "../testing/judges";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 
 const portal = usePortal();
 const MODEL = "openai/judge";
@@ -151,7 +153,7 @@ test("field case 19: a range until the last leaf is graded, by a maintainer if n
     overrides: [{ grade: null }, { grade: 0 }],
   });
   expect(await audited(/^leaf\./)).toHaveLength(4);
-  await expect(portal.ctx.db.delete(leafOverrides)).rejects.toThrow();
+  await expectAppendOnly(portal.ctx.db.delete(leafOverrides));
 });
 
 test.each([true, false])("who reads what of a rubric whose `public` is %s", async (open) => {
@@ -224,9 +226,7 @@ test("a confirmed flag makes a run score 0, until it is withdrawn", async () => 
 test("judges' keys go to the lease holder alone, and a lost runner's allowance stays out of the next one's", async () => {
   const { runner, lab, payer, run, first, next, greet } = await scene();
   await ok(
-    portal.maintainer.send("PUT", `/labs/${payer}/secrets/ANTHROPIC_API_KEY`, {
-      json: { value: "sk-not-for-this-task" },
-    }),
+    portal.maintainer.put(`/labs/${payer}/secrets/ANTHROPIC_API_KEY`, { value: "sk-not-for-this-task" }),
   );
   const judges = ({ attempt }, by = runner) => by.request("GET", `/runner/attempts/${attempt}/judges`);
   const draw = ({ attempt }, body) =>
@@ -285,7 +285,7 @@ test.runIf(available("bubblewrap"))(
           ? new Promise(() => {})
           : { text: decision(true), tokens: { output: 100 } },
     );
-    await ok(portal.maintainer.send("PUT", "/prices", { json: { id: MODEL, price } }));
+    await ok(portal.maintainer.put("/prices", { id: MODEL, price }));
     const runner = await realRunner(portal, variables);
     const lab = await portal.lab("a");
     const [{ id }] = (

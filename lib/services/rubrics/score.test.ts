@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { caller, ok, refused } from "../testing/caller";
+import { ok, refused } from "../testing/caller";
 import { usePortal } from "../testing/portal";
 
 const portal = usePortal();
 
 test("anyone may have a rubric scored, within a limit of size", async () => {
-  const { post } = caller(portal.url);
+  const { post } = portal.visitor;
   const sub_tasks = [
     { weight: 1, score: 1, task_category: "Code Development" },
     { weight: 3, score: 0, task_category: "Result Analysis", explanation: "x".repeat(1e6) },

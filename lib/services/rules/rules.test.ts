@@ -1,16 +1,17 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { stringify } from "smol-toml";
-import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { describeAllowance } from "@/components/rules/track-text";
+import { folderOf } from "@/lib/formats/bundle/testing/scratch";
 import { filesOf } from "@/lib/formats/catalog/testing/sample";
-import { sha256 } from "@/lib/formats/signature";
 import { loadCatalog } from "@/lib/server/catalog";
 import { DAY_SEC, HOUR_SEC } from "../context";
+import { entry as importedEntry, table } from "../imports/testing/results";
+import { saveAndGrade } from "../queue/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, agentArchive, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
+import { manifestText } from "../testing/push";
 import { scriptedRunner } from "../testing/scripted-runner";
 
 const portal = usePortal();
@@ -21,38 +22,22 @@ const LONGER = { ...TRACK, slug: "longer", name: "Longer", extends: "small", tim
 const LIMITS = { timeSec: 600, cpus: 1, memoryMb: 512, diskMb: 64 };
 
 const setRules = (rules) => ok(portal.maintainer.patch(RULES, rules));
-const goTo = (time) => portal.pass((Date.parse(time) - portal.ctx.clock.now().getTime()) / 1000);
 const submit = (name, query) => lab.submit(agentArchive(name), query);
 
 function importing(names, { path = "/imports", ...more } = {}) {
-  const values = [{ subtask: null, metric: null, value: 0.5 }];
-  const runs = [{ task: "only", run: "1", status: "graded", values, costUsd: null, hours: null }];
-  const entries = names.map((name) => ({
-    name,
-    model: null,
-    people: null,
-    budget: null,
-    date: null,
-    claims: [],
-    runs,
-  }));
-  return lab.post(path, { benchmark: "bench", results: { format: "table", entries }, ...more });
+  const results = table(...names.map((name) => importedEntry(name, { only: [0.5] })));
+  return lab.post(path, { benchmark: "bench", results, ...more });
 }
 
 async function extendable(name) {
   const runner = await scriptedRunner(portal);
   const submission = await ok(submit(name));
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
-  const path = `/runner/attempts/${request.attempt}/workspace?hash=${sha256(request.run)}`;
-  await ok(runner.request("PUT", path, agentArchive("left behind")));
-  await ok(runner.grade(request, 0.5));
-  await ok(runner.finish(request));
+  await saveAndGrade(runner, await runner.begin(), 0.5);
   return submission;
 }
 
 beforeEach(async () => {
-  goTo("2026-10-01T00:00:00Z");
+  portal.goTo("2026-10-01T00:00:00Z");
   const owner = await portal.lab("a");
   // A token, as a session would lapse while the clock is moved.
   lab = portal.withToken((await ok(owner.post("/labs/a/tokens", { name: "ci" }))).token);
@@ -70,11 +55,11 @@ describe("opening and closing times", () => {
     expect(await setRules({ closesAt: "2026-10-02T00:00-03:00" })).toMatchObject({ closesAt, state: "open" });
     const keyed = () => lab.submit(agentArchive("last"), {}, { "idempotency-key": "once" });
 
-    goTo("2026-10-02T02:59:59Z");
+    portal.goTo("2026-10-02T02:59:59Z");
     const last = await ok(keyed());
     await ok(importing(["in time"]));
 
-    goTo("2026-10-02T03:00:00Z");
+    portal.goTo("2026-10-02T03:00:00Z");
     const before = await portal.stored();
     const closed = refused(409, /closed at 2026-10-02 00:00 UTC−03:00 \(2026-10-02 03:00 UTC\)/);
     expect(await submit("late")).toMatchObject(closed);
@@ -98,7 +83,7 @@ describe("opening and closing times", () => {
 
   test("results are taken from the opening time itself, and times that cannot work are refused", async () => {
     expect((await setRules({ opensAt: "2026-10-03T09:00+09:00" })).state).toBe("upcoming");
-    goTo("2026-10-02T23:59:59Z");
+    portal.goTo("2026-10-02T23:59:59Z");
     expect(await submit("early")).toMatchObject(refused(409, /until 2026-10-03 09:00 UTC\+09:00/));
     portal.pass(1);
     await ok(submit("early"));
@@ -134,7 +119,7 @@ describe("quotas", () => {
     expect((await portal.visitor.read(RULES)).labs).toEqual([]);
     await ok((await portal.lab("b")).submit());
 
-    goTo("2026-10-07T23:59:59Z");
+    portal.goTo("2026-10-07T23:59:59Z");
     expect(await submit("three")).toMatchObject(full);
     portal.pass(1);
     await ok(submit("three"));
@@ -249,14 +234,7 @@ describe("tracks", () => {
 
 test("benchmark.toml sets the rules, and pushing it again undoes no later edit", async () => {
   async function push(submissions) {
-    const settings = {
-      name: "Bench",
-      summary: "",
-      normalization: "ratio",
-      runs_per_task: 1,
-      default_stat: "mean",
-    };
-    const manifest = stringify({ ...settings, tracks: [TRACK, LONGER], submissions });
+    const manifest = manifestText({ tracks: [TRACK, LONGER], submissions });
     return portal.maintainer.post("/benchmarks/bench/push", {
       manifest,
       tasks: [{ slug: "only", hash: version }],
@@ -293,9 +271,7 @@ test("benchmark.toml sets the rules, and pushing it again undoes no later edit",
 });
 
 test("the catalog's benchmark.toml sets them too, and loading it again undoes no edit", async () => {
-  const root = mkdtempSync(path.join(tmpdir(), "assay-rules-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  mkdirSync(path.join(root, "sample"));
+  const root = folderOf({ sample: null });
   async function load(submissions) {
     const files = filesOf(({ benchmark }) => Object.assign(benchmark, { submissions }));
     for (const [name, text] of Object.entries(files)) writeFileSync(path.join(root, "sample", name), text);

@@ -3,13 +3,13 @@ import { useAttempts } from "../attempts/testing/scene";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { begin } from "./testing/scene";
+import { runScene } from "./testing/scene";
 
 const portal = usePortal();
 
 describe("the log", () => {
   test("opens at its end, reads back to its beginning and on again, in pages of bounded size", async () => {
-    const { log, read } = await begin(portal);
+    const { log, read } = await runScene(portal);
     const texts = Array.from({ length: 9 }, (_, n) => `${n}`.repeat(50_000));
     for (const text of texts) await log("agent", text);
 
@@ -29,7 +29,7 @@ describe("the log", () => {
   });
 
   test("is filtered by source and downloaded with labels, and a shared grader's part stays hidden", async () => {
-    const { log, read, at } = await begin(portal, { task: taskFiles({ assay: { isolation: "shared" } }) });
+    const { log, read, at } = await runScene(portal, { task: taskFiles({ assay: { isolation: "shared" } }) });
     await log("agent", "one\n[grader] tw");
     await log("agent", "o\nthr");
     await log("network", "refused\n");

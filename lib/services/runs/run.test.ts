@@ -4,7 +4,7 @@ import { runs } from "@/lib/db";
 import { ok } from "../testing/caller";
 import { agentArchive, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { begin } from "./testing/scene";
+import { runScene } from "./testing/scene";
 
 const portal = usePortal();
 const USAGE = { cpuSec: null, peakMemoryMb: null, diskMb: null };
@@ -12,9 +12,9 @@ const USAGE = { cpuSec: null, peakMemoryMb: null, diskMb: null };
 describe("a run", () => {
   test("shows anyone its time, cost, GPUs and ending, and only its lab why it paused", async () => {
     const price = { input: 1, output: 2, maxInputTokens: 1000, maxOutputTokens: 100 };
-    await ok(portal.maintainer.send("PUT", "/prices", { json: { id: "local/small", price } }));
+    await ok(portal.maintainer.put("/prices", { id: "local/small", price }));
     const track = { ...TRACK, budget_usd: 5 };
-    const { runner, lab, request, at, read, send } = await begin(portal, {
+    const { runner, lab, request, at, read, send } = await runScene(portal, {
       track,
       manifest: { model: "local/small" },
     });
@@ -54,8 +54,7 @@ describe("a run", () => {
     expect((await read()).queue).toEqual({ position: 1, waiting: expect.stringContaining("local") });
 
     await ok(runner.hello({ protocol: 2, providers: ["local"] }));
-    const again = await runner.nextRequest();
-    await ok(runner.start(again));
+    const again = await runner.begin();
     const gpus = [
       {
         uuid: "GPU-1",
@@ -69,8 +68,7 @@ describe("a run", () => {
     ];
     const agentEnd = { reason: "budget-limit", exitCode: null, durationMs: 4000 };
     await ok(runner.send("run.usage", again, { usage: { ...USAGE, usedSec: 9, gpus }, agentEnd }));
-    await ok(runner.grade(again, 0.5));
-    await ok(runner.finish(again));
+    await runner.end(again, 0.5);
     expect(await portal.visitor.read(at())).toMatchObject({
       usedSec: 9,
       spending: {
@@ -83,9 +81,8 @@ describe("a run", () => {
   });
 
   test("names the runs before and after it only to those who may see them", async () => {
-    const { runner, lab, request, at, read } = await begin(portal);
-    await ok(runner.grade(request, 0.5));
-    await ok(runner.finish(request));
+    const { runner, lab, request, at, read } = await runScene(portal);
+    await runner.end(request, 0.5);
     const [{ id }] = (await ok(lab.submit(agentArchive("more"), { private: "true" }))).runs;
     await portal.ctx.db.update(runs).set({ extendsRunId: request.run }).where(eq(runs.id, id));
     expect((await read()).extendedBy).toEqual([{ id, track: "Small" }]);
@@ -94,7 +91,7 @@ describe("a run", () => {
   });
 
   test("that did not use the gateway has an unknown cost, not $0", async () => {
-    const { read } = await begin(portal, { manifest: { model: "some/label" } });
+    const { read } = await runScene(portal, { manifest: { model: "some/label" } });
     expect((await read()).spending).toBeNull();
   });
 });

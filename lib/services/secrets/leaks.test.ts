@@ -10,7 +10,7 @@ import { ok } from "../testing/caller";
 import { addBenchmark, agentFiles, TRACK } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { realRunner } from "../testing/real-runner";
-import { until } from "../testing/scripted-runner";
+import { until, untilFinished } from "../testing/until";
 
 const portal = usePortal();
 
@@ -89,9 +89,9 @@ test.runIf(available("bubblewrap"))(
     });
     const lab = await portal.lab("a");
     for (const [name, value] of Object.entries({ OPENAI_API_KEY: MODEL_KEY, HF_TOKEN: TOKEN }))
-      await ok(lab.send("PUT", `/labs/a/secrets/${name}`, { json: { value } }));
+      await ok(lab.put(`/labs/a/secrets/${name}`, { value }));
     const price = { input: 1, output: 1, maxInputTokens: 10_000, maxOutputTokens: 100 };
-    await ok(portal.maintainer.send("PUT", "/prices", { json: { id: "openai/test", price } }));
+    await ok(portal.maintainer.put("/prices", { id: "openai/test", price }));
 
     let whileRunning;
     const provider = await startProvider({
@@ -120,10 +120,7 @@ test.runIf(available("bubblewrap"))(
     const { id } = await ok(
       lab.submit(tarGz({ ...agentFiles("careless", "", manifest), "main.mjs": CARELESS })),
     );
-    const { runs } = await until(async () => {
-      const submission = await lab.read(`/submissions/${id}`);
-      return submission.status === "finished" && submission;
-    });
+    const { runs } = await untilFinished(lab, { id });
     expect(runs).toMatchObject([{ status: "graded", score: 0.75 }]);
     const run = `/runs/${runs[0].id}`;
     await runner.close();

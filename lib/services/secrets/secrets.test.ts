@@ -44,7 +44,7 @@ test("only the runner that holds the attempt gets its secrets, and only those de
   });
   await ok(lab.delete("/labs/a/secrets/OPENAI_API_KEY"));
   expect(await ok(runner.secretsFor(request))).toEqual({ secrets: {}, retired: [] });
-  await runner.end(request);
+  await runner.end(request, 0.5);
   expect(await runner.secretsFor(request)).toMatchObject(refused(409));
 });
 
@@ -65,7 +65,7 @@ test("a variable that is replaced or deleted can be scrubbed until its attempt e
   const given = await ok(runner.secretsFor(request));
   expect(given).toEqual({ secrets: {}, retired: expect.arrayContaining(retired) });
   expect((await portal.stored()).attempt_secrets).toHaveLength(2);
-  await runner.end(request);
+  await runner.end(request, 0.5);
   expect((await portal.stored()).attempt_secrets).toEqual([]);
 });
 
@@ -118,7 +118,7 @@ test("a value that is copied to another row does not open", async () => {
 test("the master key can be rotated and the old one dropped, for runners' secrets too", async () => {
   const { ctx } = portal;
   const { secret } = ctx;
-  onTestFinished(() => void Object.assign(ctx, { secret, masterKeys: [] }));
+  onTestFinished(() => void (ctx.secret = secret));
   const { submit } = await scene();
   const runner = await newRunner();
   await ok(portal.maintainer.post(`/runners/${runner.id}/secret`, {}));

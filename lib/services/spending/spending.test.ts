@@ -58,7 +58,7 @@ test("field case 17: 5,000 calls, some reported twice, give the exact total whil
       { model: "openai/test", calls: 3750 },
     ],
   });
-  await runner.end(request);
+  await runner.end(request, 0.5);
   expect((await boardEntry()).costUsd).toBe(costNanoUsd / USD);
 });
 
@@ -86,7 +86,7 @@ test("a run's attempts never hold more than its cap, and a lost one can still gi
   expect(await ok(runner.want(next, 99))).toMatchObject({ grantedNanoUsd: 8.5 * USD });
   await ok(runner.settle(next, 2));
   expect(await ok(runner.want(next, 99))).toEqual({ grantedNanoUsd: 2 * USD, ceilingNanoUsd: 2 * USD });
-  await runner.end(next);
+  await runner.end(next, 0.5);
   expect((await boardEntry()).costUsd).toBe(3.5);
 });
 
@@ -97,16 +97,15 @@ test("an extension has what the first run left, and its cost and hours include t
   const { id } = await ok(submit());
   const first = await runner.begin();
   await ok(runner.want(first, 4));
-  const upload = `/runner/attempts/${first.attempt}/workspace?hash=${"0".repeat(64)}`;
-  await ok(runner.request("PUT", upload, tarGz({ answer: "1" })));
-  await runner.end(first);
+  await ok(runner.upload(first, "workspace", tarGz({ answer: "1" })));
+  await runner.end(first, 0.5);
 
   await ok(lab.post(`/submissions/${id}/extend`));
   const second = await runner.begin();
   expect(await ok(runner.want(second, 99))).toMatchObject({ grantedNanoUsd: 11 * USD });
   await ok(runner.report(second, [call(0, 5 * USD)], { usedSec: 5400 }));
   await ok(runner.settle(second, 5));
-  await runner.end(second);
+  await runner.end(second, 0.5);
   expect(await boardEntry("longer")).toMatchObject({ costUsd: 9, hours: 1.5 });
 
   // Until it settles, the first is counted at all that it may have spent.
@@ -126,6 +125,6 @@ test.each([
   await ok(submit(manifest));
   const request = await runner.begin();
   await ok(runner.settle(request, usd));
-  await runner.end(request);
+  await runner.end(request, 0.5);
   expect(await boardEntry()).toMatchObject({ runs: 1, costUsd });
 });

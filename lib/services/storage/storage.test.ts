@@ -38,12 +38,10 @@ const collect = (step = {}) => portal.maintainer.post("/storage/collect", { dryR
 const keep = (days) => portal.maintainer.patch("/storage", { days });
 const expired = async () => (await ok(collect())).expired.files;
 const scanned = () => portal.ctx.db.delete(pendingScans);
-/** The runner's signatures go by the real clock, so the runs are made older instead. */
+/** Moving the clock would take the runner offline, so the runs are made older instead. */
 const age = (days) =>
   portal.ctx.db.execute(`update runs set finished_at = finished_at - interval '${days} days 1 second'`);
 const later = () => age(2).then(scanned).then(expired);
-const upload = ({ runner }, { attempt }, kind, content, more = "") =>
-  ok(runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(content)}${more}`, content));
 
 test("the collector knows every table that names blobs", () => {
   const tables = Object.values(schema).filter((table) => is(table, Table));
@@ -117,7 +115,8 @@ test("a data folder that changes hands keeps the last database's files", async (
   const theirs = await putStray(ctx.blobs, "named by the last database");
   await ctx.blobs.doubt(theirs);
   await ctx.db.delete(blobStore);
-  portal.pass(60);
+  // A file's age goes by the real clock, so this is well past it.
+  portal.pass(DAY_SEC);
   await claimStore(ctx);
 
   portal.pass(2 * DAY_SEC);
@@ -131,9 +130,9 @@ test("a rule takes a smoke run's files once nobody reviews them, and says that t
   const scene = await correctionScene(portal);
   const { run } = await scene.submit("smoke", { smoke: "true" });
   const request = await scene.begin();
-  await upload(scene, request, "logs", "notes");
-  await upload(scene, request, "workspace", "work", `&logs=${sha256("notes")}`);
-  await upload(scene, request, "reproduction", "output");
+  await ok(scene.runner.upload(request, "logs", "notes"));
+  await ok(scene.runner.upload(request, "workspace", "work", { logs: sha256("notes") }));
+  await ok(scene.runner.upload(request, "reproduction", "output"));
   await scene.end(request, 0.5);
   await age(10);
 
@@ -188,7 +187,7 @@ test("no rule takes what a board or its regrade needs, until the task is replace
   const { run } = await scene.enter("one", 0.5);
   await scene.submit("failing");
   const failing = await scene.begin();
-  await upload(scene, failing, "checkpoint", "half done");
+  await ok(scene.runner.upload(failing, "checkpoint", "half done"));
   await scene.end(failing, null);
   await ok(keep(EVERY_KIND));
 
@@ -198,7 +197,7 @@ test("no rule takes what a board or its regrade needs, until the task is replace
   const regrade = await scene.propose(withGrader("stricter"));
   await scene.upkeep();
   const trial = await scene.begin();
-  await upload(scene, trial, "reproduction", "judged");
+  await ok(scene.runner.upload(trial, "reproduction", "judged"));
   await scene.end(trial, 0.25);
   expect(await later(), "while the correction is open").toBe(0);
   await scene.apply(regrade);
@@ -228,7 +227,7 @@ test("no rule takes the files of a run that is being extended, inspected or chec
   const { run } = await scene.enter("second", 0.5, { query: { smoke: "true" } });
   const json = { model: "openai/inspector", budgetUsd: 5 };
   await offerJudges(portal, [json.model], () => {});
-  await ok(maintainer.send("PUT", "/benchmarks/bench/inspector", { json }));
+  await ok(maintainer.put("/benchmarks/bench/inspector", json));
   await ok(maintainer.post(`/runs/${run}/inspections`));
   expect(await later(), "while its inspection waits").toBe(0);
   await scene.end(await scene.begin(), null);

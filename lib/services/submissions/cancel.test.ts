@@ -3,7 +3,8 @@ import { useAttempts } from "../attempts/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 
 const portal = usePortal();
 const { lab, board, started } = useAttempts(portal);
@@ -13,8 +14,7 @@ test("a queued run is no run; one that has begun counts as failed, and its runne
   const runner = await scriptedRunner(portal, { slots: 1 });
   const { id } = await ok(lab.submit(undefined, { benchmark: "three" }));
   await runner.complete(0.8);
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
+  const request = await runner.begin();
 
   const cancelled = await ok(lab.post(`/submissions/${id}/cancel`));
   expect(cancelled.status).toBe("cancelled");

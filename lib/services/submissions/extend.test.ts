@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { sha256 } from "@/lib/formats/signature";
 import { HOUR_SEC } from "../context";
-import { put, saveAndGrade, start, useQueue } from "../queue/testing/scene";
+import { saveAndGrade, useQueue } from "../queue/testing/scene";
 import { ok, refused } from "../testing/caller";
 import { taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -13,7 +13,7 @@ async function finished(runner, ...values) {
   const { id } = await ok(lab.submit());
   for (const value of values) {
     if (value === null) await runner.complete(null);
-    else await saveAndGrade(runner, await start(runner), value);
+    else await saveAndGrade(runner, await runner.begin(), value);
   }
   return lab.read(`/submissions/${id}`);
 }
@@ -37,7 +37,7 @@ test("every run of the entry goes on with its seed, to a new entry, and the firs
   expect(await usedHours()).toBe(4 + 3 * 2);
 
   for (const earlier of [poor.runs[0], ...lucky.runs]) {
-    const request = await start(runner);
+    const request = await runner.begin();
     expect(request).toMatchObject({
       seed: earlier.seed,
       limits: { timeSec: 3 * HOUR_SEC },
@@ -76,7 +76,7 @@ test("it is cancelled whole for free, or at the cost of every run; what is unfin
   expect(await board("longer")).toEqual([]);
   const again = await ok(extend());
   await ok(runner.hello());
-  await start(runner);
+  await runner.begin();
   expect(await cancel(again)).toEqual(["failed", "failed", "failed"]);
 });
 
@@ -84,12 +84,12 @@ test("it is held to the quota, and is as public as the first entry is then, even
   await bench(1);
   const runner = await runnerWith();
   const { id, entry } = await ok(lab.submit(undefined, { private: "true" }));
-  await saveAndGrade(runner, await start(runner), 1);
+  await saveAndGrade(runner, await runner.begin(), 1);
   const extend = () => lab.post(`/submissions/${id}/extend`);
 
-  await ok(put(portal.maintainer, "/labs/a/quota", { hours: 2 }));
+  await ok(portal.maintainer.put("/labs/a/quota", { hours: 2 }));
   expect(await extend()).toMatchObject(refused(409, /reserve 2 h, and a has 1 h left/));
-  await ok(put(portal.maintainer, "/labs/a/quota", { hours: 3 }));
+  await ok(portal.maintainer.put("/labs/a/quota", { hours: 3 }));
   await ok(runner.hello({ slots: 0 }));
   const hidden = await ok(extend());
   expect(await portal.visitor.get(`/submissions/${hidden.id}`)).toMatchObject(refused(404));
@@ -103,17 +103,17 @@ test("it takes the first entry's embargo, and keeps it when that is published an
   await bench(1);
   const runner = await runnerWith();
   const first = await ok(lab.submit(undefined, { private: "true" }));
-  await saveAndGrade(runner, await start(runner), 1);
+  await saveAndGrade(runner, await runner.begin(), 1);
   const extend = () => ok(lab.post(`/submissions/${first.id}/extend`));
   await ok(runner.hello({ slots: 0 }));
   await ok(lab.post(`/submissions/${(await extend()).id}/cancel`));
 
   const until = `${new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10)}T00:00:00.000Z`;
-  await ok(put(lab, `/entries/${first.entry.id}/embargo`, { until }));
+  await ok(lab.put(`/entries/${first.entry.id}/embargo`, { until }));
   const embargoed = { visibility: "private", embargoUntil: until };
   expect((await extend()).entry).toMatchObject(embargoed);
   await ok(runner.hello());
-  await saveAndGrade(runner, await start(runner), 1);
+  await saveAndGrade(runner, await runner.begin(), 1);
 
   await ok(lab.post(`/entries/${first.entry.id}/publish`));
   await finished(runner, 0.5);

@@ -26,8 +26,8 @@ beforeEach(async () => {
   await addBenchmark(portal.ctx, { tracks: [TRACK, { ...TRACK, slug: "paid", budget_usd: 0.1 }] });
   lab = await portal.lab("a");
   const price = { input: 3, output: 15, maxInputTokens: 1000, maxOutputTokens: 100 };
-  await ok(portal.maintainer.send("PUT", "/prices", { json: { id: MODEL, price } }));
-  await ok(lab.send("PUT", "/labs/a/secrets/ACME_API_KEY", { json: { value: KEY } }));
+  await ok(portal.maintainer.put("/prices", { id: MODEL, price }));
+  await ok(lab.put("/labs/a/secrets/ACME_API_KEY", { value: KEY }));
 });
 
 test("a ready agent needs only a model and a stored key, and gets what its check showed", async () => {

@@ -86,7 +86,7 @@ describe("what is refused stores nothing", () => {
       413,
       /100 MB/,
     ],
-    ["a cut-off archive", () => lab.submit(agentArchive().subarray(0, 60)), 400, /./],
+    ["a cut-off archive", () => lab.submit(agentArchive().subarray(0, 60)), 400, /cut short/],
     ["no archive", () => lab.submit(Buffer.alloc(0)), 400, /empty/],
     ["JSON", () => lab.submit("{}", {}, { "content-type": "application/json" }), 415, /zip or tar\.gz/],
     ["no manifest", () => lab.submit(tarGz({ "run.sh": "true" })), 400, /agent\.toml/],
@@ -278,8 +278,7 @@ describe("with no sandbox", () => {
     await ok(lab.submit());
     const request = await runner.nextRequest();
     await ok(runner.send("run.started", request, { sandbox: "none" }));
-    await ok(runner.grade(request, 1));
-    await ok(runner.finish(request));
+    await runner.end(request, 1);
     expect(await lab.read(`/runs/${request.run}`)).toMatchObject({ status: "queued", score: null });
   });
 });

@@ -4,7 +4,7 @@ import { passCheck } from "../checks/testing/scripted";
 import { ok } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { until } from "../testing/scripted-runner";
+import { untilBlocked } from "../testing/until";
 import { getCuratedDraft, getCuratedTask } from "./curation";
 import { getTaskHistory } from "./get";
 
@@ -63,9 +63,7 @@ test("a check that ends while a maintainer's page is read is of one moment all o
       // It is read after the history's checks, and before the check itself.
       await db.execute("lock table holdouts");
       reading = states();
-      const waiting = `select 1 from pg_locks join pg_database on oid = database
-        where datname = current_database() and relation = 'holdouts'::regclass and not granted`;
-      await until(async () => (await db.execute(waiting)).length > 0);
+      await untilBlocked(ctx, reading);
       await passCheck(ctx, id);
     });
     expect(await reading).toEqual(["running", "running"]);

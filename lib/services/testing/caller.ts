@@ -26,6 +26,7 @@ export function caller(url, own = {}) {
     submit,
     get: (path) => send("GET", path),
     post: (path, json) => send("POST", path, { json }),
+    put: (path, json) => send("PUT", path, { json }),
     patch: (path, json) => send("PATCH", path, { json }),
     delete: (path) => send("DELETE", path),
     read: (path) => ok(send("GET", path)),

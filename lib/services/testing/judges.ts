@@ -18,7 +18,7 @@ export async function offerJudges(portal, models: string[], script, { price = PR
   const provider = await startProvider({ key: JUDGE_KEY, script });
   onTestFinished(provider.close);
   const [{ slug: lab }] = (await ok(portal.maintainer.get("/me"))).labs;
-  const put = (path, json) => portal.maintainer.send("PUT", path, { json });
+  const { put } = portal.maintainer;
   const providers = [...new Set(models.map(providerOf))];
   for (const id of models) await ok(put("/prices", { id, price }));
   for (const name of providers.map(usualKeyName))

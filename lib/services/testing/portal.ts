@@ -20,7 +20,7 @@ import { setAdminToken } from "../tokens/set-admin-token";
 import { caller, ok } from "./caller";
 import { dumpTables, emptyTables, migratedDatabaseUrl } from "./database";
 import { serveApi } from "./http";
-import { until } from "./scripted-runner";
+import { until } from "./until";
 
 const UNDELIVERED = "select id from pgboss.job where state in ('created', 'active')";
 
@@ -40,8 +40,9 @@ export function usePortal(serve = serveRoutes) {
   const portal = {
     logged: [],
     mails: [],
-    /** The clock stands still but for this. */
+    /** The clock stands still but for these two. */
     pass: (seconds) => void (now += seconds * 1000),
+    goTo: (time) => void (now = new Date(time).getTime()),
 
     async signIn(email) {
       const user = await createUser(portal.ctx, { email });
@@ -49,7 +50,7 @@ export function usePortal(serve = serveRoutes) {
       await openSession(portal.ctx, user.id, token);
       return { ...caller(portal.url, { cookie: `assay.session=${token}`, origin: portal.url }), id: user.id };
     },
-    withToken: (token) => caller(portal.url, { authorization: `Bearer ${token}` }),
+    withToken: (token) => ({ ...caller(portal.url, { authorization: `Bearer ${token}` }), token }),
 
     /** The owner of a new lab, signed in. */
     async lab(name) {
@@ -92,7 +93,6 @@ export function usePortal(serve = serveRoutes) {
       clock: { now: () => new Date(now) },
       mailer: consoleMailer((text) => portal.mails.push(text)),
       secret: newToken(),
-      masterKeys: [],
     };
     setPortal({ ctx: portal.ctx, providers: { github: null, oidc: null } });
     stores.queue.work((id) => {
@@ -108,6 +108,7 @@ export function usePortal(serve = serveRoutes) {
     await Promise.allSettled(inFlight);
     await emptyTables(portal.ctx.db);
     portal.logged.length = portal.mails.length = 0;
+    portal.ctx.masterKeys = [];
     portal.ctx.caches = createCaches(portal.ctx.db);
     portal.ctx.calculator = new Calculator(runWorkerJob);
     portal.ctx.policy = {

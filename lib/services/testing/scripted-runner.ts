@@ -1,5 +1,4 @@
 import { buffer } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { portalMessageSchema, RUNNER_HEADER } from "@/lib/contracts/protocol";
 import {
@@ -12,18 +11,7 @@ import {
 } from "@/lib/formats/signature";
 import { ok } from "./caller";
 import { listenOnLoopback } from "./http";
-
-/** Gives the condition's first truthy value. It asks less and less often, as asking takes CPU from what it awaits. */
-export async function until(condition, timeoutMs = 120_000) {
-  const start = performance.now();
-  for (;;) {
-    const found = await condition();
-    if (found) return found;
-    const waitedMs = performance.now() - start;
-    if (waitedMs > timeoutMs) throw new Error(`This never came true: ${condition}`);
-    await sleep(Math.min(10 + waitedMs / 6, 2000));
-  }
-}
+import { until } from "./until";
 
 /**
  * A runner that says only what a test tells it to, for the orders of events that a real one never sends.
@@ -89,6 +77,13 @@ export async function scriptedRunner(
     },
     request: (method, path, body) =>
       portal.visitor.send(method, path, runner.signedRequest(method, path, body)),
+    /** The portal does not open what it is sent, so any bytes will do until something reads them. */
+    upload: ({ attempt }, kind, content, query = {}) =>
+      runner.request(
+        "PUT",
+        `/runner/attempts/${attempt}/${kind}?${new URLSearchParams({ hash: sha256(content), ...query })}`,
+        content,
+      ),
     hello: (change = {}) =>
       runner.request(
         "POST",
@@ -100,14 +95,21 @@ export async function scriptedRunner(
     grade: (request, value) => runner.send("run.graded", request, { results: { main: { value } } }),
     finish: (request, status = "graded", detail = null) =>
       runner.send("run.finished", request, { status, detail, timings: {} }),
-    /** Takes the next runs to their end: a number is graded, null is a failure. */
+    /** Starts the next run, and gives its request. */
+    async begin() {
+      const request = await runner.nextRequest();
+      await ok(runner.start(request));
+      return request;
+    },
+    /** A number is graded, null is the agent's failure, and "fault" is ours. */
+    async end(request, value, timings = {}) {
+      if (typeof value === "number") await ok(runner.grade(request, value));
+      const status = value === "fault" ? "infrastructure" : value === null ? "failed" : "graded";
+      await ok(runner.send("run.finished", request, { status, detail: null, timings }));
+    },
+    /** Takes the next runs to their end, one for each value. */
     async complete(...values) {
-      for (const value of values) {
-        const request = await runner.nextRequest();
-        await ok(runner.start(request));
-        if (value !== null) await ok(runner.grade(request, value));
-        await ok(runner.finish(request, value === null ? "failed" : "graded"));
-      }
+      for (const value of values) await runner.end(await runner.begin(), value);
     },
   };
   await ok(runner.hello());

@@ -14,7 +14,8 @@ import { dispatch } from "../attempts/dispatch";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
-import { scriptedRunner, until } from "../testing/scripted-runner";
+import { scriptedRunner } from "../testing/scripted-runner";
+import { until } from "../testing/until";
 import { seedSteps } from "./testing/seed";
 
 const portal = usePortal();
@@ -27,8 +28,7 @@ async function scene() {
   const runner = await scriptedRunner(portal);
   const lab = await portal.lab("a");
   await ok(lab.submit());
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
+  const request = await runner.begin();
 
   const clock = { ...new HurriedClock(), now: portal.ctx.clock.now };
   const client = new PortalClient({ portalUrl: portal.url, id: runner.id, secrets: runner.secrets }, clock);

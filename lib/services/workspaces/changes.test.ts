@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { begin, folderOf, frozen, numbers } from "../runs/testing/scene";
+import { frozen, numbers, runScene, workspaceOf } from "../runs/testing/scene";
 import { taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
 import { DIFF_BYTES, MAX_EDITS, SHOWN_LINES } from "./line-diff";
@@ -9,7 +9,7 @@ const portal = usePortal();
 
 describe("the changes", () => {
   test("make a patch with which git turns the start into the workspace", async () => {
-    const { read, save } = await begin(portal);
+    const { read, save } = await runScene(portal);
     const start = {
       ...{ same: "x\n", "src/edit.py": numbers(20, "line"), gone: "bye\n", "gone empty": "", mode: "m\n" },
       ...{
@@ -19,7 +19,7 @@ describe("the changes", () => {
         turned: "file\n",
         grown: "file\n",
       },
-      ...{ moved: { link: "same" }, rewritten: numbers(MAX_EDITS, "old") },
+      ...{ moved: { linkTo: "same" }, rewritten: numbers(MAX_EDITS, "old") },
     };
     const end = {
       ...{
@@ -31,9 +31,9 @@ describe("the changes", () => {
         crlf: "a\r\nb\r\n",
         ending: "a",
         latin: Buffer.from("cafés\n", "latin1"),
-        turned: { link: "same" },
+        turned: { linkTo: "same" },
       },
-      ...{ "grown/up": "-- a\n", moved: { link: "mode" }, rewritten: numbers(MAX_EDITS, "new") },
+      ...{ "grown/up": "-- a\n", moved: { linkTo: "mode" }, rewritten: numbers(MAX_EDITS, "new") },
       ...{ 'new "图" b/file ': "hi", "new empty": "" },
       // More than go to the worker at once.
       ...Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`many/${n}`, `${n}`])),
@@ -67,16 +67,16 @@ describe("the changes", () => {
 
     const patch = await read("/changes/patch");
     for (const name of Object.keys(leftOut)) expect(patch.toString()).toContain(`"${name}" was added.`);
-    const dir = folderOf(start);
+    const dir = workspaceOf(start);
     execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd: dir, input: patch });
-    expect((await frozen(dir)).hash).toBe((await frozen(folderOf(end))).hash);
+    expect((await frozen(dir)).hash).toBe((await frozen(workspaceOf(end))).hash);
     expect(execFileSync("find", [".", "-type", "f", "-perm", "-100"], { cwd: dir }).toString()).toBe(
       "./mode\n",
     );
   });
 
   test("of a run whose start was not saved are from the task's environment, and show nothing else of the task", async () => {
-    const { read, save } = await begin(portal, { task: taskFiles({ assay: { setup: "true" } }) });
+    const { read, save } = await runScene(portal, { task: taskFiles({ assay: { setup: "true" } }) });
     await save("workspace", { answer: "0.5\n" });
     expect(await read("/changes")).toMatchObject({
       ...{ added: 0, removed: 0, modified: 1 },

@@ -1,11 +1,9 @@
-import { readdirSync, writeFileSync } from "node:fs";
-import path from "node:path";
-import { Readable } from "node:stream";
+import { readdirSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { sha256 } from "@/lib/formats/signature";
-import { download, route } from "@/lib/http/respond";
-import { begin, folderOf, frozen, numbers } from "../runs/testing/scene";
+import { frozen, numbers, runScene, workspaceOf } from "../runs/testing/scene";
+import { putStray } from "../storage/testing/files";
 import { refused } from "../testing/caller";
 import { usePortal } from "../testing/portal";
 import { VIEW_BYTES, VIEW_LINES } from "./excerpt";
@@ -15,17 +13,17 @@ const portal = usePortal();
 
 describe("the files", () => {
   test("are the last checkpoint's until the workspace is saved, and an archive is read only once", async () => {
-    const { lab, at, read, save, upload } = await begin(portal);
+    const { lab, at, read, save, upload } = await runScene(portal);
     expect(await lab.get(at("/files"))).toMatchObject(refused(404, /No workspace has been saved yet/));
     await save("checkpoint", { early: "1" });
     expect((await read()).files).toMatchObject({ workspace: { final: false }, logs: null });
     expect((await read("/files")).items).toMatchObject([{ name: "early" }]);
 
-    const logs = await frozen(folderOf({ "notes.md": "kept" }));
+    const logs = await frozen(workspaceOf({ "notes.md": "kept" }));
     await upload("logs", logs);
     await save(
       "workspace",
-      { a: "12", b: { script: "3" }, "z/deep/c": "456", l: { link: "z/deep/c" } },
+      { a: "12", b: { script: "3" }, "z/deep/c": "456", l: { linkTo: "z/deep/c" } },
       { logs: logs.hash },
     );
     const opened = vi.spyOn(portal.ctx.blobs, "get");
@@ -52,7 +50,7 @@ describe("the files", () => {
   });
 
   test("are read as text however they were saved, in part if long, and downloaded as harmless attachments", async () => {
-    const { lab, at, read, save } = await begin(portal);
+    const { lab, at, read, save } = await runScene(portal);
     const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
     const binary = Buffer.from([0x89, 0x50, 0, 1, 255]);
     const named = '图 "x";\u202egpj.html';
@@ -87,7 +85,7 @@ describe("the files", () => {
   });
 
   test("of a damaged archive are refused with the cause, and leave nothing behind", async () => {
-    const { lab, at, upload } = await begin(portal);
+    const { lab, at, upload } = await runScene(portal);
     const archive = tarGz({ a: numbers(1000, "row") }).subarray(0, 500);
     await upload("workspace", { hash: sha256(archive), archive });
     expect(await lab.get(at("/files"))).toMatchObject(refused(400, /damaged/));
@@ -100,9 +98,7 @@ describe("the files", () => {
     const borrowed = [];
     for (const text of ["held", "idle", "third", "fourth"]) {
       const archive = tarGz({ text });
-      const blob = sha256(archive);
-      writeFileSync(path.join(blobs.scratchDir, blob), archive);
-      await blobs.put(path.join(blobs.scratchDir, blob), blob);
+      const blob = await putStray(blobs, archive);
       borrowed.push(await shelf.borrow(blobs, { blob, archiveBytes: archive.length, kind: "workspace" }));
       if (text !== "held") borrowed.at(-1).giveBack();
     }
@@ -111,23 +107,4 @@ describe("the files", () => {
     borrowed[0].giveBack();
     expect(closed()).toEqual([true, true, false, false]);
   });
-});
-
-test("a download is read no faster than its client reads, and is closed if that leaves or only asks for its head", async () => {
-  let made = 0;
-  const source = () =>
-    new Readable({
-      read() {
-        this.push(++made < 1000 ? Buffer.alloc(65_536) : null);
-      },
-    });
-  const [left, unread] = [source(), source()];
-  const reader = download({ name: "a", stream: left }).body.getReader();
-  await reader.read();
-  await portal.visitor.read("/health");
-  expect(made).toBeLessThan(10);
-  await reader.cancel();
-  const answer = route(async () => download({ name: "a", stream: unread }));
-  await answer(new Request(portal.url, { method: "HEAD" }), { params: {} });
-  expect([left.destroyed, unread.destroyed]).toEqual([true, true]);
 });

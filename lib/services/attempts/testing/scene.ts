@@ -2,13 +2,12 @@ import { beforeEach } from "vitest";
 import { sha256 } from "@/lib/formats/signature";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive } from "../../testing/fixtures";
-import { scriptedRunner, until } from "../../testing/scripted-runner";
+import { scriptedRunner } from "../../testing/scripted-runner";
+import { until } from "../../testing/until";
 
 export async function saveWorkspace(runner, request) {
   const archive = agentArchive("left behind");
-  await ok(
-    runner.request("PUT", `/runner/attempts/${request.attempt}/workspace?hash=${sha256("content")}`, archive),
-  );
+  await ok(runner.upload(request, "workspace", archive, { hash: sha256("content") }));
   return archive;
 }
 
@@ -35,8 +34,7 @@ export function useAttempts(portal) {
   async function started() {
     const runner = await scriptedRunner(portal);
     const submission = await ok(lab.submit());
-    const request = await runner.nextRequest();
-    await ok(runner.start(request));
+    const request = await runner.begin();
     return { runner, submission, request };
   }
 

@@ -1,15 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { sha256 } from "@/lib/formats/signature";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive, freeze, taskFiles } from "../../testing/fixtures";
 import { scriptedRunner } from "../../testing/scripted-runner";
 
 export const LAB_KEY = "sk-not-a-real-key-0123456789";
 export const ODD_TEXT = 'tab\t "quoted" \\n back\\slash\r\n\u2028 naïve 雪 🧪 $1 \\u0000\n';
-
-export const put = (runner, { attempt }, kind, content, more = "") =>
-  ok(runner.request("PUT", `/runner/attempts/${attempt}/${kind}?hash=${sha256(content)}${more}`, content));
 
 /** A board of three entries with a snapshot, a run with a log and files, a secret, and a run in flight. */
 export async function fillPortal(portal) {
@@ -19,18 +15,15 @@ export async function fillPortal(portal) {
   const runner = await scriptedRunner(portal);
   await ok(runner.hello({ protocol: 2 }));
   const lab = await portal.lab("a");
-  await ok(lab.send("PUT", "/labs/a/secrets/KEY", { json: { value: LAB_KEY } }));
+  await ok(lab.put("/labs/a/secrets/KEY", { value: LAB_KEY }));
 
   await ok(lab.submit(agentArchive("beta")));
-  const done = await runner.nextRequest();
-  await ok(runner.start(done));
+  const done = await runner.begin();
   await ok(runner.send("run.log", done, { sequence: 0, source: "agent", text: ODD_TEXT }));
   const left = await freeze(portal.ctx, { answer: "0.3\n" }, "answer");
-  const path = `/runner/attempts/${done.attempt}/workspace?hash=${left.hash}`;
-  await ok(runner.request("PUT", path, readFileSync(left.archivePath)));
+  await ok(runner.upload(done, "workspace", readFileSync(left.archivePath), { hash: left.hash }));
   await left.dispose();
-  await ok(runner.grade(done, 0.1 + 0.2));
-  await ok(runner.finish(done));
+  await runner.end(done, 0.1 + 0.2);
   await runner.complete(0.9);
   for (const name of ["Gamma", "alpha"]) {
     await ok(lab.submit(agentArchive(name)));
@@ -40,9 +33,8 @@ export async function fillPortal(portal) {
 
   await ok(lab.submit(agentArchive("under way")));
   await runner.complete(0.5);
-  const flying = await runner.nextRequest();
-  await ok(runner.start(flying));
-  await put(runner, flying, "checkpoint", "half done", "&usedSec=100");
+  const flying = await runner.begin();
+  await ok(runner.upload(flying, "checkpoint", "half done", { usedSec: 100 }));
   return { runner, lab, done, flying, snapshot };
 }
 

@@ -1,15 +1,29 @@
 import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { sha256 } from "@/lib/formats/signature";
+import { dispatch } from "../../attempts/dispatch";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive, taskFiles } from "../../testing/fixtures";
 import { scriptedRunner } from "../../testing/scripted-runner";
 import { catchUpCorrections } from "../catch-up";
-import { dispatch } from "../../attempts/dispatch";
 
 export const withGrader = (comment, files = taskFiles()) => ({
   ...files,
   "tests/test.sh": `${files["tests/test.sh"]} # ${comment}`,
 });
+
+/** Uploads each task's files, and proposes them as a correction. */
+export async function proposeTasks({ maintainer }, tasks, rest = {}) {
+  const uploaded = [];
+  for (const [slug, files] of Object.entries(tasks))
+    uploaded.push(await ok(maintainer.send("POST", `/task-uploads?task=${slug}`, { body: tarGz(files) })));
+  return maintainer.post("/benchmarks/bench/corrections", { tasks: uploaded, ...rest });
+}
+
+/** Applies a correction as its preview now stands. */
+export async function applyCorrection({ maintainer }, id) {
+  const { preview } = await maintainer.read(`/corrections/${id}`);
+  return ok(maintainer.post(`/corrections/${id}/apply`, { note: "Mended.", token: preview.token }));
+}
 
 /** A board by the mean, with one lab and a scripted runner. Each agent leaves a workspace that bears its name. */
 export async function correctionScene(portal, { hello = {}, ...settings } = {}) {
@@ -23,26 +37,10 @@ export async function correctionScene(portal, { hello = {}, ...settings } = {}) 
   const scene = {
     runner,
     lab,
-    async begin() {
-      const request = await runner.nextRequest();
-      await ok(runner.start(request));
-      return request;
-    },
+    begin: runner.begin,
     save: (request) =>
-      ok(
-        runner.request(
-          "PUT",
-          `/runner/attempts/${request.attempt}/workspace?hash=${sha256(request.agent)}`,
-          agentArchive(request.agent),
-        ),
-      ),
-    /** A number is graded, null is the agent's failure, and "fault" is ours. */
-    async end(request, value) {
-      if (typeof value === "number") await ok(runner.grade(request, value));
-      const status = value === "fault" ? "infrastructure" : value === null ? "failed" : "graded";
-      const timings = { agentMs: 360_000, gradeMs: 36_000 };
-      await ok(runner.send("run.finished", request, { status, detail: null, timings }));
-    },
+      ok(runner.upload(request, "workspace", agentArchive(request.agent), { hash: sha256(request.agent) })),
+    end: (request, value) => runner.end(request, value, { agentMs: 360_000, gradeMs: 36_000 }),
     async submit(name, query = {}, manifest = {}) {
       const submission = await ok(lab.submit(agentArchive(name, "true", manifest), query));
       names.set(submission.entry.agentHash, name);
@@ -69,19 +67,12 @@ export async function correctionScene(portal, { hello = {}, ...settings } = {}) 
       return requests;
     },
 
-    async proposing(tasks, rest = {}) {
-      const uploaded = [];
-      for (const [slug, files] of Object.entries(tasks))
-        uploaded.push(
-          await ok(maintainer.send("POST", `/task-uploads?task=${slug}`, { body: tarGz(files) })),
-        );
-      return maintainer.post("/benchmarks/bench/corrections", { tasks: uploaded, ...rest });
-    },
+    proposing: (tasks, rest) => proposeTasks(portal, tasks, rest),
     propose: (files, rest) => ok(scene.proposing({ only: files }, rest)),
     read: ({ id }) => maintainer.read(`/corrections/${id}`),
     applying: ({ id, preview }, note = "Mended.") =>
       maintainer.post(`/corrections/${id}/apply`, { note, token: preview?.token ?? sha256("none") }),
-    apply: async (correction, note) => ok(scene.applying(await scene.read(correction), note)),
+    apply: ({ id }) => applyCorrection(portal, id),
     upkeep: () => catchUpCorrections(ctx).then(() => dispatch(ctx)),
 
     async board(edition) {

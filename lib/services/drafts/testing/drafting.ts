@@ -2,6 +2,7 @@ import { tarGz } from "@/lib/formats/bundle/testing/archives";
 import { loadBenchmark } from "../../benchmarks/load";
 import { checkOf } from "../../checks/get";
 import { passCheck } from "../../checks/testing/scripted";
+import { applyCorrection } from "../../corrections/testing/scene";
 import { ok } from "../../testing/caller";
 import { taskFiles } from "../../testing/fixtures";
 
@@ -22,7 +23,4 @@ export async function check({ ctx, maintainer }, draft, end = passCheck) {
   return maintainer.read(`/task-drafts/${draft.id}`);
 }
 
-export async function apply({ maintainer }, { correctionId }) {
-  const { preview } = await maintainer.read(`/corrections/${correctionId}`);
-  await ok(maintainer.post(`/corrections/${correctionId}/apply`, { note: "A note.", token: preview.token }));
-}
+export const apply = (portal, { correctionId }) => applyCorrection(portal, correctionId);

@@ -13,12 +13,9 @@ export async function reviewScene(portal, settings = {}) {
     const { id, entry, runs } = await ok(lab.submit(agentArchive(name), query));
     const left = new Map(runs.map(({ id }, at) => [id, values[at]]));
     while (left.size > 0) {
-      const request = await runner.nextRequest();
-      const value = left.get(request.run);
+      const request = await runner.begin();
+      await runner.end(request, left.get(request.run));
       left.delete(request.run);
-      await ok(runner.start(request));
-      if (value !== null) await ok(runner.grade(request, value));
-      await ok(runner.finish(request, value === null ? "failed" : "graded"));
     }
     return { id, entry: entry.id, runs: runs.map(({ id }) => id) };
   }

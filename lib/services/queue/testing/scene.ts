@@ -8,19 +8,10 @@ import { scriptedRunner } from "../../testing/scripted-runner";
 
 export const HOURLY = { ...TRACK, time_sec: HOUR_SEC };
 export const LONGER = { ...TRACK, slug: "longer", name: "Longer", extends: "small", time_sec: 3 * HOUR_SEC };
-export const put = (who, path, json) => who.send("PUT", path, { json });
-
-export async function start(runner) {
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
-  return request;
-}
 
 export async function saveAndGrade(runner, request, value) {
-  const path = `/runner/attempts/${request.attempt}/workspace?hash=${sha256(request.run)}`;
-  await ok(runner.request("PUT", path, agentArchive("left behind")));
-  await ok(runner.grade(request, value));
-  await ok(runner.finish(request));
+  await ok(runner.upload(request, "workspace", agentArchive("left behind"), { hash: sha256(request.run) }));
+  await runner.end(request, value);
 }
 
 /** Each test has the lab "a", and adds a benchmark whose runs take an hour. */
@@ -43,7 +34,7 @@ export function useQueue(portal) {
     (await portal.visitor.read(`/benchmarks/bench/leaderboard?track=${track}`)).entries;
   const mails = async () => (await sendNotices(portal.ctx), portal.mails.splice(0));
 
-  /** A runner of this release. */
+  /** A runner whose every hello gives these abilities. */
   async function runnerWith(abilities = {}, options = {}) {
     const runner = await scriptedRunner(portal, { ...options, slots: 0 });
     const hello = runner.hello;

@@ -1,22 +1,17 @@
-import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { WORKSPACE_LIMITS } from "@/lib/contracts/bundle-limits";
 import { freezeWorkspace } from "@/lib/formats/bundle";
-import { tempDir } from "@/lib/formats/bundle/testing/scratch";
+import { folderOf, tempDir } from "@/lib/formats/bundle/testing/scratch";
 import { ok } from "../../testing/caller";
 import { addBenchmark, agentArchive, taskFiles, TRACK } from "../../testing/fixtures";
 import { scriptedRunner } from "../../testing/scripted-runner";
 
-/** A file is its content, or `{ link }`, or `{ script }` if it is executable. */
-export function folderOf(files) {
-  const dir = tempDir();
-  for (const [name, file] of Object.entries(files)) {
-    const at = path.join(dir, name);
-    mkdirSync(path.dirname(at), { recursive: true });
-    if (typeof file === "object" && "link" in file) symlinkSync(file.link, at);
-    else writeFileSync(at, file.script ?? file);
-    if (file.script) chmodSync(at, 0o755);
-  }
+/** Like `folderOf`, where a file may also be `{ script }`, which is executable. */
+export function workspaceOf(files) {
+  const entries = Object.entries(files);
+  const dir = folderOf(Object.fromEntries(entries.map(([name, file]) => [name, file.script ?? file])));
+  for (const [name, { script }] of entries) if (script) chmodSync(path.join(dir, name), 0o755);
   return dir;
 }
 
@@ -29,7 +24,7 @@ export async function frozen(dir) {
 }
 
 /** One run, which its runner has started. */
-export async function begin(portal, { task = taskFiles(), track = TRACK, manifest = {} } = {}) {
+export async function runScene(portal, { task = taskFiles(), track = TRACK, manifest = {} } = {}) {
   await addBenchmark(portal.ctx, {
     runs_per_task: 1,
     default_stat: "mean",
@@ -40,24 +35,17 @@ export async function begin(portal, { task = taskFiles(), track = TRACK, manifes
   await ok(runner.hello({ protocol: 2, providers: ["local"] }));
   const lab = await portal.lab("a");
   await ok(lab.submit(agentArchive("probe", "true", manifest)));
-  const request = await runner.nextRequest();
-  await ok(runner.start(request));
+  const request = await runner.begin();
   const at = (part = "", query = {}) => `/runs/${request.run}${part}?${new URLSearchParams(query)}`;
   const upload = (kind, { hash, archive }, query = {}) =>
-    ok(
-      runner.request(
-        "PUT",
-        `/runner/attempts/${request.attempt}/${kind}?${new URLSearchParams({ hash, ...query })}`,
-        archive,
-      ),
-    );
+    ok(runner.upload(request, kind, archive, { hash, ...query }));
   let sequence = 0;
   return {
     ...{ runner, lab, request, at, upload },
     read: (...where) => lab.read(at(...where)),
     send: (type, data) => ok(runner.send(type, request, data)),
     log: (source, text) => ok(runner.send("run.log", request, { sequence: sequence++, source, text })),
-    save: async (kind, files, query) => upload(kind, await frozen(folderOf(files)), query),
+    save: async (kind, files, query) => upload(kind, await frozen(workspaceOf(files)), query),
   };
 }
 

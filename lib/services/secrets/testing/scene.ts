@@ -10,12 +10,11 @@ export const USD = 1e9;
 export const PRICE = { input: 2, output: 10, maxInputTokens: 1000, maxOutputTokens: 100 };
 export const AGENT = { model: "openai/test", secrets: ["OPENAI_API_KEY"] };
 
-export const setSecret = (who, name, value, lab = "a") =>
-  who.send("PUT", `/labs/${lab}/secrets/${name}`, { json: { value } });
+export const setSecret = (who, name, value, lab = "a") => who.put(`/labs/${lab}/secrets/${name}`, { value });
 
 /** For tests of an agent that spends its lab's key. */
 export function paidRuns(portal) {
-  const setPrice = (id, price) => portal.maintainer.send("PUT", "/prices", { json: { id, price } });
+  const setPrice = (id, price) => portal.maintainer.put("/prices", { id, price });
 
   /** Lab A with two secrets, a priced model, and a track with $10 a run. */
   async function scene(track = {}, ...tracks) {
@@ -48,15 +47,6 @@ export function paidRuns(portal) {
           usage: { cpuSec: 1, peakMemoryMb: 1, diskMb: 1, ...more },
           calls,
         }),
-      async begin() {
-        const request = await runner.nextRequest();
-        await ok(runner.start(request));
-        return request;
-      },
-      async end(request) {
-        await ok(runner.grade(request, 0.5));
-        await ok(runner.finish(request));
-      },
       /** Its attempt is lost, and the run comes back to it. */
       async fallSilent() {
         portal.pass(portal.ctx.policy.leaseSec + 1);

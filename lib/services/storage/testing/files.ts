@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
+import { Readable } from "node:stream";
 import { sha256 } from "@/lib/formats/signature";
 
 export function scratchFile(blobs, content) {
@@ -15,10 +16,7 @@ export async function putStray(blobs, content) {
   return sha256(content);
 }
 
-async function all(items) {
-  const found = [];
-  for await (const item of items) found.push(item);
-  return found;
-}
-
-export const namesOf = async (items) => (await all(items)).map((file) => file.sha256);
+export const namesOf = (files) =>
+  Readable.from(files)
+    .map((file) => file.sha256)
+    .toArray();
