@@ -27,6 +27,17 @@ function unlessBare(portal, use) {
   return use(portal);
 }
 
+/** Every test also checks that no script of the page threw, as a failed hydration does, or was blocked. */
+async function watched(page, use) {
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+  page.on("console", (message) => {
+    if (BLOCKED.test(message.text())) errors.push(`${page.url()}: ${message.text()}`);
+  });
+  await use(page);
+  expect(errors).toEqual([]);
+}
+
 export const test = base.extend({
   /** For tests that make labs and entries of their own. */
   portal: shared(() => ({})),
@@ -36,21 +47,12 @@ export const test = base.extend({
   filled: ({ filledIfSandboxed }, use) => unlessBare(filledIfSandboxed, use),
   filledIfSandboxed: shared((portal) => (lacksSandbox(portal) ? {} : fillBoard(portal))),
 
-  /** Every test also checks that no script of the page threw, as a failed hydration does, or was blocked. */
-  page: async ({ page }, use) => {
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
-    page.on("console", (message) => {
-      if (BLOCKED.test(message.text())) errors.push(`${page.url()}: ${message.text()}`);
-    });
-    await use(page);
-    expect(errors).toEqual([]);
-  },
+  page: ({ page }, use) => watched(page, use),
 
   /** Someone else's browser. */
   other: async ({ browser }, use) => {
     const context = await browser.newContext();
-    await use(await context.newPage());
+    await watched(await context.newPage(), use);
     await context.close();
   },
 });
