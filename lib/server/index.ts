@@ -3,6 +3,7 @@ import type { PortalSettings } from "@/lib/env";
 import { consoleMailer, smtpMailer } from "@/lib/mail/mailers";
 import { createCaches } from "@/lib/services/cache/caches";
 import type { Context } from "@/lib/services/context";
+import { createFlow } from "@/lib/services/flow";
 import { termsOf } from "@/lib/services/instances/terms";
 import { welcomeFirstMaintainer } from "@/lib/services/maintainers/welcome";
 import { deliverMessage } from "@/lib/services/messages/deliver";
@@ -55,6 +56,7 @@ export function startServer(settings: PortalSettings, { dev, print }: Options) {
       ...stores,
       calculator: startWorkers(ownPath("dist", "worker.mjs"), log, closers),
       caches: createCaches(stores.db),
+      flow: createFlow(),
       log,
       fetch,
       clock,

@@ -4,6 +4,7 @@ import type { Db } from "@/lib/db";
 import type { Mailer } from "@/lib/mail";
 import type { DeliveryQueue } from "@/lib/queue";
 import type { Caches } from "./cache/caches";
+import type { Flow } from "./flow";
 import type { Calculator } from "./jobs/calculator";
 
 export interface Clock {
@@ -34,6 +35,7 @@ export interface Context {
   calculator: Calculator;
   /** They read through the outer database, so they are not for use in a transaction. */
   caches: Caches;
+  flow: Flow;
   clock: Clock;
   fetch: typeof fetch;
   log: Logger;

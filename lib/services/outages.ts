@@ -50,7 +50,7 @@ export class Outages {
 }
 
 /** Counts an outage, and gives what to tell the caller. Null for any other error. A lasting one is logged once a minute. */
-export function noteOutage({ caches: { outages }, clock, log }: Context, err: unknown): Refusal | null {
+export function noteOutage({ flow: { outages }, clock, log }: Context, err: unknown): Refusal | null {
   const outage = outageOf(err);
   if (!outage) return null;
   if (outage !== "disk-full") outages.ofDatabase++;

@@ -36,7 +36,7 @@ export async function dispatch(ctx: Context): Promise<void> {
       .orderBy(runs.position)
       .limit(1);
     // Each of many callers would otherwise hold a connection, only to wait for the lock.
-    if (due.length > 0) await ctx.caches.dispatches(() => transact(ctx, handOut));
+    if (due.length > 0) await ctx.flow.dispatches(() => transact(ctx, handOut));
   } catch (err) {
     logFailure(ctx, err, "Runs could not be handed out");
   }

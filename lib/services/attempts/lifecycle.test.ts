@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { attempts, runners as runnerRows } from "@/lib/db";
 import { lockName } from "@/lib/db/lock";
 import { sha256 } from "@/lib/formats/signature";
-import { createCaches } from "../cache/caches";
+import { createFlow } from "../flow";
 import { ok, refused } from "../testing/caller";
 import { addBenchmark, taskFiles } from "../testing/fixtures";
 import { usePortal } from "../testing/portal";
@@ -119,7 +119,7 @@ describe("handing out runs", () => {
     let portals;
     await db.transaction(async (holder) => {
       await lockName(holder, "dispatch");
-      portals = Promise.all([1, 2].map(() => dispatch({ ...portal.ctx, caches: createCaches(db) })));
+      portals = Promise.all([1, 2].map(() => dispatch({ ...portal.ctx, flow: createFlow() })));
       await untilBlocked(portal.ctx, portals, 2);
       expect(await db.$count(attempts)).toBe(0);
     });

@@ -17,7 +17,7 @@ export async function receiveEvent(
   header: ReadHeader,
   body: Uint8Array,
 ): Promise<EventReceipt> {
-  const { type, verdict } = await ctx.caches.events(() => storeEvent(ctx, header, body));
+  const { type, verdict } = await ctx.flow.events(() => storeEvent(ctx, header, body));
   if ("refusal" in verdict) throw new Refusal("conflict", verdict.refusal);
   if (type === "run.finished") await dispatch(ctx);
   return verdict;

@@ -1,15 +1,12 @@
 import { getHeapStatistics } from "node:v8";
-import pLimit from "p-limit";
 import type { Db } from "@/lib/db";
 import type { Benchmark } from "../benchmarks/load";
 import type { ComputedBoard } from "../boards/compute";
 import type { BoardSource } from "../boards/source";
-import { Outages } from "../outages";
 import type { KeptRubric } from "../rubrics/rubric";
 import type { OpenedSnapshot } from "../snapshots/get";
 import { Shelf } from "../workspaces/shelf";
 import { Memo } from "./memo";
-import { sharedTurns } from "./shared";
 import { versionReader } from "./versions";
 
 /** Each cache's bound, in characters of JSON. */
@@ -17,9 +14,6 @@ const MAX_CHARS = 64 * 1024 * 1024;
 
 /** For what takes minutes to make again on a large board. It is about 500 million where Node has 4 GB. */
 const BOARD_CHARS = Math.max(MAX_CHARS, Math.floor(getHeapStatistics().heap_size_limit / 8));
-
-/** Of PostgreSQL's ten connections. With all taken by a burst, each of a page's queries would queue behind the whole of it. */
-const EVENTS_AT_ONCE = 6;
 
 const MOST_BENCHMARKS = 256;
 
@@ -31,8 +25,6 @@ const bounded = <Value extends { chars: number }>(maxSize = MAX_CHARS) =>
 export function createCaches(db: Db) {
   return {
     versions: versionReader(db),
-    events: pLimit(EVENTS_AT_ONCE),
-    dispatches: sharedTurns<void>(),
     benchmarks: new Memo<Benchmark>({ maxSize: MOST_BENCHMARKS, sizeOf: () => 1 }),
     sources: bounded<BoardSource>(BOARD_CHARS),
     /** Each benchmark's usual view. The others are kept apart, so that no visitor can push it out. */
@@ -40,7 +32,6 @@ export function createCaches(db: Db) {
     views: bounded<ComputedBoard>(BOARD_CHARS),
     pastSources: bounded<BoardSource>(),
     snapshots: bounded<OpenedSnapshot>(),
-    outages: new Outages(),
     archives: new Shelf(),
     rubrics: bounded<KeptRubric>(),
   };

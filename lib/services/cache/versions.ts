@@ -1,6 +1,6 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import { benchmarks, changes, type Db } from "@/lib/db";
-import { sharedTurns } from "./shared";
+import { sharedTurns } from "../shared-turns";
 
 /** Numbers that rise with every commit that could change what is shown. The database's triggers count them. */
 export interface Versions {

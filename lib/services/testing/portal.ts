@@ -12,6 +12,7 @@ import { openSession } from "../accounts/sessions";
 import { createUser } from "../accounts/users";
 import { createCaches } from "../cache/caches";
 import { newToken } from "../crypto";
+import { createFlow } from "../flow";
 import { Calculator } from "../jobs/calculator";
 import { runWorkerJob } from "../jobs/jobs";
 import { deliverMessage } from "../messages/deliver";
@@ -110,6 +111,7 @@ export function usePortal(serve = serveRoutes) {
     portal.logged.length = portal.mails.length = 0;
     portal.ctx.masterKeys = [];
     portal.ctx.caches = createCaches(portal.ctx.db);
+    portal.ctx.flow = createFlow();
     portal.ctx.calculator = new Calculator(runWorkerJob);
     portal.ctx.policy = {
       publicUrl: portal.url,

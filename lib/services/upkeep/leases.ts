@@ -14,7 +14,7 @@ export function leaseKeeper(ctx: Context): () => Promise<void> {
     // Read once, as the database may keep any of the steps waiting.
     const now = ctx.clock.now();
     const leaseMs = ctx.policy.leaseSec * 1000;
-    const outages = ctx.caches.outages.ofDatabase;
+    const outages = ctx.flow.outages.ofDatabase;
     // A long gap means that it was stopped, asleep or cut off.
     if (now.getTime() - lastRound > leaseMs / 2 || outages !== outagesSeen) {
       await redeliverAll(ctx);

@@ -9,6 +9,7 @@ import { openSession } from "@/lib/services/accounts/sessions";
 import { createUser } from "@/lib/services/accounts/users";
 import { createCaches } from "@/lib/services/cache/caches";
 import { newToken } from "@/lib/services/crypto";
+import { createFlow } from "@/lib/services/flow";
 import { Calculator } from "@/lib/services/jobs/calculator";
 import { runWorkerJob } from "@/lib/services/jobs/jobs";
 import { deliverMessage } from "@/lib/services/messages/deliver";
@@ -37,6 +38,7 @@ const ctx = {
   fetch: (_runnerUrl, request) => fetch(WEBHOOK_RELAY, request),
   mailer: consoleMailer(() => {}),
   caches: createCaches(stores.db),
+  flow: createFlow(),
   calculator: new Calculator(runWorkerJob),
   policy: {
     publicUrl: api.url,
