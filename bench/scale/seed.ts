@@ -9,8 +9,8 @@ import { ownPath } from "@/lib/server/root";
 import { times } from "../populations";
 
 export const SLUG = "simulated";
-export const TASKS = 20;
-export const RUNS_PER_TASK = 10;
+const TASKS = 20;
+const RUNS_PER_TASK = 10;
 export const RUNS_PER_ENTRY = TASKS * RUNS_PER_TASK;
 const ENTRIES_PER_LAB = 10;
 

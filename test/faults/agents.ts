@@ -8,7 +8,7 @@ export const NANO_USD_A_TOKEN = PRICE.output * 1000;
 /** Less than a call may use, so that one which is charged at its reservation shows. */
 export const TOKENS_A_CALL = 80;
 
-export const STEPS = 6;
+const STEPS = 6;
 const MODEL = { model: "openai/m", secrets: ["OPENAI_API_KEY"] };
 
 export const AGENTS = [
