@@ -46,7 +46,7 @@ export function StandingsTable({ rows, paged, choices, mostCompared, children, .
       <div className="card standings-card">
         <div
           aria-busy={redrawing}
-          className="relative transition-opacity aria-busy:opacity-60 wide:overflow-x-auto"
+          className="scroll-frame rounded-t-xl transition-opacity aria-busy:opacity-60"
         >
           <table aria-label="Standings" className="standings">
             <StandingsHead {...shared} />

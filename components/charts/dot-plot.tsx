@@ -1,7 +1,7 @@
 import { axisOver, formatTick, positionOf, type Axis } from "@/lib/boards/axis";
 import { formatScore } from "@/lib/boards/format";
 import type { Unit } from "@/lib/contracts/published";
-import { shorten } from "@/lib/exports/text-width";
+import { shorten, textWidth } from "@/lib/exports/text-width";
 import type { DrawnLine } from "./scale";
 import { ACCENT, CARD, EDGE, GRID, HALO, HUMAN, INK, MUTED, strokeOf } from "./symbols";
 
@@ -93,7 +93,7 @@ function FacetChart(props: Facet & Omit<Props, "facets"> & { axis: Axis; top: nu
         const colour = human ? HUMAN : ACCENT;
         const name = (
           <text y={14} fontSize={12} fill={INK} {...HALO}>
-            {shorten(label, 12, ROOM - 44)}
+            {shorten(label, 12, ROOM - 8 - textWidth(format(score, unit), 12))}
           </text>
         );
         return (

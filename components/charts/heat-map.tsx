@@ -87,12 +87,7 @@ export function HeatMap({ label, columns, rows, marks = [], total = false, axis,
     </tr>
   );
   return (
-    <div
-      role="group"
-      aria-label={label}
-      tabIndex={0}
-      className="relative overflow-x-auto pb-2 -outline-offset-2"
-    >
+    <div role="group" aria-label={label} tabIndex={0} className="scroll-frame pb-2 -outline-offset-2">
       <table aria-label={label} className="heat-map">
         <thead>
           <tr>

@@ -4,7 +4,7 @@ import { compareAddress } from "../board/view";
 import { Link } from "../ui/link";
 import { Section } from "../ui/section";
 import { Table } from "../ui/table";
-import { Heads, NUMBER, RowHead } from "../views/parts";
+import { Heads, RowHead } from "../views/parts";
 import type { ComparedSide } from "./pair";
 
 const TITLE = "Every pair";
@@ -41,7 +41,7 @@ export function Matrix({ compared: { board, sides, pairs } }: { compared: Compar
             <tr key={row.id}>
               <RowHead label={row.label} />
               {sides.map((column) => (
-                <td key={column.id} className={row === column ? "bg-well" : NUMBER}>
+                <td key={column.id} className={row === column ? "bg-well" : "number"}>
                   {row !== column && cell(row, column)}
                 </td>
               ))}

@@ -1,4 +1,4 @@
-import { formatGap, formatDifference, NONE } from "@/lib/boards/format";
+import { formatGap, NONE } from "@/lib/boards/format";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { statWord } from "@/lib/scoring/view";
 import { namePairedInterval } from "../board/view";
@@ -6,7 +6,7 @@ import { ChartFigure } from "../charts/chart-figure";
 import { DotPlot } from "../charts/dot-plot";
 import { intervalKey, LEADING, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
-import { Heads, NUMBER, RowHead } from "../views/parts";
+import { Heads, RowHead } from "../views/parts";
 import type { Pair } from "./pair";
 
 const TITLE = "The paired difference";
@@ -45,12 +45,12 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
             {tested.map(({ first, second, difference, low, high, tasks, verdict, rough }, index) => (
               <tr key={index}>
                 <RowHead label={`${first.label} minus ${second.label}`} />
-                <td className={NUMBER}>{formatGap(difference, unit)}</td>
-                <td className={NUMBER}>
+                <td className="number">{formatGap(difference, unit)}</td>
+                <td className="number">
                   {low === null ? NONE : `${formatGap(low, unit)} to ${formatGap(high, unit)}`}
                 </td>
-                <td className={NUMBER}>{tasks}</td>
-                <td className={NUMBER}>{verdict ? `${verdict}${rough ? " (rough)" : ""}` : "none"}</td>
+                <td className="number">{tasks}</td>
+                <td className="number">{verdict ? `${verdict}${rough ? " (rough)" : ""}` : "none"}</td>
               </tr>
             ))}
           </tbody>
@@ -62,7 +62,7 @@ export function PairedInterval({ board, pairs }: { board: Compared["board"]; pai
         label={`Difference in ${statWord(board.stat)}${unit === "percent" ? ", in percentage points" : ""}`}
         unit={unit}
         origin={0}
-        format={formatDifference}
+        format={formatGap}
       />
     </ChartFigure>
   );

@@ -7,7 +7,7 @@ import { DifferenceChart } from "../charts/late-charts";
 import { ACCENT, EDGE } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { withPager, taskPages } from "../views/paging";
-import { Heads, NUMBER, RowHead } from "../views/parts";
+import { Heads, RowHead } from "../views/parts";
 import { addressFrom, taskAddress, taskStatOf } from "../views/scope";
 import type { Pair, ComparedSide } from "./pair";
 
@@ -32,7 +32,7 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
   const level = tasks.length - won - lost;
   const what = `${first.label} minus ${second.label}: higher on ${counted(won, "task")}, lower on ${lost} and level on ${level}.`;
   const cell = ({ id, kind }: ComparedSide, task: string, score: number) => (
-    <td className={NUMBER}>
+    <td className="number">
       {kind === "entry" ? (
         <a href={taskAddress(board, id, task)} className="quiet-link">
           {formatScore(score, unit)}
@@ -64,7 +64,7 @@ export function TaskDifferences({ board, pair: { first, second, tasks }, query }
                 />
                 {cell(first, task, a)}
                 {cell(second, task, b)}
-                <td className={`${NUMBER} font-medium`}>{formatGap(difference, unit)}</td>
+                <td className="number font-medium">{formatGap(difference, unit)}</td>
               </tr>
             ))}
           </tbody>

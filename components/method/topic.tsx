@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { formatScore } from "@/lib/boards/format";
 import { Table } from "../ui/table";
-import { Heads, NUMBER } from "../views/parts";
+import { Heads } from "../views/parts";
 
 export interface MethodTopic {
   /** The anchor. Other pages link to it. */
@@ -43,7 +43,7 @@ export function WorkedTable({
               {name}
             </th>
             {cells.map((cell, index) => (
-              <td key={index} className={NUMBER}>
+              <td key={index} className="number">
                 {cell}
               </td>
             ))}

@@ -38,13 +38,23 @@ export function SelectField({
   );
 }
 
-export function CheckField({ label, about, ...props }: Labelled<"input"> & { about: string }) {
+/** A checkbox or a radio button, with its name and a line about it, all of which can be pressed. */
+export function Choice({
+  label,
+  about,
+  look,
+  ...props
+}: Omit<Labelled<"input">, "about"> & { about: ReactNode; look?: string }) {
   return (
-    <label className="flex gap-2.5 text-sm">
-      <input type="checkbox" className="mt-0.5 size-4 shrink-0" {...props} />
+    <label className={`flex gap-2.5 text-sm ${look ?? ""}`}>
+      <input className="mt-0.5 size-4 shrink-0" {...props} />
       <span>
         <span className="font-medium">{label}</span> <span className="block text-muted">{about}</span>
       </span>
     </label>
   );
 }
+
+export const CheckField = (props: Labelled<"input"> & { about: string }) => (
+  <Choice type="checkbox" {...props} />
+);

@@ -12,7 +12,7 @@ import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, withPager } from "./paging";
-import { Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
+import { Heads, intervalKeys, LineRows, RowHead } from "./parts";
 import { captionOf, type Scope } from "./scope";
 
 const TITLE = "Best@k over k";
@@ -92,7 +92,7 @@ export function CurveView(scope: Scope) {
                 {ks.map((k) => {
                   const point = points.find((each) => each.k === k);
                   return (
-                    <td key={k} className={NUMBER}>
+                    <td key={k} className="number">
                       {point ? (
                         <a
                           href={`/entries/${row.id}?stat=${k === 1 ? "mean" : `best@${k}`}`}

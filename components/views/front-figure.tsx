@@ -8,7 +8,7 @@ import { Table } from "../ui/table";
 import { Unranked } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, withPager } from "./paging";
-import { EstimateCell, Heads, intervalKeys, LineRows, NUMBER, RowHead } from "./parts";
+import { EstimateCell, Heads, intervalKeys, LineRows, RowHead } from "./parts";
 import { captionOf, named, scoreLabel, type LabelledEntry, type Scope } from "./scope";
 
 interface Placed {
@@ -74,7 +74,7 @@ export function FrontFigure<Point extends Placed>(props: Props<Point>) {
   const entries = withPager(scope, placed, entryPages(25));
   const cells = (columns: Column<Point>[], point: Point) =>
     columns.map(({ head, cell }) => (
-      <td key={head} className={NUMBER}>
+      <td key={head} className="number">
         {cell(point)}
       </td>
     ));

@@ -6,7 +6,7 @@ import { DotPlot } from "../charts/dot-plot";
 import { HUMAN, LEADING, markKey } from "../charts/symbols";
 import { Table } from "../ui/table";
 import { LineEvidence } from "./line-notes";
-import { Heads, NUMBER, RowHead } from "./parts";
+import { Heads, RowHead } from "./parts";
 import type { Scope } from "./scope";
 
 type Props = ReturnType<typeof apartFrom>[number] & { scope: Scope; panel: Panel };
@@ -48,8 +48,8 @@ export function HumanApart({ scope: { benchmark, board }, panel, result, figures
               dots.map((dot, index) => (
                 <tr key={`${group} ${index}`}>
                   <RowHead label={group === 0 ? `${label}: ${dot.label}` : `${dot.label}: whole score`} />
-                  <td className={NUMBER}>{formatScore(dot.score, panel.unit)}</td>
-                  <td className={NUMBER}>{dot.spread ? formatScore(dot.spread, panel.unit) : NONE}</td>
+                  <td className="number">{formatScore(dot.score, panel.unit)}</td>
+                  <td className="number">{dot.spread ? formatScore(dot.spread, panel.unit) : NONE}</td>
                 </tr>
               )),
             )}

@@ -8,15 +8,13 @@ import { nameInterval, statOf, type Shown } from "../board/view";
 import { intervalKey, type LegendKey } from "../charts/symbols";
 import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
+import { FigureHeads } from "../ui/table";
 
 /** Stays in sight while a wide table scrolls. */
-const STICKY = "sticky left-0 bg-card";
-export const NUMBER = "text-right whitespace-nowrap";
-
 export function RowHead({ label, href }: { label: string; href?: string | undefined }) {
   const look = "block w-max max-w-[min(20rem,36vw)] font-medium";
   return (
-    <th scope="row" className={STICKY}>
+    <th scope="row" className="sticky left-0 bg-card">
       {href ? (
         <Link href={href} className={`quiet-link ${look}`}>
           {label}
@@ -28,22 +26,9 @@ export function RowHead({ label, href }: { label: string; href?: string | undefi
   );
 }
 
-export function Heads({ first = "Entry", names }: { first?: string; names: string[] }) {
-  return (
-    <thead>
-      <tr>
-        <th scope="col" className={STICKY}>
-          {first}
-        </th>
-        {names.map((name, index) => (
-          <th key={index} scope="col" className="text-right">
-            {name}
-          </th>
-        ))}
-      </tr>
-    </thead>
-  );
-}
+export const Heads = ({ first = "Entry", names }: { first?: string; names: string[] }) => (
+  <FigureHeads sticky first={first} names={names} />
+);
 
 export type Estimate = RowInterval &
   Pick<BoardEntry, "score" | "rough"> &
@@ -53,10 +38,10 @@ const approximate = ({ intervalMethod, aggregates = null }: Estimate) =>
   isApproximate({ intervalMethod, aggregates });
 
 export function EstimateCell({ board, figure }: { board: Shown; figure: Estimate | undefined }) {
-  if (!figure) return <td className={NUMBER}>{NONE}</td>;
+  if (!figure) return <td className="number">{NONE}</td>;
   const { score, low, spread, mean = null } = figure;
   return (
-    <td className={NUMBER}>
+    <td className="number">
       <span className="font-medium">{formatScore(score, board.unit)}</span>
       {mean !== null && statK(statOf(board)) !== null && (
         <span className="text-xs text-muted"> mean {formatScore(mean, board.unit)}</span>
@@ -89,7 +74,7 @@ export function LineRows({ columns, board }: { columns: BaselineLine[][]; board:
         {line.label}
       </th>
       {values.map((value, index) => (
-        <td key={index} className={NUMBER}>
+        <td key={index} className="number">
           {value === null ? NONE : formatScore(value, board.unit)}
         </td>
       ))}

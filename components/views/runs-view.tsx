@@ -9,7 +9,7 @@ import { Table } from "../ui/table";
 import { LeftOut, Nothing } from "./absences";
 import { LineNotes } from "./line-notes";
 import { entryPages, withPager, taskPages } from "./paging";
-import { Heads, linesAcross, NUMBER, RowHead } from "./parts";
+import { Heads, linesAcross, RowHead } from "./parts";
 import { captionOf, named, taskAddress, tasksOf, type Scope } from "./scope";
 
 const TITLE = "Every run";
@@ -73,14 +73,14 @@ export function RunsView(scope: Scope) {
               <tr key={task}>
                 <RowHead label={title} />
                 {series.map(({ tasks: runs }, column) => (
-                  <td key={column} className={NUMBER}>
+                  <td key={column} className="number">
                     <a href={runs[index]!.href} className="quiet-link">
                       {describeRuns(runs[index]!.scores, board.unit)}
                     </a>
                   </td>
                 ))}
                 {lines.map(({ line, values }) => (
-                  <td key={line.id} className={`${NUMBER} text-muted`}>
+                  <td key={line.id} className="number text-muted">
                     {formatScore(values[index]!, board.unit)}
                   </td>
                 ))}
