@@ -84,6 +84,9 @@ test("a view is frozen after signing in, and anyone downloads and verifies it", 
   await other.goto(`${portal.url}/benchmarks/cited/snapshots`);
   await link(other, id.slice(0, 8)).click();
   await expect(other.getByRole("columnheader", { name: /^Median/ })).toBeVisible();
+  await expect(other.getByRole("figure", { name: "Citation" })).toContainText(
+    /Median on 5 tasks”, edition 1, snapshot of \d{4}-/,
+  );
   await expect(other.getByRole("figure", { name: "BibTeX" })).toContainText(`\\url{${address}}`);
   await expectNoViolations(other);
   const { status, stdout } = await assay(["verify", await save(other, "JSON"), "--id", address]);

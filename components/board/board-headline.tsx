@@ -1,20 +1,44 @@
+import type { ReactNode } from "react";
 import type { Board } from "@/lib/contracts/api/boards";
 import { Link } from "../ui/link";
 import { headlineCaveats, withoutHumanLine } from "./caveats";
 import { headline } from "./headline";
 import { entryAddress } from "./view";
 
-export function BoardHeadline({ board, className }: { board: Board; className: string }) {
+interface Props {
+  board: Board;
+  className: string;
+  /** The leader's name then leads nowhere. */
+  frozen?: boolean | undefined;
+}
+
+export function BoardHeadline({ board, className, frozen }: Props) {
   const { leader, text } = headline(board);
   return (
     <p className={className}>
-      {leader && (
-        <Link href={entryAddress(board, leader.id)} className="quiet-link font-semibold text-accent">
-          {leader.entry}
-        </Link>
-      )}{" "}
+      {leader &&
+        (frozen ? (
+          <span className="font-semibold">{leader.entry}</span>
+        ) : (
+          <Link href={entryAddress(board, leader.id)} className="quiet-link font-semibold text-accent">
+            {leader.entry}
+          </Link>
+        ))}{" "}
       {text}
     </p>
+  );
+}
+
+/** What stands above the standings: the headline, and the lines that qualify it. */
+export function BoardFinding({ children, ...props }: Omit<Props, "className"> & { children: ReactNode }) {
+  return (
+    <div className="space-y-1.5 sm:border-l-3 sm:border-accent sm:py-0.5 sm:pl-5">
+      <BoardHeadline
+        {...props}
+        className="max-w-5xl font-serif text-[1.0625rem]/5.5 sm:text-[1.375rem]/snug"
+      />
+      {children}
+    </div>
   );
 }
 

@@ -8,14 +8,12 @@ import { IntervalStrip } from "../charts/interval-strip";
 import type { Scale } from "../charts/scale";
 import { formatShare } from "../ui/format";
 import { Link } from "../ui/link";
-import { Term } from "../ui/term";
 import { useAddress } from "../ui/use-address";
 import { Bounds } from "./bounds";
 import { COMPARE_FORM } from "./compare-bar";
-import { RunTally } from "./ledger-marks";
 import { PendingRuns } from "./pending-runs";
-import { Cost, describeSourceRuns, ShortBudget } from "./spending";
 import type { FilledColumns, TableRow } from "./standing";
+import { RankCell, RunsAndCostCells } from "./standing-cells";
 import { StandingName } from "./standing-name";
 import { Verdict } from "./verdict";
 import { compareAddress, entryAddress, type Shown } from "./view";
@@ -42,7 +40,6 @@ export const StandingRow = memo(function StandingRow(props: Props) {
         {text}
       </a>
     );
-  const [best, worst] = row.rankRange ?? [];
   const within = categoryFigure(row, category);
 
   return (
@@ -60,15 +57,7 @@ export const StandingRow = memo(function StandingRow(props: Props) {
           />
         </label>
       </td>
-      <td className="rank">
-        <span className={`place ${row.rank === 1 && row.hasResult ? "first" : ""}`}>{row.rank ?? NONE}</span>
-        {row.rankRange && (
-          <span className="under">
-            <span className="sr-only">range </span>
-            {best === worst ? best : `${best}–${worst}`}
-          </span>
-        )}
-      </td>
+      <RankCell {...row} />
       <StandingName row={row} href={entryAddress(board, row.id)} />
       <td className="score">
         {opensRuns(formatScore(row.score, board.unit), "lead quiet-link")}
@@ -112,16 +101,7 @@ export const StandingRow = memo(function StandingRow(props: Props) {
           {opensRuns(formatShare(row.improvementRate))}
         </td>
       )}
-      <td className="figure" data-label="Runs">
-        {row.aggregates ? <SourceRuns {...row.aggregates} /> : opensRuns(row.runs.toLocaleString("en-US"))}
-        {row.ledger && <RunTally runs={row.runs} ledger={row.ledger} />}
-      </td>
-      <td className="figure" data-label="Cost and budget">
-        <Cost usd={row.costUsd} />
-        <span className="under">
-          <ShortBudget budget={row.budget} />
-        </span>
-      </td>
+      <RunsAndCostCells row={row}>{opensRuns(row.runs.toLocaleString("en-US"))}</RunsAndCostCells>
       {columns.against && (
         <td className="verdict" data-label={`Against ${columns.against}`}>
           <Verdict
@@ -134,16 +114,6 @@ export const StandingRow = memo(function StandingRow(props: Props) {
     </tr>
   );
 });
-
-function SourceRuns({ runsPerTask }: { runsPerTask: number | null }) {
-  return (
-    <span className={runsPerTask === null ? "text-muted" : undefined}>
-      <Term means={describeSourceRuns(runsPerTask)}>
-        {runsPerTask === null ? "unknown" : `${runsPerTask} a task`}
-      </Term>
-    </span>
-  );
-}
 
 function RankedUnder({ stat }: { stat: Stat }) {
   const href = useAddress()({ stat, ...(statK(stat) !== null && { interval: null }) });

@@ -6,6 +6,7 @@ import { StateLink } from "../ui/state-link";
 import { Explain, Term } from "../ui/term";
 import { explainStat, TERMS } from "./glossary";
 import type { FilledColumns } from "./standing";
+import { RankAndEntryHeads } from "./standing-cells";
 import { useBoardFilter } from "./use-board-filter";
 import { statOf, type Shown } from "./view";
 
@@ -26,15 +27,7 @@ export function StandingsHead({
         <th scope="col" className="pick">
           <span className="sr-only">Pick to compare</span>
         </th>
-        <th scope="col" className="rank">
-          <Term means={TERMS.rank}>
-            <span className="block text-center">Rank</span>
-            <span className="block font-normal max-wide:hidden">and range</span>
-          </Term>
-        </th>
-        <th scope="col" className="entry">
-          Entry
-        </th>
+        <RankAndEntryHeads />
         <SortHead by="score" name={statLabel(stat)} means={explainStat(stat)} className="score" />
         {columns.mean && <SortHead by="mean" name="Mean" means={explainStat("mean")} className="mean" />}
         <th scope="col" className="plot">

@@ -11,3 +11,11 @@ test("a board of format 1 still shows, whatever boards have gained since", () =>
   expect(page).toContain(`>${board.entries[0].score.toFixed(3)}<`);
   expect(page).not.toMatch(/undefined|NaN/);
 });
+
+test("it says who led, and links to no entry's page", () => {
+  const { board } = firstSnapshot();
+  const page = renderToStaticMarkup(createElement(FrozenBoard, { board }));
+  const leader = board.entries.find(({ people }) => !people);
+  expect(page).toContain(`>${leader.entry}</span> leads `);
+  expect(page).not.toContain("/entries/");
+});

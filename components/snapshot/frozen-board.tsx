@@ -1,96 +1,116 @@
-import { formatBudget, formatScore, NONE } from "@/lib/boards/format";
+import { formatScore } from "@/lib/boards/format";
 import { withGradingKeys } from "@/lib/boards/grading";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { OWN_SCORE } from "@/lib/contracts/published";
-import { caveats, lineName, detailsOn, levelName, markedBounds, statName } from "@/lib/exports/wording";
+import { detailsOn, provenanceNotes, statName } from "@/lib/exports/wording";
+import { BoardCaveats, BoardFinding } from "../board/board-headline";
+import { Bounds, isApproximate } from "../board/bounds";
 import { EntryMarks } from "../board/entry-marks";
 import { IntervalLegend } from "../board/interval-legend";
-import { OtherEntries, RunTally } from "../board/ledger-marks";
+import { OtherEntries } from "../board/ledger-marks";
+import { RankAndEntryHeads, RankCell, RunsAndCostCells } from "../board/standing-cells";
 import { AxisHead } from "../charts/axis-head";
 import { IntervalStrip } from "../charts/interval-strip";
 import { scaleFor } from "../charts/scale";
-import { Table } from "../ui/table";
 
 /** Nothing here links to an entry's page, whose figures move on. */
 export function FrozenBoard({ board: stored }: { board: Board }) {
   const board = withGradingKeys(stored);
+  const reported = board.entries.filter(({ provenance }) => provenance === "reported");
+  const apart = board.humanResults.filter(({ apart, measure }) => apart !== null && measure === OWN_SCORE);
+  return (
+    <>
+      <BoardFinding frozen board={board}>
+        <BoardCaveats board={board} hasNotes={false} />
+      </BoardFinding>
+      <div className="card">
+        <FrozenStandings board={board} />
+        <div className="border-t border-line p-3 wide:px-4">
+          <IntervalLegend board={board} rows={board.entries} />
+        </div>
+      </div>
+      <div className="max-w-4xl space-y-1 text-[0.8125rem] text-muted empty:hidden">
+        {reported.length > 0 && <p>{provenanceNotes(reported)}</p>}
+        {apart.map((result) => (
+          <p key={result.slug}>
+            Not drawn: {result.label}, {formatScore(result.score, board.unit)}. {result.apart}
+          </p>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function FrozenStandings({ board }: { board: Board }) {
   const { entries, unit } = board;
   const scale = scaleFor(entries, board.baselines, unit);
   const details = detailsOn(board, { marked: false });
   const hasMean = board.stat !== "mean";
-  const about = (row: BoardEntry) => [...details(row), formatBudget(row.budget)].filter(Boolean).join(" · ");
-  const lines = board.baselines.map((line) => `${lineName(line)}: ${formatScore(line.score, unit)}.`);
-  const apart = board.humanResults.filter(({ apart, measure }) => apart !== null && measure === OWN_SCORE);
-
+  const about = (row: BoardEntry) =>
+    details(row)
+      .map((detail) => `${detail}\u00a0· `)
+      .join("");
   return (
-    <div className="space-y-3">
-      <Table label="Standings">
-        <thead>
-          <tr>
-            <th scope="col" className="w-px max-sm:pr-0">
-              Rank
+    <table aria-label="Standings" className="standings">
+      <thead>
+        <tr>
+          <RankAndEntryHeads />
+          <th scope="col" className="score">
+            {statName(board)}
+          </th>
+          {hasMean && (
+            <th scope="col" className="mean">
+              Mean
             </th>
-            <th scope="col">Entry</th>
-            <th scope="col" className="w-[36%] px-6 pb-0 max-md:hidden">
-              <span className="sr-only">Score and interval</span>
-              <AxisHead {...scale} />
+          )}
+          <th scope="col" className="plot">
+            <span className="sr-only">Score and interval</span>
+            <AxisHead {...scale} />
+          </th>
+          {["Runs", "Cost and budget"].map((name) => (
+            <th key={name} scope="col" className="figure max-wide:sr-only">
+              {name}
             </th>
-            <th scope="col" className="text-right whitespace-nowrap max-sm:pl-0">
-              {statName(board)}
-              <span className="block font-normal">{levelName(board)} interval</span>
-            </th>
-            {hasMean && (
-              <th scope="col" className="text-right max-sm:pl-0">
-                Mean
-              </th>
-            )}
-            <th scope="col" className="text-right max-sm:hidden">
-              Runs
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {entries.map((row) => (
-            <tr key={row.id}>
-              <td>{row.rank ?? NONE}</td>
-              <th scope="row" className="wrap-anywhere">
-                <span className="block font-medium">{row.entry}</span>
-                <div className="text-xs text-muted">
-                  {about(row) && `${about(row)} · `}
-                  <EntryMarks {...row} people={null} />
-                  <OtherEntries ledger={row.ledger} />
-                  {row.unranked && <p>Unranked: {row.unranked}</p>}
-                </div>
-              </th>
-              <td className="relative max-md:hidden">
-                <div className="absolute inset-x-6 inset-y-0">
-                  <IntervalStrip row={row.score === null ? { ...row, mean: null } : row} scale={scale} />
-                </div>
-              </td>
-              <td className="text-right whitespace-nowrap max-sm:pl-0">
-                <span className="font-semibold">{formatScore(row.score, unit)}</span>
-                {row.low !== null && (
-                  <span className="block text-xs text-muted">{markedBounds(row, unit)}</span>
-                )}
-              </td>
-              {hasMean && <td className="text-right max-sm:pl-0">{formatScore(row.mean, unit)}</td>}
-              <td className="text-right max-sm:hidden">
-                {row.aggregates ? NONE : row.runs}
-                {row.ledger && <RunTally runs={row.runs} ledger={row.ledger} />}
-              </td>
-            </tr>
           ))}
-        </tbody>
-      </Table>
-      <div className="max-md:hidden">
-        <IntervalLegend board={board} rows={entries} />
-      </div>
-      <p className="max-w-4xl text-xs text-muted">{[...lines, ...caveats(board)].join(" ")}</p>
-      {apart.map((result) => (
-        <p key={result.slug} className="max-w-4xl text-xs text-muted">
-          Not drawn: {result.label}, {formatScore(result.score, unit)}. {result.apart}
-        </p>
-      ))}
-    </div>
+        </tr>
+      </thead>
+      <tbody>
+        {entries.map((row) => (
+          <tr key={row.id}>
+            <RankCell {...row} />
+            <th scope="row" className="entry">
+              <span className="name line-clamp-none">{row.entry}</span>
+              <span className="under">
+                {about(row)}
+                <EntryMarks {...row} people={null} />
+                <OtherEntries ledger={row.ledger} />
+              </span>
+            </th>
+            <td className="score">
+              <span className="lead">{formatScore(row.score, unit)}</span>
+              <span className="under">
+                {row.score !== null && <Bounds board={board} row={row} approximate={isApproximate(row)} />}
+              </span>
+            </td>
+            {hasMean && (
+              <td className="mean">
+                {formatScore(row.mean, unit)}
+                <span className="under wide:hidden">mean</span>
+              </td>
+            )}
+            <td className="plot">
+              {row.score === null ? (
+                <p className="text-[0.8125rem] text-muted max-wide:py-2">Unranked. {row.unranked}</p>
+              ) : (
+                <div className="strip">
+                  <IntervalStrip row={row} scale={scale} />
+                </div>
+              )}
+            </td>
+            <RunsAndCostCells row={row}>{row.runs.toLocaleString("en-US")}</RunsAndCostCells>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -76,7 +76,7 @@ export const lineName = ({ label, human }: Board["baselines"][number]) =>
 
 const MAX_SOURCES_NAMED = 3;
 
-function provenanceNotes(entries: readonly BoardEntry[]): string[] {
+export function provenanceNotes(entries: readonly BoardEntry[]): string[] {
   const reported = entries.filter(({ provenance }) => provenance === "reported");
   const sources = [...new Set(reported.map(({ source }) => source?.label))];
   const named = sources.length <= MAX_SOURCES_NAMED && !sources.includes(undefined);

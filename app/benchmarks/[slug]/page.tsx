@@ -1,5 +1,5 @@
 import { BoardFrame } from "@/components/board/board-frame";
-import { BoardCaveats, BoardHeadline, headlineText } from "@/components/board/board-headline";
+import { BoardCaveats, BoardFinding, headlineText } from "@/components/board/board-headline";
 import { BoardNotes, hasNotes } from "@/components/board/board-notes";
 import { withoutHumanLine } from "@/components/board/caveats";
 import { HumanResults } from "@/components/board/human-results";
@@ -35,18 +35,14 @@ export default async function BoardPage(input: PageInput) {
   const { entries, ...view } = board;
   const both = { benchmark, board };
   const headline = (
-    <div className="space-y-1.5 sm:border-l-3 sm:border-accent sm:py-0.5 sm:pl-5">
-      <BoardHeadline
-        board={board}
-        className="max-w-5xl font-serif text-[1.0625rem]/5.5 sm:text-[1.375rem]/snug"
-      />
+    <BoardFinding board={board}>
       <BoardCaveats board={board} hasNotes={hasNotes(both)} />
       <LatestCorrection
         slug={slug}
         edition={(await listEditions(ctx, slug, { limit: 1, offset: 0 })).items[0]}
       />
       <RulesLine rules={await standingRules(ctx, slug)} />
-    </div>
+    </BoardFinding>
   );
 
   return (

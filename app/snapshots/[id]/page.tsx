@@ -1,6 +1,8 @@
 import { WithdrawnEntries } from "@/components/board/withdrawn-entries";
+import { snapshotCitation } from "@/components/export/citation";
 import { DownloadLinks } from "@/components/export/download-links";
 import { viewQuery } from "@/components/export/snippets";
+import { ManualLink } from "@/components/manual/manual-link";
 import { FrozenBoard } from "@/components/snapshot/frozen-board";
 import { Badge } from "@/components/ui/badge";
 import { Columns } from "@/components/ui/columns";
@@ -36,9 +38,14 @@ export default async function SnapshotPage(input: PageInput) {
           ]}
           marks={<Badge means="No later result, correction or release changes this page.">frozen</Badge>}
           actions={
-            <Link href={`${live}?${viewQuery(board)}`} className="button">
-              See the board today
-            </Link>
+            <>
+              <a href="#cite" className="button">
+                Cite or download
+              </a>
+              <Link href={`${live}?${viewQuery(board)}`} className="button">
+                See the board today
+              </Link>
+            </>
           }
         >
           <p>
@@ -50,15 +57,17 @@ export default async function SnapshotPage(input: PageInput) {
       <WithdrawnEntries board={board} />
       <Columns>
         <Section
+          id="cite"
           title="Cite it"
-          about="The address comes from a hash of the content, so it can only ever mean this board."
+          about="The address is made from the figures themselves, so it can never show any others."
         >
+          <Snippet label="Citation">{snapshotCitation(board, createdAt, url)}</Snippet>
           <Snippet label="Address">{url}</Snippet>
           <Snippet label="BibTeX">{bibtex}</Snippet>
         </Section>
         <Section
           title="Download and check it"
-          about="The JSON holds the raw results and the settings, beside the board that they gave."
+          about="CSV is for a spreadsheet, LaTeX for a paper’s table and SVG for a chart. The JSON also holds the raw results and the settings."
         >
           <DownloadLinks
             name={snapshotName(id)}
@@ -68,9 +77,9 @@ export default async function SnapshotPage(input: PageInput) {
           />
           <Snippet label="Recompute it offline">{`assay verify ${snapshotName(id)}.json --id ${id}`}</Snippet>
           <p className="text-sm text-muted">
-            That shows that every figure follows from the raw results, and that nothing has been changed. It
-            cannot show that the runs took place or were fairly graded: each row’s provenance says whose word
-            that rests on.
+            Run beside the JSON, <ManualLink page="installing">Assay’s command line</ManualLink> shows that
+            every figure follows from the raw results, and that nothing has been changed. It cannot show that
+            the runs took place or were fairly graded: each row’s provenance says whose word that rests on.
           </p>
         </Section>
       </Columns>

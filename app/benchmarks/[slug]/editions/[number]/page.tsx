@@ -55,17 +55,21 @@ export default async function EditionPage(input: PageInput) {
           }
         >
           <p>
-            {boardTitle(board)}, as pinned on <Time at={pinnedAt} />.{" "}
-            {replacedAt && (
+            {boardTitle(board)}. An edition is one set of tasks and scoring rules, and this one began on{" "}
+            <Time at={pinnedAt} />.{" "}
+            {replacedAt ? (
               <>
                 It holds the runs submitted until it was replaced, on <Time at={replacedAt} />. Rulings and
-                withdrawals take effect here too; only{" "}
-                <Link href={`${live}/snapshots`} className="link">
-                  a snapshot
-                </Link>{" "}
-                never changes.
+                withdrawals take effect here too
               </>
+            ) : (
+              "New results still join it"
             )}
+            ; only{" "}
+            <Link href={`${live}/snapshots`} className="link">
+              a snapshot
+            </Link>{" "}
+            never changes.
           </p>
         </PageHeader>
         {board.entries.length > 0 ? (
