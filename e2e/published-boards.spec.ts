@@ -62,6 +62,20 @@ test("ResearchGym: the baseline is above every agent, and one run has no Best@3"
     ["80.42scores 0.914", "30.75scores 0.349", "86.75", "88.01"],
   );
 
+  await expect(page.getByRole("definition").first()).toHaveText("0.943");
+  const signOfMore = (name) =>
+    page.getByRole("group", { name }).evaluate((frame) => getComputedStyle(frame, "::after").opacity);
+  await expect.poll(() => signOfMore("Raw values")).toBe("1");
+  expect(await signOfMore("Published scores")).toBe("0");
+  await page
+    .getByRole("group", { name: "Raw values" })
+    .evaluate((frame) => frame.scrollTo(frame.scrollWidth, 0));
+  await expect.poll(() => signOfMore("Raw values")).toBe("0");
+
+  await expect(link(page, "Previous task")).toHaveCount(0);
+  await link(page, "Next task").click();
+  await expect(page).toHaveTitle(/^RG-Agent on Materials tokenization/);
+
   await link(page, "About the task").click();
   await expect(button(page, "not run here")).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText(/Grader runs|Instruction/);

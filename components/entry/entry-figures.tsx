@@ -64,7 +64,10 @@ export function EntryFigures({ board, row, onBoard }: Props) {
               {perTask === null ? UNKNOWN : `${perTask} a task`}
             </Figure>
           )}
-          <Figure name={<Term means={TERMS.cost}>Cost</Term>} note={`budget ${budget ?? "unknown"}`}>
+          <Figure
+            name={<Term means={TERMS.cost}>Cost</Term>}
+            note={`${row.costUsd === null ? "" : "a run · "}budget ${budget ?? "unknown"}`}
+          >
             <Cost usd={row.costUsd} />
           </Figure>
           {row.hours !== null && (

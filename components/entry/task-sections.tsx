@@ -128,7 +128,7 @@ export function PublishedValues({ benchmark: { normalization }, found }: Props) 
         title="Raw values"
         about={
           columns.length > 0
-            ? `As printed. ${NORMALIZATION_WORDS[normalization]}`
+            ? `As printed, with a dash where its source prints none. ${NORMALIZATION_WORDS[normalization]}`
             : "Its source prints none. These are the task’s own."
         }
       >
