@@ -1,6 +1,7 @@
 "use client";
 
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { NarrowPage } from "@/components/ui/narrow-page";
 
 export default function ErrorPage({
@@ -16,9 +17,14 @@ export default function ErrorPage({
         The fault is the portal’s. Try again, and tell a maintainer if it goes on.
         {error.digest && ` The server’s log has it under ${error.digest}.`}
       </p>
-      <Button tone="primary" onClick={() => retry()}>
-        Try again
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button tone="primary" onClick={() => retry()}>
+          Try again
+        </Button>
+        <Link href="/" className="button">
+          See the benchmarks
+        </Link>
+      </div>
     </NarrowPage>
   );
 }

@@ -5,8 +5,8 @@ export default function NotFound() {
   return (
     <NarrowPage title="Nothing is here">
       <p className="text-muted">
-        The address may be mistyped, or it may lead to something private. If it belongs to your lab, sign in
-        and open it again.
+        The address may be mistyped or cut short, so check that you have all of it. It may also lead to
+        something private: if that belongs to your lab, sign in and open it again.
       </p>
       <Link href="/" className="button button-primary">
         See the benchmarks

@@ -12,7 +12,8 @@ export default async function SignInPage(input: PageInput) {
   return (
     <NarrowPage title="Sign in">
       <p className="text-muted">
-        You need an account only to submit. Signing in for the first time creates it.
+        You need an account only to send in an agent or results, or to make a snapshot. Signing in for the
+        first time creates it.
       </p>
       {error && <Notice alarm>{explainSignInError(error)}</Notice>}
       <SignInForms methods={signInMethods(await publicPage())} callbackUrl={callbackUrl} />

@@ -48,9 +48,12 @@ export function BoardFrame({ benchmark, board, current, headline, description, c
             {board.entries.length > 0 && (
               <a
                 href={`${current === "standings" ? "" : `${path}?${viewQuery(board)}`}#take-away`}
-                className="button max-sm:hidden"
+                aria-label="Cite or download"
+                className="button max-sm:min-h-8 max-sm:px-2.5"
               >
-                Cite or download
+                <span>
+                  Cite<span className="max-sm:hidden"> or download</span>
+                </span>
               </a>
             )}
             <Link
@@ -65,9 +68,12 @@ export function BoardFrame({ benchmark, board, current, headline, description, c
             {runnable && (
               <Link
                 href={`/submit?benchmark=${slug}`}
+                aria-label="Submit an agent"
                 className="button button-primary max-sm:min-h-8 max-sm:px-2.5"
               >
-                Submit an agent
+                <span>
+                  Submit<span className="max-sm:hidden"> an agent</span>
+                </span>
               </Link>
             )}
           </>

@@ -8,7 +8,8 @@ import type { Runs } from "./run-scatter";
 
 const loading = () => (
   <p className="m-auto px-4 text-center text-sm text-muted">
-    The chart loads after the table and needs scripts. The table below holds the same figures.
+    <span className="noscript:hidden">Drawing the chart.</span>
+    <noscript>The chart needs scripts.</noscript> The table below holds the same figures.
   </p>
 );
 

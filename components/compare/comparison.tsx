@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { BenchmarkView, Board } from "@/lib/contracts/api/boards";
 import type { Compared } from "@/lib/contracts/api/comparisons";
 import { rankedAgents } from "../board/headline";
-import { statQuery } from "../board/view";
+import { entryAddress, statQuery } from "../board/view";
 import { Link } from "../ui/link";
 import { Credits } from "../views/credits";
 import { Matrix } from "./matrix";
@@ -54,7 +54,16 @@ export function Comparison({ benchmark, board, compared, query, picker }: Props)
               {note}
             </p>
           ))}
-          <p className="flex gap-4 text-sm">
+          <p className="flex flex-wrap gap-x-4 gap-y-1 text-sm">
+            {sides.map(
+              ({ id, kind, label }) =>
+                !several &&
+                kind === "entry" && (
+                  <Link key={id} href={entryAddress(board, id)} className="link min-w-0">
+                    About {label}
+                  </Link>
+                ),
+            )}
             <Link href="/method#paired" className="link">
               How the test works
             </Link>

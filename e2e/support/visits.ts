@@ -198,6 +198,6 @@ export async function open(page, url, { address, status = 200, refused, before, 
   const reply = await page.goto(url + address);
   expect([reply.status(), page.url()]).toEqual([status, url + address]);
   await expect(page.getByText("There is no such view")).toHaveCount(refused ? 1 : 0);
-  await expect(page.getByText("The chart loads after the table")).toHaveCount(0);
+  await expect(page.getByText("Drawing the chart.")).toHaveCount(0);
   await ready?.(page);
 }
