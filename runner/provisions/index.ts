@@ -2,7 +2,7 @@ import { type Performance, timed } from "../attempt/performance";
 import type { Task } from "../attempt/task";
 import type { Mount } from "../sandboxes/sandbox";
 import { showDatasets } from "./datasets";
-import { install, INSTALLED } from "./install";
+import { INSTALLED, runInstall } from "./install";
 
 const ACTIVATE = `export PATH="$ASSAY_INSTALLED/bin:$PATH"
 if [ -f "$ASSAY_INSTALLED/env.sh" ]; then . "$ASSAY_INSTALLED/env.sh"; fi
@@ -53,7 +53,7 @@ export class Provisions {
     let reused = true;
     const fill = (dir: string) => {
       reused = false;
-      return timed(timings, "fetchMs", () => install(performance, task, { dir, command, image }));
+      return timed(timings, "fetchMs", () => runInstall(performance, task, { dir, command, image }));
     };
     return new Promise((resolve, reject) => {
       const hold = (dir: string) => {

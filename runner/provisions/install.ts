@@ -21,7 +21,7 @@ export const INSTALL_LIMITS: Omit<JobLimits, "timeSec"> = {
 };
 
 /** Fills `dir` with a task's dependencies. No agent has a part in it, so a failure is ours. */
-export async function install(
+export async function runInstall(
   performance: Performance,
   { spec, installFiles }: Task,
   { dir, command, image }: { dir: string; command: string; image: string | null },
