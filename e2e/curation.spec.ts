@@ -66,6 +66,10 @@ test("a new task is checked, published and entered, its grader is fixed, and ran
     await page.goto(`${portal.url}/maintainers/tasks?benchmark=curated`);
     await link(page, "New task").click();
     await field(page, "Title").fill("Points in a disc");
+    await field(page, "Slug").fill("A disc!");
+    await button(page, "Create the draft").click();
+    await expect(alert(page)).toContainText("The slug must be 1 to 64 lower-case letters");
+    await field(page, "Slug").clear();
     await field(page, "Paper’s title").fill("A paper <b>for a test</b>");
     await field(page, "First made public").fill("2024-05-06");
     await field(page, "Licence").fill("CC0-1.0");
@@ -204,13 +208,28 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
   await other.reload();
   await expect(region(other, "Proposal")).toContainText("It states no licence.");
   await expect(button(page, "Accept as a draft")).toBeVisible();
-  await openTab(other, "Details");
+  // Nothing can be typed before the script that would keep it has loaded.
+  await other.route(/\/_next\/static\/.*\.js/, (route) => route.abort());
+  await other.goto(`${other.url().split("?")[0]}?tab=details`);
+  await expect(field(other, "Licence")).toBeDisabled();
+  await other.unrouteAll();
+  await other.reload();
   await field(other, "Licence").fill("MIT");
-  // A tab opens even while the fetch that follows a save goes unanswered.
-  await other.route(/_rsc=/, () => {});
+  // A tab and a file open while the fetch that follows a save goes unanswered, and its late answer loses no edit.
+  let answer;
+  const late = new Promise((resolve) => (answer = resolve));
+  await other.route(/_rsc=/, (route) => late.then(() => route.continue()));
   await save(other);
+  await editFile(other, "instruction.md", "a number", "one number");
   await openTab(other, "Overview");
   await expect(region(other, "As it is saved")).toContainText("MIT");
+  await openTab(other, "Files");
+  const answered = other.waitForResponse(/_rsc=/);
+  answer();
+  await answered;
+  await save(other);
+  await expect(field(other, "Text of instruction.md")).toHaveValue(/one number/);
+  await expect(other).toHaveURL(/\?tab=files&path=instruction\.md$/);
   await other.unrouteAll({ behavior: "ignoreErrors" });
 
   await page.reload();

@@ -6,7 +6,6 @@ import { MAX_EDITED_BYTES } from "@/lib/contracts/draft-limits";
 import { api, describeFailure } from "../ui/api";
 import { Button } from "../ui/button";
 import { Failure } from "../ui/notice";
-import { useAddress } from "../ui/use-address";
 import { TextLine, VERBATIM } from "./inputs";
 import type { Edits } from "./use-edits";
 
@@ -18,8 +17,13 @@ const base64Of = (file: File) =>
     reader.readAsDataURL(file);
   });
 
-export function AddFile({ draft, edits }: { draft: DraftView; edits: Edits }) {
-  const addressWith = useAddress();
+interface Props {
+  draft: DraftView;
+  edits: Edits;
+  onAdded: (path: string) => void;
+}
+
+export function AddFile({ draft, edits, onAdded }: Props) {
   const chooser = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState("");
   const [error, setError] = useState<string | null>(null);
@@ -34,7 +38,7 @@ export function AddFile({ draft, edits }: { draft: DraftView; edits: Edits }) {
     add().then(
       (path) => {
         setTyped("");
-        history.replaceState(null, "", addressWith({ path }));
+        onAdded(path);
       },
       (error) => setError(describeFailure(error)),
     );

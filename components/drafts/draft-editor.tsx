@@ -1,12 +1,11 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
-import { useState } from "react";
+import { useId, useState } from "react";
 import type { TaskCheck } from "@/lib/contracts/api/checks";
 import type { DraftView } from "@/lib/contracts/api/drafts";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
-import { StateLink } from "../ui/state-link";
+import { useLive } from "../ui/use-live";
 import { DetailsFields } from "./details-fields";
 import { DraftHeader } from "./draft-header";
 import { FileEditor } from "./file-editor";
@@ -17,8 +16,12 @@ import { PasteBox } from "./paste-box";
 import { ReplaceFiles } from "./replace-files";
 import { SaveBar } from "./save-bar";
 import { useEdits } from "./use-edits";
+import { DRAFT_TABS, useDraftPlace } from "./use-draft-place";
 
-const TABS = { overview: "Overview", details: "Details", metrics: "Metrics", files: "Files" };
+const NEXT_STEPS: Partial<Record<DraftView["state"], string>> = {
+  draft: "Next: run its check",
+  checked: "Next: preview its publication",
+};
 
 interface Props {
   draft: DraftView;
@@ -27,20 +30,12 @@ interface Props {
   forLab: boolean;
 }
 
-/** A reply's draft is shown at once, until the page that is then fetched brings its own. */
+/** A reply's draft is shown at once, until the page that is then fetched brings one that is no older. */
 function useNewest(given: DraftView) {
   const [replied, setReplied] = useState<{ after: DraftView; draft: DraftView }>();
   const show = (draft: DraftView) => setReplied({ after: given, draft });
-  return [replied?.after === given ? replied.draft : given, show] as const;
-}
-
-/** The router tells of a new address only once the fetch that follows a save has ended, so a click does not wait for it. */
-function useTab() {
-  const asked = useSearchParams().get("tab");
-  const [picked, setPicked] = useState<{ over: string | null; tab: string }>();
-  if (picked && picked.over !== asked) setPicked(undefined);
-  const tab = picked?.tab ?? Object.keys(TABS).find((name) => name === asked) ?? "overview";
-  return [tab, (tab: string) => setPicked({ over: asked, tab })] as const;
+  const ahead = replied && (replied.after === given || replied.draft.updatedAt > given.updatedAt);
+  return [ahead ? replied.draft : given, show] as const;
 }
 
 export function DraftEditor({ draft: given, check, forLab }: Props) {
@@ -48,22 +43,32 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
   const edits = useEdits(draft, show);
   const { form, change } = edits;
   const untouched = draft.editable && draft.hash === draft.published;
-  const [tab, pickTab] = useTab();
+  const place = useDraftPlace();
+  const { tab } = place;
+  const locked = !useLive() || !draft.editable;
+  const ready = draft.editable && !untouched && draft.problems.length === 0;
+  const step = ready && tab !== "overview" && NEXT_STEPS[draft.state];
+  const tabs = useId();
+  function leadOn() {
+    edits.dismiss();
+    // The link itself goes, and may be far below the tabs.
+    document.getElementById(tabs)?.querySelector("a")?.focus();
+  }
+  const next = step && (
+    <a {...place.linkTo({ tab: "overview" }, leadOn)} className="link">
+      {step}
+    </a>
+  );
 
   return (
     <>
       <div className="space-y-3">
-        <DraftHeader draft={draft} forLab={forLab} />
-        <nav aria-label="Parts of the task" className="tabs" onClick={edits.dismiss}>
-          {Object.entries(TABS).map(([name, title]) => (
-            <StateLink
-              key={name}
-              change={{ tab: name }}
-              onClickCapture={() => pickTab(name)}
-              aria-current={name === tab ? "page" : undefined}
-            >
+        <DraftHeader draft={draft} forLab={forLab} next={next} />
+        <nav id={tabs} aria-label="Parts of the task" className="tabs" onClick={edits.dismiss}>
+          {Object.entries(DRAFT_TABS).map(([name, title]) => (
+            <a key={name} {...place.linkTo({ tab: name })} aria-current={name === tab ? "page" : undefined}>
               {title}
-            </StateLink>
+            </a>
           ))}
         </nav>
         {untouched && (
@@ -89,12 +94,12 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
         />
       )}
       {tab === "details" && (
-        <fieldset disabled={!draft.editable} className="min-w-0">
+        <fieldset disabled={locked} className="min-w-0">
           <DetailsFields form={form} onChange={change} />
         </fieldset>
       )}
       {tab === "metrics" && (
-        <fieldset disabled={!draft.editable} className="min-w-0 space-y-10">
+        <fieldset disabled={locked} className="min-w-0 space-y-10">
           <Section title="Sub-tasks and metrics" about="Raw values, in each metric’s own unit.">
             <MetricEditor value={form.subtasks} onChange={(subtasks) => change({ subtasks })} />
           </Section>
@@ -106,7 +111,7 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
           <MethodSections form={form} onChange={change} />
         </fieldset>
       )}
-      {tab === "files" && <FileEditor draft={draft} edits={edits} />}
+      {tab === "files" && <FileEditor draft={draft} edits={edits} place={place} />}
       {tab === "files" && draft.editable && (
         <ReplaceFiles
           draft={draft}
@@ -116,7 +121,7 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
           }}
         />
       )}
-      <SaveBar edits={edits} />
+      <SaveBar edits={edits} next={next} />
     </>
   );
 }

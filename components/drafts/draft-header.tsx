@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { DraftView } from "@/lib/contracts/api/drafts";
 import { VersionBadge } from "../task/version-badge";
 import { api } from "../ui/api";
@@ -8,7 +9,14 @@ import { TASKS_TRAIL } from "./paths";
 import { DraftStateBadge } from "./state-badge";
 import { isProposalState } from "./wording";
 
-export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boolean }) {
+interface Props {
+  draft: DraftView;
+  forLab: boolean;
+  /** A link to what is to be done next. */
+  next: ReactNode;
+}
+
+export function DraftHeader({ draft, forLab, next }: Props) {
   const { id, spec, state, hash, benchmark, task, proposal } = draft;
   const trail =
     forLab && proposal
@@ -18,7 +26,7 @@ export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boole
 
   async function discard() {
     await api("DELETE /task-drafts/{id}", { params: { id } });
-    return trail[0]!.href;
+    return trail.at(-1)!.href;
   }
 
   return (
@@ -45,7 +53,7 @@ export function DraftHeader({ draft, forLab }: { draft: DraftView; forLab: boole
       }
     >
       <p>
-        <code>{task}</code>, for {benchmark.name}. Last changed <Time at={draft.updatedAt} />.
+        <code>{task}</code>, for {benchmark.name}. Last changed <Time at={draft.updatedAt} />. {next}
       </p>
     </PageHeader>
   );

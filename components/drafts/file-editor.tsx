@@ -1,19 +1,21 @@
-import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import type { DraftView } from "@/lib/contracts/api/drafts";
 import { Panes } from "../run/files/viewer";
 import { inertText } from "../ui/inert-text";
-import { StateLink } from "../ui/state-link";
 import { AddFile } from "./add-file";
 import { groupFiles } from "./file-list";
 import { FilePane } from "./file-pane";
 import type { Edits } from "./use-edits";
+import type { DraftPlace } from "./use-draft-place";
 
 const FEW_FILES = 20;
 
-export function FileEditor({ draft, edits }: { draft: DraftView; edits: Edits }) {
-  const selected = useSearchParams().get("path") || "instruction.md";
+/** On a phone it is below the list, and may be off the screen. */
+const revealFile = () => document.getElementById("viewer")?.scrollIntoView({ block: "nearest" });
+
+export function FileEditor({ draft, edits, place }: { draft: DraftView; edits: Edits; place: DraftPlace }) {
+  const selected = place.path || "instruction.md";
   const [search, setSearch] = useState("");
   const groups = groupFiles(draft.files, edits.files, search);
 
@@ -37,9 +39,9 @@ export function FileEditor({ draft, edits }: { draft: DraftView; edits: Edits })
             <ul>
               {files.map(({ path, bytes, change }) => (
                 <li key={path}>
-                  <StateLink
-                    change={{ path }}
-                    reveals="viewer"
+                  <a
+                    {...place.linkTo({ path }, revealFile)}
+
                     aria-current={path === selected || undefined}
                     className="flex items-baseline gap-1.5 rounded px-1.5 py-1 hover:bg-well aria-[current]:bg-tint aria-[current]:font-semibold"
                   >
@@ -52,7 +54,7 @@ export function FileEditor({ draft, edits }: { draft: DraftView; edits: Edits })
                     <span className={`shrink-0 text-xs font-normal ${change ? "text-accent" : "text-muted"}`}>
                       {change ?? formatBytes(bytes ?? 0)}
                     </span>
-                  </StateLink>
+                  </a>
                 </li>
               ))}
             </ul>
@@ -65,7 +67,7 @@ export function FileEditor({ draft, edits }: { draft: DraftView; edits: Edits })
           {draft.editable && " Open another by its path."}
         </p>
       )}
-      {draft.editable && <AddFile draft={draft} edits={edits} />}
+      {draft.editable && <AddFile draft={draft} edits={edits} onAdded={(path) => place.open({ path })} />}
     </div>
   );
 

@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { slugSchema } from "@/lib/contracts/common";
 import { slugOf } from "@/lib/contracts/slug";
 import { api } from "../ui/api";
 import { Button } from "../ui/button";
@@ -10,6 +11,7 @@ import { Failure } from "../ui/notice";
 import { RadioCard } from "../ui/radio-card";
 import { TextArea } from "../ui/text-area";
 import { useAction } from "../ui/use-action";
+import { useLive } from "../ui/use-live";
 import { TextLine, VERBATIM } from "./inputs";
 import { PaperFields } from "./paper-fields";
 import { draftPath, proposalPath } from "./paths";
@@ -30,6 +32,7 @@ interface Props {
 
 export function NewTaskForm({ benchmarks, first, lab }: Props) {
   const { run, busy, error } = useAction();
+  const live = useLive();
   const { zone, archive } = useFolderZone(lab !== undefined);
   const [start, setStart] = useState("form");
   const [benchmark, setBenchmark] = useState(first);
@@ -51,6 +54,8 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
 
   function send() {
     const target = { benchmark, task: slug.trim() || suggested };
+    const fault = slugSchema.safeParse(target.task).error?.issues[0];
+    if (fault) throw new Error(`The slug ${fault.message}.`);
     const proposal = { ...target, lab, note: note.trim() || undefined };
     if (start === "form") {
       const details = readDetails(form);
@@ -73,56 +78,57 @@ export function NewTaskForm({ benchmarks, first, lab }: Props) {
 
   return (
     <form
-      className="space-y-4"
       onSubmit={(event) => {
         event.preventDefault();
         run(create);
       }}
     >
-      <fieldset className="grid gap-3 sm:grid-cols-2">
-        <legend className="sr-only">Start</legend>
-        {Object.entries(STARTS).map(([value, { name, about }]) => (
-          <RadioCard
-            key={value}
-            name="start"
-            label={name}
-            checked={start === value}
-            onChange={() => setStart(value)}
-          >
-            {about}
-          </RadioCard>
-        ))}
+      <fieldset disabled={!live} className="min-w-0 space-y-4">
+        <fieldset className="grid gap-3 sm:grid-cols-2">
+          <legend className="sr-only">Start</legend>
+          {Object.entries(STARTS).map(([value, { name, about }]) => (
+            <RadioCard
+              key={value}
+              name="start"
+              label={name}
+              checked={start === value}
+              onChange={() => setStart(value)}
+            >
+              {about}
+            </RadioCard>
+          ))}
+        </fieldset>
+        {start === "form" ? <TextLine label="Title" required {...bind("title")} /> : zone}
+        <FieldLine>
+          <SelectField
+            label="Benchmark"
+            choices={benchmarks}
+            value={benchmark}
+            onChange={({ target }) => setBenchmark(target.value)}
+          />
+          <TextLine
+            label="Slug"
+            required={!suggested}
+            placeholder={suggested}
+            {...VERBATIM}
+            value={slug}
+            onChange={setSlug}
+          />
+        </FieldLine>
+        {start === "form" && (
+          <>
+            <p className="pt-2 text-sm text-muted">The rest is optional, and can be changed later.</p>
+            <TextArea label="Summary" rows={2} {...bind("summary")} />
+            <PaperFields paper={form.paper} onChange={(paper) => setForm({ ...form, paper })} />
+            <TextLine label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
+          </>
+        )}
+        {lab && <TextArea label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}
+        <Failure message={error} />
+        <Button type="submit" tone="primary" busy={busy}>
+          {lab ? "Propose the task" : "Create the draft"}
+        </Button>
       </fieldset>
-      {start === "form" ? <TextLine label="Title" required {...bind("title")} /> : zone}
-      <FieldLine>
-        <SelectField
-          label="Benchmark"
-          choices={benchmarks}
-          value={benchmark}
-          onChange={({ target }) => setBenchmark(target.value)}
-        />
-        <TextLine
-          label="Slug"
-          required={!suggested}
-          placeholder={suggested}
-          {...VERBATIM}
-          value={slug}
-          onChange={setSlug}
-        />
-      </FieldLine>
-      {start === "form" && (
-        <>
-          <p className="pt-2 text-sm text-muted">The rest is optional, and can be changed later.</p>
-          <TextArea label="Summary" rows={2} {...bind("summary")} />
-          <PaperFields paper={form.paper} onChange={(paper) => setForm({ ...form, paper })} />
-          <TextLine label="Licence" placeholder="CC-BY-4.0" {...bind("license")} />
-        </>
-      )}
-      {lab && <TextArea label="Note to the maintainers" maxLength={2000} value={note} onChange={setNote} />}
-      <Failure message={error} />
-      <Button type="submit" tone="primary" busy={busy}>
-        {lab ? "Propose the task" : "Create the draft"}
-      </Button>
     </form>
   );
 }

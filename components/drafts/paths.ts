@@ -3,4 +3,7 @@ export const curatedPath = (benchmark: string, task: string) => `/maintainers/ta
 export const proposalPath = (lab: string, id: string) => `/labs/${lab}/proposals/${id}`;
 export const correctionPath = (id: string) => `/maintainers/corrections/${id}`;
 
-export const TASKS_TRAIL = [{ href: "/maintainers/tasks", label: "Tasks" }];
+export const TASKS_TRAIL = [
+  { href: "/maintainers", label: "Maintainers" },
+  { href: "/maintainers/tasks", label: "Tasks" },
+];

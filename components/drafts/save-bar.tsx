@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { ApiError } from "@/lib/client/api";
 import { counted } from "@/lib/contracts/amounts";
 import { Button } from "../ui/button";
@@ -7,17 +7,27 @@ import { useAction } from "../ui/use-action";
 import type { Edits } from "./use-edits";
 import { useLeaveWarning } from "./use-leave-warning";
 
-export function SaveBar({ edits }: { edits: Edits }) {
+/** The button that was pressed has gone. After Control+S the cursor stays where it is. */
+function takeLostFocus(card: HTMLElement | null) {
+  if (document.activeElement === document.body) card?.focus({ preventScroll: true });
+}
+
+export function SaveBar({ edits, next }: { edits: Edits; next: ReactNode }) {
   useLeaveWarning(edits.dirty, edits.drop);
   if (edits.dirty) return <Unsaved edits={edits} />;
   return (
     edits.notices && (
-      <div className="card sticky bottom-3 ml-auto flex w-fit max-w-xl items-start gap-4 border-edge p-3 text-sm shadow-lg">
+      <div
+        ref={takeLostFocus}
+        tabIndex={-1}
+        className="card sticky bottom-3 ml-auto flex w-fit max-w-xl items-start gap-4 border-edge p-3 text-sm shadow-lg"
+      >
         <div role="status" className="min-w-0 space-y-1 py-1.5 pl-1">
           <p className="font-medium">Saved</p>
           {edits.notices.map((notice) => (
             <p key={notice}>{notice}</p>
           ))}
+          {next && <p>{next}</p>}
         </div>
         <Button small onClick={edits.dismiss}>
           Close

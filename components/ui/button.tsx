@@ -1,6 +1,7 @@
 "use client";
 
-import { useSyncExternalStore, type ComponentProps } from "react";
+import type { ComponentProps } from "react";
+import { useLive } from "./use-live";
 
 const TONES = { plain: "", primary: "button-primary", danger: "button-danger" };
 
@@ -10,15 +11,9 @@ export interface ButtonProps extends ComponentProps<"button"> {
   busy?: boolean;
 }
 
-const never = () => () => {};
-
 /** Disabled until its script has loaded, since an earlier press would be lost or would post a bare form. */
 export function Button({ tone = "plain", small, busy, className = "", onClick, ...props }: ButtonProps) {
-  const live = useSyncExternalStore(
-    never,
-    () => true,
-    () => false,
-  );
+  const live = useLive();
   return (
     <button
       type="button"

@@ -1,4 +1,5 @@
 import { useId, type ComponentProps, type ReactNode } from "react";
+import { useLive } from "./use-live";
 
 interface Props extends Omit<ComponentProps<"textarea">, "about" | "onChange" | "value"> {
   label: string;
@@ -10,6 +11,7 @@ interface Props extends Omit<ComponentProps<"textarea">, "about" | "onChange" | 
 
 export function TextArea({ label, about, onChange, ...props }: Props) {
   const id = useId();
+  const live = useLive();
   return (
     <div>
       <label htmlFor={id} className="mb-1 block text-sm font-medium">
@@ -20,6 +22,7 @@ export function TextArea({ label, about, onChange, ...props }: Props) {
         rows={3}
         aria-describedby={about ? `${id}-about` : undefined}
         {...props}
+        readOnly={!live || props.readOnly}
         className={`control block h-auto py-2 ${props.className ?? ""}`}
         onChange={({ target }) => onChange(target.value)}
       />
