@@ -82,14 +82,15 @@ test("a maintainer drains, redelivers, registers, rotates and revokes, and sets 
   await confirm(card("<b>spare</b>"), "Revoke", "Revoke the runner");
   await expect(card("<b>spare</b>")).toHaveCount(0);
 
-  await link(page, "Queue").click();
+  await link(page, "Queue").press("Enter");
   await expect(page.getByRole("table", { name: /being drained/ })).toContainText("waiting on");
+  await expect(link(page, "Queue")).toBeFocused();
 
   await link(page, "Deliveries").click();
   await button(page, "Redeliver").click();
   await expect(page.getByText("2 tries. The runner answered 202.")).toBeVisible();
 
-  await link(page, "Quotas").click();
+  await link(page, "Labs").click();
   await page.getByLabel("Default hours").fill("12");
   await button(page, "Set the default").click();
   await expect.poll(async () => (await api("GET /quotas", {})).defaultHours).toBe(12);

@@ -1,5 +1,6 @@
 import { Agenda } from "@/components/maintainers/agenda";
 import { MaintainersHeader } from "@/components/maintainers/header";
+import { HostingGuide } from "@/components/maintainers/hosting-guide";
 import { MaintainerList } from "@/components/maintainers/maintainer-list";
 import { Columns } from "@/components/ui/columns";
 import { Section } from "@/components/ui/section";
@@ -23,6 +24,7 @@ export default async function MaintainersPage() {
         >
           <MaintainerList maintainers={maintainers.items} me={actor.userId} />
         </Section>
+        <HostingGuide />
       </Columns>
     </>
   );

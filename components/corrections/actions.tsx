@@ -58,7 +58,7 @@ export function ApplyForm({ id, token }: { id: string; token: string | null }) {
     >
       <TextArea
         label="Public note"
-        about="Say what was wrong and what changes. It is public for good, so name no private entry."
+        about="Say what changes, and why. It is public for good, so name no private entry."
         required
         rows={4}
         maxLength={MAX_NOTE_CHARS}

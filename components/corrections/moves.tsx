@@ -5,6 +5,7 @@ import type { Unit } from "@/lib/contracts/published";
 import { statName } from "@/lib/exports/wording";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
+import { Notice } from "../ui/notice";
 import { Table } from "../ui/table";
 
 function movement({ before: { rank: from }, after: { rank: to } }: Move): string | null {
@@ -14,8 +15,16 @@ function movement({ before: { rank: from }, after: { rank: to } }: Move): string
   return `${to < from ? "▲ up" : "▼ down"} ${Math.abs(to - from)}`;
 }
 
+const LAST = Number.MAX_SAFE_INTEGER;
+
+/** As the board will stand, and then as it stood. */
+const byPlace = (one: Move, other: Move) =>
+  (one.after.rank ?? LAST) - (other.after.rank ?? LAST) ||
+  (one.before.rank ?? LAST) - (other.before.rank ?? LAST);
+
 export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit: Unit }) {
   const moved = moves.filter(movement).length;
+  const emptied = moved > 0 && moves.every(({ after }) => after.rank === null);
   const heads = ["Rank before", "Rank after", "Score before", "Score after"];
   return (
     <>
@@ -23,6 +32,11 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
         {moved === 0 ? "No rank changes" : `${counted(moved, "entry changes", "entries change")} rank`}, by{" "}
         {statName({ stat })} over all tracks.
       </p>
+      {emptied && (
+        <Notice alarm title="No entry will be ranked">
+          Once you apply this, the board has no ranks until an entry gets the runs that it lacks.
+        </Notice>
+      )}
       <Table label="Ranks before and after">
         <thead>
           <tr>
@@ -35,7 +49,7 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
           </tr>
         </thead>
         <tbody>
-          {moves.map((move) => {
+          {moves.toSorted(byPlace).map((move) => {
             const { id, entry, lab, listed, before, after } = move;
             const cells = [
               before.rank ?? NONE,
@@ -49,7 +63,7 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
                   <Link href={`/entries/${id}`} className="quiet-link font-medium">
                     {entry}
                   </Link>{" "}
-                  {movement(move) && <Badge>{movement(move)}</Badge>}
+                  {movement(move) && <Badge alarm={after.rank === null}>{movement(move)}</Badge>}
                   {!listed && (
                     <Badge means="It is private, embargoed or withdrawn, so it has no rank.">
                       not on the board
@@ -64,7 +78,7 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
                 {cells.map((cell, at) => (
                   <td
                     key={heads[at]}
-                    className={`text-right max-sm:pl-0 ${at % 2 === 0 ? "text-muted" : "font-semibold"}`}
+                    className={`text-right max-sm:pl-0 ${at % 2 === 0 || cell === cells[at - 1] ? "text-muted" : "font-semibold"}`}
                   >
                     {cell}
                   </td>

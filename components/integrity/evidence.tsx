@@ -59,14 +59,19 @@ export function EvidenceLink({ evidence, ids }: { evidence: Evidence; ids: RunId
 
 export function EvidenceList({ evidence, ids }: { evidence: Evidence[]; ids: RunIds }) {
   const addresses = evidence.map((item) => placeOf(item, ids)?.href);
+  const starts = [...evidence.keys()].filter((at) => !addresses[at] || addresses[at] !== addresses[at - 1]);
   return (
     <ul className="space-y-2">
-      {evidence.map((item, at) => (
-        <li key={at}>
-          {addresses[at] !== addresses[at - 1] && <EvidenceLink evidence={item} ids={ids} />}
-          <pre className="overflow-hidden rounded bg-well px-3 py-2 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
-            {inertText(item.excerpt)}
-          </pre>
+      {starts.map((start, group) => (
+        <li key={start}>
+          <EvidenceLink evidence={evidence[start]!} ids={ids} />
+          <div className="divide-y divide-line overflow-hidden rounded bg-well">
+            {evidence.slice(start, starts[group + 1]).map(({ excerpt }, at) => (
+              <pre key={at} className="px-3 py-1.5 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
+                {inertText(excerpt)}
+              </pre>
+            ))}
+          </div>
         </li>
       ))}
     </ul>

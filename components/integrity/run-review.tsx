@@ -68,7 +68,7 @@ function Record({ run, review }: Props) {
   const { record, confirmed, audit, canDecide, canReply } = review;
   return (
     <Section title="Rulings and audits">
-      {record.length === 0 && <Empty>No maintainer has ruled on this run or audited it.</Empty>}
+      {record.length === 0 && <p className="text-sm">No maintainer has ruled on this run or audited it.</p>}
       {record.map(({ act, text, by, at }, index) => (
         <Decision
           key={index}

@@ -11,7 +11,7 @@ const TABS = {
   Runners: "/maintainers/runners",
   Queue: "/maintainers/queue",
   Deliveries: "/maintainers/deliveries",
-  Quotas: "/maintainers/quotas",
+  Labs: "/maintainers/quotas",
   Storage: "/maintainers/storage",
   "Audit log": "/maintainers/audit",
 };

@@ -9,6 +9,8 @@ import { Link } from "../ui/link";
 import { Row, Rows } from "../ui/rows";
 import { Time } from "../ui/time";
 
+const ASKS: Record<MessageView["type"], string> = { "run.requested": "Start", "run.cancelled": "Cancel" };
+
 export function MessageList({ messages }: { messages: MessageView[] }) {
   return (
     <Rows>
@@ -18,9 +20,9 @@ export function MessageList({ messages }: { messages: MessageView[] }) {
           title={
             <span className="wrap-anywhere">
               <Link href={`/runs/${run}`} className="link">
-                {type}
+                {ASKS[type]} run {run.slice(0, 8)}
               </Link>{" "}
-              to {runner.name}
+              on {runner.name}
             </span>
           }
           detail={

@@ -19,7 +19,7 @@ export function StorageList({ kinds }: Pick<StorageView, "kinds">) {
           title={KIND_NAMES[kind]}
           detail={`${formatAmount(used)}${days === null ? "" : `. Due to expire: ${formatAmount(due)}`}`}
         >
-          {EXPIRING_KINDS.some((one) => one === kind) && (
+          {EXPIRING_KINDS.some((one) => one === kind) ? (
             <div className="w-62">
               <ActionForm submit="Set" action={(field) => setRule(kind, field("days"))}>
                 <TextField
@@ -33,6 +33,8 @@ export function StorageList({ kinds }: Pick<StorageView, "kinds">) {
                 />
               </ActionForm>
             </div>
+          ) : (
+            <span className="text-muted">No rule removes these</span>
           )}
         </Row>
       ))}

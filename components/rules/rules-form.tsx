@@ -16,7 +16,7 @@ const TIMES = [
 
 const QUOTAS = [
   ["submissionsPerLab", "Submissions for each lab", "No limit"],
-  ["periodDays", "In any period of days", "In all"],
+  ["periodDays", "Counted over how many days", "All time"],
   ["entriesPerLab", "Entries for each lab", "No limit"],
 ] as const;
 
@@ -36,7 +36,7 @@ export function RulesForm({ rules }: { rules: RulesView }) {
   }
 
   return (
-    <div className="card max-w-4xl p-4">
+    <div className="card p-4">
       <SavingForm submit="Save the rules" action={save}>
         <div className="flex flex-wrap gap-x-4 gap-y-3">
           {TIMES.map(([name, label]) => (

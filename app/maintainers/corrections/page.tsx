@@ -8,6 +8,7 @@ import { Empty } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { Row, Rows } from "@/components/ui/rows";
 import { Section } from "@/components/ui/section";
+import { Switch } from "@/components/ui/switch";
 import { Time } from "@/components/ui/time";
 import { correctionQuerySchema } from "@/lib/contracts/api/corrections";
 import { LONGEST_PAGE, orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
@@ -16,6 +17,12 @@ import { listCorrections } from "@/lib/services/corrections/list";
 import { maintainersPage } from "../access";
 
 const PATH = "/maintainers/corrections";
+const STATES = [
+  ["All", undefined],
+  ["Open", "open"],
+  ["Applied", "applied"],
+  ["Discarded", "discarded"],
+] as const;
 
 export default async function CorrectionsPage(input: PageInput) {
   const { ctx, actor } = await maintainersPage(PATH);
@@ -37,21 +44,25 @@ export default async function CorrectionsPage(input: PageInput) {
         title={state ? `Corrections that are ${state}` : "Corrections"}
         about="Each change to a board’s tasks or scoring, the newest first. An open one shows how ranks would move, and the board stays as it is until you apply it."
       >
-        <p className="flex gap-4 text-sm">
-          {state !== "open" && (
-            <Link href={`?${new URLSearchParams({ ...filter, state: "open" })}`} className="link">
-              Only open ones
-            </Link>
-          )}
-          {(state || benchmark) && (
+        <div className="flex flex-wrap items-center gap-x-6 gap-y-2 text-sm">
+          <Switch
+            name="State"
+            means="A correction is open until it is applied or discarded."
+            choices={STATES.map(([label, one]) => ({
+              label,
+              current: one === state,
+              change: { state: one ?? null, offset: null },
+            }))}
+          />
+          {benchmark && (
             <Link href={PATH} className="link">
-              All corrections
+              Every benchmark
             </Link>
           )}
-        </p>
+        </div>
         {items.length === 0 ? (
           <Empty>
-            None is here. One begins when you publish, fix or retire{" "}
+            No correction is here. One begins when you publish, fix or retire{" "}
             <Link href="/maintainers/tasks" className="link">
               a task
             </Link>

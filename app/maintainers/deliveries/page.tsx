@@ -6,6 +6,7 @@ import { Link } from "@/components/ui/link";
 import { Empty } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { Section } from "@/components/ui/section";
+import { Switch } from "@/components/ui/switch";
 import { messagesQuerySchema } from "@/lib/contracts/api/queue";
 import { orRefusal, queryOf, type PageInput } from "@/lib/http/page-input";
 import { listMessages } from "@/lib/services/messages/list";
@@ -29,18 +30,21 @@ export default async function DeliveriesPage(input: PageInput) {
         title={`Messages to ${runner ? (items[0]?.runner.name ?? "one runner") : "runners"}${trouble ? " that met trouble" : ""}`}
         about="Newest first. Redelivering is safe: a runner that has seen a message changes nothing. A dropped one was never delivered, and no longer needs to be."
       >
-        <p className="flex gap-4 text-sm">
-          {!trouble && (
-            <Link href={`?${new URLSearchParams({ ...filter, trouble: "true" })}`} className="link">
-              Only those that met trouble
-            </Link>
-          )}
-          {(trouble || runner) && (
+        <div className="flex flex-wrap items-center gap-x-6 gap-y-2 text-sm">
+          <Switch
+            name="Show"
+            means="A message met trouble if a try failed, or it has not been delivered."
+            choices={[
+              { label: "All", current: !trouble, change: { trouble: null, offset: null } },
+              { label: "Met trouble", current: trouble === true, change: { trouble: "true", offset: null } },
+            ]}
+          />
+          {runner && (
             <Link href={PATH} className="link">
-              All messages
+              Every runner
             </Link>
           )}
-        </p>
+        </div>
         {items.length === 0 ? <Empty>No messages are here.</Empty> : <MessageList messages={items} />}
         <Pager newestFirst {...{ limit, offset, nextOffset, filter }} />
       </Section>

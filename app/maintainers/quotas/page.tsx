@@ -18,9 +18,9 @@ export default async function QuotasPage(input: PageInput) {
 
   return (
     <>
-      <MaintainersHeader current="Quotas" />
+      <MaintainersHeader current="Labs" />
       <Section
-        title="Labs’ quotas"
+        title="Labs and their quotas"
         about="Hours of runs in any 30 days, with each run counted at its time limit. A run that is held, or was cancelled while queued, uses none. A lower quota stops no run that is already submitted."
       >
         <QuotaList quotas={items} defaultHours={defaultHours} />

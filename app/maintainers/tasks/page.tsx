@@ -38,7 +38,7 @@ export default async function TasksPage(input: PageInput) {
             New task
           </Link>
         </div>
-        {items.length === 0 ? <Empty>There is no such task.</Empty> : <TaskRows tasks={items} />}
+        {items.length === 0 ? <Empty>No task matches these filters.</Empty> : <TaskRows tasks={items} />}
         <Pager
           {...paging}
           nextOffset={nextOffset}

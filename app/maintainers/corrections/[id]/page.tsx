@@ -70,9 +70,10 @@ export default async function CorrectionPage(input: PageInput) {
         )}
       </div>
       <Section
-        title="What changes"
+        title={state === "applied" ? "What changed" : "What changes"}
         about={
           preview &&
+          correction.changes.some(({ from, to }) => from && to) &&
           "Each task is classed by which of its files and settings differ. You can choose a stronger remedy, never a weaker one."
         }
       >

@@ -2,6 +2,7 @@ import { HoldoutSwitch } from "@/components/drafts/holdout-switch";
 import { curatedPath, TASKS_TRAIL } from "@/components/drafts/paths";
 import { PublishedActions, PublishedCheck } from "@/components/drafts/published-actions";
 import { DraftStateBadge } from "@/components/drafts/state-badge";
+import { ManualLink } from "@/components/manual/manual-link";
 import { TaskVersions } from "@/components/task/history";
 import { MetricTable } from "@/components/task/metric-table";
 import { VersionBadge } from "@/components/task/version-badge";
@@ -52,7 +53,12 @@ export default async function CuratedTaskPage(input: PageInput) {
               <HoldoutSwitch {...{ benchmark, task, heldOut }} />
             </>
           ) : (
-            <Notice>This portal only describes the task. It has no files of it to check or edit.</Notice>
+            <Notice title="This portal only describes the task">
+              <p>
+                It has no files of it to check or edit, and no agent can run it here until you{" "}
+                <ManualLink page="hosting">push the benchmark’s checkout</ManualLink>.
+              </p>
+            </Notice>
           )}
         </Column>
         <Column>
