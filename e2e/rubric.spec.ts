@@ -47,9 +47,11 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
   expect(pushed.status, pushed.stderr).toBe(0);
 
   const archive = new Blob([zipOf(agentFiles("judged", "true"))]);
-  const [{ id }] = (
-    await api("POST /submissions", { archive, query: { benchmark: "explored", private: true } })
-  ).runs;
+  const submission = await api("POST /submissions", {
+    archive,
+    query: { benchmark: "explored", private: true },
+  });
+  const [{ id }] = submission.runs;
   const registered = await api("POST /runners", { body: { name: "judging" } });
   const runner = await startScriptedRunner(url, registered, { protocol: 3, providers: ["scripted"] });
   try {
@@ -67,7 +69,7 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
     await page.goto(`${url}/runs/${id}/rubric?node=1.1`);
     const [tree, panel] = [page.getByRole("tree"), page.getByRole("region", { name: "Chosen requirement" })];
     const incomplete = page.getByRole("status").filter({ hasText: "Grading incomplete" });
-    await expect(incomplete).toContainText("0.500 to 1.000");
+    await expect(incomplete).toContainText("50.0% to 100.0%");
     await expect(panel).toContainText(
       /It <b>sorts<\/b>.*model’s judgment.*<script>sorted.*return sorted\(rows\)/,
     );
@@ -98,11 +100,17 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
     });
 
     await page.getByLabel("Grade", { exact: true }).selectOption("overridden");
-    await expect(tree.getByRole("treeitem")).toHaveText([/0\.500/, /Not met.*overridden/]);
+    await expect(tree.getByRole("treeitem")).toHaveText([/50\.0%/, /Not met.*overridden/]);
     await expectNoViolations(page);
     const [saved] = await Promise.all([page.waitForEvent("download"), link(page, "Download").click()]);
     expect(JSON.parse(readFileSync(await saved.path(), "utf8")).score).toBe(0.5);
     expect(await api("GET /runs/{id}", { params: { id } })).toMatchObject({ status: "graded", score: 0.5 });
+
+    await link(page, "Overview").click();
+    await expect(page.getByRole("table", { name: "Sub-tasks and metrics" })).toContainText("50.0%");
+    await expect(page.getByRole("definition").first()).toHaveText("50.0%");
+    await page.goto(`${url}/submissions/${submission.id}`);
+    await expect(page.getByRole("list", { name: "Runs by task" })).toContainText("50.0%");
   } finally {
     await runner.stop();
     await api("DELETE /runners/{id}", { params: { id: registered.id } });

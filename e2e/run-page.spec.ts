@@ -72,7 +72,7 @@ test("a long run is followed through a portal restart, a pause and its end", asy
       await button(log, "Load later lines").click();
       await expect(log).toContainText("row 14400 ");
       await stretchOf(log);
-      await button(page, "End").click();
+      await button(page, "Bottom").click();
       await expect(page.getByText(/^Following/)).toBeVisible();
     });
 

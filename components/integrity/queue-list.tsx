@@ -35,7 +35,7 @@ export function ReviewQueueList({ items }: { items: ReviewItem[] }) {
 }
 
 function Summary({ item }: { item: ReviewItem }) {
-  const { id, agent, task, number, lab, benchmark, rank, status, score, stake } = item;
+  const { id, agent, task, number, lab, benchmark, rank, status, score, unit, stake } = item;
   const stat = statLabel(stake.stat as Stat);
   return (
     <div className="space-y-1">
@@ -51,9 +51,9 @@ function Summary({ item }: { item: ReviewItem }) {
         {status !== "graded" && <Badge>{status === "infrastructure" ? "held" : status}</Badge>}
         {score !== null && (
           <span>
-            Scored {formatScore(score)}.{" "}
+            Scored {formatScore(score, unit)}.{" "}
             {stake.now !== stake.without &&
-              `Without it, the task’s ${formatScore(stake.now)} becomes ${formatScore(stake.without)}.`}
+              `Without it, the task’s ${formatScore(stake.now, unit)} becomes ${formatScore(stake.without, unit)}.`}
           </span>
         )}
       </p>

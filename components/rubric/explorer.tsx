@@ -4,6 +4,7 @@ import { useSearchParams } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { NodeView, RunRubric } from "@/lib/contracts/api/run-rubrics";
+import type { Unit } from "@/lib/contracts/published";
 import { DownloadLink } from "../run/download-link";
 import { Button } from "../ui/button";
 import { Empty, Failure } from "../ui/notice";
@@ -18,6 +19,7 @@ import { useNodes } from "./use-nodes";
 interface Props {
   run: string;
   rubric: RunRubric;
+  unit: Unit;
 }
 
 /** A rubric of up to this many nodes opens whole. */
@@ -35,7 +37,7 @@ export function Explorer(props: Props) {
 
 const opening = (path: string) => new Map(ancestorsOf(path).map((ancestor) => [ancestor, true]));
 
-function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
+function Panes({ run, rubric, unit, nodes }: Props & { nodes: NodeView[] }) {
   const search = useSearchParams();
   const addressWith = useAddress();
   const record = (change: QueryChange) => history.replaceState(null, "", addressWith(change));
@@ -80,6 +82,7 @@ function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
             <RubricTree
               key={JSON.stringify(filters)}
               rows={rows}
+              unit={unit}
               chosen={chosen}
               onChoose={choose}
               onFold={(path, open) => setFolds({ ...folds, but: new Map(folds.but).set(path, open) })}
@@ -105,7 +108,7 @@ function Panes({ run, rubric, nodes }: Props & { nodes: NodeView[] }) {
         </div>
         <div id="chosen">
           {node ? (
-            <NodePanel key={chosen} run={run} rubric={rubric} nodes={nodes} node={node} />
+            <NodePanel key={chosen} run={run} rubric={rubric} nodes={nodes} node={node} unit={unit} />
           ) : (
             <Empty>
               {chosen ? "The rubric has no node at this address." : "Choose a leaf to see how it was judged."}

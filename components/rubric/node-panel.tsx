@@ -1,5 +1,6 @@
 import { counted } from "@/lib/contracts/amounts";
 import type { NodeView, RunRubric } from "@/lib/contracts/api/run-rubrics";
+import type { Unit } from "@/lib/contracts/published";
 import { Fact, Facts } from "../ui/facts";
 import { inertText } from "../ui/inert-text";
 import { GradeMark } from "./grade-mark";
@@ -12,9 +13,10 @@ interface Props {
   rubric: RunRubric;
   nodes: NodeView[];
   node: NodeView;
+  unit: Unit;
 }
 
-export function NodePanel({ run, rubric, nodes, node }: Props) {
+export function NodePanel({ run, rubric, nodes, node, unit }: Props) {
   const { path, requirement, weight, share, leaf } = node;
   const above = new Set(ancestorsOf(path));
   const ancestors = nodes.filter((one) => above.has(one.path) && one.requirement);
@@ -30,7 +32,7 @@ export function NodePanel({ run, rubric, nodes, node }: Props) {
           {leaf ? (
             <GradeMark grade={leaf.grade} />
           ) : (
-            <span className="font-semibold">{formatRange(node)}</span>
+            <span className="font-semibold">{formatRange(node, unit)}</span>
           )}
         </div>
         {requirement && <p className="whitespace-pre-wrap wrap-anywhere">{inertText(requirement)}</p>}

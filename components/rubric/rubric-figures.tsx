@@ -9,7 +9,13 @@ import { formatRange } from "./wording";
 const metOf = ({ passed, total }: RunRubric["leaves"]) =>
   `${formatCount(passed)} of ${formatCount(total)} met`;
 
-export function RubricFigures({ run: { status, grading }, rubric }: { run: RunView; rubric: RunRubric }) {
+export function RubricFigures({
+  run: { status, grading, unit },
+  rubric,
+}: {
+  run: RunView;
+  rubric: RunRubric;
+}) {
   const { begun, leaves, types, judge, overridden, flags } = rubric;
   if (!begun) {
     const ended = ["failed", "cancelled", "disqualified"].includes(status);
@@ -20,12 +26,12 @@ export function RubricFigures({ run: { status, grading }, rubric }: { run: RunVi
       <div className="*:grid-cols-2">
         <Figures>
           <Figure name="By the rubric" note={metOf(leaves)}>
-            {formatRange(rubric)}
+            {formatRange(rubric, unit)}
           </Figure>
           {types.length > 1 &&
             types.map(({ type, ...score }) => (
               <Figure key={type} name={type} note={metOf(score.leaves)}>
-                {formatRange(score)}
+                {formatRange(score, unit)}
               </Figure>
             ))}
         </Figures>
@@ -38,8 +44,8 @@ export function RubricFigures({ run: { status, grading }, rubric }: { run: RunVi
       </p>
       {grading.incomplete && (
         <Notice title="Grading incomplete">
-          The score is from {formatRange(rubric)}, with {counted(leaves.ungraded, "leaf", "leaves")} still to
-          be graded.{" "}
+          The score is from {formatRange(rubric, unit)}, with {counted(leaves.ungraded, "leaf", "leaves")}{" "}
+          still to be graded.{" "}
           {status === "infrastructure" &&
             "A maintainer can release the run to the judge again, or grade what is left."}
         </Notice>

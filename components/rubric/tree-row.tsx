@@ -1,4 +1,5 @@
 import { counted } from "@/lib/contracts/amounts";
+import type { Unit } from "@/lib/contracts/published";
 import { inertText } from "../ui/inert-text";
 import { Meter } from "../ui/meter";
 import { GradeMark } from "./grade-mark";
@@ -12,6 +13,7 @@ const MOST_INDENTS = 9;
 interface Props {
   id: string;
   row: VisibleNode;
+  unit: Unit;
   index: number;
   chosen: boolean;
   pointed: boolean;
@@ -19,7 +21,7 @@ interface Props {
   onFold: () => void;
 }
 
-export function TreeRow({ id, row, index, chosen, pointed, onChoose, onFold }: Props) {
+export function TreeRow({ id, row, unit, index, chosen, pointed, onChoose, onFold }: Props) {
   const { node, level, open, place, siblings } = row;
   const { path, requirement, weight, share, leaf } = node;
   return (
@@ -62,7 +64,7 @@ export function TreeRow({ id, row, index, chosen, pointed, onChoose, onFold }: P
         </span>
       </span>
       <span className="shrink-0 pl-3 text-right">
-        {leaf ? <GradeMark grade={leaf.grade} /> : formatRange(node)}
+        {leaf ? <GradeMark grade={leaf.grade} /> : formatRange(node, unit)}
         {leaf?.overridden && <span className="under">overridden</span>}
         {!leaf && <Meter share={node.low} className="mt-1 ml-auto w-12" />}
       </span>

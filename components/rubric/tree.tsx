@@ -1,9 +1,11 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from "react";
+import type { Unit } from "@/lib/contracts/published";
 import { moveFor, type VisibleNode } from "./rows";
 import { ROW_REM, TreeRow } from "./tree-row";
 
 interface Props {
   rows: VisibleNode[];
+  unit: Unit;
   chosen: string;
   onChoose: (path: string) => void;
   onFold: (path: string, open: boolean) => void;
@@ -13,7 +15,7 @@ interface Props {
 const IN_VIEW = 11;
 const SPARE = 12;
 
-export function RubricTree({ rows, chosen, onChoose, onFold }: Props) {
+export function RubricTree({ rows, unit, chosen, onChoose, onFold }: Props) {
   const id = useId();
   const frame = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(0);
@@ -80,6 +82,7 @@ export function RubricTree({ rows, chosen, onChoose, onFold }: Props) {
               key={row.node.path}
               {...{
                 row,
+                unit,
                 index,
                 id: `${id}${index}`,
                 chosen: row.node.path === chosen,

@@ -1,8 +1,9 @@
 import { formatScore } from "@/lib/boards/format";
 import type { NoAnswer } from "@/lib/contracts/graders/judges";
+import type { Unit } from "@/lib/contracts/published";
 
-export const formatRange = ({ low, high }: { low: number; high: number }) =>
-  low === high ? formatScore(low) : `${formatScore(low)} to ${formatScore(high)}`;
+export const formatRange = ({ low, high }: { low: number; high: number }, unit: Unit) =>
+  low === high ? formatScore(low, unit) : `${formatScore(low, unit)} to ${formatScore(high, unit)}`;
 
 const PERCENT = new Intl.NumberFormat("en-US", { style: "percent", maximumSignificantDigits: 3 });
 

@@ -7,7 +7,7 @@ import { Section } from "../ui/section";
 import { Table } from "../ui/table";
 import { StatusLabel } from "./status-label";
 
-export function GradeHistory({ run: { grades, submission } }: { run: RunView }) {
+export function GradeHistory({ run: { grades, submission, unit } }: { run: RunView }) {
   if (grades.length < 2) return null;
   const board = `/benchmarks/${submission.benchmark.slug}`;
   const about = (
@@ -46,7 +46,7 @@ export function GradeHistory({ run: { grades, submission } }: { run: RunView }) 
                 <td>
                   <StatusLabel status={status} />
                 </td>
-                <td className="number">{formatScore(score)}</td>
+                <td className="number">{formatScore(score, unit)}</td>
               </tr>
             ))}
           </tbody>

@@ -7,13 +7,13 @@ import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { formatCost } from "./amounts";
 
-export function GradingIncomplete({ run: { id, status, grading } }: { run: RunView }) {
+export function GradingIncomplete({ run: { id, status, grading, unit } }: { run: RunView }) {
   if (!grading.incomplete) return null;
   const { low, high, ungraded, total } = grading.incomplete;
   return (
     <Notice title="Grading incomplete">
       <p>
-        The score lies between {formatScore(low)} and {formatScore(high)}, with{" "}
+        The score lies between {formatScore(low, unit)} and {formatScore(high, unit)}, with{" "}
         <Link href={`/runs/${id}/rubric`} className="link">
           {formatCount(ungraded)} of {formatCount(total)} requirements
         </Link>{" "}

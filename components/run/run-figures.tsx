@@ -23,6 +23,15 @@ function Against({ used, limit, words }: { used: number | null; limit: number; w
   );
 }
 
+function basisOfScore({ score, baselineScore, unit, status, grading: { kind } }: RunView): string | null {
+  if (score === null) return isCounted(status) ? "counts as missing" : null;
+  const notes = [
+    baselineScore !== null && `baseline ${formatScore(baselineScore, unit)}`,
+    (kind === "rubric" || kind === "review") && "judged by models",
+  ];
+  return notes.filter(Boolean).join(", ") || null;
+}
+
 /** With one sub-task, the same figure means two things, by whether the grader listed its tests. */
 function basisOfCompletion({ completion, subtasks, grading: { kind, tests } }: RunView): string | null {
   if (completion === null || kind !== "script" || subtasks.length > 1) return null;
@@ -32,49 +41,47 @@ function basisOfCompletion({ completion, subtasks, grading: { kind, tests } }: R
 
 export function RunFigures({ run }: { run: RunView }) {
   const { limits, usedSec, spending } = run;
-  const judged = run.grading.kind === "rubric" || run.grading.kind === "review";
   const spent = spending && spending.costNanoUsd + spending.unreportedNanoUsd + spending.earlierNanoUsd;
   const atMost = spending && (spending.estimatedCalls > 0 || spending.unreportedNanoUsd > 0);
   return (
-    <Figures>
-      <Figure
-        name={<Term means={TERMS.primary}>Score</Term>}
-        note={
-          run.score === null ? isCounted(run.status) && "counts as missing" : judged && "judged by models"
-        }
-      >
-        {formatScore(run.score)}
-      </Figure>
-      <Figure name={<Term means={TERMS.completion}>Completion</Term>} note={basisOfCompletion(run)}>
-        {formatShare(run.completion)}
-      </Figure>
-      <Figure
-        name={<Term means={TIME}>Time</Term>}
-        note={<Against used={usedSec} limit={limits.timeSec} words={formatDuration(limits.timeSec * 1000)} />}
-      >
-        {usedSec === null ? NONE : formatDuration(usedSec * 1000)}
-      </Figure>
-      <Figure
-        name={
-          <Term means={COST}>
-            {run.maySpendOutside && spending ? "Metered cost" : atMost ? "Cost, at most" : "Cost"}
-          </Term>
-        }
-        note={
-          spending ? (
-            <Against used={spent} limit={toNanoUsd(limits.budgetUsd)} words={formatUsd(limits.budgetUsd)} />
-          ) : (
-            "not metered"
-          )
-        }
-      >
-        {spent === null ? NONE : formatCost(spent)}
-      </Figure>
-      {spending && (
-        <Figure name="Tokens" note={`${formatTokens(spending.tokens.output)} of them output`}>
-          {formatTokens(promptTokens(spending.tokens) + spending.tokens.output)}
+    <div className="*:grid-cols-2">
+      <Figures>
+        <Figure name={<Term means={TERMS.primary}>Score</Term>} note={basisOfScore(run)}>
+          {formatScore(run.score, run.unit)}
         </Figure>
-      )}
-    </Figures>
+        <Figure name={<Term means={TERMS.completion}>Completion</Term>} note={basisOfCompletion(run)}>
+          {formatShare(run.completion)}
+        </Figure>
+        <Figure
+          name={<Term means={TIME}>Time</Term>}
+          note={
+            <Against used={usedSec} limit={limits.timeSec} words={formatDuration(limits.timeSec * 1000)} />
+          }
+        >
+          {usedSec === null ? NONE : formatDuration(usedSec * 1000)}
+        </Figure>
+        <Figure
+          name={
+            <Term means={COST}>
+              {run.maySpendOutside && spending ? "Metered cost" : atMost ? "Cost, at most" : "Cost"}
+            </Term>
+          }
+          note={
+            spending ? (
+              <Against used={spent} limit={toNanoUsd(limits.budgetUsd)} words={formatUsd(limits.budgetUsd)} />
+            ) : (
+              "not metered"
+            )
+          }
+        >
+          {spent === null ? NONE : formatCost(spent)}
+        </Figure>
+        {spending && (
+          <Figure name="Tokens" note={`${formatTokens(spending.tokens.output)} of them output`}>
+            {formatTokens(promptTokens(spending.tokens) + spending.tokens.output)}
+          </Figure>
+        )}
+      </Figures>
+    </div>
   );
 }

@@ -36,7 +36,7 @@ export function RunLog({ run, className }: { run: string; className: string }) {
         </select>
         {(["beginning", "end"] as const).map((to) => (
           <Button key={to} small onClick={() => setJump({ to, count: jump.count + 1 })}>
-            {to === "end" ? "End" : "Start"}
+            {to === "end" ? "Bottom" : "Top"}
           </Button>
         ))}
         <DownloadLink run={run} part="logs/download" query={source && { source }}>

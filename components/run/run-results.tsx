@@ -9,10 +9,17 @@ const NORMALIZED =
   "The raw value on the board’s common scale, where higher is always better. A sub-task’s score is the mean of its scored metrics.";
 
 export function RunResults({ run }: { run: RunView }) {
+  const hasTargets = run.subtasks.some(({ metrics }) =>
+    metrics.some(({ baseline, reference }) => baseline !== null || reference !== null),
+  );
   return (
     <MetricTable
       subtasks={run.subtasks}
       columns={[
+        {
+          head: <Term means={NORMALIZED}>Score</Term>,
+          cell: ({ normalized }) => formatScore(isCounted(run.status) ? normalized : null, run.unit),
+        },
         {
           head: "This run",
           cell: ({ raw }) =>
@@ -22,11 +29,7 @@ export function RunResults({ run }: { run: RunView }) {
               <strong className="font-semibold">{formatRaw(raw)}</strong>
             ),
         },
-        ...TARGET_COLUMNS,
-        {
-          head: <Term means={NORMALIZED}>Score</Term>,
-          cell: ({ normalized }) => formatScore(isCounted(run.status) ? normalized : null),
-        },
+        ...(hasTargets ? TARGET_COLUMNS : []),
       ]}
     />
   );

@@ -19,7 +19,7 @@ type Moment = OverTime["checkpoints"][number] & { name: string };
 const pointsOf = (moments: Moment[]): PlotPoint[] =>
   moments.flatMap(({ usedSec, score, name }) => (score === null ? [] : { x: usedSec, y: score, name }));
 
-const unitFor = (lastSec: number): [string, number] =>
+const spanFor = (lastSec: number): [string, number] =>
   lastSec > 7200 ? ["Hours", 3600] : lastSec > 300 ? ["Minutes", 60] : ["Seconds", 1];
 
 function linesOf({ baseline, reference }: OverTime): DrawnLine[] {
@@ -29,13 +29,13 @@ function linesOf({ baseline, reference }: OverTime): DrawnLine[] {
 }
 
 export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverTime }) {
-  const { usedSec, score, completion } = run;
+  const { usedSec, score, completion, unit } = run;
   const during = overTime.checkpoints.map((checkpoint) => ({ ...checkpoint, name: "Checkpoint" }));
   const end =
     usedSec === null || run.status === "grading" ? [] : [{ usedSec, score, completion, name: "End" }];
   const moments = [...during, ...end];
   const lines = linesOf(overTime);
-  const [unit, seconds] = unitFor(moments.at(-1)!.usedSec);
+  const [span, seconds] = spanFor(moments.at(-1)!.usedSec);
   const scaled = (some: Moment[]) => pointsOf(some).map((point) => ({ ...point, x: point.x / seconds }));
 
   return (
@@ -61,7 +61,9 @@ export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverT
               <tr key={index}>
                 <th scope="row">{moment.name}</th>
                 <td className="number">{formatDuration(moment.usedSec * 1000)}</td>
-                <td className="number">{moment.score === null ? "no result" : formatScore(moment.score)}</td>
+                <td className="number">
+                  {moment.score === null ? "no result" : formatScore(moment.score, unit)}
+                </td>
                 <td className="number">{formatShare(moment.completion)}</td>
               </tr>
             ))}
@@ -73,8 +75,8 @@ export function ScoreOverTime({ run, overTime }: { run: RunView; overTime: OverT
         <p className="p-4 text-sm text-muted">No checkpoint held a valid result.</p>
       ) : (
         <PlotChart
-          x={{ label: `${unit} worked`, kind: "amount" }}
-          y={{ label: "Score", unit: "score" }}
+          x={{ label: `${span} worked`, kind: "amount" }}
+          y={{ label: "Score", unit }}
           lines={lines}
           series={[
             { look: LEADING, points: scaled(end) },

@@ -25,7 +25,7 @@ export function RunGrid({
             </Link>
             <p className="text-xs text-muted">
               {task}
-              {baselineScore !== null && ` · baseline ${formatScore(baselineScore)}`}
+              {baselineScore !== null && ` · baseline ${formatScore(baselineScore, submission.unit)}`}
             </p>
           </div>
           <div className="flex flex-wrap gap-2">
@@ -35,7 +35,12 @@ export function RunGrid({
                 const tile = {
                   className: tileLook(run),
                   children: (
-                    <RunTile run={run} name={`${task}, run ${run.number}`} baseline={baselineScore} />
+                    <RunTile
+                      run={run}
+                      name={`${task}, run ${run.number}`}
+                      baseline={baselineScore}
+                      unit={submission.unit}
+                    />
                   ),
                 };
                 return selected ? (

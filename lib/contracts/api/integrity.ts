@@ -4,6 +4,7 @@ import { FLAG_RAISERS, runFlagSchema, scanSchema } from "../flags";
 import { LOG_SOURCES } from "../protocol";
 import { FAILURE_MODES } from "../failure-modes";
 import { FLAG_STATES } from "../review";
+import { UNITS } from "../published";
 import type { Endpoint } from "./endpoint";
 import { runBriefSchema } from "./queue";
 import { MAX_DECISION_CHARS, reasonSchema } from "./run-rubrics";
@@ -99,6 +100,8 @@ export type Stake = z.infer<typeof stakeSchema>;
 const queuedSchema = runBriefSchema.extend({
   entry: idSchema,
   score: figure,
+  /** How its board prints a score. */
+  unit: z.enum(UNITS),
   /** Its entry's. Null for one that is unranked or not public. */
   rank: z.int().nullable(),
   stake: stakeSchema,

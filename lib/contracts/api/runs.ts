@@ -15,7 +15,7 @@ import type { Endpoint } from "./endpoint";
 import { gradingViewSchema } from "./grading";
 import { runFileEndpoints, savedFilesSchema } from "./run-files";
 import { byId, doneSchema } from "./shared";
-import { runSummarySchema, submissionSummarySchema } from "./submissions";
+import { runSummarySchema, submissionSummarySchema, submissionViewSchema } from "./submissions";
 
 const attemptViewSchema = z.object({
   id: idSchema,
@@ -47,6 +47,9 @@ export const runViewSchema = runSummarySchema.extend({
   title: z.string(),
   taskVersion: hashSchema,
   submission: submissionSummarySchema,
+  unit: submissionViewSchema.shape.unit,
+  /** What its task's baseline scores. */
+  baselineScore: figure,
   /** Its outcome as it ran, then after each correction that changed its task or its score. `current` is on the board now. */
   grades: z.array(
     runSummarySchema

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { figure, hashSchema, idSchema, namedSchema, slugSchema, timeSchema } from "../common";
+import { UNITS } from "../published";
 import { RUN_STATUSES, SUBMISSION_STATUSES, VISIBILITIES } from "../status";
 import { pagingSchema, trackViewSchema } from "./shared";
 
@@ -45,6 +46,8 @@ const relativeSchema = z.object({ id: idSchema, track: namedSchema });
 
 export const submissionViewSchema = submissionSummarySchema.extend({
   track: runTrackSchema,
+  /** How its board prints a score. The figures here are fractions even where that is `percent`. */
+  unit: z.enum(UNITS),
   /** Whether the caller belongs to its lab or is a maintainer: only they see logs and the bundle. */
   canManage: z.boolean(),
   /** Why its queued runs cannot start, if no runner can take them or they wait in a cluster's queue. */

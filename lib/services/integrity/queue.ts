@@ -98,6 +98,7 @@ async function weigh(ctx: Context, slug: string, { list, detector }: ReviewQuery
         ...(weight ?? unweighed),
         ...(run.withdrawn && { stake: unweighed.stake }),
         benchmark: benchmark.name,
+        unit: benchmark.about?.unit ?? "score",
         rank: ranks.get(entry) ?? null,
       });
     }

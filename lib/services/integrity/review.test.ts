@@ -47,7 +47,7 @@ test("the queue puts first the runs that set a Best@3, from the top of the board
   expect(items.map(({ id }) => id)).toEqual(order);
   expect(items.map(({ stake }) => stake.kind)).toEqual(["sets", "sets", "sets", "counts", "counts", "none"]);
   expect(items[0]).toMatchObject({
-    ...{ rank: 1, score: 0.9, stake: { stat: "best@3", now: 0.9, without: 0.5 } },
+    ...{ rank: 1, score: 0.9, unit: "score", stake: { stat: "best@3", now: 0.9, without: 0.5 } },
     flags: [{ id: top, evidence: [{ path: "peek.sh", line: 2 }] }],
   });
   expect(waiting).toMatchObject({ flagged: 6, replies: 0 });

@@ -1,5 +1,5 @@
 import type { RunView } from "@/lib/contracts/api/runs";
-import { scoreRun } from "@/lib/scoring";
+import { baselineScore, scoreRun } from "@/lib/scoring";
 import { isMaintainer, type Actor } from "../actor";
 import type { Context } from "../context";
 import { gradeHistory, rerunLinks } from "../corrections/history";
@@ -20,6 +20,8 @@ export async function getRun(ctx: Context, actor: Actor, id: string): Promise<Ru
     title: task.spec.title,
     taskVersion: task.hash,
     submission: summarizeSubmission(submission),
+    unit: opened.unit,
+    baselineScore: baselineScore(task, edition.rules),
     canManage,
     canRelease: isMaintainer(actor) && run.status === "infrastructure" && !submission.submission.cancelledAt,
     subtasks: task.spec.subtasks.map((subtask, s) => {

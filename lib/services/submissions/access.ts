@@ -1,5 +1,6 @@
-import { and, eq, exists, notInArray } from "drizzle-orm";
+import { and, eq, exists, notInArray, sql } from "drizzle-orm";
 import type { SubmissionSummary } from "@/lib/contracts/api/submissions";
+import type { Unit } from "@/lib/contracts/published";
 import type { SubmissionStatus } from "@/lib/contracts/status";
 import { benchmarks, entries, labs, runs, submissions, tracks } from "@/lib/db";
 import { canManage, notFound, type Actor } from "../actor";
@@ -16,6 +17,7 @@ export function selectSubmissions(ctx: Context) {
       track: tracks,
       lab: { slug: labs.slug, name: labs.name },
       benchmark: { slug: benchmarks.slug, name: benchmarks.name },
+      unit: sql<Unit>`coalesce(${benchmarks.about} ->> 'unit', 'score')`,
       begun: exists(ctx.db.select({ id: runs.id }).from(runs).where(begun)).mapWith(Boolean),
       isPublic: isPublic(ctx).mapWith(Boolean),
       withdrawn: isWithdrawn(ctx).mapWith(Boolean),

@@ -37,6 +37,7 @@ export async function getSubmission(ctx: Context, actor: Actor, id: string): Pro
   return {
     ...summarizeSubmission(found),
     track: describeRunTrack(found.track),
+    unit: found.unit,
     canManage: found.canManage,
     waiting: [...reasons].join(" ") || null,
     queuePosition: positions.length > 0 ? Math.min(...positions) : null,

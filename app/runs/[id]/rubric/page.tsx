@@ -30,7 +30,7 @@ export default async function RubricPage(input: PageInput) {
         {!isFinal(run.status) && <AutoRefresh />}
       </div>
       <Section title="Requirements" about={!rubric.readable && WITHHELD}>
-        <Explorer run={id} rubric={rubric} />
+        <Explorer run={id} rubric={rubric} unit={run.unit} />
       </Section>
       <Columns>
         <Section title="Reproduction">
