@@ -4,6 +4,7 @@ import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { gradingNotes } from "@/lib/boards/grading";
 import type { SubmissionView } from "@/lib/contracts/api/submissions";
+import { isCounted } from "@/lib/contracts/status";
 import { RunLog } from "../run/run-log";
 import { api } from "../ui/api";
 import { Link } from "../ui/link";
@@ -13,6 +14,7 @@ import { Section } from "../ui/section";
 import { Time } from "../ui/time";
 import { usePoll } from "../ui/use-poll";
 import { CancelButton } from "./cancel-button";
+import { EntryStanding } from "./entry-standing";
 import { ExtendButton } from "./extend-button";
 import { Progress } from "./progress";
 import { RunGrid } from "./run-grid";
@@ -28,6 +30,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
     setSubmission(await api("GET /submissions/{id}", { params: { id }, signal }));
     return EVERY_MS;
   });
+  const hasResult = finishedAt !== null && !submission.smoke && runs.some(({ status }) => isCounted(status));
   const paused = runs.find(({ status }) => status === "paused");
   const chosen = useSearchParams().get("run");
   const selected = canManage ? (runs.find((run) => run.id === chosen) ?? runs[0]) : undefined;
@@ -61,6 +64,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
           <Relatives words="Its runs go on in" of={submission.extendedBy} />
         </PageHeader>
         <Progress submission={submission} />
+        {hasResult && <EntryStanding id={submission.entry.id} />}
         {trouble && <Notice>{trouble}</Notice>}
         {waiting && <Notice title="These runs cannot start yet">{waiting}</Notice>}
         {canManage && paused && (

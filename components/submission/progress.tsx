@@ -3,9 +3,24 @@ import type { SubmissionView } from "@/lib/contracts/api/submissions";
 import { isFinal } from "@/lib/contracts/status";
 import { STATUSES } from "../run/statuses";
 import { Link } from "../ui/link";
-import { Meter } from "../ui/meter";
 
 const HEADINGS = { queued: "Queued", running: "Running", finished: "Finished", cancelled: "Cancelled" };
+
+/** In the order in which the bar is filled. */
+const FILLS = { done: "bg-accent", alarm: "bg-alarm", live: "bg-accent/35" };
+
+/** The same tally is beside it in words. */
+function TallyBar({ runs }: Pick<SubmissionView, "runs">) {
+  return (
+    <div aria-hidden className="flex h-1.5 overflow-hidden rounded-full bg-line">
+      {Object.entries(FILLS).map(([tone, fill]) => {
+        const count = runs.filter(({ status }) => STATUSES[status].tone === tone).length;
+        const width = `${(100 * count) / Math.max(runs.length, 1)}%`;
+        return <span key={tone} className={`transition-[width] ${fill}`} style={{ width }} />;
+      })}
+    </div>
+  );
+}
 
 function nextStep({ runs, smoke, entry, benchmark }: SubmissionView) {
   if (smoke) {
@@ -50,7 +65,7 @@ export function Progress({ submission }: { submission: SubmissionView }) {
           </p>
         )}
       </div>
-      <Meter share={final / Math.max(runs.length, 1)} className="h-1.5" />
+      <TallyBar runs={runs} />
     </div>
   );
 }

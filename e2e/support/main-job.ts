@@ -39,6 +39,7 @@ export async function doMainJob({ page, other, portal }, meanwhile = async () =>
   );
   expect(score).toBe(board.baselines.find(({ kind }) => kind === "baseline").score.toFixed(3));
   await expect(row.getByRole("img", { name: `Score ${score}, interval ${low} to ${high}` })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Result" })).toContainText(`${score}${low}–${high}`);
   await expect(row).toContainText("First lab");
   await expect(row).not.toContainText("unsandboxed");
 
