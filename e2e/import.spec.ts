@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expectNoViolations } from "./support/accessible";
 import { writeFiles } from "./support/files";
 import { expect, test } from "./support/fixtures";
@@ -61,7 +62,8 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
   await expect(preview(page).getByRole("row", { name: /Bold/ })).toContainText("0.400");
   await expectNoViolations(page);
   await button(page, "Confirm and import 2 runs").click();
-  await expect(page).toHaveURL(`${portal.url}/benchmarks/field-notes`);
+  await expect(heading(page)).toHaveText("Bold");
+  await page.goto(`${portal.url}/benchmarks/field-notes`);
   await expect(link(page, "Bold").first()).toBeVisible();
 
   const sent = [];
@@ -71,6 +73,13 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
   await createLab(other, "Importers");
   await expect(other.getByLabel("Benchmark", { exact: true })).toHaveValue("field-notes");
   await expect(other.getByRole("option", { name: /A new one/ })).toHaveCount(0);
+  const [blank] = await Promise.all([
+    other.waitForEvent("download"),
+    button(other, "Download a table to fill in").click(),
+  ]);
+  const filled = readFileSync(await blank.path(), "utf8").replace(/,$/gm, ",5");
+  await chooseFiles(other, "Choose files", csv("filled.csv", filled));
+  await expect(preview(other).getByRole("row", { name: /My agent/ })).toContainText("0.500");
   await other.getByLabel("Private").check();
   await chooseFiles(other, "Choose a folder", harborJob({ sort: 1, search: 0 }));
   await expect(preview(other)).toContainText("A Harbor job");
@@ -81,4 +90,6 @@ test("a maintainer makes a benchmark from a table, and a lab adds a Harbor job t
 
   await other.goto(`${portal.url}/import`);
   await expect(link(other, "scout")).toBeVisible();
+  await link(other, "your lab’s page").click();
+  await expect(other.getByRole("region", { name: "Imports" })).toContainText(/Field notes.*2 runs/);
 });

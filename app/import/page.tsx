@@ -12,14 +12,17 @@ import { listBenchmarks } from "@/lib/services/benchmarks/get";
 import { listPrivateEntries } from "@/lib/services/imports/list";
 
 export default async function ImportPage(input: PageInput) {
-  const { benchmark: wanted } = await firstValues(input);
-  const { ctx, actor } = await signedInPage(
-    wanted ? `/import?${new URLSearchParams({ benchmark: wanted })}` : "/import",
-  );
+  const { benchmark: wanted, lab } = await firstValues(input);
+  const query = new URLSearchParams({ ...(wanted && { benchmark: wanted }), ...(lab && { lab }) });
+  const { ctx, actor } = await signedInPage(query.size > 0 ? `/import?${query}` : "/import");
   const { labs } = await getMe(ctx, actor);
   const { items } = await listBenchmarks(ctx, LONGEST_PAGE);
   const benchmark = items.find(({ slug }) => slug === wanted)?.slug ?? "";
-  const first = { ...BLANK_FIELDS, benchmark, lab: labs[0]?.slug ?? "" };
+  const first = {
+    ...BLANK_FIELDS,
+    benchmark,
+    lab: (labs.find(({ slug }) => slug === lab) ?? labs[0])?.slug ?? "",
+  };
 
   return (
     <div className="space-y-6">

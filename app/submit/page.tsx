@@ -1,3 +1,4 @@
+import { trackInWords } from "@/components/board/track-limits";
 import { CreateLabForm } from "@/components/lab/create-lab-form";
 import type { Named } from "@/components/submit/choices";
 import { SubmitForm } from "@/components/submit/submit-form";
@@ -16,8 +17,11 @@ import { standingRules } from "@/lib/services/rules/get";
 import { listSecrets } from "@/lib/services/secrets/list";
 import { listModelChoices } from "@/lib/services/submissions/choices";
 
-const offered = ({ slug, name, limits }: TrackView) =>
-  limits && !limits.extends ? [{ slug, name, hasBudget: limits.budgetUsd > 0 }] : [];
+function offered(track: TrackView) {
+  const { slug, name, limits } = track;
+  if (!limits || limits.extends) return [];
+  return [{ slug, name, hasBudget: limits.budgetUsd > 0, inWords: trackInWords(track) }];
+}
 
 export default async function SubmitPage(input: PageInput) {
   const { benchmark: wanted, lab } = await firstValues(input);
@@ -42,7 +46,16 @@ export default async function SubmitPage(input: PageInput) {
 
   return (
     <div className="space-y-6">
-      <PageHeader title="Submit an agent" />
+      <PageHeader title="Submit an agent">
+        <p>
+          It is run and graded here, on a benchmark whose tasks this portal holds. Runs that you made
+          elsewhere can be{" "}
+          <Link href="/import" className="link">
+            imported
+          </Link>
+          .
+        </p>
+      </PageHeader>
       {described && (
         <Notice>
           <p>

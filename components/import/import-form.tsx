@@ -8,6 +8,7 @@ import { DropZone, type Picked } from "../ui/drop-zone";
 import { CheckField, TextField } from "../ui/fields";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
+import { BlankTableButton } from "./blank-table-button";
 import { namePicked, readPicked, readReferences } from "./choice";
 import { ImportGuide } from "./import-guide";
 import { NewBenchmarkFields } from "./new-benchmark-fields";
@@ -43,8 +44,8 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Impor
 
   async function confirm(body: ImportBody) {
     const { benchmark, entries } = await api("POST /imports", { body });
-    if (entries.some(({ visibility }) => visibility === "public")) return `/benchmarks/${benchmark.slug}`;
     if (entries.length === 1) return `/entries/${entries[0]!.id}`;
+    if (entries.some(({ visibility }) => visibility === "public")) return `/benchmarks/${benchmark.slug}`;
     // The page lists the private entries once it is shown afresh.
     setPicked(null);
   }
@@ -67,6 +68,7 @@ export function ImportForm({ first, ...choices }: TargetChoices & { first: Impor
         fileInput={{ multiple: true }}
         onPick={setPicked}
       />
+      {!creating && fields.benchmark !== "" && <BlankTableButton slug={fields.benchmark} />}
       <div className="flex flex-wrap gap-4">
         <TextField
           label="Entry’s name (optional)"

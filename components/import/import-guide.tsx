@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { formatCount } from "@/lib/contracts/amounts";
 import { IMPORT_LIMITS } from "@/lib/contracts/import-limits";
+import { TokenHint } from "../lab/token-hint";
 import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import { Snippet } from "../ui/snippet";
@@ -40,8 +41,8 @@ export function ImportGuide({ fields, children }: { fields: ImportFields; childr
         </p>
       </Topic>
       <Topic title="The same from a terminal">
-        <Snippet label="Command">{command.filter(Boolean).join(" ")}</Snippet>
-        <p>It needs an API token, which your lab’s page gives.</p>
+        <Snippet label="Command line">{command.filter(Boolean).join(" ")}</Snippet>
+        <TokenHint lab={fields.lab} />
       </Topic>
       <Topic title="In the manual">
         <p>

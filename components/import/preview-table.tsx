@@ -2,7 +2,8 @@ import { useState } from "react";
 import { formatDifference, formatScore, modelBeside } from "@/lib/boards/format";
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import type { ImportReport } from "@/lib/contracts/api/imports";
-import { formatBounds, statName } from "@/lib/exports/wording";
+import { statName } from "@/lib/exports/wording";
+import { Bounds } from "../board/bounds";
 import { describeClaim } from "../board/claim";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -81,11 +82,7 @@ function Row({ entry, report }: { entry: ImportReport["entries"][number]; report
           <span className="font-medium">{formatScore(row.score, unit)}</span>
         )}
         <div className="text-xs text-muted">
-          {row.low !== null ? (
-            <p>{formatBounds(row, unit)}</p>
-          ) : (
-            row.intervalNote && <Term means={row.intervalNote}>no interval</Term>
-          )}
+          <Bounds board={report} row={row} />
           {stat !== "mean" && row.mean !== null && <p>mean {formatScore(row.mean, unit)}</p>}
         </div>
       </td>

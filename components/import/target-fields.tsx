@@ -25,7 +25,7 @@ export function TargetFields({ benchmarks, labs, canCreate, fields, onChange }: 
       {tracks.length > 0 && (
         <SelectField
           label="Track"
-          choices={[{ slug: "", name: "None of them" }, ...tracks]}
+          choices={[{ slug: "", name: "No track" }, ...tracks]}
           value={fields.track}
           onChange={({ target }) => onChange({ track: target.value })}
         />

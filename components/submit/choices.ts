@@ -20,7 +20,7 @@ export interface LabChoice extends Named {
 
 /** All that the form offers. */
 export interface Choices {
-  benchmarks: (Named & { hasPapers: boolean; tracks: (Named & { hasBudget: boolean })[] })[];
+  benchmarks: (Named & { hasPapers: boolean; tracks: (Named & { hasBudget: boolean; inWords: string })[] })[];
   labs: LabChoice[];
   ready: ReadyAgentView[];
   providers: ProviderChoice[];

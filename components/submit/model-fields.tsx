@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { SelectField } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import type { LabChoice } from "./choices";
@@ -14,6 +14,7 @@ interface Props {
 export function ModelFields({ draft, lab, onChange }: Props) {
   const { kind, providers, provider, model, key } = draft;
   const [notices, setNotices] = useState<string[]>([]);
+  const keyField = useRef<HTMLSelectElement>(null);
   return (
     <>
       <div className="flex flex-wrap gap-4">
@@ -41,6 +42,7 @@ export function ModelFields({ draft, lab, onChange }: Props) {
             />
             <SelectField
               label="Key"
+              ref={keyField}
               choices={[
                 ...lab.secrets.map((name) => ({ slug: name, name })),
                 { slug: NEW_KEY, name: "Paste a new one" },
@@ -60,6 +62,8 @@ export function ModelFields({ draft, lab, onChange }: Props) {
           onStored={({ name, notices }) => {
             setNotices(notices);
             onChange({ model, key: name });
+            // The form that has the focus is about to go.
+            keyField.current?.focus();
           }}
         />
       )}

@@ -13,6 +13,7 @@ interface Props extends Pick<Choices, "benchmarks" | "labs"> {
 
 export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
   const { tracks = [], hasPapers } = benchmarks.find(({ slug }) => slug === options.benchmark) ?? {};
+  const track = tracks.find(({ slug }) => slug === options.track) ?? tracks[0];
   return (
     <div className="space-y-4">
       <div className="flex flex-wrap gap-4 *:max-sm:basis-32">
@@ -37,6 +38,7 @@ export function OptionFields({ benchmarks, labs, options, onChange }: Props) {
           onChange={({ target }) => onChange({ lab: target.value })}
         />
       </div>
+      {track && <p className="text-sm text-muted">{track.inWords}.</p>}
       <SubmissionRules benchmark={options.benchmark} lab={options.lab} />
       <div className="grid gap-4 sm:grid-cols-2">
         <CheckField

@@ -53,8 +53,10 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
   const agent = archive ? { archive: archive.blob } : body && { body };
   const checked = useCheck(agent, options, asking.round);
   const outcome = kind === "upload" && upload.refusal ? { refusal: upload.refusal } : checked;
+  const passed = outcome && "check" in outcome ? outcome : undefined;
   // The portal chooses an upload's track by its manifest.
-  const checkedTrack = outcome && "check" in outcome ? outcome.check.track.slug : undefined;
+  const checkedTrack = passed?.check.track.slug;
+  const awaitsKey = kind !== "upload" && draft.key === NEW_KEY;
 
   const change = (change: Partial<AgentForm>) => setTyped((typed) => ({ ...typed, ...change }));
   const checkAgain = () => setAsking({ asked: true, round: asking.round + 1 });
@@ -89,7 +91,9 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
             archive
               ? {
                   name: archive.name,
-                  about: `${formatBytes(archive.blob.size)} to send. Drop another to replace it.`,
+                  about: passed
+                    ? "Passed. Confirm in step 3, or drop another."
+                    : `${formatBytes(archive.blob.size)} to send. Drop another to replace it.`,
                 }
               : null
           }
@@ -131,20 +135,21 @@ export function SubmitForm({ first, ...choices }: Choices & { first: SubmitOptio
         onChange={(change) => setChosen({ ...chosen, ...change })}
       />
       <StepHeading number={3}>Confirm</StepHeading>
-      {!named && (!agent || (kind === "upload" && refusal)) && (
+      {awaitsKey && <Empty>Store your key in step 1, to see what will run.</Empty>}
+      {!named && !awaitsKey && (!agent || (kind === "upload" && refusal)) && (
         <Empty>What will run is shown here first. Nothing starts until you confirm it.</Empty>
       )}
-      {named && !agent && draft.key !== NEW_KEY && (
+      {named && !agent && !awaitsKey && (
         <Button type="submit" form={sourceForm} tone="primary">
           Check it
         </Button>
       )}
       {agent && !outcome && <Notice>Sending it to be checked…</Notice>}
       {kind !== "upload" && refusal}
-      {outcome && "check" in outcome && (
-        <CheckReport check={outcome.check} smoke={options.smoke} uploaded={kind === "upload"}>
-          <ActionButton tone="primary" action={() => submit(outcome)}>
-            Confirm and start {counted(outcome.check.runCount, "run")}
+      {passed && (
+        <CheckReport check={passed.check} smoke={options.smoke} uploaded={kind === "upload"}>
+          <ActionButton tone="primary" action={() => submit(passed)}>
+            Confirm and start {counted(passed.check.runCount, "run")}
           </ActionButton>
         </CheckReport>
       )}

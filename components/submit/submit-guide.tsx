@@ -3,6 +3,7 @@ import { formatBytes, formatCount } from "@/lib/contracts/amounts";
 import type { SubmitOptions } from "@/lib/contracts/api/submitting";
 import { AGENT_LIMITS } from "@/lib/contracts/bundle-limits";
 import { cutoffSchema } from "@/lib/contracts/ledger";
+import { TokenHint } from "../lab/token-hint";
 import { ManualLink } from "../manual/manual-link";
 import { Guide, Topic } from "../ui/guide";
 import type { Kind } from "./draft";
@@ -93,7 +94,7 @@ export function SubmitGuide({ options, kind = "upload", agent, children }: Props
           benchmark={options.benchmark}
           flags={flags.filter((flag) => typeof flag === "string")}
         />
-        <p>It needs an API token, which your lab’s page gives.</p>
+        <TokenHint lab={options.lab} />
       </Topic>
       <Topic title="In the manual">
         <p>

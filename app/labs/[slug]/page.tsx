@@ -1,4 +1,5 @@
 import { ProposalList } from "@/components/drafts/proposal-list";
+import { ImportList } from "@/components/import/import-list";
 import { Invitations } from "@/components/lab/invitations";
 import { Members } from "@/components/lab/members";
 import { Secrets } from "@/components/lab/secrets";
@@ -16,6 +17,7 @@ import { bySlug, pagingSchema } from "@/lib/contracts/api/shared";
 import { orNotFound, signedInPage } from "@/lib/http/page";
 import { LONGEST_PAGE, orRefusal, paramsOf, queryOf, type PageInput } from "@/lib/http/page-input";
 import { listProposals } from "@/lib/services/drafts/list";
+import { listImports } from "@/lib/services/imports/list";
 import { getLab } from "@/lib/services/labs/get";
 import { getQuota } from "@/lib/services/queue/quota";
 import { listSecrets } from "@/lib/services/secrets/list";
@@ -31,6 +33,7 @@ export default async function LabPage(input: PageInput) {
   if ("refusal" in query) return <BadAddress reason={query.refusal} path={`/labs/${slug}`} />;
   const paging = { ...query, limit: PAGE_LENGTH };
   const { items, nextOffset } = await listSubmissions(ctx, actor, { lab: slug, ...paging });
+  const imports = await listImports(ctx, actor, { lab: slug, offset: 0, limit: PAGE_LENGTH });
   const secrets = await listSecrets(ctx, actor, slug);
   const quota = await getQuota(ctx, actor, slug);
   const proposals = await listProposals(ctx, actor, slug, LONGEST_PAGE);
@@ -42,9 +45,14 @@ export default async function LabPage(input: PageInput) {
         trail={[{ href: "/account", label: "Your account" }]}
         actions={
           lab.role !== null && (
-            <Link href={`/submit?lab=${slug}`} className="button button-primary">
-              New submission
-            </Link>
+            <>
+              <Link href={`/import?lab=${slug}`} className="button">
+                Import results
+              </Link>
+              <Link href={`/submit?lab=${slug}`} className="button button-primary">
+                New submission
+              </Link>
+            </>
           )
         }
       >
@@ -56,6 +64,11 @@ export default async function LabPage(input: PageInput) {
             <SubmissionList submissions={items} />
             <Pager newestFirst {...paging} nextOffset={nextOffset} />
           </Section>
+          {imports.items.length > 0 && (
+            <Section title="Imports" about={imports.nextOffset !== null && `The latest ${PAGE_LENGTH}.`}>
+              <ImportList imports={imports.items} />
+            </Section>
+          )}
           <Section
             title="Secrets"
             id="secrets"
@@ -71,6 +84,7 @@ export default async function LabPage(input: PageInput) {
           </Section>
           <Section
             title="API tokens"
+            id="tokens"
             about={
               <>
                 A token acts as its holder in this lab, for{" "}
@@ -83,7 +97,10 @@ export default async function LabPage(input: PageInput) {
           </Section>
         </Column>
         <Column>
-          <Section title="Quota">
+          <Section
+            title="Quota"
+            about="The hours of runs that the lab may reserve. Each run counts at its time limit, however long it takes."
+          >
             <QuotaUse quota={quota} />
           </Section>
           <Section title="Members">
