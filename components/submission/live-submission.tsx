@@ -14,11 +14,11 @@ import { Section } from "../ui/section";
 import { Time } from "../ui/time";
 import { usePoll } from "../ui/use-poll";
 import { CancelButton } from "./cancel-button";
-import { EntryStanding } from "./entry-standing";
 import { ExtendButton } from "./extend-button";
 import { Progress } from "./progress";
 import { RunGrid } from "./run-grid";
 import { SubmissionMarks } from "./submission-marks";
+import { SubmissionResult } from "./submission-result";
 import { trailTo } from "./trail";
 
 const EVERY_MS = 1000;
@@ -64,7 +64,7 @@ export function LiveSubmission({ first }: { first: SubmissionView }) {
           <Relatives words="Its runs go on in" of={submission.extendedBy} />
         </PageHeader>
         <Progress submission={submission} />
-        {hasResult && <EntryStanding id={submission.entry.id} />}
+        {hasResult && <SubmissionResult entry={submission.entry.id} />}
         {trouble && <Notice>{trouble}</Notice>}
         {waiting && <Notice title="These runs cannot start yet">{waiting}</Notice>}
         {canManage && paused && (

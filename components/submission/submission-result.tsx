@@ -13,7 +13,7 @@ import { Term } from "../ui/term";
 import { useReply } from "../ui/use-reply";
 
 /** What a finished submission has come to: its entry's row, which rests on the entry's other submissions too. */
-export function EntryStanding({ id }: { id: string }) {
+export function SubmissionResult({ entry: id }: { entry: string }) {
   const { reply } = useReply((signal) => api("GET /entries/{id}", { params: { id }, signal }));
   if (!reply) return null;
   const { board, row } = reply;
