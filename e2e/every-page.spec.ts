@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { lacksSandbox, ROOT } from "../test/support/portal";
-import { CROSSED, EVERY_LOOK, expectAccessible, PHONE } from "./support/accessible";
+import { EVERY_LOOK, expectAccessible, PHONE } from "./support/accessible";
 import { fillPortal } from "./support/busy-portal";
 import { expect, startEmptyPortal, test } from "./support/fixtures";
 import { signInAsMaintainer } from "./support/people";
@@ -39,7 +39,7 @@ test(
             await context.addCookies(cookies[visit.as]);
             await page.setViewportSize(PHONE);
             await open(page, portal.url, visit);
-            await expectAccessible(page, visit.wide ? EVERY_LOOK : CROSSED);
+            await expectAccessible(page, EVERY_LOOK);
           })
           .catch(({ message }) => failures.push(`${name}: ${message}`));
       }

@@ -1,3 +1,4 @@
+import { Link } from "@/components/ui/link";
 import { NarrowPage } from "@/components/ui/narrow-page";
 
 export default function DeadReviewLinkPage() {
@@ -8,6 +9,9 @@ export default function DeadReviewLinkPage() {
         Its lab has revoked it, or a part of it was lost when it was copied. Ask whoever sent it for a new
         one.
       </p>
+      <Link href="/" className="button">
+        See the public boards
+      </Link>
     </NarrowPage>
   );
 }

@@ -63,7 +63,7 @@ function SourceRuns({ runsPerTask }: { runsPerTask: number | null }) {
   return (
     <span className={runsPerTask === null ? "text-muted" : undefined}>
       <Term means={describeSourceRuns(runsPerTask)}>
-        {runsPerTask === null ? "unknown" : `${runsPerTask} a task`}
+        {runsPerTask === null ? "unknown" : `${runsPerTask} per task`}
       </Term>
     </span>
   );

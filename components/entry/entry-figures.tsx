@@ -61,7 +61,7 @@ export function EntryFigures({ board, row, onBoard }: Props) {
             <Figure name={<Term means={TERMS.runs}>Runs</Term>}>{row.runs}</Figure>
           ) : (
             <Figure name={<Term means={describeSourceRuns(perTask)}>Runs</Term>} note="not published">
-              {perTask === null ? UNKNOWN : `${perTask} a task`}
+              {perTask === null ? UNKNOWN : `${perTask} per task`}
             </Figure>
           )}
           <Figure

@@ -16,8 +16,7 @@ export function QueueList({ runs }: { runs: QueuedRun[] }) {
         <thead>
           <tr>
             <th className="number w-0">Place</th>
-            <th>Run</th>
-            <th>Lab and track</th>
+            <th>Run, lab and track</th>
           </tr>
         </thead>
         <tbody>
@@ -28,8 +27,8 @@ export function QueueList({ runs }: { runs: QueuedRun[] }) {
                 <td className="number">{run.position}</td>
                 <td>
                   <RunLink run={run} />
+                  <p className="text-muted wrap-anywhere">{whose(run)}</p>
                 </td>
-                <td className="text-muted">{whose(run)}</td>
               </tr>
             ))}
         </tbody>

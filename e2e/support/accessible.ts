@@ -12,13 +12,6 @@ const bothThemes = (size) => [
   { size, colorScheme: "light" },
 ];
 
-/** Each theme and each size once. */
-export const CROSSED = [
-  { size: PHONE, colorScheme: "dark" },
-  { size: DESKTOP, colorScheme: "light" },
-];
-
-/** For a page that is laid out anew on a desktop. */
 export const EVERY_LOOK = [PHONE, DESKTOP].flatMap(bothThemes);
 
 /** No serious violation and no sideways scroll, in either theme. The page is left at the size that it had. */

@@ -30,7 +30,7 @@ export const VISITS = {
   "/": () => ONCE,
   "/method": () => ONCE,
   "/benchmarks/[slug]": () => [
-    ...each(Object.keys(VIEWS), (slug) => ({ slug, wide: slug === "starter" })),
+    ...each(Object.keys(VIEWS), (slug) => ({ slug })),
     { slug: "starter", query: "stat=best", refused: true },
   ],
   "/benchmarks/[slug]/views/[view]": () =>
@@ -94,14 +94,13 @@ export const VISITS = {
   "/import": () => [
     {
       as: "member",
+      query: "benchmark=researcharena",
       async ready(page) {
-        const buffer = Buffer.from(
-          `entry,task,run,score\n${HOSTILE.agent},a,1,0.5\n${HOSTILE.agent},b,1,1\n`,
-        );
+        const buffer = Buffer.from(`entry,task,run,score\n${HOSTILE.agent},causal-learning,1,6\n`);
         const chooser = page.waitForEvent("filechooser");
         await button(page, "Choose files").click();
         await (await chooser).setFiles({ name: "runs.csv", mimeType: "text/csv", buffer });
-        await shows("runs.csv")(page);
+        await shows("Confirm and import 1 run")(page);
       },
     },
   ],
