@@ -188,4 +188,19 @@ test("a long board comes in pages, and its search, order and picks cover them al
   await expect(pages.first()).toContainText("Entries 26–50 of 260");
   await expect(link(page, "agent-26").first()).toBeVisible();
   await expect(link(page, "agent-51")).toHaveCount(0);
+
+  // Typing on while the first letters' rows are being fetched does not load the page again.
+  await expect(link(page, "Sign in")).toBeVisible();
+  let answer;
+  const late = new Promise((resolve) => (answer = resolve));
+  await page.route(/_rsc=/, (route) => late.then(() => route.continue()));
+  await Promise.all([page.waitForRequest(/_rsc=/), page.getByLabel("Search").fill("agent-1")]);
+  await page.keyboard.type("99");
+  answer();
+  await expect(link(page, "agent-199").first()).toBeVisible();
+  await expect(link(page, "agent-1")).toHaveCount(0);
+  await expect(page.getByLabel("Search")).toBeFocused();
+  await expect(page).toHaveURL(/\?q=agent-199$/);
+  await page.goBack();
+  await expect(pages.first()).toContainText("Entries 26–50 of 260");
 });

@@ -4,6 +4,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { counted, formatCount } from "@/lib/contracts/amounts";
 import { StateLink } from "../ui/state-link";
+import { changeAddress } from "../ui/use-refresh";
 import { FILTERS_ID } from "./board-pager";
 import type { FilterChoices } from "./filter-choices";
 import { PROVENANCE_WORDS } from "./provenances";
@@ -35,7 +36,7 @@ function writeAddress(form: HTMLFormElement) {
   // One search is one step back, however many keys it took.
   const typing = before.q !== undefined && changed.every(({ name, value }) => name === "q" && value);
   const address = query.size > 0 ? `?${query}` : location.pathname;
-  history[typing ? "replaceState" : "pushState"](null, "", address);
+  changeAddress(address, !typing);
 }
 
 function readAddress(form: HTMLFormElement, except: Element | null = null) {

@@ -1,6 +1,7 @@
-import { useRouter, useSearchParams } from "next/navigation";
+import { useSearchParams } from "next/navigation";
 import { useEffect, useMemo } from "react";
 import type { BoardFilter } from "@/lib/contracts/api/boards";
+import { useRefresh } from "../ui/use-refresh";
 import { readFilter } from "./query";
 
 /** The search, filters and order in the address, on the server and in the browser alike. */
@@ -13,13 +14,15 @@ const TYPING_PAUSE_MS = 200;
 
 /** The filters change only the address. For what the server has `drawn`, this asks it again, and is true meanwhile. */
 export function useRedrawing(drawn: BoardFilter | undefined): boolean {
-  const router = useRouter();
+  const refresh = useRefresh();
   const wanted = JSON.stringify(useBoardFilter());
   const stale = drawn !== undefined && wanted !== JSON.stringify(drawn);
   useEffect(() => {
     if (!stale) return;
-    const timer = setTimeout(() => router.refresh(), TYPING_PAUSE_MS);
+    let timer = setTimeout(function ask() {
+      if (!refresh()) timer = setTimeout(ask, TYPING_PAUSE_MS);
+    }, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [router, stale, wanted]);
+  }, [refresh, stale, wanted]);
   return stale;
 }

@@ -8,8 +8,8 @@ import type { Unit } from "@/lib/contracts/published";
 import { DownloadLink } from "../run/download-link";
 import { Button } from "../ui/button";
 import { Empty, Failure } from "../ui/notice";
-import type { QueryChange } from "../ui/query-change";
-import { useAddress } from "../ui/use-address";
+import { changeQuery, type QueryChange } from "../ui/query-change";
+import { changeAddress } from "../ui/use-refresh";
 import { FilterFields } from "./filter-fields";
 import { NodePanel } from "./node-panel";
 import { ancestorsOf, filterNodes, type Filters, treeRows } from "./rows";
@@ -37,10 +37,13 @@ export function Explorer(props: Props) {
 
 const opening = (path: string) => new Map(ancestorsOf(path).map((ancestor) => [ancestor, true]));
 
+function record(change: QueryChange) {
+  const query = changeQuery(new URLSearchParams(location.search), change);
+  changeAddress(query.size > 0 ? `?${query}` : location.pathname);
+}
+
 function Panes({ run, rubric, unit, nodes }: Props & { nodes: NodeView[] }) {
   const search = useSearchParams();
-  const addressWith = useAddress();
-  const record = (change: QueryChange) => history.replaceState(null, "", addressWith(change));
   const given = (name: string) => search.get(name) ?? "";
   // The address follows these, and not the reverse: it changes a moment later, which a field being typed in cannot bear.
   const [filters, setFilters] = useState<Filters>({
