@@ -4,7 +4,7 @@ import { entries, labs, only } from "@/lib/db";
 import { quoteAll } from "@/lib/formats/wording";
 import { checkOf } from "../checks/get";
 import type { Context } from "../context";
-import type { Affected, Fate } from "./fates";
+import { runsOnTasks, type Affected, type Fate } from "./fates";
 import type { Proposal } from "./stored";
 
 const NOT_REPLACED: Partial<Record<Fate, string>> = {
@@ -14,8 +14,18 @@ const NOT_REPLACED: Partial<Record<Fate, string>> = {
   superseded: "with the seed of an earlier run on the new version, which counts again in its place",
 };
 
+/** How many runs that had a result have got none from the new grader. */
+async function countNewFailures(ctx: Context, target: Proposal["target"], affected: Affected[]) {
+  const graded = affected.filter(({ fate, run }) => fate === "regraded" && run.status === "graded");
+  if (graded.length === 0) return 0;
+  const ids = new Set(graded.map(({ run }) => run.id));
+  const staged = await runsOnTasks(ctx, target, new Set(graded.map(({ from }) => from.slug)));
+  return staged.filter(({ id, status }) => ids.has(id) && status === "failed").length;
+}
+
 /** What the figures of a preview do not say. */
-export async function noticesOf(ctx: Context, { correction, benchmark }: Proposal, affected: Affected[]) {
+export async function noticesOf(ctx: Context, proposal: Proposal, affected: Affected[]) {
+  const { correction, benchmark, target } = proposal;
   const { changes, judgeLabId } = correction;
   const tasksOf = (...kinds: string[]) =>
     changes.filter(({ kind }) => kinds.includes(kind)).map(({ task }) => task);
@@ -43,6 +53,11 @@ export async function noticesOf(ctx: Context, { correction, benchmark }: Proposa
     const runs = count(({ fate }) => fate === dropped);
     if (runs > 0) notices.push(`Dropped and not run again: ${counted(runs, "run")} ${which}.`);
   }
+  const failures = await countNewFailures(ctx, target, affected);
+  if (failures > 0)
+    notices.push(
+      `The new grader fails ${counted(failures, "run")} that had a result. If that is not meant, discard this correction and fix the grader.`,
+    );
   const overridden = count(({ fate, run }) => fate === "regraded" && run.notes?.overridden);
   if (overridden > 0)
     notices.push(

@@ -100,6 +100,8 @@ test("the new grader gets what the old one failed or crashed on, but not what a 
   });
   await scene.answer({ failed: 0.7, crashed: 0.6, passed: null });
   const ready = await scene.read(correction);
+  expect(correction.preview.notices.join()).not.toMatch(/new grader fails/);
+  expect(ready.preview.notices.join()).toMatch(/new grader fails 1 run that had a result/);
   await ok(scene.applying(ready));
   const scores = async () =>
     Object.fromEntries((await scene.board()).map(([name, , score]) => [name, score]));
