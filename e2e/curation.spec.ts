@@ -37,6 +37,7 @@ async function apply(page, note, edition) {
   await page.getByLabel("Public note").fill(note);
   await button(page, "Apply to all entries").click();
   await expect(page.getByText(`Applied as edition ${edition}`)).toBeVisible();
+  await expect(page.getByRole("status").filter({ hasText: "Applied as edition" })).toBeFocused();
 }
 
 const onPoints = (script) => `if [ -f test.json ]; then ${script}; else echo 1 > answer; fi`;
@@ -105,8 +106,11 @@ test("a new task is checked, published and entered, its grader is fixed, and ran
     await expectAccessible(page);
 
     await openTab(page, "Metrics");
-    await field(page.getByRole("group", { name: "Metric: Accuracy" }), "Reference").fill("0.875");
-    await save(page);
+    const reference = field(page.getByRole("group", { name: "Metric: Accuracy" }), "Reference");
+    await reference.fill("0.875");
+    await reference.press("Enter");
+    await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+    await expect(reference).toBeFocused();
     await check(page, "passed");
     await button(page, "Preview the publication").click();
     await expect(region(page, "What changes").getByText("added", { exact: true })).toBeVisible();
@@ -214,6 +218,7 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
   await expect(field(other, "Licence")).toBeDisabled();
   await other.unrouteAll();
   await other.reload();
+  await expect(alert(other)).toContainText("Saving a change proposes it again.");
   await field(other, "Licence").fill("MIT");
   // A tab and a file open while the fetch that follows a save goes unanswered, and its late answer loses no edit.
   let answer;
@@ -235,6 +240,7 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
   await page.reload();
   await button(page, "Accept as a draft").click();
   await expect(button(page, "Run the check")).toBeVisible();
+  await expect(region(page, "Check").getByRole("status")).toBeFocused();
   expect((await other.reload()).status()).toBe(404);
 
   await openTab(page, "Details");

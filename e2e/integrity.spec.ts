@@ -49,6 +49,7 @@ test("a flagged run is disqualified, its lab replies, and it is reinstated and a
   await link(page, "Review").click();
   await state(page, "Disqualify the run", REASON, "Disqualify");
   await expect(page.getByText("Confirmed: picked seeds.")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Rulings and audits" })).toBeFocused();
 
   await other.goto(`${url}/runs/${params.id}`);
   await expect(other.getByText(REASON)).toBeVisible();

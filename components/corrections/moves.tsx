@@ -42,7 +42,7 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
           <tr>
             <th scope="col">Entry</th>
             {heads.map((head) => (
-              <th key={head} scope="col" className="text-right max-sm:pl-0 sm:w-32">
+              <th key={head} scope="col" className="w-0 text-right max-sm:pl-0 sm:w-32">
                 {head}
               </th>
             ))}
@@ -59,7 +59,7 @@ export function Moves({ moves, stat, unit }: { moves: Move[]; stat: string; unit
             ];
             return (
               <tr key={id}>
-                <th scope="row" className="wrap-anywhere">
+                <th scope="row" className="min-w-28 wrap-anywhere">
                   <Link href={`/entries/${id}`} className="quiet-link font-medium">
                     {entry}
                   </Link>{" "}

@@ -17,6 +17,7 @@ import { ReplaceFiles } from "./replace-files";
 import { SaveBar } from "./save-bar";
 import { useEdits } from "./use-edits";
 import { DRAFT_TABS, useDraftPlace } from "./use-draft-place";
+import { isProposalState } from "./wording";
 
 const NEXT_STEPS: Partial<Record<DraftView["state"], string>> = {
   draft: "Next: run its check",
@@ -71,6 +72,13 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
             </a>
           ))}
         </nav>
+        {forLab && isProposalState(draft.state) && (
+          <Notice alarm={draft.state === "declined"}>
+            {draft.state === "declined"
+              ? "A maintainer declined it, for the reason under Overview. Saving a change proposes it again."
+              : "It is waiting for a maintainer. You can change it until one accepts it, and from then on only maintainers can open it."}
+          </Notice>
+        )}
         {untouched && (
           <Notice title="Nothing is changed yet">
             This is a copy of the published task. Edit its files, metrics or details and save them. Then run
@@ -94,12 +102,12 @@ export function DraftEditor({ draft: given, check, forLab }: Props) {
         />
       )}
       {tab === "details" && (
-        <fieldset disabled={locked} className="min-w-0">
+        <fieldset data-task-fields disabled={locked} className="min-w-0">
           <DetailsFields form={form} onChange={change} />
         </fieldset>
       )}
       {tab === "metrics" && (
-        <fieldset disabled={locked} className="min-w-0 space-y-10">
+        <fieldset data-task-fields disabled={locked} className="min-w-0 space-y-10">
           <Section title="Sub-tasks and metrics" about="Raw values, in each metric’s own unit.">
             <MetricEditor value={form.subtasks} onChange={(subtasks) => change({ subtasks })} />
           </Section>

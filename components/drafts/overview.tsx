@@ -5,7 +5,6 @@ import { OriginFacts } from "../task/origin";
 import { api } from "../ui/api";
 import { Column, Columns } from "../ui/columns";
 import { Facts } from "../ui/facts";
-import { Notice } from "../ui/notice";
 import { Section } from "../ui/section";
 import { TaskCheckReport } from "./check-report";
 import { ProposalDecision, ProposalFacts } from "./proposal-review";
@@ -28,13 +27,6 @@ export function Overview({ draft, check, dirty, forLab }: Props) {
       <Column>
         {proposed ? (
           <>
-            {forLab && (
-              <Notice alarm={state === "declined"}>
-                {state === "declined"
-                  ? "A maintainer declined it. Saving a change proposes it again."
-                  : "It is waiting for a maintainer. You can change it until one accepts it, and from then on only maintainers can open it."}
-              </Notice>
-            )}
             <ProposalFacts draft={draft} />
             {!forLab && <ProposalDecision draft={draft} />}
           </>

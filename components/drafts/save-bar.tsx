@@ -7,10 +7,14 @@ import { useAction } from "../ui/use-action";
 import type { Edits } from "./use-edits";
 import { useLeaveWarning } from "./use-leave-warning";
 
-/** The button that was pressed has gone. After Control+S the cursor stays where it is. */
+/** The button that was pressed has gone. After Enter or Control+S the cursor stays where it is. */
 function takeLostFocus(card: HTMLElement | null) {
   if (document.activeElement === document.body) card?.focus({ preventScroll: true });
 }
+
+/** In a one-line field of the task, and not in the search for a file or the path of a new one. */
+const isEnterInField = ({ key, isComposing, target }: KeyboardEvent) =>
+  key === "Enter" && !isComposing && target instanceof Element && target.matches("[data-task-fields] input");
 
 export function SaveBar({ edits, next }: { edits: Edits; next: ReactNode }) {
   useLeaveWarning(edits.dirty, edits.drop);
@@ -55,8 +59,8 @@ function Unsaved({ edits }: { edits: Edits }) {
   }
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
+    if (event.key === "s" && (event.ctrlKey || event.metaKey)) event.preventDefault();
+    else if (!isEnterInField(event)) return;
     // Saving over someone's work takes the button that says so.
     if (!busy && !overtaken) run(save);
   });

@@ -38,8 +38,9 @@ export function RunnerList({ runners, portalUrl }: { runners: RunnerView[]; port
         ) : (
           <>
             Save these as <code>runner.env</code> on the machine, and start it there. It fetches its work, so
-            no port need be open to it. The manual says{" "}
-            <ManualLink page="runner">what the machine needs</ManualLink>.
+            no port need be open to it. The manual says how to{" "}
+            <ManualLink page="installing">install the assay command</ManualLink>, and{" "}
+            <ManualLink page="runner">what else the machine needs</ManualLink>.
           </>
         )}
       </p>

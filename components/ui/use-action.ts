@@ -1,16 +1,22 @@
 import { useRouter } from "next/navigation";
-import { useState, useTransition } from "react";
+import { useEffect, useRef, useState } from "react";
 import { describeFailure } from "./api";
+import { keepFocus } from "./keep-focus";
+import { useRefreshTransition } from "./use-refresh";
 
 /** Resolves to the address to go to next, or to anything else to stay and show the page afresh. */
 export type Action = () => Promise<unknown>;
 
 export function useAction() {
   const router = useRouter();
-  const [busy, startTransition] = useTransition();
+  const [busy, startTransition] = useRefreshTransition();
   const [error, setError] = useState<string | null>(null);
+  const restoreFocus = useRef<() => void>(undefined);
+  // In the clean-up, as the result often takes this component off the page.
+  useEffect(() => (busy ? () => restoreFocus.current?.() : undefined), [busy]);
 
   function run(action: Action): void {
+    restoreFocus.current = keepFocus();
     setError(null);
     startTransition(async () => {
       try {

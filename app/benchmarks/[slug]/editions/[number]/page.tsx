@@ -46,8 +46,8 @@ export default async function EditionPage(input: PageInput) {
           marks={<Badge alarm={!current}>{current ? "current" : "replaced"}</Badge>}
           actions={
             <>
-              {number > 1 && neighbour(number - 1, "Earlier")}
-              {!current && neighbour(number + 1, "Later")}
+              {number > 1 && neighbour(number - 1, "Previous edition")}
+              {!current && neighbour(number + 1, "Next edition")}
               <Link href={live} className="button">
                 See the board today
               </Link>
