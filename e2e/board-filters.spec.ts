@@ -1,6 +1,7 @@
 import { createApi } from "../lib/client/api";
 import { expect, test } from "./support/fixtures";
 import { button, link } from "./support/people";
+import { holdRefreshes } from "./support/refreshes";
 
 const standings = (page) => page.getByRole("table", { name: "Standings" });
 const names = (page) => standings(page).locator(".name");
@@ -182,6 +183,17 @@ test("a long board comes in pages, and its search, order and picks cover them al
   await link(page, "Sort by Mean").click();
   await expect(names(page).first()).toHaveText("agent-260");
 
+  // A link that is pressed during a fetch keeps what was typed since the fetch began.
+  const held = await holdRefreshes(page);
+  await page.getByLabel("Search").fill("agent-1");
+  await held.asked;
+  await page.keyboard.type("9");
+  await link(page, "Sort by Runs").click();
+  held.answer();
+  await expect(page).toHaveURL(/sort=runs/);
+  await expect(page).toHaveURL(/q=agent-19\b/);
+  await expect(names(page)).toHaveCount(11);
+
   await page.goto(`${long}?model=odd&page=999`);
   await expect(pages).toContainText("Entries 101 to 130 of 130");
   await page.goto(`${long}/views/tasks?page=2`);
@@ -191,10 +203,9 @@ test("a long board comes in pages, and its search, order and picks cover them al
 
   // Typing on while the first letters' rows are being fetched does not load the page again.
   await expect(link(page, "Sign in")).toBeVisible();
-  let answer;
-  const late = new Promise((resolve) => (answer = resolve));
-  await page.route(/_rsc=/, (route) => late.then(() => route.continue()));
-  await Promise.all([page.waitForRequest(/_rsc=/), page.getByLabel("Search").fill("agent-1")]);
+  const { asked, answer } = await holdRefreshes(page);
+  await page.getByLabel("Search").fill("agent-1");
+  await asked;
   await page.keyboard.type("99");
   answer();
   await expect(link(page, "agent-199").first()).toBeVisible();

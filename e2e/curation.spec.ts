@@ -1,6 +1,7 @@
 import { createApi } from "../lib/client/api";
 import { expectAccessible } from "./support/accessible";
 import { agentFiles, chooseAgent, confirmSubmission, zipOf } from "./support/agents";
+import { holdRefreshes } from "./support/refreshes";
 import { NUMBER_TASK, pushSmallBenchmark } from "./support/small-benchmark";
 import { expect, test } from "./support/fixtures";
 import { alert, button, heading, link, signInAsMaintainer, startLab } from "./support/people";
@@ -221,9 +222,7 @@ test("a lab’s proposal is declined, mended and accepted, and no one’s edit i
   await expect(alert(other)).toContainText("Saving a change proposes it again.");
   await field(other, "Licence").fill("MIT");
   // A tab and a file open while the fetch that follows a save goes unanswered, and its late answer loses no edit.
-  let answer;
-  const late = new Promise((resolve) => (answer = resolve));
-  await other.route(/_rsc=/, (route) => late.then(() => route.continue()));
+  const { answer } = await holdRefreshes(other);
   await save(other);
   await editFile(other, "instruction.md", "a number", "one number");
   await openTab(other, "Overview");

@@ -6,6 +6,7 @@ import { expectNoViolations } from "./support/accessible";
 import { agentFiles, zipOf } from "./support/agents";
 import { expect, test } from "./support/fixtures";
 import { button, link, signInAsMaintainer } from "./support/people";
+import { holdRefreshes } from "./support/refreshes";
 import { startScriptedRunner } from "./support/scripted-runner";
 
 const MODEL = "scripted/judge";
@@ -84,14 +85,21 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
     expect(await tree.getByRole("treeitem").count()).toBeLessThan(50);
     await expect(page).toHaveURL(/node=2\.2000$/);
 
+    // All of this happens during one of the page's own refreshes, and must not load it again.
+    await page.evaluate(() => (window.sameDocument = true));
+    const { asked, answer } = await holdRefreshes(page);
     await page.getByLabel("Grade", { exact: true }).selectOption("ungraded");
+    await asked;
     await page.getByRole("searchbox").fill("method");
     await expect(tree.getByRole("treeitem")).toHaveText([/The method/, /It merges/]);
     await tree.getByText("It merges").click();
     await panel.getByLabel("Reason").fill("There is no merge step.");
     await panel.getByLabel("New grade").selectOption("0");
     await button(panel, "Override").click();
+    await expect(button(panel, "Override")).toBeDisabled();
+    answer();
     await expect(panel).toContainText(/did not answer in time.*Not met.*There is no merge step/);
+    expect(await page.evaluate(() => window.sameDocument)).toBe(true);
     await expect(incomplete).toHaveCount(0);
     await runner.send("run.finished", {
       status: "infrastructure",

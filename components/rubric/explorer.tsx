@@ -8,7 +8,8 @@ import type { Unit } from "@/lib/contracts/published";
 import { DownloadLink } from "../run/download-link";
 import { Button } from "../ui/button";
 import { Empty, Failure } from "../ui/notice";
-import { changeQuery, type QueryChange } from "../ui/query-change";
+import type { QueryChange } from "../ui/query-change";
+import { addressNow } from "../ui/use-address";
 import { changeAddress } from "../ui/use-refresh";
 import { FilterFields } from "./filter-fields";
 import { NodePanel } from "./node-panel";
@@ -37,10 +38,7 @@ export function Explorer(props: Props) {
 
 const opening = (path: string) => new Map(ancestorsOf(path).map((ancestor) => [ancestor, true]));
 
-function record(change: QueryChange) {
-  const query = changeQuery(new URLSearchParams(location.search), change);
-  changeAddress(query.size > 0 ? `?${query}` : location.pathname);
-}
+const record = (change: QueryChange) => changeAddress(addressNow(change));
 
 function Panes({ run, rubric, unit, nodes }: Props & { nodes: NodeView[] }) {
   const search = useSearchParams();

@@ -2,6 +2,7 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { firstSnapshot } from "@/lib/formats/testing/first-snapshot";
+import { headlineText } from "../board/board-headline";
 import { FrozenBoard } from "./frozen-board";
 
 test("a board of format 1 still shows, whatever boards have gained since", () => {
@@ -17,5 +18,9 @@ test("it says who led, and links to no entry's page", () => {
   const page = renderToStaticMarkup(createElement(FrozenBoard, { board }));
   const leader = board.entries.find(({ people }) => !people);
   expect(page).toContain(`>${leader.entry}</span> leads `);
+  // The verdict is worked out as the page is drawn, so a later release must come to the same.
+  expect(headlineText(board)).toBe(
+    "Zoë leads with a Best@3 of 0.680, which is 0.220 short of the human result; a rough paired test on 9 tasks puts it ahead of second.",
+  );
   expect(page).not.toContain("/entries/");
 });

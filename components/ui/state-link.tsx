@@ -2,7 +2,7 @@
 
 import { type ComponentProps, useEffect, useRef } from "react";
 import type { QueryChange } from "./query-change";
-import { useAddress } from "./use-address";
+import { addressNow, useAddress } from "./use-address";
 import { changeAddress } from "./use-refresh";
 
 interface Props extends ComponentProps<"a"> {
@@ -26,7 +26,7 @@ export function StateLink({ change, reveals, step = false, ...props }: Props) {
       onClick={(event) => {
         if (!watched.current || event.metaKey || event.ctrlKey || event.shiftKey) return;
         event.preventDefault();
-        changeAddress(href, step);
+        changeAddress(addressNow(change), step);
         if (reveals) document.getElementById(reveals)?.scrollIntoView({ block: "nearest" });
       }}
     />

@@ -7,6 +7,8 @@ import { useCallback, useLayoutEffect, useTransition } from "react";
  * address. So while a refresh is under way, both wait for it.
  */
 let underWay = 0;
+/** Those of them that are no action, which may be an upload and is too long to wait for. */
+let refreshing = 0;
 /** The address that the router has yet to be told of, and the one that it knows. */
 let untold: { address: string; over: string } | undefined;
 
@@ -22,8 +24,22 @@ export function changeAddress(address: string, step = false): void {
   addEventListener("popstate", forget, { once: true });
 }
 
-function release() {
-  if (--underWay > 0 || !untold) return;
+const waiting: (() => void)[] = [];
+
+/** Calls `start` at once, or when the refresh under way has ended. */
+export function afterRefresh(start: () => void): void {
+  if (refreshing > 0) waiting.push(start);
+  else start();
+}
+
+function release(isAction: boolean) {
+  if (!isAction) refreshing--;
+  if (--underWay === 0) tellRouter();
+  if (refreshing === 0) for (const start of waiting.splice(0)) start();
+}
+
+function tellRouter() {
+  if (!untold) return;
   const { address, over } = untold;
   forget();
   // A refresh puts the router's address back. Any other is that of a link that has been followed since.
@@ -31,20 +47,21 @@ function release() {
 }
 
 /** As `useTransition`, for one that may refresh the page. */
-export function useRefreshTransition() {
+export function useRefreshTransition(isAction: boolean) {
   const [pending, start] = useTransition();
   useLayoutEffect(() => {
     if (!pending) return;
     underWay++;
-    return () => queueMicrotask(release);
-  }, [pending]);
+    if (!isAction) refreshing++;
+    return () => queueMicrotask(() => release(isAction));
+  }, [pending, isAction]);
   return [pending, start] as const;
 }
 
 /** Gives a function that renders the page again, or returns false if that is already under way. */
 export function useRefresh(): () => boolean {
   const router = useRouter();
-  const [, start] = useRefreshTransition();
+  const [, start] = useRefreshTransition(false);
   return useCallback(() => {
     if (underWay > 0) return false;
     start(() => router.refresh());

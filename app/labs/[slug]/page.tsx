@@ -65,7 +65,19 @@ export default async function LabPage(input: PageInput) {
             <Pager newestFirst {...paging} nextOffset={nextOffset} />
           </Section>
           {imports.items.length > 0 && (
-            <Section title="Imports" about={imports.nextOffset !== null && `The latest ${PAGE_LENGTH}.`}>
+            <Section
+              title="Imports"
+              about={
+                <>
+                  {imports.nextOffset !== null && `The latest ${PAGE_LENGTH}. `}Each leads to the lab’s rows
+                  on its board. Entries that are still private are on{" "}
+                  <Link href={`/import?lab=${slug}`} className="link">
+                    the Import page
+                  </Link>
+                  .
+                </>
+              }
+            >
               <ImportList imports={imports.items} />
             </Section>
           )}

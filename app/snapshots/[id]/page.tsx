@@ -36,7 +36,7 @@ export default async function SnapshotPage(input: PageInput) {
             { href: live, label: name },
             { href: `${live}/snapshots`, label: "Snapshots" },
           ]}
-          marks={<Badge means="No later result, correction or release changes this page.">frozen</Badge>}
+          marks={<Badge means="No later result, correction or release changes these figures.">frozen</Badge>}
           actions={
             <>
               <a href="#cite" className="button">
