@@ -95,8 +95,11 @@ test("a rubric of 2,000 leaves is explored while it is judged, and a leaf is ove
     await tree.getByText("It merges").click();
     await panel.getByLabel("Reason").fill("There is no merge step.");
     await panel.getByLabel("New grade").selectOption("0");
+    const methods = [];
+    page.on("request", (request) => methods.push(request.method()));
     await button(panel, "Override").click();
-    await expect(button(panel, "Override")).toBeDisabled();
+    await page.evaluate(() => fetch("/healthz"));
+    expect(methods, "the action waits for the refresh").not.toContain("POST");
     answer();
     await expect(panel).toContainText(/did not answer in time.*Not met.*There is no merge step/);
     expect(await page.evaluate(() => window.sameDocument)).toBe(true);
