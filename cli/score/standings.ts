@@ -1,4 +1,4 @@
-import { formatHours, formatScore, formatUsd, modelBeside, NONE } from "@/lib/boards/format";
+import { formatHours, formatRankRange, formatScore, formatUsd, modelBeside, NONE } from "@/lib/boards/format";
 import type { Board, BoardEntry } from "@/lib/contracts/api/boards";
 import { levelName, markedBounds, statName } from "@/lib/exports/wording";
 import { plain } from "../terminal/plain";
@@ -32,9 +32,7 @@ function columnsOf(board: Board): Column[] {
   const anyBounds = board.entries.some(({ low }) => low !== null);
   return [
     ...column("Rank", 0, ({ rank }) => String(rank ?? NONE)),
-    ...column("Range", 1, ({ rankRange }) =>
-      rankRange && anyBounds ? [...new Set(rankRange)].join("–") : NONE,
-    ),
+    ...column("Range", 1, ({ rankRange }) => (rankRange && anyBounds ? formatRankRange(rankRange) : NONE)),
     ...column("Entry", 0, ({ entry }) => entry, true),
     ...column("Model", 8, ({ entry, model }) => modelBeside(entry, model) ?? NONE, true),
     ...column(statName(board), 0, ({ score }) => formatScore(score)),

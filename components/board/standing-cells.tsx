@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NONE } from "@/lib/boards/format";
+import { formatRankRange, NONE } from "@/lib/boards/format";
 import { Term } from "../ui/term";
 import { TERMS } from "./glossary";
 import { RunTally } from "./ledger-marks";
@@ -29,7 +29,7 @@ export function RankCell({ rank, rankRange, hasResult }: Pick<TableRow, "rank" |
       {rankRange && (
         <span className="under">
           <span className="sr-only">range </span>
-          {[...new Set(rankRange)].join("–")}
+          {formatRankRange(rankRange)}
         </span>
       )}
     </td>

@@ -1,4 +1,11 @@
-import { formatBudget, formatGap, formatHours, formatScore, NONE } from "@/lib/boards/format";
+import {
+  formatBudget,
+  formatGap,
+  formatHours,
+  formatRankRange,
+  formatScore,
+  NONE,
+} from "@/lib/boards/format";
 import type { EntryView } from "@/lib/contracts/api/boards";
 import { statLabel, statWord } from "@/lib/scoring";
 import { Bounds, isApproximate } from "../board/bounds";
@@ -32,7 +39,7 @@ export function EntryFigures({ board, row, onBoard }: Props) {
         <Figures>
           <Figure
             name={<Term means={TERMS.rank}>Rank</Term>}
-            note={row.rankRange && `range ${[...new Set(row.rankRange)].join("–")}`}
+            note={row.rankRange && `range ${formatRankRange(row.rankRange)}`}
           >
             {row.rank ?? NONE}
           </Figure>

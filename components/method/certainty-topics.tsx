@@ -1,4 +1,4 @@
-import { formatDifference, formatScore } from "@/lib/boards/format";
+import { formatDifference, formatRankRange, formatScore } from "@/lib/boards/format";
 import {
   INTERVAL_METHODS,
   LEVEL,
@@ -101,7 +101,7 @@ function Ranks() {
             formatScore(row.score),
             spellBounds(row),
             String(row.rank),
-            [...new Set(row.rankRange)].join("–"),
+            formatRankRange(row.rankRange),
           ])}
         />
       </Worked>

@@ -1,4 +1,4 @@
-import { formatGap, formatScore, NONE } from "@/lib/boards/format";
+import { formatGap, formatRankRange, formatScore, NONE } from "@/lib/boards/format";
 import { counted } from "@/lib/contracts/amounts";
 import { statLabel } from "@/lib/scoring";
 import { Bounds } from "../board/bounds";
@@ -31,7 +31,7 @@ export function SubmissionResult({ entry: id }: { entry: string }) {
             </Figure>
             <Figure
               name={<Term means={TERMS.rank}>Rank</Term>}
-              note={row.rankRange && `range ${[...new Set(row.rankRange)].join("–")}`}
+              note={row.rankRange && `range ${formatRankRange(row.rankRange)}`}
             >
               {row.rank ?? NONE}
             </Figure>

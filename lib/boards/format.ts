@@ -68,3 +68,6 @@ export function modelBeside(entry: string, model: string | null): string | null 
   if (model === null || entry.endsWith(`(${model.slice(model.indexOf("/") + 1)})`)) return null;
   return entry.toLowerCase().includes(model.toLowerCase()) ? null : model;
 }
+
+/** "2–4", or "1" where a rank cannot move. */
+export const formatRankRange = (range: readonly number[] | null) => [...new Set(range)].join("–");
