@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { agentFiles, chooseAgent, zipOf } from "./agents";
 import { HOSTILE } from "./filled-board";
-import { button } from "./people";
+import { button, chooseFiles } from "./people";
 
 const shows = (text) => (page) => expect(page.getByText(text).first()).toBeVisible();
 const each = (values, visit) => values.map(visit);
@@ -97,9 +97,7 @@ export const VISITS = {
       query: "benchmark=researcharena",
       async ready(page) {
         const buffer = Buffer.from(`entry,task,run,score\n${HOSTILE.agent},causal-learning,1,6\n`);
-        const chooser = page.waitForEvent("filechooser");
-        await button(page, "Choose files").click();
-        await (await chooser).setFiles({ name: "runs.csv", mimeType: "text/csv", buffer });
+        await chooseFiles(page, "Choose files", { name: "runs.csv", mimeType: "text/csv", buffer });
         await shows("Confirm and import 1 run")(page);
       },
     },
